@@ -1,0 +1,41 @@
+/* Columns of text, aligned once all the cells are known. Zero is empty. */
+#ifndef PERFKIT_UI_TABLE_H
+#define PERFKIT_UI_TABLE_H
+
+#include "ui/term.h"
+
+enum align {
+	ALIGN_LEFT,
+	ALIGN_RIGHT,
+};
+
+struct table_column {
+	enum align align;
+	int width;
+};
+
+struct table_cell {
+	char *text;
+	enum style style;
+};
+
+struct table {
+	const char *prefix; /* starts each line; may be NULL */
+	struct table_column *columns;
+	size_t nr_columns;
+	struct table_cell *cells; /* row by row, the titles first */
+	size_t nr_cells;
+};
+
+/* Add every column before any cell. If all titles are "" there is no header. */
+void table__column(struct table *table, enum align align, const char *title);
+/* Fills rows from left to right. Control characters are escaped. */
+void table__cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
+/* Styles the cell just added. */
+void table__style(struct table *table, enum style style);
+
+int table__width(const struct table *table);
+void table__print(const struct table *table, FILE *file);
+void table__exit(struct table *table);
+
+#endif

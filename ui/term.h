@@ -1,0 +1,33 @@
+/* What the place we print to can show. */
+#ifndef PERFKIT_UI_TERM_H
+#define PERFKIT_UI_TERM_H
+
+#include <stdio.h>
+
+#include "util/base.h"
+
+enum style {
+	STYLE_PLAIN,
+	STYLE_BOLD,
+	STYLE_DIM,
+	STYLE_GOOD,
+	STYLE_BAD,
+	STYLE_NOTICE,
+	STYLE_ACCENT,
+};
+
+bool term__is_terminal(FILE *file);
+/* A terminal that is not dumb, so it can redraw a line. */
+bool term__is_smart(FILE *file);
+bool term__has_colour(FILE *file);
+bool term__has_unicode(FILE *file);
+/* 80 when it is not a terminal. */
+int term__width(FILE *file);
+
+/* As fprintf(), in a style if colour is on. */
+void term__print(FILE *file, enum style style, const char *format, ...)
+	PRINTF_LIKE(3);
+/* Fills lines from column @indent, where the cursor is, and ends the last. */
+void term__wrap(FILE *file, int indent, const char *text);
+
+#endif

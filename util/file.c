@@ -1,0 +1,88 @@
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "util/number.h"
+
+#define KERNEL_FILE_MAX (64 * MIB)
+
+char *file__read_fd(int fd, size_t limit, size_t *length)
+{
+	size_t capacity = 4096, used = 0;
+	char *data = xmalloc(capacity);
+
+	for (;;) {
+		const ssize_t got = read(fd, data + used, capacity - used - 1);
+
+		if (!got)
+			break;
+		if (got < 0 || (used += got) > limit) {
+			const int error = got < 0 ? errno : EFBIG;
+
+			free(data);
+			errno = error;
+			return NULL;
+		}
+		if (used + 1 == capacity)
+			data = xreallocarray(data, capacity *= 2, 1);
+	}
+	data[used] = '\0';
+	if (length)
+		*length = used;
+	return data;
+}
+
+char *file__read_kernel(const char *format, ...)
+{
+	char path[PATH_MAX];
+	size_t length;
+	va_list args;
+	char *text;
+	int fd;
+
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
+
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return NULL;
+	text = file__read_fd(fd, KERNEL_FILE_MAX, &length);
+	file__close(&fd);
+	if (text && length && text[length - 1] == '\n')
+		text[length - 1] = '\0';
+	return text;
+}
+
+int file__write_all(int fd, const void *data, size_t length)
+{
+	const char *next = data;
+
+	while (length) {
+		const ssize_t written = write(fd, next, length);
+
+		if (written < 0 && errno == EINTR)
+			continue;
+		if (written < 0)
+			return -1;
+		next += written;
+		length -= written;
+	}
+	return 0;
+}
+
+void file__close(int *fd)
+{
+	const int saved_errno = errno;
+
+	/* Linux frees the descriptor even when close() reports an error. */
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+	errno = saved_errno;
+}

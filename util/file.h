@@ -1,0 +1,16 @@
+/* Whole reads and writes. Silent: NULL or -1, with errno. */
+#ifndef PERFKIT_UTIL_FILE_H
+#define PERFKIT_UTIL_FILE_H
+
+#include "util/base.h"
+
+/* All that @fd holds, allocated and terminated. EFBIG past @limit bytes. */
+char *file__read_fd(int fd, size_t limit, size_t *length);
+/* One of the running kernel's text files, without its last newline. */
+char *file__read_kernel(const char *format, ...) PRINTF_LIKE(1);
+
+int file__write_all(int fd, const void *data, size_t length);
+/* Closes *@fd unless it is negative, and makes it -1. */
+void file__close(int *fd);
+
+#endif

@@ -1,0 +1,32 @@
+/* A small generator whose sequence a seed replays (SplitMix64). */
+#ifndef PERFKIT_UTIL_RANDOM_H
+#define PERFKIT_UTIL_RANDOM_H
+
+#include <stdint.h>
+
+struct random {
+	uint64_t state;
+};
+
+static inline uint64_t random__next(struct random *random)
+{
+	uint64_t bits = random->state += UINT64_C(0x9e3779b97f4a7c15);
+
+	bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+	bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+	return bits ^ (bits >> 31);
+}
+
+/* The bias of the remainder is negligible for any count that fits in memory. */
+static inline uint64_t random__below(struct random *random, uint64_t limit)
+{
+	return random__next(random) % limit;
+}
+
+/* Uniform in [0, 1). */
+static inline double random__fraction(struct random *random)
+{
+	return (double)(random__next(random) >> 11) * 0x1p-53;
+}
+
+#endif

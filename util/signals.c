@@ -1,0 +1,113 @@
+#include "util/signals.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/time.h>
+
+#include "util/base.h"
+
+static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+
+static atomic_int interrupt;
+static atomic_uint continues, ticks;
+
+void signals__note(int signal)
+{
+	int none = 0;
+
+	if (signal == SIGCONT)
+		continues++;
+	else if (signal == SIGALRM)
+		ticks++;
+	else
+		atomic_compare_exchange_strong(&interrupt, &none, signal);
+}
+
+/* A mask is inherited, and a blocked signal would never be noticed. */
+static int handle(int signal, int flags)
+{
+	const struct sigaction action = { .sa_handler = signals__note,
+					  .sa_flags = flags };
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, signal);
+	if (sigaction(signal, &action, NULL) ||
+	    sigprocmask(SIG_UNBLOCK, &set, NULL))
+		return fail_errno(errno, "cannot catch signal %d", signal);
+	return 0;
+}
+
+static bool hangups_ignored(void)
+{
+	struct sigaction action;
+
+	return !sigaction(SIGHUP, NULL, &action) &&
+	       action.sa_handler == SIG_IGN;
+}
+
+void signals__add_interrupts(sigset_t *set)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
+		sigaddset(set, interrupts[i]);
+	/* Started under nohup. */
+	if (hangups_ignored())
+		sigdelset(set, SIGHUP);
+}
+
+int signals__catch(void)
+{
+	sigset_t wanted;
+
+	sigemptyset(&wanted);
+	signals__add_interrupts(&wanted);
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
+		if (sigismember(&wanted, interrupts[i]) &&
+		    handle(interrupts[i], 0))
+			return -1;
+	/* If this came to us ignored, children would leave no status. */
+	if (signal(SIGCHLD, SIG_DFL) == SIG_ERR)
+		return fail_errno(errno, "cannot reset SIGCHLD");
+	return handle(SIGCONT, SA_RESTART);
+}
+
+int signals__interrupt(void)
+{
+	return interrupt;
+}
+
+unsigned int signals__continues(void)
+{
+	return continues;
+}
+
+static int set_timer(int64_t period)
+{
+	const struct timeval interval = { .tv_usec = period / NSEC_PER_USEC };
+	const struct itimerval timer = { interval, interval };
+
+	if (setitimer(ITIMER_REAL, &timer, NULL))
+		return fail_errno(errno, "cannot set the watchdog timer");
+	return 0;
+}
+
+int signals__start_ticks(void)
+{
+	return handle(SIGALRM, 0) ? -1 : set_timer(SIGNALS_TICK);
+}
+
+int signals__stop_ticks(void)
+{
+	return set_timer(0);
+}
+
+unsigned int signals__ticks(void)
+{
+	return ticks;
+}
+
+void signals__reraise(void)
+{
+	if (interrupt && signal(interrupt, SIG_DFL) != SIG_ERR)
+		raise(interrupt);
+}

@@ -1,0 +1,34 @@
+/* Signals become flags that loops look at; no work happens in a handler. */
+#ifndef PERFKIT_UTIL_SIGNALS_H
+#define PERFKIT_UTIL_SIGNALS_H
+
+#include <signal.h>
+
+#include "util/clock.h"
+
+#define SIGNALS_TICK (250 * NSEC_PER_MSEC)
+
+/* Starts noticing SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGCONT. */
+int signals__catch(void);
+/* Adds the signals that ask us to end to @set. */
+void signals__add_interrupts(sigset_t *set);
+/* For a signal that was taken from a descriptor, not by the handler. */
+void signals__note(int signal);
+
+/* The first signal that asked us to end, or 0. */
+int signals__interrupt(void);
+/* Rises each time the process is continued after a stop. */
+unsigned int signals__continues(void);
+
+/*
+ * While it ticks, every blocking call fails with EINTR once a SIGNALS_TICK,
+ * which is its way out. A stop of any length counts as a single tick.
+ */
+int signals__start_ticks(void);
+int signals__stop_ticks(void);
+unsigned int signals__ticks(void);
+
+/* Dies by the signal that interrupted us, if one did. */
+void signals__reraise(void);
+
+#endif

@@ -1,0 +1,42 @@
+/* Summaries of a stream of values, in bounded memory. Zero is empty. */
+#ifndef PERFKIT_UTIL_STATS_H
+#define PERFKIT_UTIL_STATS_H
+
+#include "util/base.h"
+
+struct stats {
+	uint64_t count;
+	double mean, min, max;
+	double squares; /* sum of squared distances from the mean */
+};
+
+void stats__add(struct stats *stats, double value);
+/* Of the sample, over n - 1. This and the next two are 0 for one value. */
+double stats__stddev(const struct stats *stats);
+double stats__standard_error(const struct stats *stats);
+/* The standard error as a percentage of the mean: perf's "+-". */
+double stats__relative_error(const struct stats *stats);
+
+void sort_doubles(double *values, size_t nr);
+/* Sorts @values, of which there must be at least one. */
+double median(double *values, size_t nr);
+
+/*
+ * Each doubling from 2^-8 to 2^48 is cut into 64 buckets, so a bucket's middle
+ * is within 0.8% of all that it holds. Bucket 0 takes anything smaller.
+ */
+#define HISTOGRAM_MIN_EXPONENT (-8)
+#define HISTOGRAM_STEPS 64
+#define HISTOGRAM_BUCKETS (1 + 56 * HISTOGRAM_STEPS)
+
+struct histogram {
+	struct stats stats;
+	uint64_t counts[HISTOGRAM_BUCKETS];
+};
+
+void histogram__add(struct histogram *histogram, double value);
+/* The value of rank ceil(count * percent / 100). */
+double histogram__percentile(const struct histogram *histogram, double percent);
+double histogram__upper_bound(int bucket);
+
+#endif

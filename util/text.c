@@ -1,0 +1,135 @@
+#include "util/text.h"
+
+/* Silences a warning about strnvis(), which is not used here. */
+#define LIBBSD_NETBSD_VIS 1
+#include <bsd/vis.h>
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#define NAME_MAX_LENGTH 40
+
+struct phrase phrase(const char *format, ...)
+{
+	struct phrase result;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(result.text, sizeof(result.text), format, args);
+	va_end(args);
+	return result;
+}
+
+static char *escape(const char *text, int flags)
+{
+	char *escaped = xcalloc(strlen(text) + 1, sizeof("\\ooo"));
+
+	flags |= VIS_OCTAL | VIS_TAB | VIS_NL | VIS_NOSLASH;
+	if (strvis(escaped, text, flags) < 0)
+		out_of_memory();
+	return escaped;
+}
+
+char *text__printable(const char *text)
+{
+	return escape(text, 0);
+}
+
+char *text__ascii(const char *text)
+{
+	return escape(text, VIS_NOLOCALE);
+}
+
+int text__width(const char *text)
+{
+	const size_t length = strlen(text);
+	wchar_t *wide = xcalloc(length + 1, sizeof(*wide));
+	int width = -1;
+
+	if (mbstowcs(wide, text, length) != (size_t)-1)
+		width = wcswidth(wide, length);
+	free(wide);
+	return width < 0 ? (int)length : width;
+}
+
+bool text__starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+char *text__trim(char *text)
+{
+	size_t length;
+
+	while (isspace((unsigned char)*text))
+		text++;
+	length = strlen(text);
+	while (length && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	return text;
+}
+
+void text__append(char **text, const char *format, ...)
+{
+	const size_t used = *text ? strlen(*text) : 0;
+	va_list args;
+	char *more;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&more, format, args);
+	va_end(args);
+	if (length < 0)
+		out_of_memory();
+
+	*text = xreallocarray(*text, used + length + 1, 1);
+	memcpy(*text + used, more, length + 1);
+	free(more);
+}
+
+/* Edits that turn one name into the other; a swap of neighbours is one. */
+static int edit_distance(const char *a, int a_length, const char *b,
+			 int b_length)
+{
+	int cost[NAME_MAX_LENGTH + 1][NAME_MAX_LENGTH + 1];
+
+	for (int i = 0; i <= a_length; i++) {
+		for (int j = 0; j <= b_length; j++) {
+			int best;
+
+			if (!i || !j) {
+				cost[i][j] = i + j;
+				continue;
+			}
+			best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+			best = MIN(best, cost[i - 1][j - 1] +
+						 !!strncasecmp(&a[i - 1],
+							       &b[j - 1], 1));
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] &&
+			    a[i - 2] == b[j - 1])
+				best = MIN(best, cost[i - 2][j - 2] + 1);
+			cost[i][j] = best;
+		}
+	}
+	return cost[a_length][b_length];
+}
+
+void suggestion__offer(struct suggestion *suggestion, const char *name)
+{
+	const char *typed = suggestion->typed;
+	const int length = (int)strnlen(typed, NAME_MAX_LENGTH);
+	int distance = edit_distance(typed, length, name,
+				     (int)strnlen(name, NAME_MAX_LENGTH));
+
+	if (length >= 2 && text__starts_with(name, typed))
+		distance = 1;
+	if (distance > (length + 2) / 3)
+		return;
+	if (!suggestion->best || distance < suggestion->distance) {
+		suggestion->best = name;
+		suggestion->distance = distance;
+	}
+}

@@ -1,0 +1,43 @@
+/* Small string helpers, and making users' text safe to show. */
+#ifndef PERFKIT_UTIL_TEXT_H
+#define PERFKIT_UTIL_TEXT_H
+
+#include "util/base.h"
+
+/* A short string returned by value, for use within one statement. */
+struct phrase {
+	char text[64];
+};
+
+struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
+
+/* Allocated copies with control characters and stray bytes as \ooo. */
+char *text__printable(const char *text); /* keeps the locale's letters */
+char *text__ascii(const char *text);
+
+/* Terminal columns that printable text takes. */
+int text__width(const char *text);
+
+bool text__starts_with(const char *text, const char *prefix);
+
+/* Cuts blanks from both ends, in place. */
+char *text__trim(char *text);
+
+/* Adds to an allocated string, which may start as NULL. */
+void text__append(char **text, const char *format, ...) PRINTF_LIKE(2);
+
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* Finds the known name nearest to a mistyped one. */
+struct suggestion {
+	const char *typed;
+	const char *best;
+	int distance;
+};
+
+void suggestion__offer(struct suggestion *suggestion, const char *name);
+
+#endif
