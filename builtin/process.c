@@ -1,0 +1,44 @@
+#include "builtin/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "builtin/builtin.h"
+#include "util/signals.h"
+
+/*
+ * The next file opened would take a closed descriptor's number, and our text
+ * would land in it. Fill the gap with one that can be neither read nor written.
+ */
+static int plug_closed_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF &&
+		    open("/", O_PATH) < 0)
+			return fail_errno(errno, "descriptor %d is closed", fd);
+	return 0;
+}
+
+int process__begin(void)
+{
+	/* Only the character set: numbers never follow the locale. */
+	setlocale(LC_CTYPE, "");
+	json_set_alloc_funcs(xmalloc, free);
+	return plug_closed_descriptors();
+}
+
+int process__end(int status)
+{
+	errno = 0;
+	/* A command that failed has said why, which may be this very fault. */
+	if ((fflush(stdout) || ferror(stdout)) && status != STATUS_FAILED) {
+		complain(errno, "cannot write to standard output");
+		status = STATUS_FAILED;
+	}
+	signals__reraise();
+	return signals__interrupt() ? STATUS_FAILED : status;
+}

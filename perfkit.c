@@ -1,0 +1,35 @@
+/* The command table and dispatch. */
+#include <string.h>
+
+#include "builtin/builtin.h"
+#include "builtin/process.h"
+
+const struct command *const commands[] = {
+	&cmd_test,
+	&cmd_help,
+	&cmd_version,
+	NULL,
+};
+
+static int dispatch(int argc, char **argv)
+{
+	const struct command *command;
+
+	if (argc < 2)
+		return cmd_help.run(1, argv);
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		command = &cmd_help;
+	else if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-v"))
+		command = &cmd_version;
+	else
+		command = command__find(argv[1]);
+	return command ? command->run(argc - 1, argv + 1) :
+			 command__unknown(argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	if (process__begin())
+		return STATUS_FAILED;
+	return process__end(dispatch(argc, argv));
+}
