@@ -1,44 +1,196 @@
+# Documentation/installing.md describes the targets and the variables.
 VERSION := 0.1.0
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
-PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-OBJ := $(or $(O),build)/obj
-BINARY := $(if $(O),$(O)/perfkit,perfkit)
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
-MACHINE := $(shell $(CC) -dumpmachine)
-ARCH := $(if $(filter x86_64-%,$(MACHINE)),x86,$(if $(filter aarch64-%,$(MACHINE)),arm64,generic))
+BUILD := $(or $(O),build)
+OBJ := $(BUILD)/obj
+BINARY := $(if $(O),$(O)/perfkit,perfkit)
+STATIC := $(filter static,$(MAKECMDGOALS))
+
+CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+NATIVE_x86_64 := x86
+NATIVE_aarch64 := arm64
 
 SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c builtin/*.c tests/*.c \
 	bench/*.c bench/*/*.c ui/*.c results/*.c arch/*.c arch/*/*.c util/*.c)) \
-	$(wildcard arch/$(ARCH)/native.c))
+	$(wildcard arch/$(or $(NATIVE_$(CPU)),generic)/native.c))
 OBJECTS := $(SOURCES:%.c=$(OBJ)/%.o)
+PAGES := $(patsubst Documentation/%.scd,%,$(wildcard Documentation/*.1.scd))
+
+# Static archives that scripts/libraries.sh has fetched come before the system's.
+FETCHED := $(wildcard build/libraries/$(CPU))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
-	-Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
+	-Wundef -Wvla -Wwrite-strings $(if $(filter 1,$(WERROR)),-Werror)
 ALL_CPPFLAGS := -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VERSION='"$(VERSION)"' \
-	$(shell $(PKG_CONFIG) --cflags libbsd jansson) $(CPPFLAGS)
+	$(FETCHED:%=-isystem %/include) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
-ALL_LDFLAGS := -Wl,-z,now $(LDFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs libbsd jansson) -lm
+ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s) $(LDFLAGS)
+LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lm $(LDLIBS)
 
-Q := $(if $(filter 1,$(V)),,@)
+# The map keeps the checkout's path out of the binary.
+COMPILE := $(CC) $(ALL_CPPFLAGS) -ffile-prefix-map="$$PWD"=. $(ALL_CFLAGS)
+LINK := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $(BINARY) $(OBJECTS) $(LIBS)
+CHECK_LIBRARIES := scripts/check-libraries.sh $(CC) $(ALL_CPPFLAGS) $(CFLAGS) $(ALL_LDFLAGS)
 
-all: $(BINARY)
+# The last commit's time. A tarball has it as the time of every file.
+SOURCE_DATE_EPOCH ?= $(shell test -e .git && git log -1 --format=%ct 2>/dev/null || \
+	stat -c %Y Makefile)
+DATED = SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH)
 
-$(BINARY): $(OBJECTS)
-	$(Q)$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
+ifneq ($(V),1)
+Q := @
+ifeq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+say = @printf '  %-7s %s\n' $(1) $(2)
+endif
+endif
+quote = '$(subst ','\'',$(1))'
 
-$(OBJ)/%.o: %.c
+all static: $(BINARY)
+
+$(BINARY): $(OBJECTS) $(OBJ)/link-command
+	$(call say,LINK,$@)
+	$(Q)$(LINK)
+
+$(OBJ)/%.o: %.c $(OBJ)/compile-command | $(OBJ)/link-command
+	$(call say,CC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(Q)$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Each command is kept in a file, so that changing it rebuilds what it made.
+ifneq ($(strip $(file <$(OBJ)/compile-command)),$(strip $(COMPILE)))
+$(OBJ)/compile-command: FORCE
+endif
+ifneq ($(strip $(file <$(OBJ)/link-command)),$(strip $(LINK)))
+$(OBJ)/link-command: FORCE
+endif
+
+$(OBJ)/compile-command:
+	@mkdir -p $(@D)
+	@printf '%s\n' $(call quote,$(COMPILE)) >$@
+
+$(OBJ)/link-command: $(OBJ)/compile-command
+	@$(CHECK_LIBRARIES)
+	@printf '%s\n' $(call quote,$(LINK)) >$@
+
+check-libraries:
+	@$(CHECK_LIBRARIES)
+
+# Installing and packaging
+
+man: $(PAGES:%=$(BUILD)/man/%)
+
+$(BUILD)/man/%: Documentation/%.scd
+	$(call say,SCDOC,$<)
+	@command -v scdoc >/dev/null || { echo "man pages need scdoc:" \
+		"'apt install scdoc' or 'dnf install scdoc'" >&2; exit 1; }
+	@mkdir -p $(@D)
+	$(Q)$(DATED) scdoc <$< >$@
+
+install: install-bin install-man
+
+install-bin: $(BINARY)
+	$(call say,INSTALL,"$(DESTDIR)$(BINDIR)/perfkit")
+	$(Q)install -D -m 755 $(BINARY) "$(DESTDIR)$(BINDIR)/perfkit"
+	$(Q)install -D -m 644 completion/perfkit.bash "$(DESTDIR)$(BASHDIR)/perfkit"
+	$(Q)install -D -m 644 completion/perfkit.zsh "$(DESTDIR)$(ZSHDIR)/_perfkit"
+
+install-man: man
+	$(call say,INSTALL,"$(DESTDIR)$(MANDIR)/man1")
+	$(Q)install -D -m 644 -t "$(DESTDIR)$(MANDIR)/man1" $(PAGES:%=$(BUILD)/man/%)
+
+uninstall:
+	$(Q)rm -f "$(DESTDIR)$(BINDIR)/perfkit" "$(DESTDIR)$(BASHDIR)/perfkit" \
+		"$(DESTDIR)$(ZSHDIR)/_perfkit" $(foreach page,$(PAGES),"$(DESTDIR)$(MANDIR)/man1/$(page)")
+
+dist:
+	$(Q)$(DATED) packaging/dist.sh $(VERSION) $(BUILD)
+
+deb:
+	+$(Q)$(DATED) packaging/deb.sh $(VERSION) $(BUILD)
+
+# Testing
+
+UNDER_TEST := PERFKIT=$(call quote,$(abspath $(BINARY)))
+
+test: $(BINARY)
+	$(Q)$(UNDER_TEST) tests/run.sh
+
+test-soak: $(BINARY)
+	$(Q)$(UNDER_TEST) tests/soak.sh
+
+test-faults: $(BINARY)
+	$(Q)$(UNDER_TEST) tests/faults/run.sh
+
+compare-peers: $(BINARY)
+	$(Q)$(UNDER_TEST) scripts/compare-peers.sh
+
+test-guests:
+	$(Q)tests/guest/run.sh
+
+fuzz:
+	$(Q)tests/fuzz/run.sh
+
+# Linting. FILES='a.c b.sh' narrows it.
+
+TREE := $(sort $(shell find perfkit.c .ci arch bench builtin completion packaging results \
+	scripts tests ui util -type f 2>/dev/null))
+FILES := $(TREE)
+C_FILES := $(filter %.c %.h,$(FILES))
+SHELL_FILES := $(filter %.sh %.bash %.bats .ci/run,$(FILES))
+
+lint: lint-format lint-includes lint-shell lint-tidy
+
+format:
+	$(Q)clang-format -i $(C_FILES) </dev/null
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(C_FILES) </dev/null
+
+lint-includes:
+	$(Q)scripts/check-includes.sh $(C_FILES)
+
+lint-shell:
+	$(Q)$(if $(SHELL_FILES),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES))
+
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
+
+$(BUILD)/tidy/arch/x86/native.ok: TIDY_TARGET := --target=x86_64-linux-gnu
+$(BUILD)/tidy/arch/arm64/native.ok: TIDY_TARGET := --target=aarch64-linux-gnu
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(TREE)) .clang-tidy
+	$(call say,TIDY,$<)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet $< -- $(TIDY_TARGET) $(ALL_CPPFLAGS) -std=gnu11 $(WARNINGS) \
+		-fno-caret-diagnostics
+	@touch $@
 
 clean:
-	rm -rf $(OBJ) $(BINARY)
+	$(Q)rm -rf $(OBJ) $(BINARY) $(BUILD)/man $(BUILD)/tidy $(BUILD)/deb
+
+# Also removes whatever was downloaded.
+distclean: clean
+	$(Q)rm -rf build
+
+ifneq ($(filter clean distclean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
 -include $(OBJECTS:.o=.d)
-.PHONY: all clean
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.PHONY: all static check-libraries man install install-bin install-man uninstall dist deb test \
+	test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
+	lint-includes lint-shell lint-tidy clean distclean FORCE
