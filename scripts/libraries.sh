@@ -1,0 +1,64 @@
+#!/bin/bash
+# usage: libraries.sh [x86_64|aarch64|riscv64]
+# Puts libbsd, libmd and jansson for this machine or another under build/libraries,
+# where make finds them. They are static archives, so the binary needs none at run time.
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+. scripts/apt.sh
+
+packages=(libmd-dev libbsd-dev libjansson-dev)
+
+unpack_binaries() {
+	local root=$scratch/root
+	apt_unpack "$root" "${packages[@]}"
+	cp -R "$root/usr/include" "$staging"
+	# Later releases keep some headers in a directory for the architecture.
+	find "$root/usr/include" -maxdepth 1 -name '*-linux-*' -exec cp -RT {} "$staging/include" \;
+	find "$root" -name '*.a' -exec cp -t "$staging/lib" {} +
+}
+
+build_source() (
+	cd "$scratch"
+	quietly private_apt get source --only-source "$1"
+	cd "$1"-*/
+	[ -x configure ] || quietly autoreconf --install
+	quietly ./configure --host="$cpu-linux-gnu" --prefix="$staging" --disable-shared \
+		--disable-dependency-tracking CC="$cpu-linux-gnu-gcc" CFLAGS=-O2 \
+		CPPFLAGS="-I$staging/include" LDFLAGS="-L$staging/lib"
+	quietly build install
+)
+
+build_sources() {
+	local name
+	say "there are no $debian_arch packages: building the libraries from source packages"
+	scripts/packages.sh sources
+	apt_open source
+	for name in libmd libbsd jansson; do
+		build_source "$name"
+	done
+}
+
+cpu=${1:-$(gcc -dumpmachine | cut -d- -f1)}
+case ${1:-} in
+'') debian_arch=$(dpkg --print-architecture) ;;
+x86_64 | amd64) cpu=x86_64 debian_arch=amd64 ;;
+aarch64 | arm64) cpu=aarch64 debian_arch=arm64 ;;
+riscv64) debian_arch=riscv64 ;;
+*) die "unknown architecture '$1': expected x86_64, aarch64 or riscv64" ;;
+esac
+[ ! -d "build/libraries/$cpu" ] || exit 0
+
+make_scratch
+staging=$scratch/staging
+mkdir -p "$staging/lib" build/libraries
+say "fetching ${packages[*]} into build/libraries/$cpu"
+apt_open "$debian_arch"
+if [ $# -eq 0 ] || private_apt cache show "${packages[0]}" >/dev/null 2>&1; then
+	unpack_binaries
+else
+	build_sources
+fi
+# Renamed last, so that an interrupted run leaves nothing that looks complete.
+rm -rf "build/libraries/.$cpu"
+cp -R "$staging" "build/libraries/.$cpu"
+mv -T "build/libraries/.$cpu" "build/libraries/$cpu"
