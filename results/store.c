@@ -1,0 +1,111 @@
+#include "results/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+#define LOCK_TRIES 500
+#define LOCK_PAUSE_US 1000
+
+int store__open(struct store *store, const char *path)
+{
+	struct stat status;
+	int fd;
+
+	if (!strcmp(path, "-"))
+		return fail(
+			"records cannot be saved to '-'; name a file, or print them with --json");
+	fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+	if (fd < 0 || fstat(fd, &status)) {
+		file__close(&fd);
+		return fail_errno(errno, "cannot open '%s'", path);
+	}
+	*store = (struct store){ xstrdup(path), fd, -1 };
+	/* A file that we may only write is still worth appending to. */
+	if (S_ISREG(status.st_mode))
+		store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
+	return 0;
+}
+
+/*
+ * O_APPEND alone keeps records apart. The lock only stops a write in progress
+ * from looking like a torn line, so going on without it risks a blank line.
+ */
+static bool try_lock(int fd)
+{
+	for (int i = 0; i < LOCK_TRIES; i++) {
+		if (!flock(fd, LOCK_EX | LOCK_NB))
+			return true;
+		if (errno != EWOULDBLOCK)
+			break;
+		usleep(LOCK_PAUSE_US);
+	}
+	return false;
+}
+
+static bool ends_mid_line(int fd)
+{
+	struct stat status;
+	char last;
+
+	return !fstat(fd, &status) && status.st_size &&
+	       pread(fd, &last, 1, status.st_size - 1) == 1 && last != '\n';
+}
+
+/* Returns an errno. Past ulimit -f, the result must still reach stdout. */
+static int write_text(int fd, const char *text)
+{
+	const struct sigaction ignore = { .sa_handler = SIG_IGN };
+	struct sigaction old;
+	int error;
+
+	if (sigaction(SIGXFSZ, &ignore, &old))
+		return errno;
+	error = file__write_all(fd, text, strlen(text)) ? errno : 0;
+	return sigaction(SIGXFSZ, &old, NULL) ? errno : error;
+}
+
+int store__append(struct store *store, const json_t *record)
+{
+	const bool regular = store->read_fd >= 0;
+	char *line, *text;
+	bool locked;
+	int error;
+
+	if (!store->path)
+		return 0;
+	line = record__line(record);
+	locked = regular && try_lock(store->fd);
+	text = xasprintf("%s%s",
+			 regular && ends_mid_line(store->read_fd) ? "\n" : "",
+			 line);
+	error = write_text(store->fd, text);
+	if (locked && flock(store->fd, LOCK_UN) && !error)
+		error = errno;
+	free(text);
+	free(line);
+	return error ? fail_errno(error, "cannot write to '%s'", store->path) :
+		       0;
+}
+
+int store__close(struct store *store)
+{
+	int error = 0;
+
+	if (!store->path)
+		return 0;
+	/* NFS reports a full disk only now. */
+	if (close(store->fd))
+		error = fail_errno(errno, "cannot write to '%s'", store->path);
+	file__close(&store->read_fd);
+	free(store->path);
+	*store = (struct store){ 0 };
+	return error;
+}
