@@ -1,6 +1,16 @@
 # An apt state under build/: it needs no root, and changes nothing in the system's.
 # shellcheck shell=bash
 
+# Debian's name for the CPU that a compiler's name starts with.
+debian_arch() {
+	case $1 in
+	x86_64) echo amd64 ;;
+	aarch64) echo arm64 ;;
+	riscv64) echo riscv64 ;;
+	*) die "unknown architecture '$1': expected x86_64, aarch64 or riscv64" ;;
+	esac
+}
+
 # apt_open DEBIAN_ARCH|source: fetches the package lists that the functions below use.
 apt_open() {
 	local state=$PWD/build/apt/$1

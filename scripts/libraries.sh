@@ -30,7 +30,7 @@ build_source() (
 
 build_sources() {
 	local name
-	say "there are no $debian_arch packages: building the libraries from source packages"
+	say "there are no $arch packages: building the libraries from source packages"
 	scripts/packages.sh sources
 	apt_open source
 	for name in libmd libbsd jansson; do
@@ -38,21 +38,20 @@ build_sources() {
 	done
 }
 
-cpu=${1:-$(gcc -dumpmachine | cut -d- -f1)}
-case ${1:-} in
-'') debian_arch=$(dpkg --print-architecture) ;;
-x86_64 | amd64) cpu=x86_64 debian_arch=amd64 ;;
-aarch64 | arm64) cpu=aarch64 debian_arch=arm64 ;;
-riscv64) debian_arch=riscv64 ;;
-*) die "unknown architecture '$1': expected x86_64, aarch64 or riscv64" ;;
-esac
+if [ $# -gt 0 ]; then
+	cpu=$1
+	arch=$(debian_arch "$cpu")
+else
+	cpu=$(gcc -dumpmachine | cut -d- -f1)
+	arch=$(dpkg --print-architecture)
+fi
 [ ! -d "build/libraries/$cpu" ] || exit 0
 
 make_scratch
 staging=$scratch/staging
 mkdir -p "$staging/lib" build/libraries
 say "fetching ${packages[*]} into build/libraries/$cpu"
-apt_open "$debian_arch"
+apt_open "$arch"
 if [ $# -eq 0 ] || private_apt cache show "${packages[0]}" >/dev/null 2>&1; then
 	unpack_binaries
 else

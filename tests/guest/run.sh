@@ -1,0 +1,42 @@
+#!/bin/bash
+# usage: run.sh [user-mode] [four-cpus] [empty] [two-nodes]
+# Gets what these emulated tests need, and runs them. The default is all of them.
+# shellcheck source=../../scripts/lib.sh
+. "$(dirname "$0")/../../scripts/lib.sh"
+
+failed=0
+
+# check FILE [CPU KERNEL]
+check() {
+	if [ $# -gt 1 ]; then
+		scripts/static.sh "$2"
+		tests/guest/fetch.sh "$2" "$3"
+	fi
+	GUEST_CPU=${2:-} GUEST_KERNEL=${3:-} bats --tap "tests/guest/$1.bats" </dev/null || failed=1
+}
+
+[ $# -gt 0 ] || set -- user-mode four-cpus empty two-nodes
+scripts/packages.sh test guests
+use_unpacked_tools
+for part; do
+	case $part in
+	user-mode)
+		scripts/static.sh aarch64
+		scripts/static.sh riscv64
+		check user-mode
+		;;
+	four-cpus) check four-cpus aarch64 6.1 ;;
+	empty)
+		check empty x86_64 6.1
+		check empty aarch64 6.1
+		;;
+	two-nodes)
+		for cpu in x86_64 aarch64; do
+			check two-nodes "$cpu" 6.1
+			check two-nodes "$cpu" 6.12
+		done
+		;;
+	*) die "unknown part '$part': expected user-mode, four-cpus, empty or two-nodes" ;;
+	esac
+done
+[ "$failed" -eq 0 ] || die "some tests failed: see 'not ok' above"

@@ -1,0 +1,10 @@
+# Runs in the guest of two-nodes.bats.
+# shellcheck shell=dash
+
+record kernel uname -r
+record nodes cat /sys/devices/system/node/node0/cpulist /sys/devices/system/node/node1/cpulist
+record futex2 perfkit bench futex wake --futex2 --time 50ms -f json
+record quota confined cpu.max '5000 100000' perfkit bench futex wake --time 500ms -f json
+record cpuset confined cpuset.cpus 2-3,6 perfkit bench futex all --time 50ms -f json
+set_online 5 0
+record offline perfkit bench futex all --time 50ms -f json
