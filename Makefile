@@ -118,7 +118,7 @@ dist:
 	$(Q)$(DATED) packaging/dist.sh $(VERSION) $(BUILD)
 
 deb:
-	+$(Q)$(DATED) packaging/deb.sh $(VERSION) $(BUILD)
+	$(Q)$(DATED) packaging/deb.sh $(VERSION) $(BUILD)
 
 # Testing
 

@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# Installs the last commit in each way that people get it, and uses the result as an
+# unprivileged user, away from any source. Needs root, to become that user.
+
+load ../cli/helpers
+
+setup_file() {
+	# bats's own directories are closed to other users.
+	WORK=$(mktemp -d)
+	export WORK
+	chmod 755 "$WORK"
+	git clone --quiet "file://$ROOT" "$WORK/clone"
+}
+
+teardown_file() {
+	rm -rf "$WORK"
+}
+
+setup() {
+	unset MAKEFLAGS
+	cd "$WORK" || return
+}
+
+as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+
+# works_from PREFIX
+works_from() {
+	local perfkit=("${as_nobody[@]}" env -i --chdir=/ "PATH=$1/bin" perfkit)
+	expect 0 "${perfkit[@]}" bench futex wake -t 64 --json
+	holds '.status == "ok" and .params.threads == 64 and .metrics.wake.value > 0'
+	expect 0 "${perfkit[@]}" cpuid --json
+	holds '.cores | length > 0'
+	expect 0 "${perfkit[@]}" cacheline --json
+	holds '.line_size >= 32'
+	expect 0 "${perfkit[@]}" test
+	prints '^[1-9][0-9]* passed, 0 failed'
+	expect 0 "${as_nobody[@]}" zcat -f "$1"/share/man/man1/perfkit.1* "$1"/share/bash-completion/completions/perfkit
+	prints '^\.TH "?(PERFKIT|perfkit)'
+	prints '^complete .* perfkit$'
+}
+
+@test "a clone installs" {
+	make -s -j"$(nproc)" -C clone install PREFIX="$WORK/from-clone"
+	works_from "$WORK/from-clone"
+	[ -z "$(git -C clone status --porcelain)" ]
+}
+
+@test "the tarball installs without git, and gives the clone's bytes" {
+	mkdir unpacked no-git
+	ln -s /bin/false no-git/git
+	make -s -C clone dist
+	tar -xf clone/build/perfkit-*.tar.gz -C unpacked
+	PATH=$WORK/no-git:$PATH make -s -j"$(nproc)" -C unpacked/perfkit-* install dist PREFIX="$WORK/from-tarball"
+	works_from "$WORK/from-tarball"
+	diff -r from-clone from-tarball
+	cmp clone/build/perfkit-*.tar.gz unpacked/perfkit-*/build/perfkit-*.tar.gz
+}
+
+@test "the package installs, and lintian finds no error but the missing licence" {
+	make -s -C clone deb
+	# A copy of dpkg's database: dependencies are checked, and the system is left alone.
+	mkdir -p from-deb/var/lib/dpkg/{info,updates}
+	cp /var/lib/dpkg/status from-deb/var/lib/dpkg
+	dpkg --root="$WORK/from-deb" --log=/dev/null --install clone/build/perfkit_*.deb
+	works_from "$WORK/from-deb/usr"
+	expect 0 lintian --allow-root --suppress-tags no-copyright-file clone/build/perfkit_*.deb
+	lacks '^E:'
+}
+
+# Runs a command as nobody, where the libraries' development files cannot be seen.
+without_libraries() {
+	# shellcheck disable=SC2016 # expanded by the inner shell
+	unshare --mount bash -ec '
+		for path in /usr/include/{,*/}{bsd,jansson.h} /usr/lib/*/lib{bsd,md,jansson}.a; do
+			if [ -d "$path" ]; then
+				mount -t tmpfs none "$path"
+			elif [ -f "$path" ]; then
+				mount --bind /dev/null "$path"
+			fi
+		done
+		exec "$@"' - "${as_nobody[@]}" env HOME=/nonexistent "$@"
+}
+
+@test "without root or the libraries, quickstart.sh unpacks them and plain make then works" {
+	unshare --mount true || skip "mount namespaces are not allowed here"
+	git clone --quiet clone shared-server
+	chown -R 65534:65534 shared-server
+	cd shared-server
+	export CFLAGS=-O0
+
+	run -2 without_libraries make
+	prints 'apt install libbsd-dev libjansson-dev'
+	run -0 without_libraries scripts/quickstart.sh
+	prints 'Wokeup 64 of 64 threads'
+	rm perfkit
+	run -0 without_libraries make
+	run -0 without_libraries ./perfkit version
+	expect 0 readelf --dynamic perfkit
+	lacks 'libbsd|libjansson'
+}
