@@ -1,0 +1,69 @@
+/* CPU ids as perf writes them, what they name, and patterns that match them. */
+#ifndef PERFKIT_ARCH_ID_H
+#define PERFKIT_ARCH_ID_H
+
+#include <regex.h>
+
+#include "util/text.h"
+
+#define X86_VENDOR_LENGTH 12
+#define X86_FAMILY_MAX 270
+#define X86_MODEL_MAX 0xff
+#define X86_STEPPING_MAX 0xf
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+#define ID_EXAMPLES "GenuineIntel-6-8F-8 or 0x00000000410fd0c0"
+
+enum id_kind {
+	ID_NONE,
+	ID_X86,
+	ID_ARM,
+};
+
+struct x86_id {
+	char vendor[X86_VENDOR_LENGTH + 1];
+	int family, model;
+	int stepping; /* -1 if the id has none */
+};
+
+struct cpu_id {
+	enum id_kind kind;
+	struct x86_id x86;
+	uint64_t midr;
+};
+
+enum core_role {
+	ROLE_UNKNOWN,
+	ROLE_PERFORMANCE,
+	ROLE_EFFICIENCY,
+};
+
+/* What the tables know of a part; NULL or "" for the rest. */
+struct part_names {
+	const char *vendor, *name, *codename;
+	struct phrase microarchitecture;
+};
+
+/* Silent. */
+bool cpu_id__parse(struct cpu_id *id, const char *text);
+/* "" for ID_NONE. */
+struct phrase cpu_id__format(const struct cpu_id *id);
+bool cpu_id__equal(const struct cpu_id *a, const struct cpu_id *b);
+/* Restores the blanks and letter case of a known vendor. False if too long. */
+bool x86_id__set_vendor(struct x86_id *id, const char *vendor);
+
+struct id_pattern {
+	enum id_kind kind;
+	uint64_t midr;
+	regex_t regex;
+	bool has_stepping;
+};
+
+/* Silent: false, with the reason in @problem and nothing to free. */
+bool id_pattern__compile(struct id_pattern *pattern, const char *text,
+			 struct phrase *problem);
+bool id_pattern__matches(const struct id_pattern *pattern,
+			 const struct cpu_id *id);
+void id_pattern__exit(struct id_pattern *pattern);
+
+#endif

@@ -1,0 +1,59 @@
+/* The machine being described: this one, a capture, or a register dump. */
+#ifndef PERFKIT_ARCH_SYSTEM_H
+#define PERFKIT_ARCH_SYSTEM_H
+
+#include "arch/cpuinfo.h"
+#include "arch/x86/dump.h"
+#include "util/sysroot.h"
+
+enum system_kind {
+	SYSTEM_LIVE,
+	SYSTEM_CAPTURE,
+	SYSTEM_DUMP,
+};
+
+struct system {
+	enum system_kind kind;
+	struct phrase arch; /* "" if unknown */
+	struct cpuset online;
+	struct sysroot root; /* not for a dump */
+	struct x86_dump dump;
+
+	struct cpuinfo cpuinfo;
+	bool cpuinfo_read;
+	/* Live: the affinity found, and whether we have changed it since. */
+	struct cpuset allowed;
+	bool pinned;
+};
+
+/* Silent, and never fails. */
+struct system *system__new_live(void);
+/* These give NULL after an error line. */
+struct system *system__new_capture(const char *directory);
+struct system *system__new_dump(struct lines *lines);
+/* Also restores the thread's affinity. */
+void system__delete(struct system *system);
+
+/* Whether a capture has proved damaged, which has been reported. */
+static inline bool system__failed(const struct system *system)
+{
+	return system->root.failed;
+}
+
+/* How this architecture writes its ids. */
+enum id_kind system__id_kind(const struct system *system);
+/* Read on first use, as it is slow on a large machine. May be empty. */
+const struct cpuinfo *system__cpuinfo(struct system *system);
+
+/*
+ * Read a CPU's registers. On the live machine they move the thread to that CPU,
+ * where it stays until system__unpin(); CPUs outside its affinity give false.
+ */
+bool system__x86_cpu(struct system *system, int number, struct x86_cpu *cpu);
+bool system__midr(struct system *system, int number, uint64_t *midr);
+void system__unpin(struct system *system);
+
+/* From sysfs. */
+bool system__midr_file(struct system *system, int number, uint64_t *midr);
+
+#endif
