@@ -11,6 +11,13 @@
 
 #define MESSAGE_MAX 1024
 
+static const char *source;
+
+void complain__set_source(const char *name)
+{
+	source = name;
+}
+
 void complain(int error, const char *format, ...)
 {
 	const int saved_errno = errno;
@@ -24,7 +31,8 @@ void complain(int error, const char *format, ...)
 	va_end(args);
 
 	printable = text__printable(message);
-	fprintf(stderr, "perfkit: %s%s%s%s\n", printable,
+	fprintf(stderr, "perfkit: %s%s%s%s%s%s\n", source ? source : "",
+		source ? ": " : "", printable,
 		length >= MESSAGE_MAX ? "..." : "", error ? ": " : "",
 		error ? strerror(error) : "");
 	free(printable);

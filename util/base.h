@@ -21,6 +21,8 @@
 
 /* One line on stderr, with control characters escaped. Keeps errno. */
 void complain(int error, const char *format, ...) PRINTF_LIKE(2);
+/* Names where the input came from in each line, until it is set to NULL. */
+void complain__set_source(const char *name);
 
 /*
  * These never return NULL: when memory runs out the process ends with one line

@@ -6,8 +6,14 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#define V1_MOUNT "/sys/fs/cgroup/cpu"
-#define V2_MOUNT "/sys/fs/cgroup"
+#define MOUNT "/sys/fs/cgroup"
+
+/* Visits each of our groups for one controller, from the innermost out. */
+struct walk {
+	const char *controller;
+	void (*visit)(void *result, const char *dir, bool v1);
+	void *result;
+};
 
 /* The number after @key in a file; 0 if there is none, as for "max". */
 static double read_number(const char *dir, const char *file, const char *key)
@@ -20,51 +26,40 @@ static double read_number(const char *dir, const char *file, const char *key)
 	return number;
 }
 
-static void read_level(struct cpu_quota *quota, const char *dir, bool v1)
+static void tighten(double *limit, double other)
 {
-	double cpus = read_number(dir, v1 ? "cpu.cfs_quota_us" : "cpu.max", "");
-	double period;
-
-	if (cpus <= 0)
-		return;
-	period = v1 ? read_number(dir, "cpu.cfs_period_us", "") :
-		      read_number(dir, "cpu.max", " ");
-	if (period <= 0)
-		return;
-	cpus /= period;
-	if (quota->cpus == 0 || cpus < quota->cpus)
-		quota->cpus = cpus;
-	quota->nr_throttled += (uint64_t)read_number(dir, "cpu.stat",
-						     "nr_throttled ");
+	if (other > 0 && (*limit == 0 || other < *limit))
+		*limit = other;
 }
 
 /* Up to the mount itself, which in a container is the process's own group. */
-static void read_hierarchy(struct cpu_quota *quota, const char *path, bool v1)
+static void climb(const struct walk *walk, const char *path, bool v1)
 {
-	const char *mount = v1 ? V1_MOUNT : V2_MOUNT;
-	char *dir = xasprintf("%s%s", mount, strcmp(path, "/") ? path : "");
+	const struct phrase mount = v1 ? phrase(MOUNT "/%s", walk->controller) :
+					 phrase(MOUNT);
+	char *dir = xasprintf("%s%s", mount.text,
+			      strcmp(path, "/") ? path : "");
 	char *slash;
 
-	read_level(quota, dir, v1);
-	while ((slash = strrchr(dir + strlen(mount), '/'))) {
+	walk->visit(walk->result, dir, v1);
+	while ((slash = strrchr(dir + strlen(mount.text), '/'))) {
 		*slash = '\0';
-		read_level(quota, dir, v1);
+		walk->visit(walk->result, dir, v1);
 	}
 	free(dir);
 }
 
-static bool lists_cpu(char *controllers)
+static bool lists(char *controllers, const char *wanted)
 {
 	while (controllers)
-		if (!strcmp(strsep(&controllers, ","), "cpu"))
+		if (!strcmp(strsep(&controllers, ","), wanted))
 			return true;
 	return false;
 }
 
-struct cpu_quota cgroup__cpu_quota(void)
+static void walk_groups(const struct walk *walk)
 {
 	char *groups = file__read_kernel("/proc/self/cgroup");
-	struct cpu_quota quota = { 0 };
 
 	/* Each line is ID:CONTROLLERS:PATH, with no controllers for v2. */
 	for (char *rest = groups; rest;) {
@@ -74,10 +69,50 @@ struct cpu_quota cgroup__cpu_quota(void)
 		strsep(&path, ":");
 		controllers = strsep(&path, ":");
 		if (path && !*controllers)
-			read_hierarchy(&quota, path, false);
-		else if (path && lists_cpu(controllers))
-			read_hierarchy(&quota, path, true);
+			climb(walk, path, false);
+		else if (path && lists(controllers, walk->controller))
+			climb(walk, path, true);
 	}
 	free(groups);
+}
+
+static void visit_cpu(void *result, const char *dir, bool v1)
+{
+	const double time =
+		read_number(dir, v1 ? "cpu.cfs_quota_us" : "cpu.max", "");
+	struct cpu_quota *quota = result;
+	double period;
+
+	if (time <= 0)
+		return;
+	period = v1 ? read_number(dir, "cpu.cfs_period_us", "") :
+		      read_number(dir, "cpu.max", " ");
+	if (period <= 0)
+		return;
+	tighten(&quota->cpus, time / period);
+	quota->nr_throttled += (uint64_t)read_number(dir, "cpu.stat",
+						     "nr_throttled ");
+}
+
+struct cpu_quota cgroup__cpu_quota(void)
+{
+	struct cpu_quota quota = { 0 };
+
+	walk_groups(&(struct walk){ "cpu", visit_cpu, &quota });
 	return quota;
+}
+
+static void visit_memory(void *limit, const char *dir, bool v1)
+{
+	tighten(limit,
+		read_number(dir, v1 ? "memory.limit_in_bytes" : "memory.max",
+			    ""));
+}
+
+double cgroup__memory_limit(void)
+{
+	double limit = 0;
+
+	walk_groups(&(struct walk){ "memory", visit_memory, &limit });
+	return limit;
 }

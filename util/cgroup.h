@@ -1,4 +1,4 @@
-/* The CPU bandwidth limits that this process runs under, in cgroup v1 or v2. */
+/* The limits that this process runs under, in cgroup v1 or v2. */
 #ifndef PERFKIT_UTIL_CGROUP_H
 #define PERFKIT_UTIL_CGROUP_H
 
@@ -10,5 +10,7 @@ struct cpu_quota {
 };
 
 struct cpu_quota cgroup__cpu_quota(void);
+/* The tightest limit in bytes; 0 for none. */
+double cgroup__memory_limit(void);
 
 #endif

@@ -19,7 +19,8 @@ void signals__note(int signal)
 		continues++;
 	else if (signal == SIGALRM)
 		ticks++;
-	else
+	else if (signal != SIGNALS_NUDGE && signal != SIGPIPE &&
+		 signal != SIGXFSZ)
 		atomic_compare_exchange_strong(&interrupt, &none, signal);
 }
 
@@ -55,6 +56,20 @@ void signals__add_interrupts(sigset_t *set)
 		sigdelset(set, SIGHUP);
 }
 
+void signals__fill_main_thread(sigset_t *set)
+{
+	sigemptyset(set);
+	sigaddset(set, SIGCONT);
+	sigaddset(set, SIGALRM);
+	signals__add_interrupts(set);
+}
+
+/* Handlers, since SIG_IGN would be passed on to the commands that we run. */
+int signals__survive_writes(void)
+{
+	return handle(SIGPIPE, SA_RESTART) ? -1 : handle(SIGXFSZ, SA_RESTART);
+}
+
 int signals__catch(void)
 {
 	sigset_t wanted;
@@ -76,6 +91,17 @@ int signals__interrupt(void)
 	return interrupt;
 }
 
+int signals__poll(void)
+{
+	sigset_t pending;
+
+	if (!interrupt && !sigpending(&pending))
+		for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
+			if (sigismember(&pending, interrupts[i]))
+				signals__note(interrupts[i]);
+	return interrupt;
+}
+
 unsigned int signals__continues(void)
 {
 	return continues;
@@ -93,7 +119,9 @@ static int set_timer(int64_t period)
 
 int signals__start_ticks(void)
 {
-	return handle(SIGALRM, 0) ? -1 : set_timer(SIGNALS_TICK);
+	if (handle(SIGNALS_NUDGE, 0) || handle(SIGALRM, 0))
+		return -1;
+	return set_timer(SIGNALS_TICK);
 }
 
 int signals__stop_ticks(void)

@@ -7,16 +7,24 @@
 #include "util/clock.h"
 
 #define SIGNALS_TICK (250 * NSEC_PER_MSEC)
+/* Does nothing but make a thread's blocking call fail with EINTR. */
+#define SIGNALS_NUDGE SIGURG
 
+/* Makes a closed pipe or a full quota a failed write, not a silent death. */
+int signals__survive_writes(void);
 /* Starts noticing SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGCONT. */
 int signals__catch(void);
 /* Adds the signals that ask us to end to @set. */
 void signals__add_interrupts(sigset_t *set);
+/* The signals that only the main thread may take. */
+void signals__fill_main_thread(sigset_t *set);
 /* For a signal that was taken from a descriptor, not by the handler. */
 void signals__note(int signal);
 
 /* The first signal that asked us to end, or 0. */
 int signals__interrupt(void);
+/* The same, for code that runs with those signals blocked. */
+int signals__poll(void);
 /* Rises each time the process is continued after a stop. */
 unsigned int signals__continues(void);
 
