@@ -5,10 +5,7 @@
 #include "builtin/process.h"
 
 const struct command *const commands[] = {
-	&cmd_test,
-	&cmd_help,
-	&cmd_version,
-	NULL,
+	&cmd_bench, &cmd_test, &cmd_help, &cmd_version, NULL,
 };
 
 static int dispatch(int argc, char **argv)

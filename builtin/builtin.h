@@ -27,6 +27,7 @@ struct command {
 /* Ends with NULL. */
 extern const struct command *const commands[];
 
+extern const struct command cmd_bench;
 extern const struct command cmd_help;
 extern const struct command cmd_test;
 extern const struct command cmd_version;

@@ -28,7 +28,7 @@ int process__begin(void)
 	/* Only the character set: numbers never follow the locale. */
 	setlocale(LC_CTYPE, "");
 	json_set_alloc_funcs(xmalloc, free);
-	return plug_closed_descriptors();
+	return plug_closed_descriptors() ? -1 : signals__survive_writes();
 }
 
 int process__end(int status)

@@ -1,0 +1,199 @@
+#include "bench/futex/futex.h"
+
+#include <string.h>
+#include <sys/prctl.h>
+
+/* Newer than many distributions' headers, and the same on every architecture.
+ */
+#define NR_FUTEX_WAITV 449
+#define NR_FUTEX_WAKE 454
+#define NR_FUTEX_WAIT 455
+#define NR_FUTEX_REQUEUE 456
+#define WORD_IS_32_BITS 2
+#define PRCTL_FUTEX_HASH 78
+#define FUTEX_HASH_SET 1
+#define FUTEX_HASH_GET 2
+
+/* The kernel's struct futex_waitv. */
+struct futex_entry {
+	uint64_t value;
+	uint64_t address;
+	uint32_t flags;
+	uint32_t reserved;
+};
+
+static unsigned int futex2_flags(const struct futex_trial *futex)
+{
+	return WORD_IS_32_BITS | (futex->shared ? 0 : FUTEX_PRIVATE_FLAG);
+}
+
+static struct futex_entry entry_for(const struct futex_trial *futex,
+				    atomic_uint *word, uint32_t value)
+{
+	return (struct futex_entry){ value, (uintptr_t)word,
+				     futex2_flags(futex), 0 };
+}
+
+int futex_trial__wait(const struct futex_trial *futex, atomic_uint *word,
+		      uint32_t expected)
+{
+	if (!futex->futex2)
+		return futex__wait(word, expected, futex->shared);
+	return (int)syscall(NR_FUTEX_WAIT, word, (unsigned long)expected,
+			    (unsigned long)FUTEX_BITSET_MATCH_ANY,
+			    futex2_flags(futex), NULL, 0);
+}
+
+int futex_trial__wake(const struct futex_trial *futex, atomic_uint *word,
+		      int count)
+{
+	if (!futex->futex2)
+		return futex__wake(word, count, futex->shared);
+	return (int)syscall(NR_FUTEX_WAKE, word,
+			    (unsigned long)FUTEX_BITSET_MATCH_ANY, count,
+			    futex2_flags(futex));
+}
+
+static int requeue2(const struct futex_trial *futex, atomic_uint *from,
+		    atomic_uint *to, int count)
+{
+	const struct futex_entry pair[] = { entry_for(futex, from, *from),
+					    entry_for(futex, to, 0) };
+
+	return (int)syscall(NR_FUTEX_REQUEUE, pair, 0, 0, count);
+}
+
+int futex_trial__requeue(const struct futex_trial *futex, atomic_uint *from,
+			 atomic_uint *to, int count)
+{
+	if (futex->futex2)
+		return requeue2(futex, from, to, count);
+	return futex__call(from, FUTEX_CMP_REQUEUE, futex->shared, 0, count, to,
+			   *from);
+}
+
+int futex_trial__waitv(const struct futex_trial *futex, atomic_uint *words,
+		       int nr, uint32_t expected)
+{
+	struct futex_entry entries[WAITV_MAX_WORDS];
+
+	for (int i = 0; i < nr; i++)
+		entries[i] = entry_for(futex, &words[i], expected);
+	return (int)syscall(NR_FUTEX_WAITV, entries, nr, 0, NULL, 0);
+}
+
+/* Judges a call that cannot block: it either works or finds the wrong value. */
+static int probed(struct futex_trial *futex, int result, const char *call,
+		  const char *version)
+{
+	if (result >= 0 || errno == EAGAIN)
+		return 0;
+	/* EPERM is how container runtimes refuse calls that they do not know.
+	 */
+	if (errno == ENOSYS || errno == EPERM)
+		return trial__unsupported(
+			&futex->trial,
+			"%s needs Linux %s or later, and is missing here: %s",
+			call, version, strerror(errno));
+	return fail_errno(errno, "%s failed", call);
+}
+
+int futex_trial__probe_waitv(struct futex_trial *futex)
+{
+	atomic_uint word = 0;
+
+	return probed(futex, futex_trial__waitv(futex, &word, 1, 1),
+		      "futex_waitv", "5.16");
+}
+
+static int probe_futex2(struct futex_trial *futex)
+{
+	atomic_uint words[2] = { 0 };
+
+	if (probed(futex, futex_trial__wake(futex, words, 1), "futex_wake",
+		   "6.7") ||
+	    probed(futex, futex_trial__wait(futex, words, 1), "futex_wait",
+		   "6.7"))
+		return -1;
+	return probed(futex, requeue2(futex, &words[0], &words[1], 1),
+		      "futex_requeue", "6.7");
+}
+
+static int hash_size(void)
+{
+	return prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_GET, 0L, 0L, 0L);
+}
+
+static int set_hash_size(struct futex_trial *futex)
+{
+	if (hash_size() < 0 && errno == EINVAL)
+		return trial__unsupported(
+			&futex->trial,
+			"--buckets needs Linux 6.17 or later, built with the private futex hash");
+	if (prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets,
+		  0L, 0L))
+		return fail_errno(errno,
+				  "cannot set the futex hash to %" PRId64
+				  " buckets",
+				  futex->buckets);
+	return 0;
+}
+
+int futex__resolve(struct trial *trial)
+{
+	struct futex_trial *futex = (struct futex_trial *)trial;
+
+	futex->shared |= trial->config.processes;
+	if (futex->buckets == 1 ||
+	    (futex->buckets > 0 && !powerof2(futex->buckets)))
+		return fail(
+			"invalid value '%" PRId64
+			"' for -b/--buckets: expected -1, 0 or a power of two from 2 to %d",
+			futex->buckets, MAX_BUCKETS);
+	return 0;
+}
+
+int futex__setup(struct trial *trial)
+{
+	struct futex_trial *futex = (struct futex_trial *)trial;
+
+	if (futex->futex2 && probe_futex2(futex))
+		return -1;
+	return futex->buckets < 0 ? 0 : set_hash_size(futex);
+}
+
+int futex__finish(struct trial *trial)
+{
+	const struct futex_trial *futex = (struct futex_trial *)trial;
+	/* Asked afterwards, since the kernel grows the hash with the threads.
+	 */
+	const int buckets = futex->shared ? 0 : hash_size();
+	/* A kernel that does not know the question has only the global hash. */
+	const bool known = buckets >= 0 || errno == EINVAL;
+
+	json__set(trial->detail, "futex_hash",
+		  !known ? NULL :
+			   json_string(buckets > 0 ? "private" : "global"));
+	json__set(trial->detail, "buckets",
+		  buckets > 0 ? json_integer(buckets) : NULL);
+	return 0;
+}
+
+const char *futex__scope(const struct printer *printer)
+{
+	return json__flag(printer->params, "shared") ? "shared" : "private";
+}
+
+void futex__print_hash(const struct printer *printer)
+{
+	const int64_t buckets = json__integer(printer->detail, "buckets");
+
+	if (printer__param(printer, "buckets") < 0 ||
+	    !json__text(printer->detail, "futex_hash"))
+		return;
+	if (buckets)
+		fprintf(printer->out,
+			"Futex hashing: %" PRId64 " hash buckets\n", buckets);
+	else
+		fputs("Futex hashing: global hash\n", printer->out);
+}

@@ -1,0 +1,94 @@
+/* Waits that return at once, which leaves the hashing and the bucket's lock. */
+#include "bench/futex/futex.h"
+
+#define MAX_FUTEXES (1 << 24)
+#define WRONG_VALUE 1
+
+struct hash {
+	struct futex_trial futex;
+	int64_t nr_words;
+	atomic_uint *words;
+};
+
+static int hash_work(struct worker *worker)
+{
+	const struct hash *hash = (struct hash *)worker->trial;
+	atomic_uint *words = hash->words + worker->index * hash->nr_words;
+
+	for (int64_t i = 0; i < hash->nr_words && !worker__stopping(worker);
+	     i++) {
+		if (!futex_trial__wait(&hash->futex, &words[i], WRONG_VALUE))
+			return worker__fail(
+				worker, 0,
+				"futex_wait slept although the value differed");
+		if (errno != EAGAIN)
+			return worker__retry(worker, "futex_wait");
+		worker__count(worker, 1);
+	}
+	return 0;
+}
+
+static int hash_setup(struct trial *trial)
+{
+	struct hash *hash = (struct hash *)trial;
+	const int64_t total = trial->config.threads * hash->nr_words;
+
+	if (futex__setup(trial))
+		return -1;
+	hash->words = trial__map(trial, total * sizeof(*hash->words));
+	if (!hash->words)
+		return -1;
+	/* Untouched, they would all be the one zero page. */
+	for (int64_t i = 0; i < total; i++)
+		atomic_init(&hash->words[i], 0);
+	detail__set_arrays(trial, hash->words, hash->nr_words,
+			   sizeof(*hash->words));
+	return 0;
+}
+
+static void hash_print(const struct printer *printer)
+{
+	const int64_t threads = printer__param(printer, "threads");
+	const int64_t nr_words = printer__param(printer, "futexes");
+
+	print_summary(printer,
+		      "%" PRId64 " threads, each operating on %" PRId64
+		      " [%s] futexes for %" PRId64 " secs.",
+		      threads, nr_words, futex__scope(printer),
+		      printer__planned_seconds(printer));
+	for (int i = 0; !printer->silent && i < threads; i++)
+		fprintf(printer->out,
+			"[thread %2d] futex%s: %s [ %.0f ops/sec ]\n", i,
+			nr_words > 1 ? "es" : "",
+			printer__thread_array(printer, i),
+			printer__thread_rate(printer, i));
+	print_average_rate(printer);
+	futex__print_hash(printer);
+}
+
+static const struct opt options[] = {
+	OPT_THREADS("threads; 0 for the default, one for each CPU"),
+	OPT_RUNTIME("how long to run (default 1; 10 with --classic)"),
+	{ OPT_INT('f', "futexes", struct hash, nr_words, 1, MAX_FUTEXES),
+	  .initial = 1024, .perf = true, .param = true,
+	  .help = "futex words for each thread" },
+	OPT_FUTEX_COMMON,
+	OPT_FUTEX2,
+	{ 0 },
+};
+
+const struct benchmark bench_futex_hash = {
+	.name = "futex/hash",
+	.summary = "Rate of lookups in the futex hash table",
+	.example = "-f 64 --time 200ms",
+	.workload = 1,
+	.in_perf = true,
+	.size = sizeof(struct hash),
+	.options = options,
+	.classic_time = 10 * NSEC_PER_SEC,
+	.resolve = futex__resolve,
+	.setup = hash_setup,
+	.work = hash_work,
+	.finish = futex__finish,
+	.print = hash_print,
+};

@@ -1,0 +1,254 @@
+/* Plans the benchmarks asked for, and runs each trial in a process of its own.
+ */
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "bench/harness.h"
+#include "builtin/bench-output.h"
+#include "util/child.h"
+#include "util/signals.h"
+
+struct session {
+	struct bench_line line;
+	struct bench_output output;
+	struct cpuset cpus;
+	struct plan *plans;
+	size_t nr_plans;
+	struct phrase invocation;
+
+	struct progress progress;
+	struct trial *point;
+	int64_t nr_done, nr_trials;
+};
+
+/* How a plan ended. `all` goes on past a failed benchmark, but not lost output.
+ */
+enum outcome {
+	DONE,
+	FAILED,
+	ABANDONED
+};
+
+static int choose_cpus(struct session *session)
+{
+	struct cpuset missing = session->line.config.cpus;
+	const bool chosen = !cpuset__empty(&missing);
+	char *refused, *allowed;
+
+	/* The kernel quietly leaves out CPUs that we cannot have, so read it
+	 * back. */
+	if (chosen && cpuset__set_affinity(&missing) && errno != EINVAL)
+		return fail_errno(errno, "cannot set the affinity");
+	if (cpuset__get_affinity(&session->cpus))
+		return fail_errno(errno, "cannot read the affinity");
+	cpuset__and_not(&missing, &session->cpus);
+	if (cpuset__empty(&missing))
+		return 0;
+
+	refused = cpuset__format(&missing);
+	allowed = cpuset__format(&session->cpus);
+	complain(
+		0,
+		"cannot use CPU %s: offline, absent or outside the cpuset; %s would work",
+		refused, allowed);
+	free(refused);
+	free(allowed);
+	return -1;
+}
+
+static int add_plan(struct session *session, const struct benchmark *bench)
+{
+	struct plan *plan;
+	int error;
+
+	array_push(session->plans, session->nr_plans, (struct plan){ 0 });
+	plan = &session->plans[session->nr_plans - 1];
+	error = plan__init(plan, bench, &session->line.options, &session->cpus);
+	session->nr_trials += (int64_t)plan->nr_points *
+			      session->line.config.trials;
+	return error;
+}
+
+static int make_plans(struct session *session)
+{
+	const struct bench_line *line = &session->line;
+
+	for (const struct collection *collection = collections;
+	     collection->name; collection++) {
+		if (line->collection && line->collection != collection)
+			continue;
+		for (const struct benchmark *const *bench =
+			     collection->benchmarks;
+		     *bench; bench++)
+			if ((!line->bench || line->bench == *bench) &&
+			    add_plan(session, *bench))
+				return -1;
+	}
+	return 0;
+}
+
+static int run_as_child(void *arg)
+{
+	const struct session *session = arg;
+	json_t *record = harness__run(session->point, session->invocation.text);
+
+	if (!record)
+		return STATUS_FAILED;
+	record__print(record, stdout);
+	json_decref(record);
+	return STATUS_OK;
+}
+
+static void show_progress(void *arg)
+{
+	struct session *session = arg;
+	const struct phrase title = phrase("%s, %jd of %jd",
+					   session->point->bench->name,
+					   (intmax_t)session->nr_done + 1,
+					   (intmax_t)session->nr_trials);
+
+	progress__update(&session->progress, title.text,
+			 (double)session->nr_done / (double)session->nr_trials);
+}
+
+static json_t *run_in_child(struct session *session)
+{
+	const struct child_job job = { .run = run_as_child,
+				       .tick = show_progress,
+				       .arg = session,
+				       .errors = CHILD_STDERR_CAPTURE };
+	struct child_result result;
+	json_t *record = NULL;
+	const int error = child__run(&job, &result);
+
+	if (error || result.status || result.err.length ||
+	    !session->output.tabulating)
+		progress__clear(&session->progress);
+	if (!error)
+		fputs(result.err.text, stderr);
+	if (!error && !result.status)
+		record = json_loadb(result.out.text, result.out.length, 0,
+				    NULL);
+	/* A child that failed by itself has said why. */
+	if (!record && !error &&
+	    !(WIFEXITED(result.status) && result.err.length))
+		complain(0, "the process of %s %s, with no record",
+			 session->point->bench->name,
+			 child__describe(result.status).text);
+	child_result__exit(&result);
+	return record;
+}
+
+static json_t *run_trial(struct session *session)
+{
+	if (session->nr_trials > 1)
+		return run_in_child(session);
+	progress__start(&session->point->progress, NSEC_PER_SEC);
+	return harness__run(session->point, session->invocation.text);
+}
+
+static enum outcome run_point(struct session *session, const struct plan *plan,
+			      size_t index)
+{
+	enum outcome outcome = DONE;
+	json_t *record;
+
+	session->point = plan->points[index];
+	if (bench_output__begin_point(&session->output, index))
+		return ABANDONED;
+	record = run_trial(session);
+	session->nr_done++;
+	if (!record)
+		return signals__interrupt() ? ABANDONED : FAILED;
+
+	if (bench_output__add(&session->output, session->point, record) ||
+	    signals__interrupt()) {
+		outcome = ABANDONED;
+	} else if (record__has_status(record, "interrupted")) {
+		complain(0, "the process of %s was interrupted",
+			 plan->bench->name);
+		outcome = FAILED;
+	} else if (session->line.bench &&
+		   record__has_status(record, "skipped")) {
+		progress__clear(&session->progress);
+		complain(0, "skipped %s: %s", plan->bench->name,
+			 json__text(record, "reason"));
+		outcome = FAILED;
+	}
+	json_decref(record);
+	return outcome;
+}
+
+/* Whole passes over the points, so that drift does not look like a trend. */
+static enum outcome run_plan(struct session *session, const struct plan *plan)
+{
+	enum outcome outcome = DONE;
+
+	bench_output__begin_plan(&session->output, plan);
+	for (int64_t pass = 0;
+	     pass < session->line.config.trials && outcome == DONE; pass++)
+		for (size_t i = 0; i < plan->nr_points && outcome == DONE; i++)
+			outcome = run_point(session, plan, i);
+	progress__clear(&session->progress);
+	bench_output__end_plan(&session->output);
+	return outcome;
+}
+
+static int run_session(struct session *session)
+{
+	enum outcome worst = DONE;
+
+	if (choose_cpus(session))
+		return STATUS_FAILED;
+	if (make_plans(session))
+		return STATUS_USAGE;
+	if (record__new_invocation(&session->invocation) ||
+	    bench_output__open(&session->output, &session->line) ||
+	    signals__catch())
+		return STATUS_FAILED;
+
+	progress__start(&session->progress, 0);
+	for (size_t i = 0; i < session->nr_plans && worst != ABANDONED; i++) {
+		const enum outcome outcome = run_plan(session,
+						      &session->plans[i]);
+
+		worst = MAX(worst, outcome);
+	}
+	return worst == DONE ? STATUS_OK : STATUS_FAILED;
+}
+
+static int run(int argc, char **argv, bool as_perf)
+{
+	struct session session = { .line.as_perf = as_perf };
+	int status = bench_line__parse(&session.line, argc, argv);
+
+	if (status == STATUS_PROCEED)
+		status = run_session(&session);
+	if (bench_output__close(&session.output))
+		status = STATUS_FAILED;
+	for (size_t i = 0; i < session.nr_plans; i++)
+		plan__exit(&session.plans[i]);
+	free(session.plans);
+	bench_line__exit(&session.line);
+	return status;
+}
+
+static int run_bench(int argc, char **argv)
+{
+	return run(argc, argv, false);
+}
+
+int bench__run_as_perf(int argc, char **argv)
+{
+	return run(argc, argv, true);
+}
+
+const struct command cmd_bench = {
+	.name = "bench",
+	.summary = "Measure what waking threads and sharing cache lines costs",
+	.arguments = "[common options] COLLECTION BENCHMARK [options]",
+	.example =
+		"perfkit bench futex wake -t 64\nperfkit bench futex wake -t 1..64 --time 50ms",
+	.options = bench_common_options,
+	.run = run_bench,
+};
