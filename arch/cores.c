@@ -1,5 +1,6 @@
 #include "arch/cores.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,9 @@ struct part_names core__names(const struct core *core)
 	if (core->id.kind == ID_ARM)
 		return midr__names(core->id.midr);
 	if (core->id.kind == ID_X86)
-		names = x86__names(&core->id.x86, core->kind.role,
+		names = x86__names(&core->id.x86,
+				   core->kind.uniform ? ROLE_PERFORMANCE :
+							core->kind.role,
 				   core->kind.native_model);
 	if (*core->brand.text)
 		names.name = core->brand.text;
@@ -315,6 +318,19 @@ int core_types__detect(struct core_types *cores, struct system *system,
 		rank_by_capacity(cores, system);
 	core_types__narrow(cores, cpus);
 	return error || system__failed(system) ? -1 : 0;
+}
+
+int core_types__sample(struct core_types *cores, struct system *system,
+		       const struct cpuset *cpus)
+{
+	const int here = system->kind == SYSTEM_LIVE ? sched_getcpu() : -1;
+	struct cpuset one = { 0 };
+
+	if (!cpuset__empty(cpus))
+		cpuset__add(&one, cpuset__has(cpus, here) ?
+					  here :
+					  cpuset__first(cpus));
+	return core_types__detect(cores, system, &one);
 }
 
 void core_types__assume(struct core_types *cores, const struct cpu_id *id,

@@ -42,6 +42,9 @@ struct core_types {
 
 int core_types__detect(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus);
+/* The type of just one of @cpus, the cheapest to ask. */
+int core_types__sample(struct core_types *cores, struct system *system,
+		       const struct cpuset *cpus);
 /* One type with the given id, for @cpus, which may be empty. */
 void core_types__assume(struct core_types *cores, const struct cpu_id *id,
 			enum id_source source, const struct cpuset *cpus);

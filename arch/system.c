@@ -176,6 +176,7 @@ static int survey_capture(struct system *system)
 	if (arch && cpuset__empty(&system->online))
 		cpuset__add(&system->online, 0);
 
+	system->cpuinfo_empty = is_empty;
 	if (is_empty)
 		complain(0, "'%s" CPUINFO_PATH "' " EMPTY_CPUINFO, directory);
 	if (!cpuset__empty(&system->online))

@@ -21,6 +21,7 @@ struct system {
 
 	struct cpuinfo cpuinfo;
 	bool cpuinfo_read;
+	bool cpuinfo_empty; /* in a capture, which has been reported */
 	/* Live: the affinity found, and whether we have changed it since. */
 	struct cpuset allowed;
 	bool pinned;

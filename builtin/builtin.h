@@ -28,6 +28,8 @@ struct command {
 extern const struct command *const commands[];
 
 extern const struct command cmd_bench;
+extern const struct command cmd_cpuid;
+extern const struct command cmd_cacheline;
 extern const struct command cmd_help;
 extern const struct command cmd_test;
 extern const struct command cmd_version;

@@ -70,18 +70,11 @@ static void describe_cores(json_t *machine, struct system *system,
 {
 	struct core_types cores = { 0 };
 	char *ids = NULL, *names = NULL;
-	struct cpuset asked = *used;
 
 	/* x86 cores share one id, and asking each would mean moving to each. */
-	if (system__id_kind(system) != ID_ARM && !cpuset__empty(used)) {
-		const int here = sched_getcpu();
-
-		asked = (struct cpuset){ 0 };
-		cpuset__add(&asked, cpuset__has(used, here) ?
-					    here :
-					    cpuset__first(used));
-	}
-	if (core_types__detect(&cores, system, &asked))
+	if (system__id_kind(system) == ID_ARM ?
+		    core_types__detect(&cores, system, used) :
+		    core_types__sample(&cores, system, used))
 		cores.nr = 0;
 	for (size_t i = 0; i < cores.nr; i++) {
 		const struct core *core = &cores.types[i].core;

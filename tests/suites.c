@@ -5,6 +5,10 @@
 /* New suites go last: scripts select and skip by number. */
 const struct test_suite *const test_suites[] = {
 	&suite_fdarray,
+	&suite_midr,
+	&suite_x86_ids,
+	&suite_mapfiles,
+	&suite_caches,
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);

@@ -4,5 +4,9 @@
 #include "tests/tests.h"
 
 extern const struct test_suite suite_fdarray;
+extern const struct test_suite suite_midr;
+extern const struct test_suite suite_x86_ids;
+extern const struct test_suite suite_mapfiles;
+extern const struct test_suite suite_caches;
 
 #endif

@@ -108,6 +108,11 @@ struct phrase x86_cpu__brand(const struct x86_cpu *cpu)
 	return phrase("%s", collapse_blanks(brand.text));
 }
 
+static bool is_guest(const struct x86_cpu *cpu)
+{
+	return bit_field(cpu->features.ecx, 31, 31);
+}
+
 /* A known hypervisor's name, or NULL with its signature in @signature. */
 static const char *hypervisor_at(const struct x86_cpu *cpu, uint32_t leaf,
 				 struct phrase *signature)
@@ -130,7 +135,7 @@ struct phrase x86_cpu__hypervisor(const struct x86_cpu *cpu)
 	struct phrase signature;
 	const char *name;
 
-	if (!bit_field(cpu->features.ecx, 31, 31))
+	if (!is_guest(cpu))
 		return (struct phrase){ "" };
 	/* KVM and Xen move up here when they pose as Hyper-V. */
 	name = hypervisor_at(cpu, LEAF_SECOND_HYPERVISOR, &signature);
@@ -173,6 +178,11 @@ static struct x86_core_kind amd_core_kind(const struct x86_cpu *cpu)
 
 struct x86_core_kind x86_cpu__core_kind(const struct x86_cpu *cpu)
 {
-	return strcmp(cpu->id.vendor, X86_INTEL) ? amd_core_kind(cpu) :
-						   intel_core_kind(cpu);
+	struct x86_core_kind kind = strcmp(cpu->id.vendor, X86_INTEL) ?
+					    amd_core_kind(cpu) :
+					    intel_core_kind(cpu);
+
+	/* A hypervisor hides the kinds, and runs its guest on any of them. */
+	kind.uniform = kind.role == ROLE_UNKNOWN && !is_guest(cpu);
+	return kind;
 }

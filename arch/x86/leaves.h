@@ -25,6 +25,7 @@ struct x86_core_kind {
 	enum core_role role;
 	uint32_t native_model;
 	bool hybrid; /* other CPUs may be of another kind */
+	bool uniform; /* known to have none but its main kind of core */
 };
 
 struct x86_cache {

@@ -1,0 +1,84 @@
+#!/bin/sh
+# Copies what `perfkit cpuid --sysroot` and `perfkit cacheline --sysroot` read.
+# Needs no perfkit and no root, and takes no host name, serial number or address.
+set -eu
+
+usage() {
+	echo 'usage: capture.sh [DIRECTORY]   (default: perfkit-capture)'
+}
+
+case ${1:-} in
+-h | --help) usage && exit 0 ;;
+-*) usage >&2 && exit 2 ;;
+esac
+if [ $# -gt 1 ]; then
+	usage >&2
+	exit 2
+fi
+
+out=${1:-perfkit-capture}
+# Another root to copy from, such as a larger capture that holds private data.
+root=${CAPTURE_ROOT:-}
+cpus=/sys/devices/system/cpu
+
+if [ -e "$out" ] && [ -n "$(ls -A "$out")" ]; then
+	echo "capture.sh: '$out' is already there; name a new or empty directory" >&2
+	exit 1
+fi
+mkdir -p "$out"
+
+# copy FOLDER FILE...: those of its one-line files that can be read. Not cp or
+# tar, which believe the sizes that /proc and /sys claim.
+copy() {
+	folder=${1#"$root"}
+	shift
+	for file; do
+		value=
+		[ -f "$root$folder/$file" ] || continue
+		{ IFS= read -r value <"$root$folder/$file" || [ -n "$value" ]; } 2>/dev/null || continue
+		[ -d "$out$folder" ] || mkdir -p "$out$folder"
+		printf '%s\n' "$value" >"$out$folder/$file"
+	done
+}
+
+if [ -r "$root/proc/cpuinfo" ]; then
+	mkdir -p "$out/proc"
+	sed -e '/^[^:]*[Ss]erial[^:]*:/d' -e '/^identification[[:space:]]*:/d' \
+		-e 's/identification = [0-9A-Fa-f]*, *//' \
+		"$root/proc/cpuinfo" >"$out/proc/cpuinfo"
+fi
+
+copy $cpus online possible present
+for cpu in "$root$cpus"/cpu[0-9]*; do
+	[ -d "$cpu" ] || continue
+	mkdir -p "$out${cpu#"$root"}"
+	copy "$cpu" online cpu_capacity
+	copy "$cpu/regs/identification" midr_el1
+	copy "$cpu/topology" core_id physical_package_id thread_siblings \
+		thread_siblings_list core_siblings core_siblings_list
+	for cache in "$cpu"/cache/index[0-9]*; do
+		copy "$cache" level type size coherency_line_size ways_of_associativity \
+			number_of_sets shared_cpu_list shared_cpu_map
+	done
+done
+
+for pmu in "$root"/sys/bus/event_source/devices/*; do
+	[ -d "$pmu" ] || continue
+	mkdir -p "$out${pmu#"$root"}"
+	copy "$pmu" cpus cpumask identifier
+	copy "$pmu/caps" pmu_name
+done
+for kind in core atom lowpower; do
+	copy "/sys/devices/cpu_$kind" cpus
+done
+
+copy /sys/hypervisor type
+copy /sys/class/dmi/id sys_vendor product_name
+copy /sys/firmware/devicetree/base compatible
+copy /sys/firmware/devicetree/base/hypervisor compatible
+
+if [ -z "$(ls -A "$out")" ]; then
+	echo 'capture.sh: nothing to copy; are /proc and /sys mounted?' >&2
+	exit 1
+fi
+echo "Captured in '$out'. Pack it with tar, and read it with perfkit cpuid --sysroot." >&2

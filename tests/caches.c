@@ -1,0 +1,160 @@
+#include "arch/caches.h"
+
+#include <inttypes.h>
+
+#include "arch/padding.h"
+#include "arch/topology.h"
+#include "results/machine.h"
+#include "tests/fixtures.h"
+#include "tests/suites.h"
+
+/* A 48 KB L1d for two threads, and a 30 MB L3 for 128 APIC ids. */
+#define INTEL_CPU(apic)                                         \
+	INTEL_LEAVES                                            \
+	"CPUID 00000004: FC004121-02C0003F-0000003F-00000000\n" \
+	"CPUID 00000004: FC1FC163-02C0003F-00009FFF-00000004\n" \
+	"CPUID 0000000B: 00000001-00000002-00000100-000000" apic "\n"
+
+static struct caches caches_of(const char *dump)
+{
+	struct system *system = fixture__dump(dump);
+	struct caches caches = { 0 };
+
+	CHECK(system);
+	CHECK_INT(caches__read(&caches, system, &system->online), 0);
+	caches__ask_other_sources(&caches, system, &system->online);
+	system__delete(system);
+	return caches;
+}
+
+/* Name, size, line size, ways and instances. */
+static struct phrase row(const struct caches *caches, size_t index)
+{
+	const struct cache *cache;
+
+	CHECK(index < caches->nr_kinds);
+	cache = &caches->kinds[index].cache;
+	return phrase("%s %" PRId64 "K %d %d x%d", cache__name(cache).text,
+		      cache->size / 1024, cache->line_size, cache->ways,
+		      caches->kinds[index].instances);
+}
+
+static void test_instances(void)
+{
+	struct caches caches = caches_of(INTEL_CPU("00") INTEL_CPU(
+		"02") INTEL_CPU("01") INTEL_CPU("80"));
+
+	CHECK_INT(caches.nr_kinds, 2);
+	CHECK_STR(row(&caches, 0).text, "L1d 48K 64 12 x3");
+	CHECK_STR(row(&caches, 1).text, "L3 30720K 64 12 x2");
+	CHECK_INT(caches__source(&caches), LINE_CPUID);
+	CHECK_INT(caches.line_sizes[LINE_SYSCONF], 0);
+	caches__exit(&caches);
+}
+
+static void test_legacy_leaves(void)
+{
+	struct caches caches = caches_of(
+		AMD_LEAVES
+		"CPUID 80000005: FF30FF10-FF30FF20-40020140-20040120\n"
+		"CPUID 80000006: 20800000-42004200-02008140-0030B140\n");
+
+	CHECK_STR(row(&caches, 0).text, "L1d 64K 64 2 x1");
+	CHECK_STR(row(&caches, 1).text, "L1i 32K 32 4 x1");
+	CHECK_STR(row(&caches, 2).text, "L2 512K 64 16 x1");
+	CHECK_STR(row(&caches, 3).text, "L3 6144K 64 48 x1");
+	caches__exit(&caches);
+}
+
+static void test_next_source(void)
+{
+	struct caches flush_only = caches_of(INTEL_LEAVES);
+	struct caches caches = { 0 };
+
+	CHECK_INT(flush_only.nr_kinds, 0);
+	CHECK_INT(caches__line_size(&flush_only), 64);
+	caches__exit(&flush_only);
+
+	CHECK_INT(caches__source(&caches), NR_LINE_SOURCES);
+	CHECK_INT(caches__line_size(&caches), 0);
+	caches.line_sizes[LINE_CPUINFO] = 128;
+	CHECK_INT(caches__line_size(&caches), 128);
+	caches.line_sizes[LINE_CTR] = 32;
+	CHECK_INT(caches__line_size(&caches), 32);
+}
+
+static int padding_for(const struct caches *caches, const char *id_text)
+{
+	struct cpu_id id;
+
+	CHECK(cpu_id__parse(&id, id_text));
+	return padding__choose(caches, &id).bytes;
+}
+
+static void test_padding(void)
+{
+	struct cache_kind l3 = { .cache = { 3, CACHE_UNIFIED, 0, 128, 0 } };
+	struct caches caches = { .kinds = &l3 };
+
+	CHECK_INT(padding_for(&caches, "GenuineIntel-6-8F-8"), 0);
+	caches.line_sizes[LINE_SYSFS] = 64;
+	CHECK_INT(padding_for(&caches, "GenuineIntel-6-8F-8"), 128);
+	CHECK_INT(padding_for(&caches, "AuthenticAMD-25-1-1"), 64);
+	caches.nr_kinds = 1;
+	CHECK_INT(padding_for(&caches, "0x481fd010"), 128);
+	caches.writeback_granule = 256;
+	CHECK_INT(padding_for(&caches, "0x481fd010"), 256);
+}
+
+static void test_masks(void)
+{
+	struct sysroot live = { 0 };
+	struct cpuset cpus;
+
+	CHECK(sysroot__parse_mask(&live, "01,80000000,0000010F", &cpus));
+	CHECK_STR(fixture__cpus(&cpus).text, "0-3,8,63-64");
+	CHECK(!sysroot__parse_mask(&live, "0-3", &cpus));
+	CHECK(!sysroot__parse_mask(&live, "1,2", &cpus));
+}
+
+static void test_live_machine(void)
+{
+	struct cpuset before, after;
+	struct data_cache found[CACHE_MAX_LEVEL];
+	struct topology *topology;
+	json_t *machine;
+	size_t nr;
+
+	CHECK_INT(cpuset__get_affinity(&before), 0);
+	machine = machine__describe(&before);
+	nr = topology__data_caches(cpuset__first(&before), found,
+				   ARRAY_SIZE(found));
+	topology = topology__new(&before);
+	CHECK_INT(cpuset__get_affinity(&after), 0);
+
+	CHECK(cpuset__equal(&before, &after));
+	CHECK(json__text(machine, "arch") && json__text(machine, "online"));
+	for (size_t i = 0; i < nr; i++)
+		CHECK(found[i].size > 0 &&
+		      (!i || found[i].name[1] >= found[i - 1].name[1]));
+	CHECK_INT(topology__relation(topology, cpuset__first(&before),
+				     CPUSET_MAX - 1),
+		  CPU_RELATION_UNKNOWN);
+	topology__delete(topology);
+	json_decref(machine);
+}
+
+const struct test_suite suite_caches = {
+	.name = "Caches",
+	.cases =
+		(const struct test_case[]){
+			{ "Instances are counted by APIC id", test_instances },
+			{ "AMD's older leaves", test_legacy_leaves },
+			{ "The next source, else unknown", test_next_source },
+			{ "Padding", test_padding },
+			{ "Sharing masks", test_masks },
+			{ "Describing this machine keeps the affinity",
+			  test_live_machine },
+			{ 0 },
+		},
+};
