@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
+#include "builtin/complete.h"
 #include "builtin/process.h"
 
 const struct command *const commands[] = {
@@ -20,6 +21,8 @@ static int dispatch(int argc, char **argv)
 
 	if (argc < 2)
 		return cmd_help.run(1, argv);
+	if (!strcmp(argv[1], "--complete"))
+		return complete__run(argc - 1, argv + 1);
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
 		command = &cmd_help;
 	else if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-v"))

@@ -16,6 +16,7 @@ _perfkit() {
 	elif [[ $candidates ]]; then
 		mapfile -t COMPREPLY <<<"$candidates"
 		COMPREPLY=("${COMPREPLY[@]%%$'\t'*}")
+		COMPREPLY=("${COMPREPLY[@]// /\\ }")
 	fi
 }
 
