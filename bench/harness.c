@@ -16,7 +16,7 @@ static int prepare(struct trial *trial)
 	if (trial->config.mlockall && mlockall(MCL_CURRENT | MCL_FUTURE))
 		return fail_errno(errno,
 				  "cannot lock memory (raise ulimit -l)");
-	trial->fault = trial__map(trial, sizeof(*trial->fault));
+	trial->fault = trial__map_as(trial, sizeof(*trial->fault), MAP_SHARED);
 	if (!trial->fault || signals__start_ticks())
 		return -1;
 	return trial->bench->setup ? trial->bench->setup(trial) : 0;

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -111,9 +112,11 @@ static int start_all(struct pool *pool)
 		int error;
 
 		cpu = floating ? -1 : cpuset__next_wrap(pool->cpus, cpu);
-		*worker = (struct worker){
-			.trial = trial, .pool = pool, .index = i, .cpu = cpu
-		};
+		*worker = (struct worker){ .trial = trial,
+					   .pool = pool,
+					   .index = i,
+					   .cpu = cpu,
+					   .random = { i } };
 		if (signals__poll() || (pool->prepare && pool->prepare(worker)))
 			return -1;
 		error = pool->processes ? start_process(worker) :
@@ -131,9 +134,10 @@ static int allocate(struct pool *pool, struct trial *trial)
 	pool->trial = trial;
 	if (!pool->cpus)
 		pool->cpus = &trial->cpus;
-	pool->meeting = trial__map(trial,
-				   sizeof(*pool->meeting) +
-					   pool->nr * sizeof(*pool->workers));
+	pool->meeting = trial__map_as(
+		trial,
+		sizeof(*pool->meeting) + pool->nr * sizeof(*pool->workers),
+		pool->processes ? MAP_SHARED : MAP_PRIVATE);
 	if (!pool->meeting)
 		return -1;
 	pool->workers = (struct worker *)(pool->meeting + 1);

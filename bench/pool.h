@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "util/cpuset.h"
+#include "util/random.h"
 
 /* Far enough apart that no CPU's lines, or pairs of lines, are shared. */
 #define APART __attribute__((aligned(256)))
@@ -27,6 +28,7 @@ struct worker {
 	_Atomic uint64_t counts[MAX_COUNTERS];
 	/* For the benchmark: a time or a value to hand back. */
 	_Atomic int64_t result;
+	struct random random;
 	pthread_t thread;
 	pid_t process;
 	bool running;

@@ -16,17 +16,21 @@
 /* Below this a mapping is not worth the reading of the limits. */
 #define LARGE_MAPPING (8 * MIB)
 
-static void *map(struct trial *trial, size_t size, int flags)
+void *trial__map_as(struct trial *trial, size_t size, int flags)
 {
-	void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			   flags | MAP_ANONYMOUS, -1, 0);
+	/* Huge pages come from a reserve, and mmap() knows if it is enough. */
+	const bool huge = flags & MAP_HUGETLB;
+	void *start;
 
+	if (!huge && trial__check_memory(size))
+		return NULL;
+	start = mmap(NULL, size, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS,
+		     -1, 0);
 	if (start == MAP_FAILED) {
 		complain(
 			errno, "cannot map %s (%s)",
 			units__bytes((double)size).text,
-			flags & MAP_HUGETLB ?
-				"reserve huge pages in /sys/kernel/mm/hugepages" :
+			huge ? "reserve huge pages in /sys/kernel/mm/hugepages" :
 			trial->config.mlockall ? "see ulimit -l" :
 						 "see ulimit -v");
 		return NULL;
@@ -38,18 +42,9 @@ static void *map(struct trial *trial, size_t size, int flags)
 
 void *trial__map(struct trial *trial, size_t size)
 {
-	if (trial__check_memory(size))
-		return NULL;
-	return map(trial, size,
-		   trial->config.processes ? MAP_SHARED : MAP_PRIVATE);
-}
-
-void *trial__map_buffer(struct trial *trial, size_t size, int flags)
-{
-	/* Huge pages come from a reserve, and mmap() knows if it is enough. */
-	if (!(flags & MAP_HUGETLB) && trial__check_memory(size))
-		return NULL;
-	return map(trial, size, flags | MAP_PRIVATE);
+	return trial__map_as(trial, size,
+			     trial->config.processes ? MAP_SHARED :
+						       MAP_PRIVATE);
 }
 
 /* 0 if unknown. */

@@ -92,10 +92,10 @@ int trial__pin(struct trial *trial, int cpu);
 
 /* The harness releases what these give, after the workers have stopped. */
 
-/* Zeroed pages, which worker processes share too. NULL after an error. */
+/* Zeroed pages, shared if --processes was given. NULL after an error. */
 void *trial__map(struct trial *trial, size_t size);
-/* The same, always private, once trial__check_memory() allows. */
-void *trial__map_buffer(struct trial *trial, size_t size, int flags);
+/* The same with mmap()'s flags. */
+void *trial__map_as(struct trial *trial, size_t size, int flags);
 /* Refuses a size that would bring the OOM killer rather than an error. */
 int trial__check_memory(size_t size);
 /* Takes the result of @call, which opens a descriptor. Returns it, or -1. */

@@ -1,5 +1,9 @@
 #include "util/cgroup.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <mntent.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,4 +119,51 @@ double cgroup__memory_limit(void)
 
 	walk_groups(&(struct walk){ "memory", visit_memory, &limit });
 	return limit;
+}
+
+/* Where perf looks: v1's perf_event hierarchy, else v2. Allocated, or NULL. */
+static char *find_hierarchy(bool *v1)
+{
+	FILE *mounts = setmntent("/proc/self/mounts", "re");
+	const struct mntent *mount;
+	char *dir = NULL;
+
+	*v1 = false;
+	while (mounts && !*v1 && (mount = getmntent(mounts))) {
+		*v1 = !strcmp(mount->mnt_type, "cgroup") &&
+		      hasmntopt(mount, "perf_event");
+		if (*v1 || (!dir && !strcmp(mount->mnt_type, "cgroup2"))) {
+			free(dir);
+			dir = xstrdup(mount->mnt_dir);
+		}
+	}
+	if (mounts)
+		endmntent(mounts);
+	return dir;
+}
+
+int cgroup__enter(const char *name, pid_t id, bool thread)
+{
+	const struct phrase line = phrase("%d\n", id);
+	bool v1;
+	char *hierarchy = find_hierarchy(&v1), *path;
+	int fd, error = 0;
+
+	if (!hierarchy)
+		return fail(
+			"cannot enter the cgroup '%s': no cgroup file system is mounted",
+			name);
+	path = xasprintf("%s/%s/%s", hierarchy, name,
+			 !thread ? "cgroup.procs" :
+			 v1	 ? "tasks" :
+				   "cgroup.threads");
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	if (fd < 0 || file__write_all(fd, line.text, strlen(line.text)))
+		error = fail_errno(errno,
+				   "cannot enter the cgroup '%s' through %s",
+				   name, path);
+	file__close(&fd);
+	free(path);
+	free(hierarchy);
+	return error;
 }

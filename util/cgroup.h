@@ -1,8 +1,11 @@
-/* The limits that this process runs under, in cgroup v1 or v2. */
+/* The groups that this process runs in, and their limits, in cgroup v1 or v2.
+ */
 #ifndef PERFKIT_UTIL_CGROUP_H
 #define PERFKIT_UTIL_CGROUP_H
 
-#include <stdint.h>
+#include <sys/types.h>
+
+#include "util/base.h"
 
 struct cpu_quota {
 	double cpus; /* the tightest limit up the hierarchy; 0 for none */
@@ -12,5 +15,8 @@ struct cpu_quota {
 struct cpu_quota cgroup__cpu_quota(void);
 /* The tightest limit in bytes; 0 for none. */
 double cgroup__memory_limit(void);
+
+/* Moves a process, or one thread, into an existing cgroup. */
+int cgroup__enter(const char *name, pid_t id, bool thread);
 
 #endif

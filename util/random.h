@@ -29,4 +29,16 @@ static inline double random__fraction(struct random *random)
 	return (double)(random__next(random) >> 11) * 0x1p-53;
 }
 
+static inline void random__shuffle(struct random *random, int *items,
+				   uint64_t nr)
+{
+	for (; nr > 1; nr--) {
+		const uint64_t other = random__below(random, nr);
+		const int item = items[other];
+
+		items[other] = items[nr - 1];
+		items[nr - 1] = item;
+	}
+}
+
 #endif
