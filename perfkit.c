@@ -6,8 +6,8 @@
 #include "builtin/process.h"
 
 const struct command *const commands[] = {
-	&cmd_bench, &cmd_cpuid,	  &cmd_cacheline, &cmd_test,
-	&cmd_help,  &cmd_version, NULL,
+	&cmd_bench,  &cmd_cpuid, &cmd_cacheline, &cmd_compare, &cmd_diff,
+	&cmd_report, &cmd_test,	 &cmd_help,	 &cmd_version, NULL,
 };
 
 static int dispatch(int argc, char **argv)

@@ -57,6 +57,7 @@ struct series *dataset__series(struct dataset *set, const char *key,
 	if (!series) {
 		series = xcalloc(1, sizeof(*series));
 		series->name = xstrdup(name);
+		series->place = set->nr_series;
 		series->warnings = json_object();
 		array_push(set->series, set->nr_series, series);
 		enter(set, full_key, series);
@@ -80,6 +81,19 @@ static struct family *find_benchmark(struct dataset *set, const char *name)
 	return benchmark;
 }
 
+static void join_siblings(struct dataset *set, struct point *point,
+			  const char *identity)
+{
+	const struct phrase key = phrase("r%p %p", point->benchmark, identity);
+	struct point *first = look_up(set, key.text);
+
+	point->sibling = first ? first->sibling : point;
+	if (first)
+		first->sibling = point;
+	else
+		enter(set, key.text, point);
+}
+
 static struct point *find_point(struct dataset *set, const json_t *record)
 {
 	struct family *benchmark =
@@ -96,12 +110,12 @@ static struct point *find_point(struct dataset *set, const json_t *record)
 	free(text);
 	if (!point) {
 		point = xmalloc(sizeof(*point));
-		*point =
-			(struct point){ .benchmark = benchmark,
-					.place = benchmark->nr_points,
-					.workload = workload,
-					.params = params__without(params, NULL),
-					.identity = identity };
+		*point = (struct point){ .benchmark = benchmark,
+					 .place = benchmark->nr_points,
+					 .workload = workload,
+					 .params = params__without(params,
+								   NULL) };
+		join_siblings(set, point, identity);
 		array_push(benchmark->points, benchmark->nr_points, point);
 		enter(set, key.text, point);
 	}
@@ -227,8 +241,7 @@ static void add_metric(struct dataset *set, struct trial *trial,
 		const char *field = i ? percentiles[i - 1] : NULL;
 		const double value = json__number(metric, field ?: "value");
 
-		/* The headline keeps its place even if its value is unknown. */
-		if (!isnan(value) || !trial->nr_figures)
+		if (!isnan(value))
 			array_push(trial->figures, trial->nr_figures,
 				   (struct figure){ find_measure(set, name,
 								 field, metric),
@@ -324,7 +337,7 @@ void dataset__add(struct dataset *set, struct series *series,
 	series->nr_records++;
 	note_warnings(series, json_object_get(record, "warnings"));
 	if (!record__has_status(record, "ok") ||
-	    !record__metric(record, NULL)) {
+	    isnan(json__number(record__metric(record, NULL), "value"))) {
 		note_problem(set, sample, record);
 		return;
 	}

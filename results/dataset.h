@@ -54,7 +54,8 @@ struct point {
 	size_t place; /* among the benchmark's points */
 	int64_t workload;
 	json_t *params;
-	const char *identity; /* of the params */
+	/* A ring of the points that differ in workload alone. */
+	struct point *sibling;
 	struct sample **samples;
 	size_t nr_samples;
 };
@@ -68,6 +69,7 @@ struct family {
 
 struct series {
 	char *name;
+	size_t place; /* among the dataset's series */
 	struct sample **samples;
 	size_t nr_samples;
 	const json_t **machines;
@@ -114,7 +116,12 @@ const struct sample *family__next(const struct family *benchmark,
 json_t *family__varying(const struct family *benchmark);
 bool family__has_workloads(const struct family *benchmark);
 
-/* A NULL @name means the headline. NULL if no trial has it. */
+/*
+ * @name is a metric, METRIC.p99, or p99 alone for the headline's; NULL is the
+ * headline. Returns NULL if no trial has it.
+ */
+const struct measure *family__measure(const struct family *benchmark,
+				      const char *name);
 const struct measure *sample__measure(const struct sample *sample,
 				      const char *name);
 /* NAN if it has none. */

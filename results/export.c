@@ -11,6 +11,7 @@
 static const char *const record_columns[] = {
 	"benchmark", "workload", "label", "time", "invocation", "status", NULL
 };
+static const char *const pair_columns[] = { "index", "side", NULL };
 static const char *const machine_columns[] = { "kernel", "cpu_name", NULL };
 static const char *const metric_columns[] = { "unit", "better", "value", "min",
 					      "p50",  "p90",	"p99",	 "p999",
@@ -85,7 +86,7 @@ static void csv_header(struct exporter *exporter, const json_t *record,
 	csv_columns(machine_columns, true, NULL, file);
 	fputs(",params,metric,", file);
 	csv_columns(metric_columns, true, NULL, file);
-	fputs(",from_cpu,to_cpu", file);
+	fputs(",from_cpu,to_cpu,pair,side", file);
 	json_object_foreach(exporter->param_columns, key, value) {
 		fputc(',', file);
 		csv_text(key, file);
@@ -121,6 +122,9 @@ static void csv_row(const struct exporter *exporter, const struct csv_row *row,
 	csv_value(row->from_cpu, file);
 	fputc(',', file);
 	csv_value(row->to_cpu, file);
+	fputc(',', file);
+	csv_columns(pair_columns, false, json_object_get(row->record, "pair"),
+		    file);
 	json_object_foreach(exporter->param_columns, key, value) {
 		fputc(',', file);
 		csv_value(json_object_get(params, key), file);

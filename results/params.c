@@ -16,6 +16,22 @@ static const struct {
 	{ "write-size", format_size },
 };
 
+struct phrase side_name(size_t side, size_t nr_sides)
+{
+	if (!side)
+		return phrase("old");
+	return nr_sides > 2 ? phrase("new%zu", side) : phrase("new");
+}
+
+json_t *json__string(const char *text)
+{
+	char *ascii = text__ascii(text);
+	json_t *string = json_string(text) ?: json_string(ascii);
+
+	free(ascii);
+	return string;
+}
+
 static bool is_missing(const json_t *value)
 {
 	return !value || json_is_null(value);

@@ -4,7 +4,15 @@
 
 #include "results/record.h"
 
-/* All strings are allocated. */
+#define SIDES_MAX 64
+
+/* What a comparison calls a side by default: old and new, or new1, new2... */
+struct phrase side_name(size_t side, size_t nr_sides);
+
+/* As json_string(), but bytes that are not UTF-8 are escaped. */
+json_t *json__string(const char *text);
+
+/* The strings from here on are allocated. */
 
 /* A scalar as programs want it: 4096, true, text; "" for null. */
 char *json__plain(const json_t *value);

@@ -38,18 +38,40 @@ bool family__has_workloads(const struct family *benchmark)
 	return false;
 }
 
+static bool is_called(const struct measure *measure, const char *name,
+		      const struct measure *headline)
+{
+	const size_t stem = strlen(headline->name);
+
+	return !strcasecmp(measure->name, name) ||
+	       (text__starts_with(measure->name, headline->name) &&
+		measure->name[stem] == '.' &&
+		!strcasecmp(measure->name + stem + 1, name));
+}
+
 const struct measure *sample__measure(const struct sample *sample,
 				      const char *name)
 {
 	for (size_t i = 0; i < sample->nr_trials; i++) {
-		const struct trial *trial = &sample->trials[i];
+		const struct figure *figures = sample->trials[i].figures;
 
-		for (size_t j = 0; j < trial->nr_figures; j++)
-			if (!name ||
-			    !strcasecmp(trial->figures[j].measure->name, name))
-				return trial->figures[j].measure;
+		for (size_t j = 0; j < sample->trials[i].nr_figures; j++)
+			if (!name || is_called(figures[j].measure, name,
+					       figures[0].measure))
+				return figures[j].measure;
 	}
 	return NULL;
+}
+
+const struct measure *family__measure(const struct family *benchmark,
+				      const char *name)
+{
+	const struct measure *measure = NULL;
+	const struct sample *sample = NULL;
+
+	while (!measure && (sample = family__next(benchmark, sample)))
+		measure = sample__measure(sample, name);
+	return measure;
 }
 
 double trial__value(const struct trial *trial, const struct measure *measure)

@@ -9,6 +9,9 @@ const struct test_suite *const test_suites[] = {
 	&suite_x86_ids,
 	&suite_mapfiles,
 	&suite_caches,
+	&suite_records,
+	&suite_ranks,
+	&suite_verdicts,
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);

@@ -8,5 +8,8 @@ extern const struct test_suite suite_midr;
 extern const struct test_suite suite_x86_ids;
 extern const struct test_suite suite_mapfiles;
 extern const struct test_suite suite_caches;
+extern const struct test_suite suite_records;
+extern const struct test_suite suite_ranks;
+extern const struct test_suite suite_verdicts;
 
 #endif

@@ -21,7 +21,7 @@ struct layout {
 	size_t nr_samples, fewest_trials, most_trials;
 };
 
-void table__param_columns(struct table *table, const json_t *keys)
+static void table__param_columns(struct table *table, const json_t *keys)
 {
 	const char *key;
 	json_t *unused;
@@ -30,8 +30,8 @@ void table__param_columns(struct table *table, const json_t *keys)
 		table__column(table, ALIGN_RIGHT, key);
 }
 
-void table__param_cells(struct table *table, const json_t *keys,
-			const json_t *params)
+static void table__param_cells(struct table *table, const json_t *keys,
+			       const json_t *params)
 {
 	const char *key;
 	json_t *unused;
@@ -70,6 +70,19 @@ char *curve__title(const struct curve *curve, bool with_series)
 {
 	return xasprintf("%s%s%s", with_series ? curve->last->series->name : "",
 			 with_series && *curve->name ? ", " : "", curve->name);
+}
+
+char *sample__title(const struct sample *sample, const json_t *keys)
+{
+	char *title = params__text(sample->point->params, keys);
+
+	if (sample->point->sibling != sample->point)
+		text__append(&title, "%sworkload %" PRId64, *title ? ", " : "",
+			     sample->point->workload);
+	if (sample->point->nr_samples > 1 || !*title)
+		text__append(&title, "%s%s", *title ? ", " : "",
+			     sample->series->name);
+	return title;
 }
 
 static struct layout survey(const struct family *benchmark, const char *metric)

@@ -5,11 +5,6 @@
 #include "results/curve.h"
 #include "ui/table.h"
 
-/* Adds a column for each key of @keys; then a cell for each. */
-void table__param_columns(struct table *table, const json_t *keys);
-void table__param_cells(struct table *table, const json_t *keys,
-			const json_t *params);
-
 /* A row for each sample. A NULL @metric means the headline. */
 void figures__table(struct table *table, const struct family *benchmark,
 		    const char *metric);
@@ -20,12 +15,17 @@ bool figures__has_series(const struct family *benchmark);
 /* Its other params and, if @with_series, its series. Allocated. */
 char *curve__title(const struct curve *curve, bool with_series);
 
+/* Its params among @keys, and its series if its point has several. Allocated.
+ */
+char *sample__title(const struct sample *sample, const json_t *keys);
+
 /* The table, and a chart if it has several rows. */
 void figures__print(FILE *file, const struct family *benchmark,
 		    const char *metric);
 void histogram__print(FILE *file, const char *prefix,
 		      const struct histogram *histogram, const char *unit);
 
+bool cache__holds_data(const json_t *cache);
 /* The caches beside the curve's steps. False if there is nothing to show. */
 bool steps__table(struct table *table, const struct curve *curve);
 /* A sentence on huge pages, or NULL. */

@@ -9,7 +9,7 @@
 /* A shared cache, or one indexed by physical address, spills early. */
 #define FURTHEST_RATIO 4
 
-static bool holds_data(const json_t *cache)
+bool cache__holds_data(const json_t *cache)
 {
 	const char *name = json__text(cache, "name");
 
@@ -22,7 +22,7 @@ static double distance(const struct step *step, const json_t *cache)
 {
 	const double size = json__number(cache, "size");
 
-	if (!holds_data(cache))
+	if (!cache__holds_data(cache))
 		return INFINITY;
 	/* A cache that just holds the first size is the better explanation. */
 	return fmax(1, fmax(step->from / size, 1.01 * size / step->to));
@@ -100,7 +100,7 @@ bool steps__table(struct table *table, const struct curve *curve)
 	json_array_foreach(caches, i, cache) {
 		const struct step *step = step_of(cache, caches, steps, nr);
 
-		if (holds_data(cache))
+		if (cache__holds_data(cache))
 			add_cache(table, curve, cache, step);
 		if (step)
 			explained[step - steps] = true;
