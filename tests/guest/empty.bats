@@ -20,6 +20,6 @@ succeeds_as_init() {
 }
 
 @test "$GUEST_CPU: the self-tests pass in an empty guest" {
-	succeeds_as_init test
+	succeeds_as_init test --timeout 300s
 	prints ': Ok$'
 }

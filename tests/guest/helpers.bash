@@ -12,12 +12,13 @@ run_scenario() {
 	shift 3
 	install -D -t "$tree/bin" "$ROOT/build/guests/$cpu-$kernel/busybox" "$(static_binary "$cpu")"
 	install "$BATS_TEST_DIRNAME/init.sh" "$tree/init"
+	install "$BATS_TEST_DIRNAME/record.sh" "$tree"
 	install "$BATS_TEST_DIRNAME/$scenario" "$tree/scenario.sh"
 	"$BATS_TEST_DIRNAME/boot.sh" "$cpu" "$kernel" "$tree" '' "$@" | tee "$tree.console" | sed '/^records: /d'
 	sed -n 's/^records: //p' "$tree.console" | base64 -d | tar -xzf - -C "$BATS_FILE_TMPDIR"
 }
 
-# recorded STATUS NAME: like expect, for a command that the guest ran.
+# recorded STATUS NAME: like expect, for a command that record has run.
 recorded() {
 	# shellcheck disable=SC2016 # expanded by the inner shell
 	expect "$1" sh -c 'cat "$0.out"; cat "$0.err" >&2; exit "$(cat "$0.status" || echo 125)"' \

@@ -5,13 +5,8 @@
 set -eu
 [ $$ -eq 1 ] || exit 1
 
-# record NAME COMMAND...: keeps its output and its status.
-record() {
-	local name="$1" status=0
-	shift
-	"$@" >"/records/$name.out" 2>"/records/$name.err" || status=$?
-	echo "$status" >"/records/$name.status"
-}
+# shellcheck source=record.sh
+. /record.sh
 
 # set_online CPU 0|1
 set_online() {
@@ -37,11 +32,12 @@ mount -t sysfs none /sys
 mount -t cgroup2 none /sys/fs/cgroup
 echo '+cpuset +cpu' >/sys/fs/cgroup/cgroup.subtree_control
 
+cd /records
 # shellcheck source=/dev/null
 . /scenario.sh
 
 # From here on, not even an urgent kernel message may break into a line.
 echo 0 >/proc/sys/kernel/printk
-tar -czf - -C /records . | base64 | sed 's/^/records: /'
+tar -czf - . | base64 | sed 's/^/records: /'
 stty sane # returns once the console has drained
 poweroff -f

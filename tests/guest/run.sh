@@ -1,9 +1,11 @@
 #!/bin/bash
 # usage: run.sh [user-mode] [four-cpus] [empty] [two-nodes]
 # Gets what these emulated tests need, and runs them. The default is all of them.
+# GUEST_CPUS=x86_64 or aarch64 narrows the last two.
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
+read -ra cpus <<<"${GUEST_CPUS:-x86_64 aarch64}"
 failed=0
 
 # check FILE [CPU KERNEL]
@@ -27,11 +29,12 @@ for part; do
 		;;
 	four-cpus) check four-cpus aarch64 6.1 ;;
 	empty)
-		check empty x86_64 6.1
-		check empty aarch64 6.1
+		for cpu in "${cpus[@]}"; do
+			check empty "$cpu" 6.1
+		done
 		;;
 	two-nodes)
-		for cpu in x86_64 aarch64; do
+		for cpu in "${cpus[@]}"; do
 			check two-nodes "$cpu" 6.1
 			check two-nodes "$cpu" 6.12
 		done

@@ -3,6 +3,18 @@
 # host's, so the right answers can come only from the emulated registers.
 
 load helpers
+load record.sh
+
+# The self-tests are slow under emulation, so they run side by side.
+setup_file() {
+	local model
+	cd "$BATS_FILE_TMPDIR" || return
+	for model in aarch64/{neoverse-n1,cortex-a53,a64fx,'max,pauth-impdef=on'} riscv64/rv64; do
+		record "${model#*/}" "qemu-${model%/*}" -cpu "${model#*/}" "$(static_binary "${model%/*}")" \
+			test --timeout 300s &
+	done
+	wait
+}
 
 # check_arm_model MODEL ID NAME LINE_SIZE
 check_arm_model() {
@@ -13,7 +25,7 @@ check_arm_model() {
 	expect 3 "${perfkit[@]}" cpuid --match 0x00000000410fd490
 	expect 0 "${perfkit[@]}" cacheline --json
 	holds ".sources.ctr_el0 == $4 and .padding >= $4"
-	expect 0 "${perfkit[@]}" test
+	recorded 0 "$1"
 	prints '^[1-9][0-9]* passed, 0 failed'
 }
 
@@ -35,7 +47,7 @@ check_arm_model() {
 
 @test "riscv64: the generic port passes the self-tests, describes its CPU and measures" {
 	local perfkit=(qemu-riscv64 "$(static_binary riscv64)")
-	expect 0 "${perfkit[@]}" test
+	recorded 0 rv64
 	prints '^[1-9][0-9]* passed, 0 failed'
 	expect 0 "${perfkit[@]}" cpuid --json
 	holds '.arch == "riscv"'
