@@ -20,6 +20,7 @@ struct cache_reader {
 	const struct cpuset *cpus;
 	struct cpuset in_sysfs; /* the CPUs for which it lists a cache */
 	void *seen; /* a tree of strings, one for each instance met */
+	struct cache last_read[MAX_INDEXES];
 	int error;
 };
 
@@ -164,7 +165,8 @@ static bool read_level_and_type(struct sysroot *root, int cpu, int index,
 
 	if (level < 1 || level > CACHE_MAX_LEVEL)
 		return false;
-	*cache = (struct cache){ .level = (int)level };
+	cache->level = (int)level;
+	cache->type = CACHE_NONE;
 	type = sysroot__text(root, SYS_CACHE "/type", cpu, index);
 	for (int i = CACHE_DATA; type && i <= CACHE_UNIFIED; i++)
 		if (!strcasecmp(type, types[i]))
@@ -172,24 +174,43 @@ static bool read_level_and_type(struct sysroot *root, int cpu, int index,
 	return cache->type != CACHE_NONE;
 }
 
-static void read_geometry(struct cache_reader *reader, int cpu, int index,
-			  struct cache *cache)
+static struct cache read_geometry(struct sysroot *root, int cpu, int index)
 {
-	struct sysroot *root = &reader->system->root;
 	const int64_t size = sysroot__number(root, SYS_CACHE "/size", cpu,
 					     index);
 	const int64_t ways = sysroot__number(root,
 					     SYS_CACHE "/ways_of_associativity",
 					     cpu, index);
+	const int64_t line_size = sysroot__number(
+		root, SYS_CACHE "/coherency_line_size", cpu, index);
 
-	cache->size = MAX(size, 0);
-	cache->ways = ways > 0 && ways <= MAX_WAYS ? (int)ways : 0;
-	cache->line_size = plausible_line_size(sysroot__number(
-		root, SYS_CACHE "/coherency_line_size", cpu, index));
-	if (cache__is_l1_data(cache))
-		offer_line_size(reader->caches, LINE_SYSFS, cache->line_size);
-	if (!cache->size || !cache->line_size)
-		fill_gaps(reader, cpu, cache);
+	return (struct cache){
+		.size = MAX(size, 0),
+		.ways = ways > 0 && ways <= MAX_WAYS ? (int)ways : 0,
+		.line_size = plausible_line_size(line_size),
+	};
+}
+
+/*
+ * Opening files is nearly all the cost. A cache with the index, size, ways and
+ * line of the one read before is that cache again: its name need not be read.
+ */
+static bool read_cache(struct cache_reader *reader, int cpu, int index,
+		       struct cache *cache)
+{
+	struct sysroot *root = &reader->system->root;
+	struct cache *last = &reader->last_read[index];
+
+	*cache = read_geometry(root, cpu, index);
+	cache->level = last->level;
+	cache->type = last->type;
+	if (cache->size && cache->ways && cache->line_size &&
+	    same_cache(cache, last))
+		return true;
+	if (!read_level_and_type(root, cpu, index, cache))
+		return false;
+	*last = *cache;
+	return true;
 }
 
 /* An instance is a level, a type and its online sharers: ids are not unique. */
@@ -221,13 +242,16 @@ static void read_instance(struct cache_reader *reader, int cpu, int index,
 		is_first_sight(reader, xasprintf("%d:%s", index, sharing.text));
 	}
 	cpuset__and(&sharers, &reader->system->online);
-	if (!read_level_and_type(root, cpu, index, &cache))
+	if (!read_cache(reader, cpu, index, &cache))
 		return;
 	cpuset__add(&reader->in_sysfs, cpu);
 	if (!is_new_instance(reader, &cache, &sharers))
 		return;
 
-	read_geometry(reader, cpu, index, &cache);
+	if (cache__is_l1_data(&cache))
+		offer_line_size(reader->caches, LINE_SYSFS, cache.line_size);
+	if (!cache.size || !cache.line_size)
+		fill_gaps(reader, cpu, &cache);
 	kind = kind_for(reader, &cache);
 	if (!kind)
 		return;
@@ -259,6 +283,9 @@ static void read_sysfs(struct cache_reader *reader, int cpu)
 		    !sysroot__has_dir(root, SYS_CACHE, cpu, index))
 			break;
 		sharing = read_sharing(root, cpu, index);
+		if (!sharing.text &&
+		    !sysroot__has_dir(root, SYS_CACHE, cpu, index))
+			continue;
 		if (!sharing.text ||
 		    !read_by_a_sharer(reader, index, sharing.text))
 			read_instance(reader, cpu, index, sharing);
@@ -289,6 +316,8 @@ static void read_registers(struct cache_reader *reader)
 	struct x86_cache unused[X86_MAX_CACHES];
 	uint64_t ctr;
 
+	read_cpuid(reader, system__nearest_cpu(reader->system, reader->cpus),
+		   unused);
 	cpuset__for_each(cpu, reader->cpus) {
 		if (!cpuset__has(&reader->in_sysfs, cpu))
 			add_from_cpuid(reader, cpu);

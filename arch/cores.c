@@ -1,6 +1,5 @@
 #include "arch/cores.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -323,13 +322,11 @@ int core_types__detect(struct core_types *cores, struct system *system,
 int core_types__sample(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus)
 {
-	const int here = system->kind == SYSTEM_LIVE ? sched_getcpu() : -1;
+	const int cpu = system__nearest_cpu(system, cpus);
 	struct cpuset one = { 0 };
 
-	if (!cpuset__empty(cpus))
-		cpuset__add(&one, cpuset__has(cpus, here) ?
-					  here :
-					  cpuset__first(cpus));
+	if (cpu >= 0)
+		cpuset__add(&one, cpu);
 	return core_types__detect(cores, system, &one);
 }
 

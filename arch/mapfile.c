@@ -74,8 +74,11 @@ static bool is_blank_or_comment(const char *text)
 }
 
 /* perf skips the first line whatever it holds, so say if that loses a row. */
-static int check_header(const struct lines *lines)
+static int check_header(struct lines *lines)
 {
+	const bool has_names = strcasestr(lines->text, "Family-model");
+	char *columns[NR_COLUMNS];
+
 	if (strcasestr(lines->text, "Core Role Name"))
 		return fail(
 			"'%s' is the mapfile of Intel's perfmon; expected the kernel's, from tools/perf/pmu-events/arch",
@@ -84,6 +87,10 @@ static int check_header(const struct lines *lines)
 	    !is_blank_or_comment(lines->text))
 		warning("%s:1: skipped, as in perf; the first line should be " HEADER,
 			lines->name);
+	if (has_names && split_row(lines->text, columns) &&
+	    strcasecmp(columns[COLUMN_FILENAME], "Filename") != 0)
+		return fail("%s:1: the columns must be in the order " HEADER,
+			    lines->name);
 	return 0;
 }
 

@@ -82,12 +82,26 @@ static char *copy_cpus(struct sysroot *root, const char *pmu, const char *file)
 						    NULL;
 }
 
+/* The kernel's own, which have no CPUs or identifier to look for. */
+static bool is_software(const char *name)
+{
+	static const char *const names[] = { "breakpoint", "kprobe", "software",
+					     "tracepoint", "uprobe" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(name, names[i]))
+			return true;
+	return false;
+}
+
 static struct pmu read_pmu(struct system *system, const char *name)
 {
 	struct sysroot *root = &system->root;
-	struct pmu pmu = { .name = xstrdup(name),
-			   .cpus = copy_cpus(root, name, "cpus") };
+	struct pmu pmu = { .name = xstrdup(name) };
 
+	if (is_software(name))
+		return pmu;
+	pmu.cpus = copy_cpus(root, name, "cpus");
 	/* As in perf: a core PMU has one of these names, or lists its CPUs. */
 	pmu.is_core = pmu.cpus || !strcmp(name, "cpu") ||
 		      !strcmp(name, "cpum_cf");

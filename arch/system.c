@@ -232,7 +232,7 @@ void system__delete(struct system *system)
  */
 static bool move_to(struct system *system, int cpu)
 {
-	if (system->kind != SYSTEM_LIVE)
+	if (system->kind != SYSTEM_LIVE || cpu < 0)
 		return false;
 	if (cpuset__has(&system->allowed, cpu) && !cpuset__pin(cpu)) {
 		system->pinned = true;
@@ -248,6 +248,13 @@ void system__unpin(struct system *system)
 	 */
 	if (system->pinned && !cpuset__set_affinity(&system->allowed))
 		system->pinned = false;
+}
+
+int system__nearest_cpu(const struct system *system, const struct cpuset *cpus)
+{
+	const int here = system->kind == SYSTEM_LIVE ? sched_getcpu() : -1;
+
+	return cpuset__has(cpus, here) ? here : cpuset__first(cpus);
 }
 
 bool system__x86_cpu(struct system *system, int number, struct x86_cpu *cpu)

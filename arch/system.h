@@ -53,6 +53,8 @@ const struct cpuinfo *system__cpuinfo(struct system *system);
 bool system__x86_cpu(struct system *system, int number, struct x86_cpu *cpu);
 bool system__midr(struct system *system, int number, uint64_t *midr);
 void system__unpin(struct system *system);
+/* Of @cpus, the one that we are on, else the first, else -1. */
+int system__nearest_cpu(const struct system *system, const struct cpuset *cpus);
 
 /* From sysfs. */
 bool system__midr_file(struct system *system, int number, uint64_t *midr);

@@ -85,6 +85,11 @@ static void test_first_match(void)
 static void test_damage(void)
 {
 	CHECK_STR(look_up(HEADER, "0x1").text, "refused");
+	CHECK_STR(
+		look_up("Family-model,Filename,Version,EventType\n0x1,a,v1,core\n",
+			"0x1")
+			.text,
+		"refused");
 	CHECK_STR(look_up(HEADER "0x1;v1;a;core\n", "0x1").text, "refused");
 	CHECK_STR(look_up(HEADER "0x1,v1,a,core\n(,v1,b,core\n", "0x1").text,
 		  "refused");

@@ -75,3 +75,15 @@ load captures
 	expect 0 perfkit cacheline --sysroot root --padding
 	[ "$output" = 64 ]
 }
+
+@test "cacheline and cpuid: with no /sys, the affinity mask and the registers answer" {
+	local sandbox=(unshare --map-root-user --mount sh -c 'mount -t tmpfs none /sys && exec "$@"' sh)
+	"${sandbox[@]}" true || skip "cannot make a mount namespace"
+	[[ $(uname -m) =~ x86_64|aarch64 ]] || skip "no registers to read"
+	local cpu
+	cpu=$(last_allowed_cpu)
+	expect 0 taskset -c "$cpu" "${sandbox[@]}" perfkit cpuid --json
+	holds ".online == \"$cpu\" and (.cores[0].source | IN(\"cpuid\", \"mrs\"))"
+	expect 0 "${sandbox[@]}" perfkit cacheline --json
+	holds '.line_size >= 32 and (.source | IN("cpuid", "ctr_el0"))'
+}
