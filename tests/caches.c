@@ -1,6 +1,11 @@
 #include "arch/caches.h"
 
+#include <errno.h>
+#include <ftw.h>
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "arch/padding.h"
 #include "arch/topology.h"
@@ -117,6 +122,73 @@ static void test_masks(void)
 	CHECK(!sysroot__parse_mask(&live, "1,2", &cpus));
 }
 
+static void put_cpu_file(const char *root, int cpu, const char *name,
+			 const char *text)
+{
+	char *path = xasprintf("%s" SYS_CPU "/cpu%d/%s", root, cpu, name);
+	FILE *file;
+
+	for (char *slash = path + strlen(root);
+	     (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		CHECK(!mkdir(path, 0700) || errno == EEXIST);
+		*slash = '/';
+	}
+	file = fopen(path, "we");
+	CHECK(file);
+	CHECK(fputs(text, file) >= 0);
+	CHECK(!fclose(file));
+	free(path);
+}
+
+static int remove_entry(const char *path, UNUSED const struct stat *status,
+			UNUSED int type, UNUSED struct FTW *walk)
+{
+	return remove(path);
+}
+
+/* Two threads a core, two cores an L3, two L3s a package; CPU 16 is bare. */
+static struct topology *two_packages(void)
+{
+	char directory[] = "/tmp/perfkit-test-XXXXXX";
+	struct sysroot root = { 0 };
+	struct topology *topology;
+	struct cpuset cpus;
+
+	if (!mkdtemp(directory))
+		test__skip("cannot write to /tmp");
+	for (int cpu = 0; cpu < 16; cpu++) {
+		put_cpu_file(directory, cpu, "topology/thread_siblings",
+			     phrase("%x", 0x3 << (cpu & ~1)).text);
+		put_cpu_file(directory, cpu, "topology/core_siblings",
+			     phrase("%x", 0xff << (cpu & ~7)).text);
+		put_cpu_file(directory, cpu, "cache/index0/shared_cpu_map",
+			     phrase("%x", 0xf << (cpu & ~3)).text);
+		put_cpu_file(directory, cpu, "cache/index0/level", "3");
+		put_cpu_file(directory, cpu, "cache/index0/type", "Unified");
+	}
+	CHECK(cpuset__parse(&cpus, "1-16"));
+	CHECK_INT(sysroot__open_capture(&root, directory), 0);
+	topology = topology__read(&root, &cpus);
+	sysroot__exit(&root);
+	CHECK(!nftw(directory, remove_entry, SYSROOT_MAX_DEPTH,
+		    FTW_DEPTH | FTW_PHYS));
+	return topology;
+}
+
+static void test_relations(void)
+{
+	struct topology *topology = two_packages();
+
+	CHECK_INT(topology__relation(topology, 2, 3), CPU_RELATION_SMT);
+	CHECK_INT(topology__relation(topology, 1, 3), CPU_RELATION_LLC);
+	CHECK_INT(topology__relation(topology, 7, 1), CPU_RELATION_PACKAGE);
+	CHECK_INT(topology__relation(topology, 7, 8), CPU_RELATION_REMOTE);
+	CHECK_INT(topology__relation(topology, 1, 16), CPU_RELATION_UNKNOWN);
+	CHECK_INT(topology__relation(topology, 0, 1), CPU_RELATION_UNKNOWN);
+	topology__delete(topology);
+}
+
 static void test_live_machine(void)
 {
 	struct cpuset before, after;
@@ -153,6 +225,7 @@ const struct test_suite suite_caches = {
 			{ "The next source, else unknown", test_next_source },
 			{ "Padding", test_padding },
 			{ "Sharing masks", test_masks },
+			{ "How two CPUs relate", test_relations },
 			{ "Describing this machine keeps the affinity",
 			  test_live_machine },
 			{ 0 },
