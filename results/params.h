@@ -20,7 +20,7 @@ char *json__plain(const json_t *value);
 char *param__text(const char *key, const json_t *value);
 bool param__equal(const json_t *a, const json_t *b);
 
-/* "threads=64 idle=1ms", for the keys of the object @keys, or all if NULL. */
+/* "threads=64 idle=1ms", for the keys of @keys; if NULL, all but the false. */
 char *params__text(const json_t *params, const json_t *keys);
 /* The same for programs: "threads=64 idle=1000000". */
 char *params__plain(const json_t *params);
