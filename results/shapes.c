@@ -3,25 +3,25 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The first bucket whose upper bound is above @value. */
-static int bucket_holding(double value)
+static void add_bucket(struct histogram *histogram, double value,
+		       uint64_t count)
 {
-	int low = 0, high = HISTOGRAM_BUCKETS - 1;
+	struct stats *stats = &histogram->stats;
+	int exponent;
+	const double steps = (2 * frexp(value, &exponent) - 1) *
+			     HISTOGRAM_STEPS;
+	const int bucket = (exponent - 1 - HISTOGRAM_MIN_EXPONENT) *
+				   HISTOGRAM_STEPS +
+			   (int)steps + 1;
 
-	while (low < high) {
-		const int middle = (low + high) / 2;
-
-		if (histogram__upper_bound(middle) > value)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
+	stats->min = stats->count ? fmin(stats->min, value) : value;
+	stats->max = fmax(stats->max, value);
+	stats->count += count;
+	histogram->counts[MIN(MAX(bucket, 0), HISTOGRAM_BUCKETS - 1)] += count;
 }
 
 void histogram__add_metric(struct histogram *histogram, const json_t *metric)
 {
-	struct stats *stats = &histogram->stats;
 	json_t *pair;
 	size_t i;
 
@@ -33,10 +33,7 @@ void histogram__add_metric(struct histogram *histogram, const json_t *metric)
 
 		if (value <= 0 || count < 1 || count > 1e12)
 			continue;
-		stats->min = stats->count ? fmin(stats->min, value) : value;
-		stats->max = fmax(stats->max, value);
-		stats->count += (uint64_t)count;
-		histogram->counts[bucket_holding(value)] += (uint64_t)count;
+		add_bucket(histogram, value, (uint64_t)count);
 	}
 }
 

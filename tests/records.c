@@ -35,19 +35,24 @@ static int ignore(void *arg UNUSED, json_t *record UNUSED)
 }
 
 /* Returns the counts of good and of damaged lines, as "2+1", or "refused". */
-static struct phrase load(const char *text)
+static struct phrase load_with(struct loader *loader, const char *text)
 {
 	FILE *file = fmemopen((char *)text, strlen(text), "r");
-	struct loader loader = { .take = ignore };
 	struct lines lines;
 	int error;
 
 	CHECK(file);
 	lines__attach(&lines, file, "test", RECORD_LINE_MAX, RECORD_FILE_MAX);
-	error = loader__read(&loader, &lines);
+	error = loader__read(loader, &lines);
 	lines__close(&lines);
 	return error ? phrase("refused") :
-		       phrase("%zu+%zu", loader.nr_records, loader.nr_damaged);
+		       phrase("%zu+%zu", loader->nr_records,
+			      loader->nr_damaged);
+}
+
+static struct phrase load(const char *text)
+{
+	return load_with(&(struct loader){ .take = ignore }, text);
 }
 
 static void test_loading(void)
@@ -59,6 +64,30 @@ static void test_loading(void)
 	CHECK_STR(load("{\"format\": 1, \"kind\": \"future\"}").text, "1+0");
 	CHECK_STR(load(RECORD "\n{\"format\": 2}").text, "refused");
 	CHECK_STR(load("text\n").text, "refused");
+}
+
+static int keep(void *kept, json_t *record)
+{
+	return json_array_append(kept, record);
+}
+
+static void test_figures_only(void)
+{
+	char text[] =
+		"{\"format\": 1, \"kind\": \"x\", \"runs\":[1e3,-2], \"a\": \"\\\"runs\\\": [1]\", "
+		"\"histogram\": [[1.5, 2], [3, 4]], \"b\": {\"runs\": [null]}}\n"
+		"{\"format\": 1, \"kind\": \"x\", \"runs\": [1, 2";
+	json_t *expected = parse(
+		"[{\"format\": 1, \"kind\": \"x\", \"runs\": [], \"a\": \"\\\"runs\\\": [1]\", "
+		"\"histogram\": [], \"b\": {\"runs\": [null]}}]");
+	struct loader loader = { .take = keep,
+				 .arg = json_array(),
+				 .figures_only = true };
+
+	CHECK_STR(load_with(&loader, text).text, "1+1");
+	CHECK(json_equal(loader.arg, expected));
+	json_decref(loader.arg);
+	json_decref(expected);
 }
 
 static void append_records(const char *path, int nr)
@@ -252,6 +281,8 @@ const struct test_suite suite_records = {
 	.cases =
 		(const struct test_case[]){
 			{ "Damaged lines are passed over", test_loading },
+			{ "Runs and histograms can be left unread",
+			  test_figures_only },
 			{ "Concurrent writers after a torn line",
 			  test_concurrent_writers },
 			{ "Params match by value", test_params },

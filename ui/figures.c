@@ -72,14 +72,15 @@ char *curve__title(const struct curve *curve, bool with_series)
 			 with_series && *curve->name ? ", " : "", curve->name);
 }
 
-char *sample__title(const struct sample *sample, const json_t *keys)
+char *sample__title(const struct sample *sample, const json_t *keys,
+		    bool with_series)
 {
 	char *title = params__text(sample->point->params, keys);
 
 	if (sample->point->sibling != sample->point)
 		text__append(&title, "%sworkload %" PRId64, *title ? ", " : "",
 			     sample->point->workload);
-	if (sample->point->nr_samples > 1 || !*title)
+	if (with_series)
 		text__append(&title, "%s%s", *title ? ", " : "",
 			     sample->series->name);
 	return title;

@@ -15,9 +15,9 @@ bool figures__has_series(const struct family *benchmark);
 /* Its other params and, if @with_series, its series. Allocated. */
 char *curve__title(const struct curve *curve, bool with_series);
 
-/* Its params among @keys, and its series if its point has several. Allocated.
- */
-char *sample__title(const struct sample *sample, const json_t *keys);
+/* Its params among @keys and, if @with_series, its series. Allocated. */
+char *sample__title(const struct sample *sample, const json_t *keys,
+		    bool with_series);
 
 /* The table, and a chart if it has several rows. */
 void figures__print(FILE *file, const struct family *benchmark,

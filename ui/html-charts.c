@@ -129,6 +129,7 @@ static void print_bar(FILE *file, const struct scale *scale,
 static void print_bars(FILE *file, const struct family *benchmark)
 {
 	const struct measure *measure = family__measure(benchmark, NULL);
+	const bool with_series = figures__has_series(benchmark);
 	json_t *keys = family__varying(benchmark);
 	const struct sample *sample = NULL;
 	struct scale scale = { 0 };
@@ -144,7 +145,7 @@ static void print_bars(FILE *file, const struct family *benchmark)
 		if (sample__measure(sample, NULL) != measure ||
 		    nr++ >= ROWS_MAX)
 			continue;
-		title = sample__title(sample, keys);
+		title = sample__title(sample, keys, with_series);
 		html__element(file, "span class=dim", title);
 		print_bar(file, &scale, sample, measure);
 		free(title);

@@ -256,7 +256,8 @@ void html__heat_maps(FILE *file, const struct family *benchmark)
 	keys = family__varying(benchmark);
 	fputs("<h4>Each pair of CPUs</h4><div class=maps>\n", file);
 	for (size_t i = 0; i < nr; i++) {
-		char *title = sample__title(samples[i], keys);
+		char *title = sample__title(samples[i], keys,
+					    figures__has_series(benchmark));
 
 		/* One scale, or maps side by side would mislead. */
 		grids[i].least = least;

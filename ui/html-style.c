@@ -17,7 +17,7 @@ const char html__style[] =
 	"h2{font-size:1.2rem;margin:2.2rem 0 .7rem}\n"
 	"h3{font-size:1.02rem;margin:2rem 0 0}h3:first-child{margin-top:0}\n"
 	"h4,summary{font-size:.9rem;font-weight:600;margin:1.4rem 0 .2rem}summary{cursor:pointer}\n"
-	"p{margin:0}a{color:var(--c0);text-decoration:none}a:hover{text-decoration:underline}\n"
+	"time{white-space:nowrap}p{margin:0}a{color:var(--c0);text-decoration:none}a:hover{text-decoration:underline}\n"
 	"nav,.tally,.legend{display:flex;flex-wrap:wrap;gap:.3rem 1.1rem;margin-top:.9rem}\n"
 	".tally{gap:.5rem}.tally span{background:var(--card);border:1px solid var(--line);"
 	"border-radius:2rem;padding:.25rem .9rem;font-weight:600}\n"

@@ -39,9 +39,9 @@ static void print_dates(FILE *file, const struct dataset *set)
 	}
 	if (!last)
 		return;
-	fprintf(file, ", %s", format_date(first).text);
+	fprintf(file, ", <time>%s</time>", format_date(first).text);
 	if (strcmp(format_date(first).text, format_date(last).text) != 0)
-		fprintf(file, " to %s", format_date(last).text);
+		fprintf(file, " to <time>%s</time>", format_date(last).text);
 }
 
 static void print_tally(FILE *file, const json_t *comparison)
@@ -78,12 +78,18 @@ static void print_tally(FILE *file, const json_t *comparison)
 	fputs("</p>\n", file);
 }
 
-static void print_title(FILE *file, const char *tag, const struct dataset *set)
+static void print_title(FILE *file, const char *tag,
+			const struct report *report)
 {
-	char *title = set->nr_series == 2 && *set->series[0]->name &&
-				      *set->series[1]->name ?
-			      xasprintf("%s against %s", set->series[1]->name,
-					set->series[0]->name) :
+	const json_t *sides = json_object_get(
+		json_array_get(report->comparisons, 0), "sides");
+	const char *old = json__text(json_array_get(sides, 0), "name");
+	const char *new = json__text(json_array_get(sides, 1), "name");
+	const bool duel = json_array_size(report->comparisons) == 1 &&
+			  json_array_size(sides) == 2 &&
+			  report->figures->nr_series <= 2;
+	char *title = duel && old && new ?
+			      xasprintf("Benchmarks: %s against %s", new, old) :
 			      xstrdup("Benchmark report");
 
 	html__element(file, tag, title);
@@ -98,11 +104,11 @@ static void print_head(FILE *file, const struct report *report)
 	      "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
 	      "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
 	      file);
-	print_title(file, "title", set);
+	print_title(file, "title", report);
 	fprintf(file, "\n<style>\n%s</style></head><body><main>\n",
 		html__style);
 	plot__define_markers(file);
-	print_title(file, "h1", set);
+	print_title(file, "h1", report);
 	if (set->nr_records) {
 		fprintf(file, "\n<p class=dim>%zu record%s of %zu benchmark%s",
 			set->nr_records, plural(set->nr_records),
@@ -175,7 +181,8 @@ static void add_fact(struct table *table, const json_t *sides, const char *key)
 	}
 }
 
-static void print_machines(FILE *file, const json_t *sides)
+static void print_machines(FILE *file, const struct report *report,
+			   const json_t *sides)
 {
 	const size_t nr = MIN(json_array_size(sides), MACHINES_MAX);
 	json_t *keys = json_object(), *unused;
@@ -194,7 +201,7 @@ static void print_machines(FILE *file, const json_t *sides)
 	if (json_array_size(sides) > nr)
 		sheet__add(&sheet, PART_CAPTION, "The first %zu of %zu series.",
 			   nr, json_array_size(sides));
-	sheet__add_warnings(&sheet, sides, NULL);
+	sheet__add_caveats(&sheet, report, sides);
 	fprintf(file, "<h2>Machine%s</h2>\n<section class=machines>\n",
 		plural(nr));
 	print_sheet(file, &sheet, NAN);
@@ -303,7 +310,7 @@ void report__print_html(const struct report *report, FILE *file)
 			report->history ? "History" : "Figures");
 		for (size_t i = 0; i < report->figures->nr_benchmarks; i++)
 			print_benchmark(file, report, i);
-		print_machines(file, sides);
+		print_machines(file, report, sides);
 	}
 	fputs("<footer>Made by perfkit " PERFKIT_VERSION
 	      ".</footer>\n</main></body></html>\n",
