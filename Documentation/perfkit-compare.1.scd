@@ -1,0 +1,137 @@
+perfkit-compare(1)
+
+# NAME
+
+perfkit-compare - run benchmark commands in turn, and say which is better
+
+# SYNOPSIS
+
+*perfkit compare* [_options_] _COMMAND_ _COMMAND_...
+
+# DESCRIPTION
+
+Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it.
+The first is the baseline, and up to 63 others are compared with it. They run as
+many short processes. In each _pair_ every command runs once, in random order, so
+that the machine's drift falls on all sides alike.
+
+Commands that yield one record each are compared whatever their parameters, if
+the units agree. Where they yield several, records are matched by benchmark,
+workload and parameters.
+
+A row of the result has each side's median, the change with its 95% interval in
+percent, the number of pairs *n*, and a verdict:
+
+*better*, *worse*
+	The change is significant, and at least the threshold in size.
+
+*changed*
+	The same, for a metric with no better direction.
+
+*same*
+	The whole interval lies inside the threshold.
+
+*unsure* ~_N_
+	None of these. About _N_ pairs would settle it.
+
+A command that fails, times out or yields no record ends the comparison, and its
+standard error is shown. Ctrl-C reports the complete pairs. Each command has a
+process group of its own, which is killed when the command ends, and /dev/null
+for its input. It cannot ask for a password, so run *sudo -v* first.
+
+# OPTIONS
+
+*--trials* _N_
+	Run exactly _N_ pairs, up to 1000000. One row needs at least 6 for a
+	verdict.
+
+*--time* _DURATION_
+	Run pairs for this long, and on until there are enough for every row to
+	be able to reach significance. The default is 2s. The figures never
+	decide when to stop.
+
+*--name* _NAME_
+	What to call a side. Give it once for each command, in their order. The
+	defaults are old and new, or new1, new2 and so on.
+
+*--prepare* _COMMAND_
+	Run this shell command before each trial. Give it once for all sides, or
+	once for each. Nothing is undone at the end.
+
+*--seed* _N_
+	Repeat the order of an earlier comparison, whose JSON record has its
+	seed.
+
+*--timeout* _DURATION_
+	Give up on a command that takes longer. The default is 5m.
+
+*-o*, *--output* _FILE_
+	Append each trial's records to _FILE_, from which *perfkit report* reaches
+	the same verdict. A record is labelled with its side's name, unless it
+	has a label and there is no *--name*. The commands are not saved.
+
+*--metric* _LIST_
+	Judge these metrics instead of each benchmark's headline. Separate names
+	with commas. _METRIC_.p99 is a percentile (min, p50, p90, p99, p999 or
+	max), and p99 alone is the headline's. A benchmark that lacks a metric
+	has no row for it. A name that no record has is an error.
+
+*--threshold* _PERCENT_
+	The smallest change that matters, from 0 to 1000. The default is 2.
+
+*--fail-on-regression*
+	Be a gate: exit with 3 if a row is worse, and with 1 if a regression
+	could have gone unseen. Unsure rows pass, and are counted on standard
+	error.
+
+*--fail-on-unsure*
+	The same gate, but an unsure row makes the status 1.
+
+*-f*, *--format* _NAME_
+	*default*, *simple*, *json*, *csv* or *markdown*. Through a pipe,
+	*default* fits a commit message: ASCII, 72 columns, and no line that
+	starts with #. *simple* prints a line for each row: the verdict, the
+	change in percent, the benchmark, the metric and the parameters.
+
+*--json*
+	Short for *--format json*: one record of the kind comparison.
+
+# ENVIRONMENT
+
+Commands get these:
+
+*PATH*
+	With this perfkit's directory first.
+
+*PERFKIT_BENCH_OPTS*
+	Yours, after a short *--time* unless you gave *--time* or *--rounds*
+	there. A length on a command's own line overrides both.
+
+*PERFKIT_RECORDS*
+	A file in *TMPDIR* to which *perfkit bench* appends its records. If it
+	stays empty, records are taken from the command's standard output. Since
+	sudo, ssh and containers drop the environment, give *--json* and a short
+	*--time* to a benchmark inside them.
+
+# EXIT STATUS
+
+0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad
+usage. A gate adds 3 for a regression, and 1 if it could not have seen one.
+
+# EXAMPLES
+
+Private futexes against shared ones:
+
+	perfkit compare 'perfkit bench futex wake -t 64' 'perfkit bench futex wake -t 64 -S'
+
+Two scheduling policies, by the median and the tail:
+
+	perfkit compare --metric latency,latency.p99 'perfkit bench futex latency' 'chrt -b 0 perfkit bench futex latency'
+
+A command that drops the environment:
+
+	perfkit compare 'perfkit bench futex hash' 'env -u PERFKIT_RECORDS perfkit bench --json futex hash'
+
+# SEE ALSO
+
+*perfkit*(1), *perfkit-bench*(1), *perfkit-diff*(1), *perfkit-report*(1)

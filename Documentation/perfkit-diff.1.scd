@@ -1,0 +1,87 @@
+perfkit-diff(1)
+
+# NAME
+
+perfkit-diff - compare saved records, such as those of two kernels
+
+# SYNOPSIS
+
+*perfkit diff* [_options_] _OLD_ _NEW_...
+
+*perfkit diff* [_options_] *--labels* _OLD_,_NEW_ _FILE_...
+
+# DESCRIPTION
+
+Compares each _NEW_ file of records with the baseline _OLD_. A file of - is
+standard input. Use it for sides that cannot take turns; where they can,
+*perfkit-compare*(1) withstands drift better. That page explains the table and
+its verdicts.
+
+Records are matched by benchmark, workload and parameters, and only those whose
+status is ok count. Below the table come the records with no partner, how the
+machines differ, and the records' warnings.
+
+The trials of one invocation of *perfkit bench* share the machine's drift, so
+each invocation's median is one observation. One row needs 4 a side to reach
+significance, and more rows need a few more. With fewer, the trials themselves
+are used and the verdict is marked provisional with \*. To firm it up, alternate
+the sides, and append to the same files. Records that *perfkit compare* ran as
+pairs are tested as pairs.
+
+A damaged line is named by file and line, and the rest is used. A file in a newer
+format is refused. The limits are 64 MB a line and 16 GB a file.
+
+# OPTIONS
+
+*--labels* _OLD_,_NEW_
+	Take the sides from the records with these labels, in one file or
+	several. More than two may be listed.
+
+*--metric* _LIST_
+	Judge these metrics instead of each benchmark's headline. Separate names
+	with commas. _METRIC_.p99 is a percentile (min, p50, p90, p99, p999 or
+	max), and p99 alone is the headline's. A benchmark that lacks a metric
+	has no row for it. A name that no record has is an error.
+
+*--threshold* _PERCENT_
+	The smallest change that matters, from 0 to 1000. The default is 2.
+
+*--fail-on-regression*
+	Be a gate: exit with 3 if a row is worse, and with 1 if a regression
+	could have gone unseen. Unsure rows pass, and are counted on standard
+	error.
+
+*--fail-on-unsure*
+	The same gate, but an unsure row makes the status 1.
+
+*-f*, *--format* _NAME_
+	*default*, *simple*, *json*, *csv* or *markdown*. Through a pipe,
+	*default* fits a commit message: ASCII, 72 columns, and no line that
+	starts with #. *simple* prints a line for each row: the verdict, the
+	change in percent, the benchmark, the metric and the parameters.
+
+*--json*
+	Short for *--format json*: one record of the kind comparison.
+
+# EXIT STATUS
+
+0 when done, 1 if a file is unreadable or there is nothing to compare, and 2 for
+bad usage.
+
+A gate exits with 3 if a row is worse. Otherwise it exits with 1 if a line is
+damaged, a row of the baseline has no partner, a row has too few trials ever to
+be significant or a figure of 0, or no metric has a worse direction.
+
+# EXAMPLES
+
+Save each side, then compare them:
+
+	perfkit bench --trials 5 -o old.jsonl futex wake -t 8
+
+	perfkit bench --trials 5 -o new.jsonl futex wake -t 8
+
+	perfkit diff old.jsonl new.jsonl
+
+# SEE ALSO
+
+*perfkit*(1), *perfkit-bench*(1), *perfkit-compare*(1), *perfkit-report*(1)

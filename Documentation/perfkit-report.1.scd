@@ -1,0 +1,94 @@
+perfkit-report(1)
+
+# NAME
+
+perfkit-report - show saved records as text, an export or a web page
+
+# SYNOPSIS
+
+*perfkit report* [_options_] _FILE_...
+
+# DESCRIPTION
+
+Prints a table for each benchmark, with a row for each set of parameters and each
+_series_: a record's label, or else its file. A _FILE_ of - is standard input.
+
+A row has the median of its trials, and how far that may be off. From 6 trials
+on, this is the median's 95% interval. With fewer it is the range of the trials,
+or of a single trial's runs. Histograms and heat maps follow where a benchmark
+has four at most, and a sweep of sizes lists its steps beside the caches.
+Histograms and runs are read from the first 5000 selected records.
+
+Records from *perfkit compare* keep their pairing, and are shown with the same
+verdict. So are the records that *compare --json* and *diff --json* print.
+
+A damaged line is named by file and line, and the rest is used. A file in a newer
+format is refused. The limits are 64 MB a line and 16 GB a file.
+
+# OPTIONS
+
+*--label* _TEXT_
+	Only records with this label. May be repeated.
+
+*--benchmark* _NAME_
+	Only this benchmark or collection, such as futex/wake or futex. Shell
+	patterns work. May be repeated.
+
+*--since* _WHEN_
+	Only records from then on: a time in UTC, such as 2026-12-25 or
+	2026-12-25T11:00, or an age, such as 12h or 30d.
+
+*--history*
+	Plot each figure against time, with a point for each invocation. Letters
+	mark where the kernel or the workload changed, and a table gives the
+	median of each stretch. The last line compares the first tenth of the
+	points with the last, which shows a slow creep. Files are joined; labels
+	stay apart.
+
+*--html* _OUT_
+	Write one page to _OUT_, or to standard output for -. It holds a chart
+	for each benchmark, the tables and the machines, and the comparison when
+	there are two series. It has no scripts and loads nothing. An _OUT_ that
+	holds records is not overwritten.
+
+*--metric* _LIST_
+	Show these metrics instead of each headline, as in *perfkit-compare*(1).
+	For text, Markdown and *--html*.
+
+*--threshold* _PERCENT_
+	The smallest change that matters in a comparison. The default is what
+	*perfkit compare* was given, or 2.
+
+*-f*, *--format* _NAME_
+	*default*, *simple*, *json*, *csv*, *markdown* or *go*. *simple* prints
+	each record's headline figure. *json* prints the selected records of
+	every kind, then a comparison for each invocation of *perfkit compare*.
+	*go* is for benchstat.
+
+*--json*
+	Short for *--format json*.
+
+# EXIT STATUS
+
+0 when done, 1 if a file is unreadable or no record is selected, and 2 for bad
+usage.
+
+# EXAMPLES
+
+Save a sweep, and show it again:
+
+	perfkit bench --trials 3 -o results.jsonl futex wake -t 1..16
+
+	perfkit report results.jsonl
+
+The last 90 days of one benchmark:
+
+	perfkit report --history --since 90d --benchmark futex/wake results.jsonl
+
+A page to share:
+
+	perfkit report --html page.html results.jsonl
+
+# SEE ALSO
+
+*perfkit*(1), *perfkit-bench*(1), *perfkit-compare*(1), *perfkit-diff*(1)

@@ -1,0 +1,109 @@
+#!/bin/bash
+# The targets of compare, diff and report. Takes about ten minutes.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+WAKE='perfkit bench futex wake -t'
+
+# verdict OLD_THREADS NEW_THREADS: from compare with its defaults.
+verdict() {
+	perfkit compare --json "$WAKE $1" "$WAKE $2" | jq -r '.rows[0].verdict'
+}
+
+# false_alarms SETTING
+false_alarms() {
+	local try count
+	for ((try = 0; try < 100; try++)); do
+		verdict 64 64
+	done >verdicts.txt
+	count=$(awk '/better|worse/ { n++ } END { print n + 0 }' verdicts.txt)
+	row "\`compare\`, the same command on both sides, 100 times, $1" \
+		'9 or fewer false alarms' "$count" "$(calc "$count <= 9")"
+}
+
+# Spins and rests for up to 0.3 s each, for as long as this script lives.
+bursty_hog() {
+	local end
+	while kill -0 $$ 2>/dev/null; do
+		end=$((${EPOCHREALTIME/./} + RANDOM % 300 * 1000))
+		while ((${EPOCHREALTIME/./} < end)); do :; done
+		sleep "$((RANDOM % 300))e-3"
+	done
+}
+
+# detections THREADS: sets $found, out of 20, and the $slowest time.
+detections() {
+	local try start
+	found=0 slowest=0
+	for ((try = 0; try < 20; try++)); do
+		start=$EPOCHREALTIME
+		verdict 64 "$1" >verdict.txt
+		slowest=$(calc "$EPOCHREALTIME - $start > $slowest ? $EPOCHREALTIME - $start : $slowest" %.2f)
+		[ "$(<verdict.txt)" != worse ] || found=$((found + 1))
+	done
+}
+
+# width TIME: of the interval, in points of percent. Notes the steal time.
+width() {
+	rm -f trials.jsonl
+	perfkit compare --json -o trials.jsonl --time "$1" "$WAKE 64" "$WAKE 64" |
+		jq '.rows[0] | .high - .low'
+	jq '.detail.steal // 0' trials.jsonl >>steal.txt
+}
+
+# multiply COUNT OUT: real records, with 100 to an invocation and an hour.
+multiply() {
+	awk -v count="$1" -v side="$2" '{ lines[NR] = $0 } END {
+		for (i = 0; i < count; i++) {
+			line = lines[i % NR + 1]
+			n = int(i / 100)
+			sub(/"invocation": "[^"]*"/, "\"invocation\": \"" side n "\"", line)
+			sub(/"time": "[^"]*"/, sprintf("\"time\": \"2026-%02d-%02dT%02d:00:00Z\"",
+				1 + n / 672, 1 + n / 24 % 28, n % 24), line)
+			print line
+		}
+	}' seed.jsonl >"$2"
+}
+
+# cost COUNT COMMAND: sets $took in seconds and the $peak in MB.
+cost() {
+	multiply $(($1 / 2)) old.jsonl
+	multiply $(($1 / 2)) new.jsonl
+	env time -o cost.txt -f '%e %M' perfkit "$2" old.jsonl new.jsonl >/dev/null
+	read -r took peak <cost.txt
+	peak=$((peak / 1024))
+	rm old.jsonl new.jsonl
+}
+
+false_alarms idle
+bursty_hog >/dev/null &
+hog=$!
+false_alarms 'beside a bursty CPU hog'
+kill "$hog"
+wait "$hog" || true
+
+detections 70
+smaller=$found
+detections 80
+row "\`compare\`, \`wake -t 64\` against \`-t 80\`" "\`worse\` 19 times in 20, each in under 3 s" \
+	"$found in 20, the slowest in $slowest s; against \`-t 70\`, $smaller in 20" \
+	"$(calc "$found >= 19 && $slowest < 3")"
+
+: >steal.txt
+alternate 7 'width 8s' 'width 2s'
+steal=$(awk '{ sum += $1 } END { printf "%.1f", sum / NR }' steal.txt)
+row "The interval on \`wake -t 64\`, at \`--time 8s\` and at 2 s" 'at most 0.6 of the width' \
+	"$(calc "$ratio" %.2f): $(calc "$ours" %.1f) and $(calc "$theirs" %.1f) points wide, with $steal% steal time" \
+	"$(calc "$ratio <= 0.6")"
+
+rm -f seed.jsonl
+perfkit bench --time 200ms --trials 3 -o seed.jsonl futex all >/dev/null
+for command in diff report; do
+	cost 50000 "$command"
+	half=$took
+	cost 100000 "$command"
+	row "\`$command\` on 100,000 records" 'under 10 s and 500 MB, growing in proportion' \
+		"$took s and $peak MB; $half s for half as many" \
+		"$(calc "$took < 10 && $peak < 500 && $took < 2.5 * $half")"
+done

@@ -1,0 +1,130 @@
+#!/usr/bin/env bats
+# perfkit diff, the gate, and how files of records are read.
+# shellcheck disable=SC2016 # jq's variables
+
+load helpers
+load results
+
+@test "a verdict follows the metric's direction" {
+	records 8 100 >old
+	records 8 110 >new
+	expect 0 perfkit diff --json old new
+	holds '.kind == "comparison" and (.interleaved | not) and (.rows[0] |
+		.verdict == "worse" and (.change - 10 | fabs) < 0.01 and .low < .change and .change < .high
+		and .p < 0.05 and .n_old == 8 and .old_name == "old" and (.provisional | not))'
+	rate='.metrics.wake += {unit: "ops/s", better: "higher"}'
+	records 8 100 "$rate" >old
+	records 8 110 "$rate" >new
+	expect 0 perfkit diff --fail-on-regression -f simple old - <new
+	[ "$output" = 'better +10.00 made/up wake threads=1' ]
+}
+
+@test "the gate: 3 for worse, 0 for same, and unsure only on request" {
+	records 8 100 >old
+	records 8 110 >new
+	records 8 100 '.metrics.wake.value += ($i - 3.5) * 4' >noisy
+	refuses 3 'worse in 1 of 1 row' perfkit diff --fail-on-regression old new
+	expect 0 perfkit diff --fail-on-unsure --threshold 15 old new
+	prints ' same$'
+	refuses 0 'unsure in 1 of 1 row' perfkit diff --fail-on-regression old noisy
+	prints ' unsure ~[0-9]+$'
+	refuses 1 'unsure in 1 of 1 row' perfkit diff --fail-on-unsure old noisy
+}
+
+@test "a gate that cannot fail does not pass" {
+	records 3 100 >few
+	records 3 200 >worse
+	refuses 1 'at least 4 a side' perfkit diff --fail-on-regression few worse
+	prints 'unsure\* ~4'
+
+	records 8 100 >short
+	records 16 100 '.params.threads = 1 + $i % 2' >sweep
+	refuses 1 'no partner for 1 row' perfkit diff --fail-on-regression sweep short
+	prints 'made/up threads=2 \(missing from short\)'
+	expect 0 perfkit diff --fail-on-regression short sweep
+	records 1 100 '.params.threads = 2 | .status = "interrupted"' >>short
+	refuses 1 'no partner' perfkit diff --fail-on-regression sweep short
+	prints 'short: interrupted'
+
+	records 8 100 '.workload = 2' >other
+	refuses 1 'other has workload 2, not 1' perfkit diff --fail-on-regression few other
+	records 8 0 >zero
+	refuses 1 'no logarithm' perfkit diff --fail-on-regression zero zero
+	records 8 100 '.metrics.wake.better = null' >aimless
+	refuses 1 'worse direction' perfkit diff --fail-on-regression aimless aimless
+}
+
+@test "a damaged line is named and left out, but fails a gate" {
+	records 8 100 >old
+	{ records 4 100; echo '{"format": 1, "kind": "be'; records 4 100; } >new
+	refuses 0 'new:5: damaged line' perfkit diff --json old new
+	holds '.rows[0].n_new == 8'
+	expect 1 perfkit diff --fail-on-regression old new
+}
+
+@test "files that are not records get one line that names the cause" {
+	records 8 100 >old
+	records 1 100 '.format = 2' >newer
+	jq . old >pretty
+	gzip <old >packed
+	seq 5000 >numbers
+	: >empty
+	refuses 1 'newer:1: format 2' perfkit diff old newer
+	refuses 1 'jq -c' perfkit diff old pretty
+	refuses 1 'gzip' perfkit diff old packed
+	refuses 1 'numbers:1: ' perfkit diff old numbers
+	refuses 1 'holds no records' perfkit diff old empty
+	refuses 1 'No such file' perfkit diff old absent
+	refuses 2 'two files' perfkit diff old
+	refuses 2 'only once' perfkit diff - -
+}
+
+@test "one invocation a side is provisional, and the machines' differences are shown" {
+	records 8 100 '.invocation = "a"' >old
+	records 8 110 '.invocation = "b" | .machine += {kernel: "6.2", governor: "powersave"}' >new
+	expect 0 perfkit diff old new
+	prints '^CPU: Some CPU$'
+	prints '^old: Linux 6.1$'
+	prints '^new: Linux 6.2$'
+	prints 'worse\*$'
+	prints 'alternate'
+	prints 'governor: unknown -> powersave'
+}
+
+@test "--labels and --metric" {
+	{ records 8 100 '.label = "a"'; records 8 90 '.label = "b"'; records 8 100 '.label = "c"'; } >all
+	expect 0 perfkit diff --json --labels a,b,c --metric wake,wake.p99 all
+	holds '[.rows[] | [.new_name, .metric, .verdict]] == [["b", "wake", "better"],
+		["b", "wake.p99", "same"], ["c", "wake", "same"], ["c", "wake.p99", "same"]]'
+	refuses 1 'they have a, b, c' perfkit diff --labels a,x all
+	refuses 2 'different labels' perfkit diff --labels a,a all
+	refuses 1 'they have wake, wake.p99' perfkit diff --labels a,b --metric wkae all
+}
+
+@test "records from before an option existed match those that have it" {
+	perfkit bench --time 10ms -o new futex wake -t 2 >/dev/null
+	jq -c '.params |= {threads, nwakes, shared, classic, unheard_of: null}' new >old
+	expect 0 perfkit diff --json old new
+	holds '(.rows | length) == 1 and .unmatched == []'
+}
+
+@test "piped text fits a commit message, whatever the records hold" {
+	odd='.benchmark = "#odd" | .machine.kernel = "é\u001b" * 60 |
+		.params = {threads: ($i % 2), "#long": ("x" * 80 + "\($i % 2)"), fixed: 7}'
+	records 16 100 "$odd" >'#old é'
+	records 16 1e9 "$odd" >new
+	expect 0 env LC_ALL=C.UTF-8 perfkit diff '#old é' new
+	fits_commit_message
+	[ "$(grep -c worse <<<"$output")" -eq 2 ]
+	expect 0 perfkit diff "$SAVED" "$SAVED"
+	fits_commit_message
+}
+
+@test "CSV and Markdown keep users' text as text" {
+	{ records 8 100 '.label = "=a"'; records 8 90 '.label = "<b>|"'; } >all
+	expect 0 perfkit diff -f csv --labels '=a,<b>|' all
+	prints "^made/up,threads=1,threads=1,wake,ns,'=a,<b>\|,100.035,.*,-10,.*,better,false$"
+	expect 0 perfkit diff -f markdown --labels '=a,<b>|' all
+	prints '^\| =a \| \\<b\\>\\\| \| change '
+	prints '\*\*better\*\*'
+}

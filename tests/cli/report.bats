@@ -1,0 +1,132 @@
+#!/usr/bin/env bats
+# perfkit report: text, exports, history and the page.
+# shellcheck disable=SC2016 # jq's variables
+
+load helpers
+load results
+
+# browse PAGE WIDTH SCRIPT: sets $output to the value of a JavaScript expression,
+# in which "page" is the document as laid out at that width.
+browse() {
+	local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
+		--disable-background-networking --disable-component-update --allow-file-access-from-files)
+	command -v chromium >/dev/null || skip 'chromium is not installed'
+	[ "$(id -u)" -ne 0 ] || flags+=(--no-sandbox)
+	cat >frame.html <<-END
+		<meta charset=utf-8><script>function look(page) { document.title = JSON.stringify($3) }</script>
+		<iframe src="$1" style="width: $2px" onload="look(this.contentDocument)"></iframe>
+	END
+	timeout -k 5 120 chromium "${flags[@]}" --user-data-dir="$PWD/profile" \
+		--dump-dom "file://$PWD/frame.html" >dom.html 2>chromium.log
+	output=$(sed -n 's|.*<title>\(.*\)</title>.*|\1|p' dom.html)
+	echo "$output"
+}
+
+@test "records saved by 0.1.0 still load, in every format" {
+	for format in default simple json csv markdown go; do
+		expect 0 perfkit report -f "$format" "$SAVED"
+		[[ -n $output && -z ${stderr:-} ]]
+	done
+	expect 0 perfkit report "$SAVED"
+	prints '^futex/hash: rate, higher is better$'
+	prints '^ +2->16 .* 6 +worse$'
+	prints '%  =+ +p50'
+	expect 0 perfkit report -f simple "$SAVED"
+	[ "${#lines[@]}" -eq "$(grep -c '"kind": "bench"' "$SAVED")" ]
+}
+
+@test "a row for each point and series, with only the params that vary" {
+	records 12 1000 '.params = {size: (4096 * (1 + $i % 2)), fixed: 3}' >one
+	records 1 0 '.params = {size: 4096, fixed: 3} | .status = "skipped" | .reason = "too old" | .metrics = {}' >two
+	expect 0 perfkit report one - <two
+	prints '^  fixed=3$'
+	prints '^ +size +series +wake +95% interval +p99 +trials$'
+	prints '^ +8KB +one +1.001 us .* 6$'
+	prints 'standard input .* skipped: too old$'
+}
+
+@test "--label, --benchmark and --since select records" {
+	records 4 100 '.label = "l\($i % 2)" | .benchmark = "c\($i / 2 | floor)/b" | .time = "2026-01-0\($i + 1)T00:00:00Z"' >all
+	expect 0 perfkit report --json --label l1 --benchmark c0 all
+	all_hold 'map(.time[8:10]) == ["02"]'
+	expect 0 perfkit report --json --benchmark 'c1 b' --benchmark c0/b --since 2026-01-03 all
+	all_hold 'map(.time[8:10]) == ["03", "04"]'
+	records 2 100 '.time = (now - $i * 3 * 86400 | floor | todate)' >recent
+	expect 0 perfkit report --json --since 2d recent
+	all_hold 'length == 1'
+	refuses 1 'no record matches' perfkit report --benchmark c all
+	refuses 2 '2026-02-30' perfkit report --since 2026-02-30 all
+}
+
+@test "--history joins files, marks kernels and workloads, and shows a creep" {
+	night='.time = (1767225600 + $i * 86400 | todate) | .metrics.wake.value = 100 + $i / 5'
+	records 100 0 "$night"' | .machine.kernel = "6.\($i / 50 | floor)"' | tac | split -l 30 - night
+	expect 0 perfkit report --history night*
+	prints '^ +\+a-+b-+$'
+	prints '^ +b +2026-02-20 +6.1 +1 +50 +114.9 ns +\+9.5%$'
+	prints 'From start to end: 100.9 ns to 118.9 ns, \+17.8%'
+	records 1 5 '.time = "2026-06-01T00:00:00Z" | .workload = 2' >later
+	expect 0 perfkit report --history night* later
+	prints '^ +c +2026-06-01 +6.1 +2 +1 +5.000 ns +-$'
+}
+
+@test "a heat map fits 40 columns in ASCII, for 2 CPUs and for 192" {
+	heat_map 2 >two
+	expect 0 perfkit report two
+	prints '^ +1 +20.0 +-$'
+	heat_map 192 >many
+	expect 0 script -qec 'stty cols 40; LC_ALL=C NO_COLOR=1 perfkit report many' /dev/null
+	output=${output//$'\r'/}
+	LC_ALL=C lacks '.{41}|[^ -~]'
+	prints '^ +8 @\.@{22}$'
+	expect 0 perfkit report -f csv many
+	[ "${#lines[@]}" -eq $((2 + 192 * 191)) ]
+}
+
+@test "a sweep of sizes shows its steps beside the caches" {
+	records 8 0 '.params = {size: (4096 * pow(2; $i))} | .metrics.wake.value = [1, 1, 1, 1, 4, 4, 4, 4][$i] |
+		.detail = {huge_pages: false, caches: [{name: "L1d", size: 32768}, {name: "L2", size: 1048576}]}' >curve
+	expect 0 perfkit report curve
+	prints 'L1d +32 KB +32 KB to 64 KB +1.000 ns +4.000 ns'
+	prints 'L2 +1 MB +not swept'
+	prints 'No huge pages'
+	expect 0 perfkit report --html - curve
+	prints '32 KB to 64 KB'
+}
+
+@test "-f go has a line for each trial, as Go's format lays down" {
+	expect 0 perfkit report -f go "$SAVED"
+	[ "$(grep -Ec '^Benchmark[A-Z][^ ]* [1-9][0-9]*( [0-9.e+-]+ [^ ]+)+$' <<<"$output")" -eq \
+		"$(grep -c '"kind": "bench"' "$SAVED")" ]
+	output=$(grep -v ^Benchmark <<<"$output" | grep -Evc '^[a-z]+:( |$)|^Unit [^ ]+ better=(lower|higher)$' || true)
+	[ "$output" -eq 0 ]
+}
+
+@test "--html loses no records, and reports a failed write" {
+	records 2 100 | tee old >new
+	refuses 2 'would overwrite' perfkit report --html old new
+	cmp old new
+	refuses 1 'No space left' perfkit report --html /dev/full old
+}
+
+@test "the page draws its charts, keeps labels as text, and fits a phone" {
+	label='<img src=x onerror="alert(1)">&é'
+	sweep='.params.threads = pow(2; $i % 4) | .metrics.wake.histogram = [[128, 5], [256, 9]]'
+	{ records 24 100 "$sweep"; heat_map 192 | jq -c '.benchmark = "</h3><script>"'; } >old
+	records 24 80 "$sweep" | jq -c --arg name "$label" '.label = $name' >new
+	expect 0 env LC_ALL=C perfkit report --html page.html old new
+	output=$(<page.html)
+	lacks 'https?:|url\(|@import|nan|inf[^a-z]'
+	prints 'prefers-color-scheme:dark'
+
+	browse page.html 360 "{
+		foreign: page.querySelectorAll('script, img, link').length,
+		labelled: page.querySelector('.legend').textContent.includes('$label'),
+		overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+		better: page.querySelectorAll('td.better').length,
+		markers: page.querySelectorAll('#b0 .plot use').length,
+		distributions: page.querySelectorAll('#b0 details figure').length,
+		map: page.querySelector('.map svg').getBoundingClientRect().height }"
+	holds '.foreign == 0 and .labelled and .overflow == 0 and .better == 4 and .markers == 8
+		and .distributions == 4 and .map > 200'
+}
