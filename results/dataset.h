@@ -142,7 +142,7 @@ struct summary {
 struct summary sample__summary(const struct sample *sample,
 			       const struct measure *measure);
 
-/* 2026-12-25, or that and T11:00, :00 and Z. Always UTC. */
+/* 2026-12-25, or that and T11:00, :00 and a zone; UTC if there is none. */
 bool parse_time(const char *text, int64_t *seconds);
 /* The date alone; "-" for 0. */
 struct phrase format_date(int64_t seconds);

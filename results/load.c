@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "results/dataset.h"
 #include "results/params.h"
 
 #define FAULTS_SHOWN 10
@@ -50,11 +51,21 @@ static const char *bench_flaw(const json_t *record)
 	const json_t *pair = json_object_get(record, "pair");
 	const json_t *headline = record__metric(record, NULL);
 	const json_t *value = json_object_get(headline, "value");
+	const char *better = json__text(headline, "better");
+	int64_t seconds;
 
 	if (!has_text(record, "benchmark"))
 		return "it names no benchmark";
-	if (!has_text(record, "status"))
-		return "it has no status";
+	if (!record__has_status(record, "ok") &&
+	    !record__has_status(record, "interrupted") &&
+	    !record__has_status(record, "skipped"))
+		return "its status is not ok, interrupted or skipped";
+	if (has_text(record, "time") &&
+	    !parse_time(json__text(record, "time"), &seconds))
+		return "its time is not like 2026-12-25T11:00:00Z";
+	if (better && strcmp(better, "lower") != 0 &&
+	    strcmp(better, "higher") != 0)
+		return "its headline's better is not lower, higher or null";
 	if (!json_is_object(params))
 		return "it has no params";
 	if (!(fabs(json__number(record, "workload")) < 1e9))
@@ -91,7 +102,13 @@ static const char *flaw(const json_t *record)
 		return "it lacks a record's format and kind";
 	if (record__is(record, "comparison"))
 		return comparison_flaw(record);
-	return record__is(record, "bench") ? bench_flaw(record) : NULL;
+	if (record__is(record, "bench"))
+		return bench_flaw(record);
+	/* Other kinds are passed over in silence, which a result must not be.
+	 */
+	return record__metric(record, NULL) ?
+		       "it has figures, but its kind is not bench" :
+		       NULL;
 }
 
 static int note_fault(struct reading *reading, const char *why)

@@ -90,6 +90,22 @@ static void test_figures_only(void)
 	json_decref(expected);
 }
 
+static int64_t time_of(const char *text)
+{
+	int64_t seconds;
+
+	return parse_time(text, &seconds) ? seconds : -1;
+}
+
+static void test_times(void)
+{
+	CHECK_INT(time_of("2026-01-01"), 1767225600);
+	CHECK_INT(time_of("2026-01-01T00:01:02Z"), 1767225662);
+	CHECK_INT(time_of("2026-01-01 05:30:00.25+05:30"), 1767225600);
+	CHECK_INT(time_of("2026-02-30"), -1);
+	CHECK_INT(time_of("01/02/2026"), -1);
+}
+
 static void append_records(const char *path, int nr)
 {
 	json_t *record = parse(RECORD);
@@ -285,6 +301,7 @@ const struct test_suite suite_records = {
 			  test_figures_only },
 			{ "Concurrent writers after a torn line",
 			  test_concurrent_writers },
+			{ "Times with zones", test_times },
 			{ "Params match by value", test_params },
 			{ "CSV and Go's format", test_exports },
 			{ "Steps in a latency curve", test_steps },

@@ -58,7 +58,7 @@ const char html__style[] =
 	".map{max-width:32rem;padding:24px 8px 8px 34px}.map>svg{height:auto;aspect-ratio:1}\n"
 	".map.few{max-width:16rem}.map .cell{font-size:12px;fill:#10151f}.map .cell.deep{fill:#fff}\n"
 	".key{display:flex;align-items:center;gap:.6rem;max-width:32rem;font-size:.86rem;white-space:nowrap;margin:.4rem 0}\n"
-	".key svg{height:12px;flex:1}\n"
+	".key svg{height:12px;flex:1;min-width:0}\n"
 	"@media(max-width:36rem){main{padding:1.2rem .5rem}section{padding:1rem .75rem}"
 	"table{font-size:.76rem}th,td{padding:.3rem .3rem}.rows{gap:0 .5rem;font-size:.78rem}"
 	".plot{height:260px;padding-left:54px;padding-right:20px}text{font-size:10px}}\n"

@@ -60,6 +60,10 @@ load results
 	refuses 0 'new:5: damaged line' perfkit diff --json old new
 	holds '.rows[0].n_new == 8'
 	expect 1 perfkit diff --fail-on-regression old new
+	for slip in '.kind = "Bench"' '.status = "OK"' '.time = "May 1"' '.metrics.wake.value = "5"'; do
+		{ records 8 100; records 1 100 "$slip"; } >new
+		refuses 0 'new:9: damaged line' perfkit diff old new
+	done
 }
 
 @test "files that are not records get one line that names the cause" {
