@@ -92,7 +92,8 @@ static char *join(const json_t *params, const json_t *keys, bool plain)
 		const json_t *value = json_object_get(params, key);
 		char *spelled;
 
-		if (is_missing(value) || (json_is_false(value) && !keys && !plain))
+		if (is_missing(value) ||
+		    (json_is_false(value) && !keys && !plain))
 			continue;
 		spelled = plain ? json__plain(value) : param__text(key, value);
 		text__append(&text, "%s%s=%s", *text ? " " : "", key, spelled);

@@ -88,6 +88,8 @@ static void print_sample_shapes(struct printer *printer,
 	if (sample->histogram)
 		histogram__print(printer->file, "  ", sample->histogram,
 				 sample__measure(sample, NULL)->unit);
+	if (sample->histogram && sample->matrix)
+		fputc('\n', printer->file);
 	view__matrix(printer->file, "  ", sample->matrix);
 	free(title);
 }

@@ -28,11 +28,11 @@ static double distance(const struct step *step, const json_t *cache)
 	return fmax(1, fmax(step->from / size, 1.01 * size / step->to));
 }
 
-/* The step that is nearest to @cache, unless another cache is nearer to it. */
-static const struct step *step_of(const json_t *cache, const json_t *caches,
-				  const struct step *steps, size_t nr)
+/* The step nearest to @cache, unless another cache is nearer to it; or @nr. */
+static size_t step_of(const json_t *cache, const json_t *caches,
+		      const struct step *steps, size_t nr)
 {
-	const struct step *best = NULL;
+	size_t best = nr;
 	double nearest = FURTHEST_RATIO * 1.02;
 
 	for (size_t i = 0; i < nr; i++) {
@@ -45,7 +45,7 @@ static const struct step *step_of(const json_t *cache, const json_t *caches,
 			taken |= distance(&steps[i], other) < own;
 		if (!taken && own < nearest) {
 			nearest = own;
-			best = &steps[i];
+			best = i;
 		}
 	}
 	return best;
@@ -90,7 +90,7 @@ bool steps__table(struct table *table, const struct curve *curve)
 		return false;
 	steps = xcalloc(curve->nr_points, sizeof(*steps));
 	nr = steps__find(curve->points, curve->nr_points, steps);
-	explained = xcalloc(nr, sizeof(*explained));
+	explained = xcalloc(nr + 1, sizeof(*explained));
 
 	table__column(table, ALIGN_LEFT, "cache");
 	table__column(table, ALIGN_RIGHT, "size");
@@ -98,12 +98,12 @@ bool steps__table(struct table *table, const struct curve *curve)
 	table__column(table, ALIGN_RIGHT, "before");
 	table__column(table, ALIGN_RIGHT, "after");
 	json_array_foreach(caches, i, cache) {
-		const struct step *step = step_of(cache, caches, steps, nr);
+		const size_t step = step_of(cache, caches, steps, nr);
 
 		if (cache__holds_data(cache))
-			add_cache(table, curve, cache, step);
-		if (step)
-			explained[step - steps] = true;
+			add_cache(table, curve, cache,
+				  step < nr ? &steps[step] : NULL);
+		explained[step] = true;
 	}
 	for (i = 0; i < nr; i++) {
 		if (explained[i])
