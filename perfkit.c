@@ -3,6 +3,7 @@
 
 #include "builtin/builtin.h"
 #include "builtin/complete.h"
+#include "builtin/perf-link.h"
 #include "builtin/process.h"
 
 const struct command *const commands[] = {
@@ -32,5 +33,7 @@ int main(int argc, char **argv)
 {
 	if (process__begin())
 		return STATUS_FAILED;
+	if (perf_link__in_use(argv[0]))
+		return process__end(perf_link__run(argc, argv));
 	return process__end(dispatch(argc, argv));
 }

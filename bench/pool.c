@@ -1,7 +1,6 @@
 /* Starting and ending workers. How they meet and fail is in worker.c. */
 #include "bench/pool.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -14,34 +13,31 @@
 
 /* Small, so that 64 of them can be locked within the usual 8 MB limit. */
 #define STACK_SIZE (32 * KIB)
-#define NUDGE_EVERY (10 * NSEC_PER_MSEC)
-/* How many nudges in a row a thread may ignore. */
-#define PATIENCE 3000
-#define PATIENCE_AFTER_FAILURE 100
+#define JOIN_NAP (50 * NSEC_PER_USEC)
+#define NAPS_PER_NUDGE 20
+/* In naps, so that a stop does not count: about 30 s, and about 1 s. */
+#define PATIENCE 300000
+#define PATIENCE_AFTER_FAILURE 10000
 
+/* Each places itself: glibc's way waits on a futex, and aborts if that fails.
+ */
 static void *run_thread(void *arg)
 {
 	struct worker *worker = arg;
 
 	worker->tid = gettid();
-	worker->pool->run(worker);
+	if (worker->cpu < 0 ? cpuset__set_affinity(worker->pool->cpus) :
+			      cpuset__pin(worker->cpu))
+		worker__fail(worker, errno,
+			     "sched_setaffinity (has a CPU gone offline?)");
+	else
+		worker->pool->run(worker);
 	return NULL;
-}
-
-static struct cpuset affinity_of(const struct worker *worker)
-{
-	struct cpuset one = { 0 };
-
-	if (worker->cpu < 0)
-		return *worker->pool->cpus;
-	cpuset__add(&one, worker->cpu);
-	return one;
 }
 
 /* These two return an errno value. */
 static int start_thread(struct worker *worker)
 {
-	const struct cpuset affinity = affinity_of(worker);
 	pthread_attr_t attr;
 	int error = pthread_attr_init(&attr);
 
@@ -55,9 +51,6 @@ static int start_thread(struct worker *worker)
 	if (!error && !worker->trial->config.classic)
 		error = pthread_attr_setguardsize(&attr, 0);
 	if (!error)
-		error = pthread_attr_setaffinity_np(
-			&attr, sizeof(affinity), (const cpu_set_t *)&affinity);
-	if (!error)
 		error = pthread_create(&worker->thread, &attr, run_thread,
 				       worker);
 	pthread_attr_destroy(&attr);
@@ -66,7 +59,6 @@ static int start_thread(struct worker *worker)
 
 static int start_process(struct worker *worker)
 {
-	const struct cpuset affinity = affinity_of(worker);
 	const pid_t pid = child__fork();
 
 	if (pid < 0)
@@ -75,10 +67,7 @@ static int start_process(struct worker *worker)
 		worker->process = pid;
 		return 0;
 	}
-	if (cpuset__set_affinity(&affinity))
-		worker__fail(worker, errno, "sched_setaffinity");
-	else
-		run_thread(worker);
+	run_thread(worker);
 	/* A failure travels through the fault, so any other status is a death.
 	 */
 	_exit(EXIT_SUCCESS);
@@ -89,11 +78,6 @@ static int cannot_start(const struct worker *worker, int error)
 	const struct pool *pool = worker->pool;
 	const char *kind = pool->processes ? "processes" : "threads";
 
-	if (error == EINVAL)
-		return fail_errno(
-			error,
-			"started only %d of %d %s; a CPU may have gone offline",
-			worker->index, pool->nr, kind);
 	return fail_errno(
 		error,
 		"started only %d of %d %s; raise %sulimit -u, ulimit -v, kernel.pid_max or the cgroup's pids.max",
@@ -203,20 +187,19 @@ int pool__check_alive(const struct pool *pool)
 	return 0;
 }
 
-/* Returns an errno value; ETIMEDOUT if the thread still runs. */
-static int join_within(struct worker *worker, int64_t timeout)
+/*
+ * Returns an errno value: EBUSY, after a nap, if the thread still runs. Not
+ * pthread_join(), in which glibc aborts the process if a futex call fails.
+ */
+static int try_join(struct worker *worker)
 {
-	struct timespec when;
-	int error;
+	const struct timespec nap = clock__timespec(JOIN_NAP);
+	const int error = pthread_tryjoin_np(worker->thread, NULL);
 
-	/* The clock of this call; a step in it only shifts the next look. */
-	if (clock_gettime(CLOCK_REALTIME, &when))
-		return errno;
-	when = clock__timespec(when.tv_sec * NSEC_PER_SEC + when.tv_nsec +
-			       timeout);
-	error = pthread_timedjoin_np(worker->thread, NULL, &when);
 	if (!error)
 		mark_ended(worker);
+	if (error == EBUSY && nanosleep(&nap, NULL) && errno != EINTR)
+		return errno;
 	return error;
 }
 
@@ -224,9 +207,9 @@ static int join_thread(struct worker *worker)
 {
 	int error;
 
-	while ((error = join_within(worker, SIGNALS_TICK))) {
-		errno = error == ETIMEDOUT ? EINTR : error;
-		if (trial__retry(worker->trial, "pthread_join"))
+	while ((error = try_join(worker))) {
+		errno = error == EBUSY ? EINTR : error;
+		if (trial__retry(worker->trial, "waiting for a thread"))
 			return -1;
 	}
 	return 0;
@@ -252,22 +235,24 @@ int pool__join(struct pool *pool)
 	return trial__check(pool->trial);
 }
 
-/* Returns an errno value. A thread that has just returned is no error. */
+/* Returns an errno value. A thread not yet begun, or just ended, is no error.
+ */
 static int nudge(const struct worker *worker)
 {
-	int error;
+	const pid_t tid = worker->tid;
 
 	if (worker->pool->processes)
 		return kill(worker->process, SIGKILL) ? errno : 0;
-	error = pthread_kill(worker->thread, SIGNALS_NUDGE);
-	return error == ESRCH ? 0 : error;
+	return tid && tgkill(getpid(), tid, SIGNALS_NUDGE) && errno != ESRCH ?
+		       errno :
+		       0;
 }
 
 static int end_worker(struct worker *worker)
 {
 	const int patience = worker->trial->failed ? PATIENCE_AFTER_FAILURE :
 						     PATIENCE;
-	int error = ETIMEDOUT, status;
+	int error = EBUSY, status;
 
 	if (worker->pool->processes) {
 		while (waitpid(worker->process, &status, 0) < 0)
@@ -277,9 +262,10 @@ static int end_worker(struct worker *worker)
 		return 0;
 	}
 	/* A nudge is lost if it lands just before the thread blocks. */
-	for (int i = 0; i < patience && error == ETIMEDOUT; i++) {
-		error = join_within(worker, NUDGE_EVERY);
-		if (error == ETIMEDOUT && nudge(worker))
+	for (int naps = 1; naps <= patience && error == EBUSY; naps++) {
+		error = try_join(worker);
+		if (error == EBUSY && naps % NAPS_PER_NUDGE == 0 &&
+		    nudge(worker))
 			break;
 	}
 	return error;

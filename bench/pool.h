@@ -20,7 +20,7 @@ struct worker {
 	struct pool *pool;
 	int index;
 	int cpu; /* -1 if it floats */
-	pid_t tid;
+	_Atomic pid_t tid;
 	/* How many times it has arrived. */
 	uint32_t arrivals;
 	/* Written by the worker alone. Their movement shows that it is alive.

@@ -101,17 +101,11 @@ static int scan_environment(struct bench_line *line, struct opt_line *found)
 /* Puts the environment's options ahead of the typed ones, which so win. */
 static int merge(struct bench_line *line, const struct opt_line *typed)
 {
-	const struct benchmark *bench = line->bench;
 	struct opt_line *all = &line->options;
 	struct opt_line inherited = { 0 };
 	const struct opt *length;
 	int error = find_length(typed, &length);
 
-	if (!error && length && !strcmp(length->name, "rounds") && bench &&
-	    (!bench->round || bench->whole_runs))
-		error = fail(
-			"%s has no rounds; use --time or --repeat instead of --rounds",
-			bench->name);
 	if (!error)
 		error = scan_environment(line, &inherited);
 
@@ -140,6 +134,20 @@ static int read_common(struct bench_line *line)
 		    opt__apply(use, &line->config))
 			return -1;
 	}
+	return 0;
+}
+
+/* Within `all`, or from the environment, it just does not apply. */
+static int check_rounds(const struct bench_line *line,
+			const struct opt_line *typed)
+{
+	const struct benchmark *bench = line->bench;
+
+	if (bench && (!bench->round || bench->whole_runs) &&
+	    line->config.rounds && last_use(typed, "rounds"))
+		return fail(
+			"%s has no rounds; use --time or --repeat instead of --rounds",
+			bench->name);
 	return 0;
 }
 
@@ -276,7 +284,8 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 			 typed->words.items[0], command.text);
 		return STATUS_USAGE;
 	}
-	if (merge(line, typed) || read_common(line))
+	if (merge(line, typed) || read_common(line) ||
+	    check_rounds(line, typed))
 		return STATUS_USAGE;
 	if (typed->words.nr)
 		warning("warning: ignoring the argument '%s', as perf does",

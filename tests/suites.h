@@ -4,6 +4,12 @@
 #include "tests/tests.h"
 
 extern const struct test_suite suite_fdarray;
+extern const struct test_suite suite_stats;
+extern const struct test_suite suite_options;
+extern const struct test_suite suite_cpu_lists;
+extern const struct test_suite suite_children;
+extern const struct test_suite suite_harness;
+extern const struct test_suite suite_workloads;
 extern const struct test_suite suite_midr;
 extern const struct test_suite suite_x86_ids;
 extern const struct test_suite suite_mapfiles;

@@ -249,9 +249,11 @@ static int wait_for_end(struct supervisor *sup)
 	int done = 0;
 
 	while (!done) {
+		const int64_t left_ms = howmany(sup->time_left, NSEC_PER_MSEC);
 		int64_t now;
 
-		if (pump(sup, POLL_MS) < 0)
+		if (pump(sup, left_ms ? (int)MIN(left_ms, POLL_MS) : POLL_MS) <
+		    0)
 			return -1;
 		if (sup->job->tick)
 			sup->job->tick(sup->job->arg);

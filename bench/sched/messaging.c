@@ -47,6 +47,7 @@ static int run_member(struct worker *worker)
 			return -1;
 		worker__count(worker, 1);
 	}
+	worker__arrive(worker);
 	return 0;
 }
 
@@ -90,7 +91,8 @@ static int messaging_round(struct trial *trial)
 	if (pool__start(&state->pool, trial) || pool__gather(&state->pool))
 		return -1;
 	start = clock__now();
-	if (pool__release(&state->pool) || pool__join(&state->pool))
+	if (pool__release(&state->pool) || pool__gather(&state->pool) ||
+	    pool__join(&state->pool))
 		return -1;
 	trial__sample(trial, 0, (double)(clock__now() - start));
 
