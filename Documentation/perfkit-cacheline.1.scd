@@ -43,9 +43,16 @@ count. A dash marks what no source says.
 	writeback granule if that is longer, doubled on Intel CPUs, which fetch
 	lines in pairs. Nothing is timed.
 
+*--measure*
+	Time two physical cores, each updating a counter, with the counters 8 to
+	1024 bytes apart, and draw the curve. The answer is the distance from
+	which at most a quarter of the slowdown is left. The cores are the first
+	two that *--cpu* and the affinity mask allow. With only one, or if the
+	curve has no clean step, there is no answer and the status is 1.
+
 *-f*, *--format* _NAME_
 	*default*, *simple* or *json*. *simple* prints the line size alone, or
-	nothing if it is unknown.
+	with *--measure* the distance, and nothing if it is unknown.
 
 *--json*
 	Short for *--format json*.

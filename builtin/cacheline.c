@@ -1,12 +1,15 @@
+#include <errno.h>
 #include <inttypes.h>
 
+#include "bench/cache/false-sharing.h"
 #include "builtin/subject.h"
 #include "results/hardware.h"
 #include "ui/hardware.h"
+#include "util/signals.h"
 
 struct cacheline_command {
 	struct subject subject;
-	bool padding;
+	bool padding, measure;
 	int format;
 };
 
@@ -16,6 +19,8 @@ static const struct opt options[] = {
 	OPT_SUBJECT(struct cacheline_command),
 	{ OPT_FLAG(0, "padding", struct cacheline_command, padding),
 	  .help = "print only an alignment that avoids false sharing" },
+	{ OPT_FLAG(0, "measure", struct cacheline_command, measure),
+	  .help = "time two cores to find how far apart their data must be" },
 	OPT_FORMAT(struct cacheline_command, format, formats),
 	{ 0 },
 };
@@ -51,6 +56,52 @@ static int render(const struct cacheline_command *command, const json_t *record)
 	return answer ? STATUS_OK : explain_unknown(command->subject.system);
 }
 
+static int render_measured(const struct cacheline_command *command,
+			   const json_t *record)
+{
+	const json_t *measured = json_object_get(record, "measured");
+	const int64_t distance = json__integer(measured, "false_sharing");
+
+	if (command->format == FORMAT_JSON)
+		record__print(record, stdout);
+	else if (command->format == FORMAT_DEFAULT)
+		cacheline_text__print(record, stdout);
+	else if (distance)
+		printf("%" PRId64 "\n", distance);
+	if (distance)
+		return STATUS_OK;
+	complain(0, "the measurement is inconclusive: %s",
+		 json__text(measured, "reason"));
+	return STATUS_FAILED;
+}
+
+static int measure(const struct cacheline_command *command, json_t *record)
+{
+	struct cpuset cpus;
+	json_t *measured;
+
+	if (cpuset__get_affinity(&cpus))
+		return fail_errno(errno, "cannot read the affinity");
+	cpuset__and(&cpus, &command->subject.cpus);
+	measured = signals__catch() ? NULL : false_sharing__measure(&cpus);
+	json__set(record, "measured", measured);
+	return measured ? 0 : -1;
+}
+
+static int check_usage(const struct cacheline_command *command)
+{
+	const struct subject *subject = &command->subject;
+
+	if (!command->measure ||
+	    !(subject->sysroot || subject->dump || command->padding))
+		return STATUS_PROCEED;
+	complain(0, "--measure times this machine, so it cannot go with --%s",
+		 subject->sysroot ? "sysroot" :
+		 subject->dump	  ? "dump" :
+				    "padding");
+	return STATUS_USAGE;
+}
+
 static int report(struct cacheline_command *command)
 {
 	struct subject *subject = &command->subject;
@@ -59,7 +110,12 @@ static int report(struct cacheline_command *command)
 
 	if (!record)
 		return STATUS_FAILED;
-	status = render(command, record);
+	if (!command->measure)
+		status = render(command, record);
+	else
+		status = measure(command, record) ?
+				 STATUS_FAILED :
+				 render_measured(command, record);
 	json_decref(record);
 	return status;
 }
@@ -69,6 +125,8 @@ static int run_cacheline(int argc, char **argv)
 	struct cacheline_command command = { 0 };
 	int status = command__parse(&cmd_cacheline, argc, argv, &command, NULL);
 
+	if (status == STATUS_PROCEED)
+		status = check_usage(&command);
 	if (status == STATUS_PROCEED)
 		status = subject__open(&command.subject);
 	if (status == STATUS_PROCEED)
@@ -82,7 +140,8 @@ const struct command cmd_cacheline = {
 	.summary =
 		"Give the cache line size, its sources and every kind of cache",
 	.arguments = "[options]",
-	.example = "perfkit cacheline\nperfkit cacheline --padding",
+	.example =
+		"perfkit cacheline\nperfkit cacheline --padding\nperfkit cacheline --measure",
 	.options = options,
 	.run = run_cacheline,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ui/chart.h"
 #include "ui/table.h"
 #include "ui/units.h"
 
@@ -268,6 +269,38 @@ static void print_line_sources(FILE *file, const json_t *record)
 		print_prose(file, "note", json__text(record, "note"));
 }
 
+static void print_measured(FILE *file, const json_t *measured)
+{
+	const json_t *curve = json_object_get(measured, "curve");
+	const int64_t distance = json__integer(measured, "false_sharing");
+	const size_t nr = json_array_size(curve);
+	struct bar *bars = xcalloc(nr, sizeof(*bars));
+
+	for (size_t i = 0; i < nr; i++) {
+		const json_t *point = json_array_get(curve, i);
+		const int64_t apart =
+			json_integer_value(json_array_get(point, 0));
+		const json_t *time = json_array_get(point, 1);
+
+		bars[i].label = phrase("%" PRId64 " B", apart);
+		bars[i].length = json_number_value(time);
+		bars[i].figure = json_is_number(time) ?
+					 units__figure(bars[i].length, "ns") :
+					 phrase("-");
+	}
+	if (nr) {
+		fprintf(file,
+			"\nTime of an update on CPUs %s, by the distance between their counters:\n",
+			json__text(measured, "cpus"));
+		chart__bars(file, "  ", bars, nr);
+	}
+	if (distance)
+		term__print(file, STYLE_BOLD,
+			    "False sharing ends at %" PRId64 " bytes\n",
+			    distance);
+	free(bars);
+}
+
 void cacheline_text__print(const json_t *record, FILE *file)
 {
 	const json_t *caches = json_object_get(record, "caches");
@@ -291,4 +324,5 @@ void cacheline_text__print(const json_t *record, FILE *file)
 	}
 	if (json_array_size(caches))
 		print_cache_table(file, caches);
+	print_measured(file, json_object_get(record, "measured"));
 }

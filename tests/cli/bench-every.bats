@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What must hold for every benchmark, whichever are added later.
 # shellcheck disable=SC2154 # for_each_benchmark sets $name and $bench
+# shellcheck disable=SC2030,SC2031 # each test calls these checks in its own subshell
 
 load helpers
 load benchmarks

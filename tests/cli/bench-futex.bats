@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The futex benchmarks.
+# shellcheck disable=SC2154 # start sets $pid
 
 load helpers
 load benchmarks

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The common options of `perfkit bench`, sweeps and trials.
+# shellcheck disable=SC2154 # start sets $pid
 
 load helpers
 load benchmarks
@@ -61,7 +62,7 @@ load benchmarks
 
 @test "lists multiply out in order, each record from a fresh process" {
 	expect 0 perfkit bench futex wake -t 1..4,3 --idle 0,10us --rounds 1 -r 1 --json
-	all_hold '[.[].params | [.threads, .idle]] == [(1, 2, 4, 3) as $t | [$t, 0], [$t, 10000]]'
+	all_hold '[.[].params | [.threads, .idle]] == [(1, 2, 4, 3) | [., 0], [., 10000]]'
 	all_hold '([.[].detail.pid] | unique | length) == 8 and ([.[].invocation] | unique | length) == 1'
 }
 

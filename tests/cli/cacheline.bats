@@ -87,3 +87,20 @@ load captures
 	expect 0 "${sandbox[@]}" perfkit cacheline --json
 	holds '.line_size >= 32 and (.source | IN("cpuid", "ctr_el0"))'
 }
+
+@test "--measure gives a distance on its curve, or says that it is inconclusive" {
+	run --separate-stderr perfkit cacheline --measure --json
+	if [ "$status" -eq 0 ]; then
+		holds '.measured | .reason == null and ([.false_sharing] - [.curve[][0]] == [])'
+	else
+		[[ $status -eq 1 && ${stderr:-} == 'perfkit: the measurement is inconclusive: '* ]]
+		holds '.measured | .false_sharing == null and (.reason | length) > 0'
+	fi
+}
+
+@test "--measure never guesses from one CPU or from a capture" {
+	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+	refuses 1 'only one is allowed' taskset -c "$cpu" perfkit cacheline --measure -f simple
+	[ -z "$output" ]
+	refuses 2 'cannot go with --sysroot' perfkit cacheline --measure --sysroot /
+}
