@@ -6,21 +6,6 @@
 machines=${PERFKIT_MACHINES:-$(dirname "$0")/../../../shared/machines}
 capture=128arm-2pa2n8cluster4co
 
-# The median time of a command too short for the shell to time.
-timed() {
-	hyperfine --shell=none --warmup 2 --runs 10 --export-json times.json "$*" >/dev/null 2>&1
-	jq '.results[0].median' times.json
-}
-
-peak_kilobytes() {
-	command time -f %M -o peak.txt "$@" >/dev/null
-	cat peak.txt
-}
-
-milliseconds() {
-	calc "$1 * 1000" '%.2f ms'
-}
-
 # beside_lscpu WHERE [OPTION...]
 beside_lscpu() {
 	local where=$1 name
@@ -66,9 +51,9 @@ growth() {
 	alternate 3 "timed perfkit $1 --sysroot 4096" "timed perfkit $1 --sysroot 409"
 	time_ratio=$ratio
 	alternate 3 "peak_kilobytes perfkit $1 --sysroot 4096" "peak_kilobytes perfkit $1 --sysroot 409"
-	row "\`$1\` on 4,096 CPUs beside 409" "time and memory grow about tenfold at most (12 times)" \
+	row "\`$1\` on 4,096 CPUs beside 409" "time and memory grow about tenfold at most" \
 		"time $(calc "$time_ratio" %.1f) times, memory $(calc "$ratio" %.1f) times" \
-		"$(calc "$time_ratio <= 12 && $ratio <= 12")"
+		"$(calc "$time_ratio <= 11 && $ratio <= 11")"
 }
 
 beside_lscpu "the host"
@@ -82,3 +67,15 @@ generate 409
 generate 4096
 growth cpuid
 growth cacheline
+
+: >times.txt
+for _ in {1..20}; do
+	start=$EPOCHREALTIME
+	perfkit cacheline --measure -f simple 2>/dev/null || echo inconclusive
+	calc "$EPOCHREALTIME - $start" '%.3f\n' >>times.txt
+done >answers.txt
+read -r count answer < <(sort answers.txt | uniq -c | sort -rn)
+slowest=$(sort -g times.txt | tail -1)
+[ "$answer" != inconclusive ] || agreed=0
+row "\`cacheline --measure\`" "under 0.5 s; the same answer 19 times in 20" \
+	"at most $slowest s; $answer in $count of 20" "$(calc "$slowest < 0.5 && ${agreed:-$count} >= 19")"

@@ -46,3 +46,35 @@ alternate() {
 	ratio=$(calc "$ours / $theirs")
 	export ours theirs ratio
 }
+
+# timed COMMAND...: the median time of a command too short for the shell to time.
+timed() {
+	hyperfine --shell=none --warmup 2 --runs 10 --export-json times.json "$*" >/dev/null 2>&1
+	jq '.results[0].median' times.json
+}
+
+peak_kilobytes() {
+	command time -f %M -o peak.txt "$@" >/dev/null
+	cat peak.txt
+}
+
+milliseconds() {
+	calc "$1 * 1000" '%.2f ms'
+}
+
+# figure REGEX COMMAND...: the regex's first group, from the last line that has it.
+figure() {
+	"${@:2}" 2>/dev/null | sed -nE "s,$1,\\1,p" | tail -1
+}
+
+# beside_perf TRIES PERCENT UNIT REGEX ARGUMENT...: a row for --classic, whose
+# figure should be perf's.
+beside_perf() {
+	local tries=$1 percent=$2 unit=$3 regex
+	printf -v regex %q "$4"
+	shift 4
+	alternate "$tries" "figure $regex perfkit bench --classic $*" "figure $regex perf bench $*"
+	row "\`$* --classic\`" "within $percent% of perf's figure" \
+		"$(calc "$ours" %.4g) against $(calc "$theirs" %.4g) $unit: $(calc "100 * ($ratio - 1)" %+.0f)%" \
+		"$(calc "$ratio >= 1 - $percent / 100 && $ratio <= 1 + $percent / 100")"
+}
