@@ -1,0 +1,61 @@
+perfkit-bench-mem(1)
+
+# NAME
+
+perfkit-bench-mem - copying, filling and mapping memory
+
+# SYNOPSIS
+
+*perfkit bench* [_common options_] *mem* _BENCHMARK_ [_options_]
+
+# DESCRIPTION
+
+Each function is measured in a process of its own, after at least one untimed
+call. Units are powers of 1024. A size that exceeds the available memory, or the
+cgroup's limit, is refused.
+
+# OPTIONS
+
+*-s*, *--size* _SIZE_
+	Bytes in each loop. The default is 1MB.
+
+*-f*, *--function* _NAME_
+	One function, *all* (the default), or *help* to list them.
+
+*-l*, *--nr_loops* _N_
+	Timed loops. The default is 1. A run that would last under 20 us loops more.
+
+*-p*, *--page* _SIZE_
+	*4KB*, which stands for the base page, *2MB* or *1GB*. The larger ones must
+	be reserved in /sys/kernel/mm/hugepages.
+
+# MEMCPY, MEMSET
+
+The function *default* is the C library's. On x86-64 there are also
+*x86-64-unrolled*, and *x86-64-movsq* or *x86-64-stosq*.
+
+*-k*, *--chunk* _SIZE_
+	Bytes in each call. The default is all at once.
+
+*-c*, *--cycles*
+	Print cycles for each byte, from the hardware counter of the first allowed
+	CPU. Without a counter the status is 1.
+
+# MMAP
+
+Times mapping a region and touching each page, but not unmapping it. The
+functions are *demand* and *populate*.
+
+*-t*, *--threads* _N_
+	Threads, each with a region of its own. The bandwidth is that of one.
+
+# EXAMPLES
+
+```
+perfkit bench mem memcpy -s 16MB -l 10
+perfkit bench mem mmap -f demand -s 16MB
+```
+
+# SEE ALSO
+
+*perfkit-bench*(1)

@@ -1,0 +1,107 @@
+perfkit-bench(1)
+
+# NAME
+
+perfkit-bench - measure what waking threads and sharing cache lines costs
+
+# SYNOPSIS
+
+*perfkit bench* [_common options_] _COLLECTION_ _BENCHMARK_ [_options_]
+
+*perfkit bench* [_common options_] [_COLLECTION_] *all*
+
+# DESCRIPTION
+
+The collections are *sched*, *syscall*, *mem*, *futex*, *epoll* and *cache*, each with a
+page such as *perfkit-bench-futex*(1). Without a collection, or without a
+benchmark, the choices are listed.
+
+A _round_ is one timed operation, such as waking all waiters. A _run_ is a batch of
+rounds, and its figure is their median. A benchmark that counts operations has
+no rounds: its loops or time are cut into runs. A _trial_ is one process. It
+yields one _record_, whose figure is the mean of its runs.
+
+Where perf has the benchmark, its options and result lines are perf's. perfkit's
+own detail is on lines that start with "# ". Every "+-" is the standard error of
+the mean, as a percentage.
+
+*all* takes only common options. It goes on past a failure and then exits with 1.
+A benchmark that this machine cannot run is skipped there with the reason; asked
+for by name, it is status 1.
+
+# COMMON OPTIONS
+
+Long forms work anywhere. Short forms work before the collection, and after the
+benchmark's name unless the benchmark has that letter.
+
+*-f*, *--format* _NAME_
+	*default*, *simple*, *json*, *csv*, or *go* for benchstat. *simple* is perf's;
+	for a benchmark that perf lacks it is the headline number alone.
+
+*--json*
+	Short for *--format json*.
+
+*-r*, *--repeat* _N_
+	Runs, up to 100000. The default is 10.
+
+*--time* _DURATION_
+	Wall time for each record, split over the runs, without set-up and
+	warm-up. Each run has at least one round.
+
+*--rounds* _N_
+	Rounds in each run.
+
+*--trials* _N_
+	Make _N_ passes over all the points, each record from a fresh process.
+
+*--cpus* _LIST_
+	The CPUs to use. The default is the inherited affinity mask.
+
+*--classic*
+	Use perf 6.12's workload, placement, pauses and durations, for figures
+	that continue an old series.
+
+*-o*, *--output* _FILE_
+	Append each record to _FILE_ as it completes, whatever the format.
+
+*--label* _TEXT_
+	A name to store in the records.
+
+# HOW LONG
+
+*--time*, *--rounds*, a loop count and a runtime each say how long to measure, so
+two of them on one line are bad usage. Without any, benchmarks with rounds take
+200 ms, those with a runtime 1 s, and loop counts are perf's. The collections'
+pages give the exceptions.
+
+# SWEEPS
+
+A number or choice that changes the work may be a list of values and ranges:
+1,8,64 or 1..256 (doubling, from 1 or more) or 4..32:4 (in steps). A range
+includes its end only if a step lands on it. Several lists multiply out, up to
+4096 points, and every point is checked before the first runs. A sweep ends at
+the first point that fails.
+
+On a terminal a sweep shows progress, then a table and a chart. Through a pipe
+it prints each point's ordinary text, or its record, as it completes.
+
+# ENVIRONMENT
+
+*PERFKIT_BENCH_OPTS*
+	More common options, split on blanks with no quoting. The command line
+	overrides them, and any length there overrides any length here.
+
+*PERFKIT_RECORDS*
+	Another file to append the records to. *perfkit-compare*(1) sets it.
+
+# EXAMPLES
+
+```
+perfkit bench futex wake -t 64
+perfkit bench futex wake -t 1..64 --time 20ms --trials 3 -o wake.jsonl
+perfkit bench --time 20ms futex all
+```
+
+# SEE ALSO
+
+*perfkit*(1), *perfkit-compare*(1), *perfkit-report*(1), *perf-bench*(1)

@@ -1,0 +1,84 @@
+perfkit(1)
+
+# NAME
+
+perfkit - say what a CPU is, what waking and sharing cost on it, and whether a change helped
+
+# SYNOPSIS
+
+*perfkit* _COMMAND_ [_options_]
+
+# COMMANDS
+
+*bench*
+	Measure what waking threads and sharing cache lines costs. See
+	*perfkit-bench*(1).
+
+*cpuid*, *cacheline*
+	Describe this machine, or a capture of another. See *perfkit-cpuid*(1)
+	and *perfkit-cacheline*(1).
+
+*compare*, *diff*, *report*
+	Say whether a change helped, and show saved results. See
+	*perfkit-compare*(1), *perfkit-diff*(1) and *perfkit-report*(1).
+
+*test*
+	Run the built-in tests. See *perfkit-test*(1).
+
+*help*, *version*
+	See *perfkit-help*(1) and *perfkit-version*(1).
+
+# CONVENTIONS
+
+Short flags can be bundled (*-sS*) and values attached (*-t4*, *--threads=4*).
+*--no-* before a long option restores its default. Long options must be typed in
+full, except those that perf has, which may be shortened as in perf.
+
+Numbers are decimal and never follow the locale. A _SIZE_ is in bytes, or in
+powers of 1024 with K, M, G or T (4k, 1.5MB). A _DURATION_ needs its unit: ns, us,
+ms, s, m or h. A _LIST_ of CPUs is in the kernel's form (0-3,8), below 16384.
+
+Results go to standard output. Errors are one line on standard error. Colour and
+progress appear only on a terminal.
+
+# EXIT STATUS
+
+*0*
+	Done.
+
+*1*
+	It could not be done: a failed call, write or test, an unreadable file,
+	or something that this machine lacks.
+
+*2*
+	Bad usage.
+
+*3*
+	The answer is no: a regression was found, or a CPU does not match.
+
+After SIGINT, SIGTERM, SIGHUP or SIGQUIT, perfkit cleans up, reports what was
+complete, and dies by that signal.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	If set and not empty, turns colour off.
+
+*PERFKIT_BENCH_OPTS*, *PERFKIT_RECORDS*
+	See *perfkit-bench*(1).
+
+*PERF_CPUID*
+	See *perfkit-cpuid*(1).
+
+# IN PERF'S PLACE
+
+Run through a link named *perf*, perfkit serves *perf bench* with *--classic*. It
+hands every other command, and any benchmark that it lacks, to the first *perf* on
+PATH that is not perfkit. It keeps track in *PERFKIT_STAND_INS*.
+
+# EXAMPLES
+
+```
+perfkit bench futex wake -t 64
+perfkit cpuid
+```
