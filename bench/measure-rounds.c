@@ -111,13 +111,16 @@ static bool wants_run(const struct rounds *rounds, int64_t run)
 
 int measure__rounds(struct trial *trial)
 {
+	const struct metric *metrics = trial->bench->metrics;
 	struct rounds rounds = { .trial = trial,
 				 .continues = signals__continues() };
 	int error;
 
-	for (const struct metric *metric = trial->bench->metrics; metric->name;
-	     metric++)
-		array_push(rounds.meters, rounds.nr_meters, meter__new(metric));
+	while (metrics[rounds.nr_meters].name)
+		rounds.nr_meters++;
+	rounds.meters = xcalloc(rounds.nr_meters, sizeof(struct meter *));
+	for (size_t i = 0; i < rounds.nr_meters; i++)
+		rounds.meters[i] = meter__new(&metrics[i]);
 
 	rounds.last_end = clock__now();
 	error = warm_up(&rounds);

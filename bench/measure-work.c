@@ -92,7 +92,7 @@ static int try_run(struct work *work, int64_t length)
 	struct trial *trial = work->trial;
 	const unsigned int continues = signals__continues();
 	const int64_t start = clock__now();
-	int64_t now = start, deadline = start + length;
+	int64_t now, deadline = start + length;
 	struct counts all;
 	int error;
 

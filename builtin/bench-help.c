@@ -41,7 +41,9 @@ void bench_help__list_benchmarks(const struct collection *collection)
 		list_item(benchmark__short_name(*bench), (*bench)->summary);
 	list_item("all",
 		  phrase("Run every %s benchmark", collection->name).text);
-	print_example(collection->benchmarks[0]);
+	print_examples(
+		phrase("perfkit bench --time 100ms %s all", collection->name)
+			.text);
 }
 
 void bench_help__describe(const struct benchmark *bench)

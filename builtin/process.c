@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -25,8 +24,6 @@ static int plug_closed_descriptors(void)
 
 int process__begin(void)
 {
-	/* Only the character set: numbers never follow the locale. */
-	setlocale(LC_CTYPE, "");
 	json_set_alloc_funcs(xmalloc, free);
 	return plug_closed_descriptors() ? -1 : signals__survive_writes();
 }

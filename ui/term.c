@@ -1,11 +1,12 @@
 #include "ui/term.h"
 
-#include <langinfo.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "util/text.h"
 
 #define DEFAULT_WIDTH 80
 #define MIN_WIDTH 20
@@ -38,7 +39,7 @@ bool term__has_colour(FILE *file)
 
 bool term__has_unicode(FILE *file)
 {
-	return !strcmp(nl_langinfo(CODESET), "UTF-8") && term__is_smart(file);
+	return term__is_smart(file) && text__locale_is_utf8();
 }
 
 int term__width(FILE *file)

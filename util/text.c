@@ -4,6 +4,8 @@
 #define LIBBSD_NETBSD_VIS 1
 #include <bsd/vis.h>
 #include <ctype.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +25,33 @@ struct phrase phrase(const char *format, ...)
 	return result;
 }
 
+/*
+ * Only the character set, since numbers never follow the locale. Loaded on
+ * first need: it would be a tenth of the time of a short command.
+ */
+static void load_locale(void)
+{
+	static bool loaded;
+
+	/* A command may have chosen one already. */
+	if (!loaded && !strcmp(setlocale(LC_CTYPE, NULL), "C"))
+		setlocale(LC_CTYPE, "");
+	loaded = true;
+}
+
+bool text__locale_is_utf8(void)
+{
+	load_locale();
+	return !strcmp(nl_langinfo(CODESET), "UTF-8");
+}
+
+static void load_locale_for(const char *text)
+{
+	for (; *text; text++)
+		if (!isascii(*text))
+			load_locale();
+}
+
 static char *escape(const char *text, int flags)
 {
 	char *escaped = xcalloc(strlen(text) + 1, sizeof("\\ooo"));
@@ -35,6 +64,7 @@ static char *escape(const char *text, int flags)
 
 char *text__printable(const char *text)
 {
+	load_locale_for(text);
 	return escape(text, 0);
 }
 
@@ -49,6 +79,7 @@ int text__width(const char *text)
 	wchar_t *wide = xcalloc(length + 1, sizeof(*wide));
 	int width = -1;
 
+	load_locale_for(text);
 	if (mbstowcs(wide, text, length) != (size_t)-1)
 		width = wcswidth(wide, length);
 	free(wide);

@@ -15,6 +15,7 @@ struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 char *text__printable(const char *text); /* keeps the locale's letters */
 char *text__ascii(const char *text);
 
+bool text__locale_is_utf8(void);
 /* Terminal columns that printable text takes. */
 int text__width(const char *text);
 

@@ -51,7 +51,8 @@ static int atomic_work(struct worker *worker)
 				;
 		}
 	}
-	atomic_store_explicit(&worker->result, held, memory_order_relaxed);
+	atomic_store_explicit(&worker->result, (int64_t)held,
+			      memory_order_relaxed);
 	worker__count(worker, BATCH);
 	return 0;
 }

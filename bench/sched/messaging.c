@@ -7,7 +7,7 @@
 #include "util/file.h"
 
 #define PER_SIDE 20
-#define PER_GROUP (2 * PER_SIDE)
+#define PER_GROUP 40
 #define MESSAGE_SIZE 100
 
 struct group {
