@@ -61,6 +61,7 @@ static void test_names(void)
 {
 	CHECK_STR(midr__names(0x414fd0c1).name, "Neoverse-N1");
 	CHECK_STR(midr__names(0x461f0010).name, "A64FX");
+	CHECK_STR(midr__names(0x410fd0f0).name, "AEM-v8");
 	CHECK_STR(midr__names(0x510f0010).name, "Oryon");
 	CHECK_STR(midr__names(0x6d0fd490).microarchitecture.text,
 		  "Neoverse-N2");

@@ -76,6 +76,7 @@ static void test_names(void)
 	CHECK_STR(codename_of("GenuineIntel-6-55-7"), "Cascade Lake");
 	CHECK_STR(codename_of("GenuineIntel-18-1-0"), "Nova Lake");
 	CHECK_STR(codename_of("AuthenticAMD-25-11-1"), "Genoa");
+	CHECK_STR(codename_of("Shanghai-7-7B-0"), "KH-50000");
 	CHECK_STR(codename_of("GenuineIntel-6-1-0"), NULL);
 	CHECK_STR(codename_of("AuthenticAMD-6-55-4"), NULL);
 	CHECK_STR(codename_of("NewVendor-6-55-4"), NULL);

@@ -50,6 +50,7 @@ static const struct arm_part {
 	{ 0x41, 0xc24, "Cortex-M4", NULL, NULL },
 	{ 0x41, 0xc27, "Cortex-M7", NULL, NULL },
 	{ 0x41, 0xc60, "Cortex-M0+", NULL, NULL },
+	{ 0x41, 0xd00, "Foundation", NULL, NULL },
 	{ 0x41, 0xd01, "Cortex-A32", NULL, NULL },
 	{ 0x41, 0xd02, "Cortex-A34", NULL, NULL },
 	{ 0x41, 0xd03, "Cortex-A53", "Apollo", NULL },
@@ -64,6 +65,7 @@ static const struct arm_part {
 	{ 0x41, 0xd0c, "Neoverse-N1", "Ares", NULL },
 	{ 0x41, 0xd0d, "Cortex-A77", "Deimos", NULL },
 	{ 0x41, 0xd0e, "Cortex-A76AE", NULL, NULL },
+	{ 0x41, 0xd0f, "AEM-v8", NULL, NULL },
 	{ 0x41, 0xd13, "Cortex-R52", NULL, NULL },
 	{ 0x41, 0xd14, "Cortex-R82AE", NULL, NULL },
 	{ 0x41, 0xd15, "Cortex-R82", NULL, NULL },
@@ -146,6 +148,7 @@ static const struct arm_part {
 	{ 0x50, 0x000, "X-Gene", "Potenza", NULL },
 
 	{ 0x51, 0x001, "Oryon", NULL, NULL },
+	{ 0x51, 0x002, "Oryon-V3", NULL, NULL },
 	{ 0x51, 0x00f, "Scorpion", NULL, NULL },
 	{ 0x51, 0x02d, "Scorpion", NULL, NULL },
 	{ 0x51, 0x04d, "Krait", NULL, NULL },

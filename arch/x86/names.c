@@ -158,8 +158,7 @@ static const struct x86_part amd_parts[] = {
 	{ MODEL(22, 0x00), "Kabini", "Jaguar", NULL },
 	{ MODEL(22, 0x30), "Beema/Mullins", "Puma", NULL },
 
-	/* Each family's named parts, then the ranges that Linux gives to a core
-	 */
+	/* Each family's named parts, then Linux's ranges for each core */
 	{ MODEL(23, 0x01), "Naples/Summit Ridge", "Zen", NULL },
 	{ MODEL(23, 0x08), "Pinnacle Ridge/Colfax", "Zen+", NULL },
 	{ MODEL(23, 0x11), "Raven Ridge", "Zen", NULL },
@@ -229,6 +228,8 @@ static const struct x86_part zhaoxin_parts[] = {
 	{ MODEL(7, 0x3b), "KX-6000/KH-30000", "LuJiaZui", NULL },
 	{ MODEL(7, 0x5b), "KH-40000", "YongFeng", NULL },
 	{ MODEL(7, 0x6b), "KX-7000", "ShiJiDaDao", NULL },
+	{ MODEL(7, 0x7b), "KH-50000", NULL, NULL },
+	{ MODEL(7, 0x8b), "KX-8000", NULL, NULL },
 	{ 0 },
 };
 
