@@ -213,6 +213,12 @@ static bool read_cache(struct cache_reader *reader, int cpu, int index,
 	return true;
 }
 
+/* Lets the other sharers stop at the one file that names them. */
+static char *sharing_key(int index, const char *sharing)
+{
+	return xasprintf("%d:%s", index, sharing);
+}
+
 /* An instance is a level, a type and its online sharers: ids are not unique. */
 static bool is_new_instance(struct cache_reader *reader,
 			    const struct cache *cache,
@@ -231,17 +237,19 @@ static void read_instance(struct cache_reader *reader, int cpu, int index,
 	struct cache_kind *kind;
 	struct cpuset sharers;
 	struct cache cache;
+	bool is_shared = false;
 	const bool known = parse_sharing(root, sharing, &sharers) &&
 			   cpuset__has(&sharers, cpu);
 
 	if (!known) {
 		sharers = (struct cpuset){ 0 };
 		cpuset__add(&sharers, cpu);
-	} else if (cpuset__count(&sharers) > 1) {
-		/* The other sharers then need read only this one file. */
-		is_first_sight(reader, xasprintf("%d:%s", index, sharing.text));
+	} else if (cpuset__first(&sharers) != cpu ||
+		   cpuset__next(&sharers, cpu) >= 0) {
+		is_first_sight(reader, sharing_key(index, sharing.text));
+		cpuset__and(&sharers, &reader->system->online);
+		is_shared = true;
 	}
-	cpuset__and(&sharers, &reader->system->online);
 	if (!read_cache(reader, cpu, index, &cache))
 		return;
 	cpuset__add(&reader->in_sysfs, cpu);
@@ -255,9 +263,12 @@ static void read_instance(struct cache_reader *reader, int cpu, int index,
 	kind = kind_for(reader, &cache);
 	if (!kind)
 		return;
-	cpuset__and(&sharers, reader->cpus);
-	cpuset__or(&kind->cpus, &sharers);
-	cpuset__or(&reader->in_sysfs, &sharers);
+	cpuset__add(&kind->cpus, cpu);
+	if (is_shared) {
+		cpuset__and(&sharers, reader->cpus);
+		cpuset__or(&kind->cpus, &sharers);
+		cpuset__or(&reader->in_sysfs, &sharers);
+	}
 	kind->instances++;
 	kind->sharing_unknown |= !known;
 }
@@ -265,7 +276,7 @@ static void read_instance(struct cache_reader *reader, int cpu, int index,
 static bool read_by_a_sharer(const struct cache_reader *reader, int index,
 			     const char *sharing)
 {
-	char *key = xasprintf("%d:%s", index, sharing);
+	char *key = sharing_key(index, sharing);
 	const bool found = tfind(key, &reader->seen, compare_keys);
 
 	free(key);

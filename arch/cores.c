@@ -190,8 +190,7 @@ static struct core_type *find_compatible(const struct core_types *cores,
 	}
 	if (core->kind.role != ROLE_UNKNOWN || nr_same_part != 1)
 		return NULL;
-	/* The newcomer could be of either kind, so the group has no one role.
-	 */
+	/* The newcomer could be of either kind, so the group has no role. */
 	if (only->core.kind.hybrid)
 		only->core.kind = (struct x86_core_kind){ 0 };
 	return only;
@@ -287,13 +286,6 @@ static int compare_first_cpus(const void *a, const void *b)
 	       cpuset__first(&((const struct core_type *)b)->cpus);
 }
 
-static void sort_types(struct core_types *cores)
-{
-	if (cores->nr > 1)
-		qsort(cores->types, cores->nr, sizeof(*cores->types),
-		      compare_first_cpus);
-}
-
 int core_types__detect(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus)
 {
@@ -356,7 +348,9 @@ void core_types__narrow(struct core_types *cores, const struct cpuset *cpus)
 			memmove(&cores->types[kept++], type, sizeof(*type));
 	}
 	cores->nr = kept;
-	sort_types(cores);
+	if (kept > 1)
+		qsort(cores->types, kept, sizeof(*cores->types),
+		      compare_first_cpus);
 }
 
 void core_types__exit(struct core_types *cores)

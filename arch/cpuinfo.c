@@ -109,18 +109,34 @@ static bool has_word(const char *text, const char *word)
 	return false;
 }
 
+static void note_hypervisor(struct cpuinfo *info, size_t block, const char *key,
+			    const char *value)
+{
+	if (block <= 1 && !strcasecmp(key, "flags") &&
+	    has_word(value, "hypervisor"))
+		info->hypervisor = "unknown";
+	/* A pSeries machine is always a guest. Its "machine" line comes later.
+	 */
+	else if (!strcmp(key, "platform") && !strcmp(value, "pSeries"))
+		info->hypervisor = "PowerVM";
+	else if (!strcmp(key, "machine") && strstr(value, "emulated by qemu"))
+		info->hypervisor = "QEMU";
+}
+
 static void parse_field(struct cpuinfo *info, size_t block, const char *key,
 			char *value)
 {
+	const int initial = tolower((unsigned char)*key);
+
+	note_hypervisor(info, block, key, value);
 	for (int i = 0; i < NR_CPUINFO_KEYS; i++) {
-		if (!strcasecmp(key, key_names[i])) {
+		if (initial == tolower((unsigned char)*key_names[i]) &&
+		    !strcasecmp(key, key_names[i])) {
 			store(info, block, i, value);
 			return;
 		}
 	}
-	if (block <= 1 && !strcasecmp(key, "flags"))
-		info->hypervisor_flag |= has_word(value, "hypervisor");
-	else if (text__starts_with(key, "processor "))
+	if (text__starts_with(key, "processor "))
 		store_packed(info, block, CPUINFO_MACHINE, value, "machine = ");
 	else if (text__starts_with(value, "level=1 type=Data "))
 		store_packed(info, 0, CPUINFO_LINE_SIZE, value, "line_size=");

@@ -44,7 +44,7 @@ struct cpuinfo_block {
 struct cpuinfo {
 	struct cpuset cpus;
 	bool has_text;
-	bool hypervisor_flag;
+	const char *hypervisor; /* NULL if there is no sign of one */
 
 	/* The first holds what comes before any CPU; then one for each CPU. */
 	struct cpuinfo_block *blocks;

@@ -28,6 +28,10 @@ static const struct {
 	{ SYS_DMI "/sys_vendor", "Amazon EC2", "Amazon" },
 	{ SYS_DEVICE_TREE "/compatible", "linux,dummy-virt", "unknown" },
 	{ SYS_DEVICE_TREE "/compatible", "riscv-virtio", "QEMU" },
+	/* s390 lists every layer, and the innermost is the one wanted. */
+	{ "/proc/sysinfo", "Control Program: KVM", "KVM" },
+	{ "/proc/sysinfo", "Control Program: z/VM", "z/VM" },
+	{ "/proc/sysinfo", "LPAR Characteristics:", "PR/SM" },
 };
 
 static const char *named_by_firmware(struct sysroot *root)
@@ -57,10 +61,9 @@ struct phrase platform__hypervisor(struct system *system)
 		return x86_cpu__hypervisor(&cpu);
 
 	name = named_by_firmware(&system->root);
-	if (!*name && system__id_kind(system) == ID_X86 &&
-	    system__cpuinfo(system)->hypervisor_flag)
-		name = "unknown";
-	return phrase("%s", name);
+	if (!*name && system__id_kind(system) != ID_ARM)
+		name = system__cpuinfo(system)->hypervisor;
+	return phrase("%s", name ? name : "");
 }
 
 static char *copy_attribute(struct sysroot *root, const char *pmu,
@@ -76,8 +79,7 @@ static char *copy_cpus(struct sysroot *root, const char *pmu, const char *file)
 	const char *text = sysroot__text(root, SYS_PMUS "/%s/%s", pmu, file);
 	struct cpuset cpus;
 
-	/* A few drivers write a hex mask here, which is no fault of a capture.
-	 */
+	/* A few drivers write a hex mask, which is no fault of a capture. */
 	return text && cpuset__parse(&cpus, text) ? cpuset__format(&cpus) :
 						    NULL;
 }

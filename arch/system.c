@@ -92,28 +92,34 @@ const struct cpuinfo *system__cpuinfo(struct system *system)
 	return &system->cpuinfo;
 }
 
-/* Old kernels have no list, and an "online" file only for some CPUs. */
+/*
+ * Old kernels have no list, and an "online" file only for some CPUs. A capture
+ * may hold the folders of only a few, so they add to what its cpuinfo lists.
+ */
 static void online_from_folders(struct system *system)
 {
+	const struct phrase too_high =
+		phrase("is for a CPU above the limit of %d", CPUSET_MAX - 1);
 	struct name_list list;
 
+	system->online = system->cpuinfo.cpus;
 	sysroot__list(&system->root, SYS_CPU, &list);
 	for (size_t i = 0; i < list.nr; i++) {
 		const char *name = list.names[i];
+		bool is_online;
 		int64_t cpu;
 
 		if (!text__starts_with(name, "cpu") ||
-		    !parse_integer(name + strlen("cpu"), &cpu) || cpu < 0 ||
-		    !sysroot__number(&system->root, SYS_CPU "/%s/online", name))
+		    !parse_integer(name + strlen("cpu"), &cpu) || cpu < 0)
 			continue;
-		if (cpu < CPUSET_MAX)
+		is_online = sysroot__number(&system->root, SYS_CPU "/%s/online",
+					    name) != 0;
+		if (cpu >= CPUSET_MAX)
+			sysroot__reject(&system->root, too_high.text);
+		else if (is_online)
 			cpuset__add(&system->online, (int)cpu);
 		else
-			sysroot__reject(
-				&system->root,
-				phrase("is for a CPU above the limit of %d",
-				       CPUSET_MAX - 1)
-					.text);
+			cpuset__remove(&system->online, (int)cpu);
 	}
 	name_list__exit(&list);
 }
@@ -122,11 +128,9 @@ static void online_from_sysfs(struct system *system)
 {
 	struct sysroot *root = &system->root;
 
-	if (sysroot__parse_list(root, sysroot__text(root, SYS_CPU "/online"),
-				&system->online))
-		return;
-	system->online = (struct cpuset){ 0 };
-	online_from_folders(system);
+	if (!sysroot__parse_list(root, sysroot__text(root, SYS_CPU "/online"),
+				 &system->online))
+		online_from_folders(system);
 }
 
 struct system *system__new_live(void)
@@ -165,8 +169,6 @@ static int survey_capture(struct system *system)
 	const char *directory = system->root.capture, *arch;
 
 	online_from_sysfs(system);
-	if (cpuset__empty(&system->online))
-		system->online = system->cpuinfo.cpus;
 	arch = capture_arch(system);
 	if (system__failed(system))
 		return -1;
@@ -244,8 +246,7 @@ static bool move_to(struct system *system, int cpu)
 
 void system__unpin(struct system *system)
 {
-	/* This fails only if the cpuset changed, which resets the mask anyway.
-	 */
+	/* Fails only if the cpuset changed, which resets the mask anyway. */
 	if (system->pinned && !cpuset__set_affinity(&system->allowed))
 		system->pinned = false;
 }

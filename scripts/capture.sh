@@ -19,7 +19,8 @@ fi
 out=${1:-perfkit-capture}
 # Another root to copy from, such as a larger capture that holds private data.
 root=${CAPTURE_ROOT:-}
-cpus=/sys/devices/system/cpu
+root=${root%/}
+cpus=$root/sys/devices/system/cpu
 
 if [ -e "$out" ] && [ -n "$(ls -A "$out")" ]; then
 	echo "capture.sh: '$out' is already there; name a new or empty directory" >&2
@@ -47,9 +48,14 @@ if [ -r "$root/proc/cpuinfo" ]; then
 		-e 's/identification = [0-9A-Fa-f]*, *//' \
 		"$root/proc/cpuinfo" >"$out/proc/cpuinfo"
 fi
+if [ -r "$root/proc/sysinfo" ]; then
+	mkdir -p "$out/proc"
+	sed -n -e '/Control Program:/p' -e '/^LPAR Characteristics:/p' \
+		"$root/proc/sysinfo" >"$out/proc/sysinfo"
+fi
 
-copy $cpus online possible present
-for cpu in "$root$cpus"/cpu[0-9]*; do
+copy "$cpus" online possible present
+for cpu in "$cpus"/cpu[0-9]*; do
 	[ -d "$cpu" ] || continue
 	mkdir -p "$out${cpu#"$root"}"
 	copy "$cpu" online cpu_capacity
@@ -69,13 +75,13 @@ for pmu in "$root"/sys/bus/event_source/devices/*; do
 	copy "$pmu/caps" pmu_name
 done
 for kind in core atom lowpower; do
-	copy "/sys/devices/cpu_$kind" cpus
+	copy "$root/sys/devices/cpu_$kind" cpus
 done
 
-copy /sys/hypervisor type
-copy /sys/class/dmi/id sys_vendor product_name
-copy /sys/firmware/devicetree/base compatible
-copy /sys/firmware/devicetree/base/hypervisor compatible
+copy "$root/sys/hypervisor" type
+copy "$root/sys/class/dmi/id" sys_vendor product_name
+copy "$root/sys/firmware/devicetree/base" compatible
+copy "$root/sys/firmware/devicetree/base/hypervisor" compatible
 
 if [ -z "$(ls -A "$out")" ]; then
 	echo 'capture.sh: nothing to copy; are /proc and /sys mounted?' >&2

@@ -71,6 +71,32 @@ static void test_legacy_leaves(void)
 	caches__exit(&caches);
 }
 
+/* One of twelve cores, in a package that claims a 12 MB L3 of 96 ways. */
+#define MAGNY_COURS_CPU(apic)                                         \
+	"CPUID 00000000: 00000005-68747541-444D4163-69746E65\n"       \
+	"CPUID 00000001: 00100F91-" apic "0C0800-00802009-178BFBFF\n" \
+	"CPUID 80000000: 8000001B-68747541-444D4163-69746E65\n"       \
+	"CPUID 80000006: 00000000-00000000-00000000-0060D140\n"       \
+	"CPUID 80000008: 00003030-00000000-0000400B-00000000\n"
+#define NORTHWOOD_THREAD(apic)                                        \
+	"CPUID 00000000: 00000002-756E6547-6C65746E-49656E69\n"       \
+	"CPUID 00000001: 00000F29-" apic "020809-00004400-BFEBFBFF\n" \
+	"CPUID 80000000: 80000008-00000000-00000000-00000000\n"       \
+	"CPUID 80000006: 00000000-00000000-02006040-00000000\n"
+
+static void test_legacy_sharing(void)
+{
+	struct caches dies = caches_of(MAGNY_COURS_CPU("00") MAGNY_COURS_CPU(
+		"05") MAGNY_COURS_CPU("06") MAGNY_COURS_CPU("10"));
+	struct caches threads = caches_of(NORTHWOOD_THREAD("00")
+						  NORTHWOOD_THREAD("01"));
+
+	CHECK_STR(row(&dies, 0).text, "L3 6144K 64 48 x3");
+	CHECK_STR(row(&threads, 0).text, "L2 512K 64 8 x1");
+	caches__exit(&dies);
+	caches__exit(&threads);
+}
+
 static void test_next_source(void)
 {
 	struct caches flush_only = caches_of(INTEL_LEAVES);
@@ -222,6 +248,8 @@ const struct test_suite suite_caches = {
 		(const struct test_case[]){
 			{ "Instances are counted by APIC id", test_instances },
 			{ "AMD's older leaves", test_legacy_leaves },
+			{ "Who shares a cache, in older leaves",
+			  test_legacy_sharing },
 			{ "The next source, else unknown", test_next_source },
 			{ "Padding", test_padding },
 			{ "Sharing masks", test_masks },

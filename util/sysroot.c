@@ -15,7 +15,8 @@
 
 /* tar pads an attribute to a page, and the largest pages are 256 KB. */
 #define ATTRIBUTE_MAX (256 * KIB)
-#define MAX_SYMLINKS 40
+/* Names in one path, with those of its links. Real ones have under 20. */
+#define MAX_STEPS 128
 #define MAX_ENTRIES (4 * (size_t)CPUSET_MAX)
 #define MASK_WORD_BITS 32
 #define NOT_REGULAR "is not a regular file"
@@ -122,10 +123,10 @@ static int expand_link(int dir_fd, const char *name, const char *rest,
 static int open_inside(struct sysroot *root, int flags)
 {
 	char path[PATH_MAX], *rest = path;
-	int depth = 0, nr_links = 0;
+	int depth = 0;
 
-	strlcpy(path, root->path, sizeof(path));
-	for (;;) {
+	memcpy(path, root->path, strlen(root->path) + 1);
+	for (int step = 0; step < MAX_STEPS; step++) {
 		const char *name = strsep(&rest, "/");
 		const bool up = !strcmp(name, "..");
 
@@ -148,16 +149,14 @@ static int open_inside(struct sysroot *root, int flags)
 
 		if (errno != ELOOP && errno != ENOTDIR)
 			return -1;
-		if (++nr_links > MAX_SYMLINKS) {
-			errno = ELOOP;
-			return -1;
-		}
 		if (expand_link(root->dirs[depth].fd, name, rest, path))
 			return -1;
 		rest = path;
 		if (*path == '/')
 			depth = 0;
 	}
+	errno = ELOOP;
+	return -1;
 }
 
 static int open_path(struct sysroot *root, int flags)
@@ -184,8 +183,7 @@ static const char *read_attribute(struct sysroot *root)
 		return NULL;
 	if (!root->text)
 		root->text = xmalloc(ATTRIBUTE_MAX + 1);
-	/* One call gets a whole attribute, and fails on a FIFO or a terminal.
-	 */
+	/* One call gets a whole attribute, and fails on a FIFO or a tty. */
 	length = pread(fd, root->text, ATTRIBUTE_MAX + 1, 0);
 	file__close(&fd);
 	if (length < 0) {

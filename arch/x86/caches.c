@@ -15,6 +15,8 @@
 #define LEAF_AMD_IDS 0x8000001e
 
 #define FIRST_ZEN_FAMILY 0x17
+#define K10_FAMILY 0x10
+#define MAGNY_COURS 9
 #define AMD_FULLY_ASSOCIATIVE 0xff
 #define CACHE_MAX_SIZE TIB
 
@@ -78,8 +80,7 @@ static size_t enumerate(const struct x86_cpu *cpu, uint32_t leaf,
 		caches[nr].cache = cache;
 		caches[nr].instance =
 			instance_of(apic, bit_field(regs.eax, 25, 14) + 1);
-		/* Before Zen an L3 belongs to a node, whose ids are unaligned.
-		 */
+		/* Before Zen an L3 is a node's, whose ids are unaligned. */
 		if (amd && cache.level == 3 &&
 		    cpu->id.family < FIRST_ZEN_FAMILY)
 			caches[nr].instance = bit_field(
@@ -107,25 +108,49 @@ static struct cache legacy_outer(int level, int64_t size, uint32_t reg)
 			       ways[bit_field(reg, 15, 12)] };
 }
 
-/* AMD before Bulldozer, and guests that are not shown the newer leaf. */
+static struct x86_cache legacy_l3(const struct x86_cpu *cpu, uint32_t reg,
+				  uint32_t apic)
+{
+	const uint32_t sizes = x86_cpu__leaf(cpu, LEAF_AMD_SIZES, 0).ecx;
+	const uint32_t nr_cores = bit_field(sizes, 7, 0) + 1;
+	struct x86_cache l3 = {
+		legacy_outer(3, 512 * KIB * bit_field(reg, 31, 18), reg),
+		instance_of(apic,
+			    MAX(1U << bit_field(sizes, 15, 12), nr_cores)),
+	};
+
+	/* Two dies in a package, whose caches the leaf adds together. */
+	if (cpu->id.family == K10_FAMILY && cpu->id.model == MAGNY_COURS) {
+		l3.cache.size /= 2;
+		l3.cache.ways /= 2;
+		l3.instance += apic - l3.instance >= nr_cores / 2;
+	}
+	return l3;
+}
+
+/* An Intel package without leaf 4 is one core, which may have two threads. */
+static uint64_t legacy_core(const struct x86_cpu *cpu, uint32_t apic)
+{
+	if (strcmp(cpu->id.vendor, X86_INTEL) != 0)
+		return apic;
+	return instance_of(apic, bit_field(cpu->features.ebx, 23, 16));
+}
+
+/* AMD before Bulldozer, Intel before Prescott, and guests shown no more. */
 static size_t enumerate_legacy(const struct x86_cpu *cpu,
 			       struct x86_cache *caches)
 {
 	const struct x86_regs l1 = x86_cpu__leaf(cpu, LEAF_AMD_L1, 0);
 	const struct x86_regs outer = x86_cpu__leaf(cpu, LEAF_AMD_L2_L3, 0);
-	const uint32_t sizes = x86_cpu__leaf(cpu, LEAF_AMD_SIZES, 0).ecx;
 	const uint32_t apic = apic_id(cpu, false);
-	const uint32_t package = MAX(1U << bit_field(sizes, 15, 12),
-				     bit_field(sizes, 7, 0) + 1);
+	const uint64_t core = legacy_core(cpu, apic);
 	const struct x86_cache all[] = {
-		{ legacy_l1(CACHE_DATA, l1.ecx), apic },
-		{ legacy_l1(CACHE_INSTRUCTION, l1.edx), apic },
+		{ legacy_l1(CACHE_DATA, l1.ecx), core },
+		{ legacy_l1(CACHE_INSTRUCTION, l1.edx), core },
 		{ legacy_outer(2, KIB * bit_field(outer.ecx, 31, 16),
 			       outer.ecx),
-		  apic },
-		{ legacy_outer(3, 512 * KIB * bit_field(outer.edx, 31, 18),
-			       outer.edx),
-		  instance_of(apic, package) },
+		  core },
+		legacy_l3(cpu, outer.edx, apic),
 	};
 	size_t nr = 0;
 

@@ -19,7 +19,7 @@ struct dump_parser {
 	struct x86_dump *dump;
 	struct lines *lines;
 	long heading; /* the CPU named since the last registers */
-	int current;
+	int current, previous;
 };
 
 /* Moves past blanks and @word, if it is next. */
@@ -137,6 +137,7 @@ static int start_cpu(struct dump_parser *parser)
 		return fail(
 			"%s:%zu: CPU %ld appears twice; give one dump at a time",
 			lines->name, lines->number, cpu);
+	parser->previous = parser->current;
 	parser->current = (int)cpu;
 	cpuset__add(&parser->dump->cpus, parser->current);
 	return 0;
@@ -188,9 +189,21 @@ static int parse_line(struct dump_parser *parser)
 	return 0;
 }
 
+/* A paste that ends on a whole line shows only beside the CPU before it. */
+static bool ends_early(const struct dump_parser *parser)
+{
+	struct x86_cpu previous, last;
+
+	return x86_dump__cpu(parser->dump, parser->previous, &previous) &&
+	       x86_dump__cpu(parser->dump, parser->current, &last) &&
+	       previous.max_extended &&
+	       x86_cpu__has_leaf(&previous, previous.max_extended) &&
+	       !x86_cpu__has_leaf(&last, previous.max_extended);
+}
+
 int x86_dump__parse(struct x86_dump *dump, struct lines *lines)
 {
-	struct dump_parser parser = { dump, lines, NO_CPU, NO_CPU };
+	struct dump_parser parser = { dump, lines, NO_CPU, NO_CPU, NO_CPU };
 	struct x86_cpu cpu;
 	int got;
 
@@ -209,6 +222,9 @@ int x86_dump__parse(struct x86_dump *dump, struct lines *lines)
 			return fail(
 				"'%s' has no leaf 1 for CPU %d; is the dump cut short?",
 				lines->name, number);
+	if (ends_early(&parser))
+		warning("'%s' is cut short in CPU %d, so CPUs and caches may be missing",
+			lines->name, parser.current);
 	return 0;
 }
 

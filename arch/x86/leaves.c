@@ -45,15 +45,29 @@ static bool read_leaf(const struct x86_cpu *cpu, uint32_t leaf,
 	return false;
 }
 
+/* Past its highest leaf, an Intel CPU repeats that leaf. */
+static bool is_in_range(const struct x86_cpu *cpu, uint32_t leaf)
+{
+	return leaf <=
+	       (leaf < LEAF_EXTENDED ? cpu->max_basic : cpu->max_extended);
+}
+
 struct x86_regs x86_cpu__leaf(const struct x86_cpu *cpu, uint32_t leaf,
 			      uint32_t subleaf)
 {
 	struct x86_regs regs = { 0 };
 
-	/* Past its highest leaf, an Intel CPU repeats that leaf. */
-	if (leaf <= (leaf < LEAF_EXTENDED ? cpu->max_basic : cpu->max_extended))
+	if (is_in_range(cpu, leaf))
 		read_leaf(cpu, leaf, subleaf, &regs);
 	return regs;
+}
+
+bool x86_cpu__has_leaf(const struct x86_cpu *cpu, uint32_t leaf)
+{
+	struct x86_regs regs;
+
+	return is_in_range(cpu, leaf) &&
+	       (!cpu->saved || read_leaf(cpu, leaf, 0, &regs));
 }
 
 /* Registers hold text with its first character in the low byte. */
@@ -178,11 +192,13 @@ static struct x86_core_kind amd_core_kind(const struct x86_cpu *cpu)
 
 struct x86_core_kind x86_cpu__core_kind(const struct x86_cpu *cpu)
 {
-	struct x86_core_kind kind = strcmp(cpu->id.vendor, X86_INTEL) ?
-					    amd_core_kind(cpu) :
-					    intel_core_kind(cpu);
+	const bool intel = !strcmp(cpu->id.vendor, X86_INTEL);
+	struct x86_core_kind kind = intel ? intel_core_kind(cpu) :
+					    amd_core_kind(cpu);
 
-	/* A hypervisor hides the kinds, and runs its guest on any of them. */
-	kind.uniform = kind.role == ROLE_UNKNOWN && !is_guest(cpu);
+	/* A hypervisor hides the kinds, and so does a dump without the leaf. */
+	kind.uniform = kind.role == ROLE_UNKNOWN && !is_guest(cpu) &&
+		       x86_cpu__has_leaf(cpu, intel ? LEAF_INTEL_CORE_KIND :
+						      LEAF_AMD_TOPOLOGY);
 	return kind;
 }

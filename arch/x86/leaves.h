@@ -40,6 +40,7 @@ bool x86_cpu__init(struct x86_cpu *cpu, const struct x86_leaf *saved,
 /* Zeros for a leaf that the CPU does not have. */
 struct x86_regs x86_cpu__leaf(const struct x86_cpu *cpu, uint32_t leaf,
 			      uint32_t subleaf);
+bool x86_cpu__has_leaf(const struct x86_cpu *cpu, uint32_t leaf);
 
 /* These two give "" for none. */
 struct phrase x86_cpu__brand(const struct x86_cpu *cpu);

@@ -38,6 +38,12 @@ both_refuse() {
 	expect 1 sh "$ROOT/scripts/capture.sh" copy
 }
 
+@test "capture.sh: a root of / writes only inside the capture" {
+	expect 0 env CAPTURE_ROOT=/ sh "$ROOT/scripts/capture.sh" copy
+	[ ! -e copysys ]
+	[ -f copy/proc/cpuinfo ]
+}
+
 @test "capture: tar's padding is ignored, and its empty cpuinfo is explained" {
 	mkdir -p root/proc
 	: >root/proc/cpuinfo
@@ -68,6 +74,13 @@ both_refuse() {
 	ln -s /elsewhere root/proc
 	expect 0 perfkit cpuid --sysroot root --json
 	holds '.arch == "arm64" and .online == "0" and .hypervisor == null'
+}
+
+@test "capture: a link that wanders is refused" {
+	mkdir -p root/a root/b root/real
+	ln -s "$(printf 'a/../b/../%.0s' {1..300})real" root/sys
+	x86_cpuinfo 1 GenuineIntel 6 85 4
+	both_refuse 'loop of symbolic links'
 }
 
 @test "capture: FIFOs and endless files are refused" {

@@ -148,6 +148,49 @@ load captures
 	refuses 2 'give one of them' perfkit cpuid --dump a --sysroot b
 }
 
+@test "cpuid: a dump without the leaf for core kinds gets no guess, and a cut one a warning" {
+	printf 'CPUID %s\n' '00000000: 00000020-756E6547-6C65746E-49656E69' \
+		'00000001: 00090672-00800800-7FFAFBFF-BFEBFBFF' \
+		'80000000: 80000008-00000000-00000000-00000000' \
+		'80000008: 0000302E-00000000-00000000-00000000' >one.txt
+	cat one.txt one.txt >two.txt
+	expect 0 perfkit cpuid --dump two.txt --json
+	holds '[.cores[] | .cpus, .microarchitecture] == ["0-1", "Golden Cove or Gracemont"]'
+	expect 0 sh -c 'perfkit cpuid --dump two.txt 2>&1'
+	lacks 'cut short'
+	expect 0 sh -c 'head -n 7 two.txt | perfkit cpuid --dump - 2>&1'
+	prints 'cut short in CPU 1'
+}
+
+@test "cpuid: without a list, the online CPUs are cpuinfo's and the folders'" {
+	arm_cpuinfo 0xd0c 0xd0c 0xd0c 0xd0c
+	put "$SYS_CPU/cpu0/regs/identification/midr_el1" 0x00000000411fd0c3
+	put "$SYS_CPU/cpu2/online" 0
+	expect 0 perfkit cpuid --sysroot root --json
+	holds '.online == "0-1,3" and [.cores[].cpus] == ["0-1,3"]'
+}
+
+@test "cpuid: names the hypervisors of POWER and s390" {
+	hypervisor_is() {
+		expect 0 perfkit cpuid --sysroot "${2:-root}" --json
+		holds ".hypervisor == $1"
+	}
+	put root/proc/cpuinfo $'processor : 0\ncpu : POWER9\n\nplatform : PowerNV'
+	hypervisor_is null
+	sed -i s/PowerNV/pSeries/ root/proc/cpuinfo
+	hypervisor_is '"PowerVM"'
+	echo 'machine : CHRP IBM pSeries (emulated by qemu)' >>root/proc/cpuinfo
+	hypervisor_is '"QEMU"'
+
+	put root/proc/cpuinfo $'vendor_id : IBM/S390\nprocessor 0: version = FF,  machine = 3931'
+	put root/proc/sysinfo $'Sequence Code: C0FFEE\nLPAR Characteristics: Shared'
+	hypervisor_is '"PR/SM"'
+	printf 'VM00 Name: C0FFEE\nVM00 Control Program: z/VM    7.3.0\n' >>root/proc/sysinfo
+	expect 0 env CAPTURE_ROOT=root/ sh "$ROOT/scripts/capture.sh" copy
+	expect 1 grep -r C0FFEE copy
+	hypervisor_is '"z/VM"' copy
+}
+
 @test "cpuid: an unknown architecture is no failure" {
 	put root/proc/cpuinfo $'processor : 0\nmodel name : Abacus\nprocessor : 1\nmodel name : Abacus'
 	expect 0 perfkit cpuid --sysroot root --json
