@@ -65,6 +65,7 @@ static void test_names(void)
 	CHECK_STR(midr__names(0x510f0010).name, "Oryon");
 	CHECK_STR(midr__names(0x6d0fd490).microarchitecture.text,
 		  "Neoverse-N2");
+	CHECK_STR(midr__names(0x610f0000).name, NULL);
 	CHECK_STR(midr__names(0x410ffff0).vendor, "ARM");
 	CHECK_STR(midr__names(0x410ffff0).name, NULL);
 	CHECK_STR(midr__names(0xfe0fd0c0).vendor, NULL);

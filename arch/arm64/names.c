@@ -175,7 +175,7 @@ static const struct arm_part {
 	{ 0x56, 0x581, "PJ4/PJ4b", NULL, NULL },
 	{ 0x56, 0x584, "PJ4B-MP", NULL, NULL },
 
-	{ 0x61, 0x000, "Swift", NULL, NULL },
+	/* No part 0: macOS shows it to every guest, whatever the chip. */
 	{ 0x61, 0x001, "Cyclone", NULL, NULL },
 	{ 0x61, 0x002, "Typhoon", NULL, NULL },
 	{ 0x61, 0x003, "Typhoon/Capri", NULL, NULL },
