@@ -34,7 +34,7 @@ fi
 apt='' dnf=''
 links bsd/stdlib.h 'strtonum("1", 0, 1, 0)' -lbsd "$@" ||
 	apt=' libbsd-dev' dnf=' libbsd-devel'
-links jansson.h 'json_object()' -ljansson "$@" ||
+links jansson.h '(json_t *)json_object()' -ljansson "$@" ||
 	apt="$apt libjansson-dev" dnf="$dnf jansson-devel"
 [ -n "$apt" ] || exit 0
 
