@@ -17,7 +17,7 @@ A row has the median of its trials, and how far that may be off. From 6 trials
 on, this is the median's 95% interval. With fewer it is the range of the trials,
 or of a single trial's runs. Histograms and heat maps follow where a benchmark
 has four at most, and a sweep of sizes lists its steps beside the caches.
-Histograms and runs are read from the first 5000 selected records.
+Histograms and heat maps are kept for the first 2048 rows that have one.
 
 Records from *perfkit compare* keep their pairing, and are shown with the same
 verdict. So are the records that *compare --json* and *diff --json* print.

@@ -120,7 +120,6 @@ static int diff_files(struct diff *diff)
 
 	if (check_usage(diff))
 		return STATUS_USAGE;
-	loader.figures_only = true;
 	if (load_sides(diff, &loader))
 		return STATUS_FAILED;
 	comparison = judge__compare(&diff->judge, &diff->set, false);

@@ -14,8 +14,6 @@
 #include "util/clock.h"
 
 #define SECONDS_PER_DAY 86400
-/* Reading the histograms of many more would take longer than all the rest. */
-#define WHOLE_RECORDS_MAX 5000
 
 struct reporter {
 	struct judge judge;
@@ -25,7 +23,6 @@ struct reporter {
 
 	int64_t earliest;
 	const char *file_name;
-	struct loader loader;
 	struct archive archive;
 	struct exporter exporter;
 	size_t nr_bench, nr_other;
@@ -186,8 +183,7 @@ static void take_bench(struct reporter *reporter, const json_t *record)
 	const bool paired = json_is_object(json_object_get(record, "pair")) &&
 			    reporter->labels.nr != 1 && !reporter->history;
 
-	if (++reporter->nr_bench == WHOLE_RECORDS_MAX && format != FORMAT_JSON)
-		reporter->loader.figures_only = true;
+	reporter->nr_bench++;
 	if (paired && (!is_export(format) || format == FORMAT_JSON))
 		archive__add_pair(&reporter->archive, record);
 	if (is_export(format))
@@ -240,14 +236,15 @@ static int check_selection(const struct reporter *reporter)
 
 static int load_files(struct reporter *reporter)
 {
-	reporter->loader = judge__loader(take_record, reporter);
+	struct loader loader = judge__loader(take_record, reporter);
+
 	reporter->archive.figures.keep_shapes = !reporter->history;
 	for (size_t i = 0; i < reporter->files.nr; i++) {
 		const char *path = reporter->files.items[i];
 
 		reporter->file_name = strcmp(path, "-") ? path :
 							  "standard input";
-		if (loader__read_file(&reporter->loader, path))
+		if (loader__read_file(&loader, path))
 			return -1;
 	}
 	return check_selection(reporter);
@@ -273,10 +270,8 @@ static int draw(struct reporter *reporter, json_t *comparisons)
 {
 	const struct dataset *figures = &reporter->archive.figures;
 	json_t *metrics = metrics__split(reporter->judge.metrics);
-	const struct report report = {
-		figures, comparisons, metrics, reporter->history,
-		reporter->nr_bench > WHOLE_RECORDS_MAX ? WHOLE_RECORDS_MAX : 0
-	};
+	const struct report report = { figures, comparisons, metrics,
+				       reporter->history };
 	int error = 0;
 
 	json_array_extend(comparisons, reporter->archive.saved);

@@ -144,48 +144,6 @@ static int accept_record(struct reading *reading, json_t *record)
 	return loader->take(loader->arg, record);
 }
 
-/* Just past the array of numbers at @text, or NULL if that is something else.
- */
-static const char *past_numbers(const char *text)
-{
-	static const bool in_numbers[UCHAR_MAX + 1] = {
-		['0' ... '9'] = true, ['.'] = true, [','] = true, [' '] = true,
-		['+'] = true,	      ['-'] = true, ['e'] = true, ['E'] = true,
-	};
-	int depth = 0;
-
-	if (*text != '[')
-		return NULL;
-	do {
-		if (*text == '[' || *text == ']')
-			depth += *text == '[' ? 1 : -1;
-		else if (!in_numbers[(unsigned char)*text])
-			return NULL;
-		text++;
-	} while (depth);
-	return text;
-}
-
-/*
- * Turns each such array under @key into [], before it is parsed. These numbers
- * are most of a record, and most of the time that loading takes.
- */
-static void empty_arrays(struct lines *lines, const char *key)
-{
-	for (char *at = lines->text; (at = strstr(at, key));) {
-		const char *end;
-
-		at += strlen(key);
-		at += *at == ' ';
-		end = past_numbers(at);
-		if (!end)
-			continue;
-		/* From its "]" to the line's terminator. */
-		memmove(at + 1, end - 1, lines->text + lines->length + 2 - end);
-		lines->length -= end - at - 2;
-	}
-}
-
 static int read_record(struct reading *reading)
 {
 	struct lines *lines = reading->lines;
@@ -203,10 +161,6 @@ static int read_record(struct reading *reading)
 		return fail(
 			"'%s' is JSON, but not one record a line; convert it with jq -c '%s'",
 			lines->name, *text == '{' ? "." : ".[]");
-	if (reading->loader->figures_only) {
-		empty_arrays(lines, "\"histogram\":");
-		empty_arrays(lines, "\"runs\":");
-	}
 	record = json_loadb(lines->text, lines->length, 0, &error);
 	if (!record)
 		return reading->loader->among_text &&

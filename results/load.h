@@ -18,8 +18,6 @@ struct loader {
 	void (*complete)(json_t *record);
 	/* A command's output: other text is expected, and so is no record. */
 	bool among_text;
-	/* Runs and histograms are not needed. May be set while reading. */
-	bool figures_only;
 
 	/* Totals over all that it has read. */
 	size_t nr_records, nr_damaged;

@@ -66,30 +66,6 @@ static void test_loading(void)
 	CHECK_STR(load("text\n").text, "refused");
 }
 
-static int keep(void *kept, json_t *record)
-{
-	return json_array_append(kept, record);
-}
-
-static void test_figures_only(void)
-{
-	char text[] =
-		"{\"format\": 1, \"kind\": \"x\", \"runs\":[1e3,-2], \"a\": \"\\\"runs\\\": [1]\", "
-		"\"histogram\": [[1.5, 2], [3, 4]], \"b\": {\"runs\": [null]}}\n"
-		"{\"format\": 1, \"kind\": \"x\", \"runs\": [1, 2";
-	json_t *expected = parse(
-		"[{\"format\": 1, \"kind\": \"x\", \"runs\": [], \"a\": \"\\\"runs\\\": [1]\", "
-		"\"histogram\": [], \"b\": {\"runs\": [null]}}]");
-	struct loader loader = { .take = keep,
-				 .arg = json_array(),
-				 .figures_only = true };
-
-	CHECK_STR(load_with(&loader, text).text, "1+1");
-	CHECK(json_equal(loader.arg, expected));
-	json_decref(loader.arg);
-	json_decref(expected);
-}
-
 static int64_t time_of(const char *text)
 {
 	int64_t seconds;
@@ -297,8 +273,6 @@ const struct test_suite suite_records = {
 	.cases =
 		(const struct test_case[]){
 			{ "Damaged lines are passed over", test_loading },
-			{ "Runs and histograms can be left unread",
-			  test_figures_only },
 			{ "Concurrent writers after a torn line",
 			  test_concurrent_writers },
 			{ "Times with zones", test_times },

@@ -181,8 +181,7 @@ static void add_fact(struct table *table, const json_t *sides, const char *key)
 	}
 }
 
-static void print_machines(FILE *file, const struct report *report,
-			   const json_t *sides)
+static void print_machines(FILE *file, const json_t *sides)
 {
 	const size_t nr = MIN(json_array_size(sides), MACHINES_MAX);
 	json_t *keys = json_object(), *unused;
@@ -201,7 +200,7 @@ static void print_machines(FILE *file, const struct report *report,
 	if (json_array_size(sides) > nr)
 		sheet__add(&sheet, PART_CAPTION, "The first %zu of %zu series.",
 			   nr, json_array_size(sides));
-	sheet__add_caveats(&sheet, report, sides);
+	sheet__add_warnings(&sheet, sides, NULL);
 	fprintf(file, "<h2>Machine%s</h2>\n<section class=machines>\n",
 		plural(nr));
 	print_sheet(file, &sheet, NAN);
@@ -310,7 +309,7 @@ void report__print_html(const struct report *report, FILE *file)
 			report->history ? "History" : "Figures");
 		for (size_t i = 0; i < report->figures->nr_benchmarks; i++)
 			print_benchmark(file, report, i);
-		print_machines(file, report, sides);
+		print_machines(file, sides);
 	}
 	fputs("<footer>Made by perfkit " PERFKIT_VERSION
 	      ".</footer>\n</main></body></html>\n",

@@ -45,17 +45,6 @@ json_t *report__sides(const struct report *report)
 	return sides;
 }
 
-void sheet__add_caveats(struct sheet *sheet, const struct report *report,
-			const json_t *sides)
-{
-	sheet__add_warnings(sheet, sides, NULL);
-	if (report->nr_whole && report->figures->nr_records && !report->history)
-		sheet__add(
-			sheet, PART_NOTE,
-			"Distributions and ranges of runs come from the first %zu records alone. Select fewer to see those of others.",
-			report->nr_whole);
-}
-
 bool sheet__add_benchmark(struct sheet *sheet, const struct family *benchmark,
 			  const char *metric)
 {
@@ -185,7 +174,7 @@ static void print_report(struct printer *printer)
 			(report->history ? print_histories : print_figures)(
 				printer, report->figures->benchmarks[j],
 				json_string_value(value));
-	sheet__add_caveats(&printer->sheet, report, sides);
+	sheet__add_warnings(&printer->sheet, sides, NULL);
 	flush(printer, false);
 	json_decref(sides);
 }

@@ -10,7 +10,6 @@ struct report {
 	const json_t *comparisons; /* an array */
 	const json_t *metrics; /* an array of names; null is the headline */
 	bool history;
-	size_t nr_whole; /* if not 0, later records lack runs and histograms */
 };
 
 void report__print(const struct report *report, FILE *file);
@@ -20,9 +19,6 @@ void report__print_html(const struct report *report, FILE *file);
 
 /* A new array, of each series as series__describe() has it. */
 json_t *report__sides(const struct report *report);
-/* The warnings of @sides, and what was left unread. */
-void sheet__add_caveats(struct sheet *sheet, const struct report *report,
-			const json_t *sides);
 /* False, adding nothing, if @metric is named and the benchmark lacks it. */
 bool sheet__add_benchmark(struct sheet *sheet, const struct family *benchmark,
 			  const char *metric);

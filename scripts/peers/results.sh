@@ -70,9 +70,8 @@ multiply() {
 cost() {
 	multiply $(($1 / 2)) old.jsonl
 	multiply $(($1 / 2)) new.jsonl
-	env time -o cost.txt -f '%e %M' perfkit "$2" old.jsonl new.jsonl >/dev/null
-	read -r took peak <cost.txt
-	peak=$((peak / 1024))
+	took=$(calc "$(seconds peak_kilobytes perfkit "$2" old.jsonl new.jsonl)" %.1f)
+	peak=$(($(<peak.txt) / 1024))
 	rm old.jsonl new.jsonl
 }
 
@@ -98,12 +97,14 @@ row "The interval on \`wake -t 64\`, at \`--time 8s\` and at 2 s" 'at most 0.6 o
 	"$(calc "$ratio <= 0.6")"
 
 rm -f seed.jsonl
-perfkit bench --time 200ms --trials 3 -o seed.jsonl futex all >/dev/null
+perfkit bench --time 20ms -o seed.jsonl futex wake -t "$(seq -s, 200)" >/dev/null
+# The time follows the bytes, and a longer trial has a longer histogram.
+size=$(calc "$(wc -c <seed.jsonl) / $(wc -l <seed.jsonl) / 1024" %.1f)
 for command in diff report; do
 	cost 50000 "$command"
 	half=$took
 	cost 100000 "$command"
-	row "\`$command\` on 100,000 records" 'under 10 s and 500 MB, growing in proportion' \
+	row "\`$command\` on 100,000 records of $size KB" 'under 10 s and 500 MB, growing in proportion' \
 		"$took s and $peak MB; $half s for half as many" \
 		"$(calc "$took < 10 && $peak < 500 && $took < 2.5 * $half")"
 done

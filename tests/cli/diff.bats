@@ -64,6 +64,9 @@ load results
 		{ records 8 100; records 1 100 "$slip"; } >new
 		refuses 0 'new:9: damaged line' perfkit diff old new
 	done
+	{ records 8 100; records 1 100 '.metrics.wake.runs = [1, 2]' | sed 's/1,2]/1,,2e]/'; } >new
+	expect 1 perfkit diff --fail-on-regression old new
+	[[ ${stderr:-} == *'new:9: damaged line'* ]]
 }
 
 @test "files that are not records get one line that names the cause" {
