@@ -35,9 +35,15 @@ percent, the number of pairs *n*, and a verdict:
 	None of these. About _N_ pairs would settle it.
 
 A command that fails, times out or yields no record ends the comparison, and its
-standard error is shown. Ctrl-C reports the complete pairs. Each command has a
-process group of its own, which is killed when the command ends, and /dev/null
-for its input. It cannot ask for a password, so run *sudo -v* first.
+standard error is shown. Ctrl-C reports the complete pairs. A command has /dev/null
+for its input and cannot ask for a password, so run *sudo -v* first.
+
+Each command, *--prepare* included, has a process group that is killed when the
+command ends. A process that leaves the group, such as a daemon or ssh's control
+master, lives on through later trials. When the comparison ends it gets SIGTERM,
+and SIGKILL a second later. Start beforehand whatever must outlive the
+comparison. Such processes survive if they belong to another user, if the kernel
+has no /proc/thread-self/children, or if *compare* itself gets SIGKILL.
 
 # OPTIONS
 

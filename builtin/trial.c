@@ -95,11 +95,13 @@ int trial_runner__start(struct trial_runner *runner)
 	if (signals__catch() || put_ourselves_on_path() ||
 	    ask_for_short_runs() || make_records_file(runner))
 		return -1;
+	orphans__adopt(&runner->orphans);
 	return set_variable("PERFKIT_RECORDS", xstrdup(runner->records_path));
 }
 
 void trial_runner__exit(struct trial_runner *runner)
 {
+	orphans__end(&runner->orphans);
 	if (runner->records_path && unlink(runner->records_path))
 		complain(errno, "cannot remove '%s'", runner->records_path);
 	free(runner->records_path);
@@ -228,5 +230,6 @@ int trial_runner__run(const struct trial_runner *runner, const char *command,
 		error = 1;
 	}
 	child_result__exit(&result);
+	orphans__reap(&runner->orphans);
 	return error ? -1 : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "results/record.h"
 #include "ui/progress.h"
+#include "util/orphans.h"
 
 struct trial_runner {
 	int64_t timeout;
@@ -11,6 +12,7 @@ struct trial_runner {
 	void (*tick)(void *arg);
 	void *arg;
 	char *records_path;
+	struct orphans orphans;
 };
 
 /* Makes the file for records, and sets the environment that commands get. */

@@ -88,6 +88,27 @@ gone() {
 	[ -z "$(ls tmp)" ]
 }
 
+@test "a daemon lives through the trials and no longer; a child from before is left alone" {
+	[ -e /proc/thread-self/children ] || skip 'the kernel does not list children'
+	cat >daemon <<-'END'
+		trap 'echo >asked' TERM
+		sleep 300 &
+		echo $! >worker
+		echo $$ >pid
+		while :; do wait; done
+	END
+	start='[ -e pid ] || setsid sh daemon >/dev/null 2>&1 & until [ -s pid ]; do sleep 0.01; done'
+	alive='kill -0 $(cat pid) && cat fast'
+	expect 0 sh -c 'sleep 300 >/dev/null 2>&1 3>&- & echo $! >elder; exec "$@"' sh \
+		perfkit compare --trials 3 --prepare "$start" "$alive" "$alive"
+	run gone elder
+	kill "$(<elder)"
+	[ "$status" -eq 1 ]
+	[ -e asked ]
+	gone pid
+	gone worker
+}
+
 @test "an interrupt reports the complete pairs" {
 	step='echo >>count; [ $(wc -l <count) -lt 16 ] || { sleep 300 & echo $! >pid; kill -TERM $PPID; wait; }'
 	expect 143 perfkit compare --json --trials 100 "$step; cat fast" "$step; cat slow"

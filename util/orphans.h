@@ -1,0 +1,31 @@
+/* Descendants that have lost their parent, such as daemons, become ours. */
+#ifndef PERFKIT_UTIL_ORPHANS_H
+#define PERFKIT_UTIL_ORPHANS_H
+
+#include <sys/types.h>
+
+#include "util/base.h"
+
+struct pids {
+	pid_t *items;
+	size_t nr;
+};
+
+/* Zero is ready for orphans__end(). */
+struct orphans {
+	/* Children from before our exec(), such as the tee of >(tee log). */
+	struct pids inherited;
+	bool adopting;
+};
+
+/* Does nothing where the kernel cannot list a process's children. */
+void orphans__adopt(struct orphans *orphans);
+
+/* Call these only while no child of your own is running. */
+
+/* Collects those that have ended. */
+void orphans__reap(const struct orphans *orphans);
+/* Asks the rest to end, and kills those that linger. */
+void orphans__end(struct orphans *orphans);
+
+#endif
