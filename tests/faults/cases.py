@@ -1,0 +1,92 @@
+"""The command lines that are swept."""
+
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+SEEDS = Path(__file__).resolve().parent.parent / "fuzz" / "seeds"
+RESULTS = "results.jsonl"
+PAGE = "page.html"
+
+# What each run finds in its working directory.
+FILES = {
+    RESULTS: (SEEDS / "records/histogram").read_text(),
+    "labels": (SEEDS / "records/labels").read_text(),
+    "matrix": (SEEDS / "records/matrix").read_text(),
+    "dump": (SEEDS / "dumps/aida").read_text(),
+    "mapfile": (SEEDS / "mapfiles/x86").read_text().partition("\n")[2],
+    "capture/proc/cpuinfo": (SEEDS / "cpuinfo/arm64").read_text(),
+}
+
+SHORT = "--time 1ms -r 1"
+SIDE = f"'perfkit bench syscall basic {SHORT}'"
+COMMANDS = [
+    "version",
+    "help",
+    "help bench",
+    "--complete bench futex ''",
+    "cpuid --json",
+    "cpuid --json --sysroot capture",
+    "cpuid --dump dump --mapfile mapfile --match 'GenuineIntel-6-(97|9A)'",
+    "cacheline --json",
+    "cacheline --padding",
+    "cacheline --dump dump",
+    "diff --labels old,new labels",
+    "report matrix",
+    "report --history -f markdown labels",
+    f"report --html {PAGE} {RESULTS}",
+    "test list",
+    "test -f simple 8",
+    f"compare --json --trials 1 --seed 1 -o {RESULTS} {SIDE} {SIDE}",
+    f"bench --json {SHORT} -o {RESULTS} futex wake -t 1,2",
+    f"bench --json {SHORT} futex wake -t 2 --processes",
+]
+SMALL = {
+    "sched messaging": "-g 1 -l 1",
+    "syscall fork": "-l 2",
+    "syscall execve": "-l 2",
+    "cache latency": "-s 16KB",
+    "mem memcpy": "-f default -s 16KB",
+    "mem memset": "-f default -s 16KB",
+    "mem mmap": "-f demand -s 16KB",
+    "futex hash": "-t 2",
+    "futex wake": "-t 2",
+    "futex wake-parallel": "-t 2",
+    "futex requeue": "-t 2",
+    "futex lock-pi": "-t 2",
+    "futex waitv": "-t 2",
+    "epoll wait": "-t 1 -f 2",
+    "epoll ctl": "-t 2 -f 2",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    line: str
+
+    @property
+    def words(self) -> list[str]:
+        return shlex.split(self.line)
+
+    @property
+    def measures(self) -> bool:
+        return self.words[0] in ("bench", "compare")
+
+
+def names_after(perfkit: str, *words: str) -> list[str]:
+    listing = subprocess.check_output([perfkit, "--complete", *words, ""], text=True)
+    names = [line.split("\t")[0] for line in listing.splitlines()]
+    return [name for name in names if name != "all"]
+
+
+def all_cases(perfkit: str) -> list[Case]:
+    """The benchmarks come from the binary, so that a new one is swept unasked."""
+    lines = list(COMMANDS)
+    for collection in names_after(perfkit, "bench"):
+        for benchmark in names_after(perfkit, "bench", collection):
+            name = f"{collection} {benchmark}"
+            small = SMALL.get(name, "")
+            length = "-r 1" if "-l " in small else SHORT
+            lines.append(f"bench --json {length} {name} {small}".strip())
+    return [Case(line) for line in lines]

@@ -1,0 +1,45 @@
+#include "tests/fuzz/fuzz.h"
+
+#include <assert.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "builtin/process.h"
+#include "util/file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static bool begun;
+	char *text = xcalloc(size + 1, 1);
+
+	if (!begun && process__begin())
+		abort();
+	begun = true;
+	memcpy(text, data, size);
+	fuzz(text, size);
+	free(text);
+	return 0;
+}
+
+void fuzz__save(const char *path, const char *text, size_t length)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+	if (fd < 0 || file__write_all(fd, text, length))
+		abort();
+	file__close(&fd);
+}
+
+int fuzz__run_argv(const struct command *command, const char *const *argv)
+{
+	int argc = 0, status;
+
+	while (argv[argc])
+		argc++;
+	status = command->run(argc, (char **)argv);
+	assert(status >= STATUS_OK && status <= STATUS_NO);
+	return status;
+}
