@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "builtin/process.h"
 #include "util/file.h"
@@ -26,9 +27,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 void fuzz__save(const char *path, const char *text, size_t length)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	/* Not O_TRUNC, after which ext4 writes the file out at each close. */
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
-	if (fd < 0 || file__write_all(fd, text, length))
+	if (fd < 0 || file__write_all(fd, text, length) ||
+	    ftruncate(fd, (off_t)length))
 		abort();
 	file__close(&fd);
 }

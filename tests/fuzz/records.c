@@ -58,7 +58,7 @@ void fuzz(char *text, size_t length)
 	fuzz__run(cmd_report, "records", "-f", format);
 	fuzz__run(cmd_report, "records", "-f", "go");
 	fuzz__run(cmd_report, "records", "--history");
-	fuzz__run(cmd_report, "records", "--html", "page");
+	fuzz__run(cmd_report, "records", "--html", "/dev/null");
 	fuzz__run(cmd_diff, "records", "records", "--fail-on-unsure");
 	fuzz__run(cmd_diff, "records", "--labels", "old,new", "-f", format);
 }

@@ -4,9 +4,8 @@
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
-out=$PWD/build/fuzz
-# Unoptimised, since building takes most of a sample's time.
-flags=(-gline-tables-only '-fsanitize=address,undefined,float-cast-overflow' -fno-sanitize-recover=all)
+out=build/fuzz
+flags=(-O1 -gline-tables-only '-fsanitize=address,undefined,float-cast-overflow' -fno-sanitize-recover=all)
 limits=(-max_total_time=180 -timeout=25)
 sample=
 
@@ -14,7 +13,8 @@ case ${1:-} in
 --sample)
 	# Nothing that depends on the time or on addresses may steer a sample.
 	limits=(-seed="${2:?--sample needs a seed}" -runs=1000 -use_cmp=0 -reload=0 -timeout=120)
-	sample=1
+	# Unoptimised, since building takes most of a sample's time.
+	flags[0]=-O0 out=build/fuzz-sample sample=1
 	shift 2
 	;;
 --seconds)
@@ -31,25 +31,25 @@ done
 
 build_product() {
 	local member
-	build O=build/fuzz CC=clang CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
+	build O="$out" CC=clang CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
 	# Its command table is needed, but libFuzzer has the main().
 	objcopy --localize-symbol=main "$out/obj/perfkit.o" "$scratch/commands.o"
 	objects=("$scratch/commands.o")
 	for member in $(<"$out/obj/link-command"); do
-		[[ $member != build/fuzz/obj/*/*.o ]] || objects+=("$member")
+		[[ $member != "$out"/obj/*/*.o ]] || objects+=("$member")
 	done
 }
 
 # Inputs that reached new code are kept for the next run, except by a sample.
 fuzz() {
-	local target=$1 corpus=$out/corpus/$1 top=$PWD
+	local target=$1 corpus=$PWD/$out/corpus/$1 top=$PWD
 	[ -z "$sample" ] || corpus=$scratch/corpus/$target
 	mkdir -p "$corpus" "$scratch/$target" "$out/found"
 	clang -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 "${flags[@]}" -fsanitize=fuzzer -o "$out/$target" \
 		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" -lbsd -ljansson -lm
 	cd "$scratch/$target"
-	"$out/$target" "${limits[@]}" -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
-		-artifact_prefix="$out/found/$target-" "$corpus" "$top/tests/fuzz/seeds/$target"
+	"$top/$out/$target" "${limits[@]}" -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
+		-artifact_prefix="$top/$out/found/$target-" "$corpus" "$top/tests/fuzz/seeds/$target"
 }
 
 unset PERFKIT_BENCH_OPTS PERFKIT_RECORDS PERF_CPUID
