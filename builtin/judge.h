@@ -6,6 +6,7 @@
 #include "results/comparison.h"
 #include "results/export.h"
 #include "results/load.h"
+#include "results/metrics.h"
 
 enum {
 	JUDGE_FORMAT_CSV = NR_BASIC_FORMATS,

@@ -17,12 +17,4 @@ struct comparison_plan {
 
 json_t *comparison__new(const struct comparison_plan *plan);
 
-/* A new array of the names in @list; with NULL, of one null. */
-json_t *metrics__split(const char *list);
-/* Fails, naming the choices, unless some record has each metric of @list. */
-int metrics__check(const struct dataset *set, const char *list);
-
-/* A new object: its name, how many records, its machine and its warnings. */
-json_t *series__describe(const struct series *series);
-
 #endif

@@ -14,8 +14,7 @@
 static const char *const percentiles[] = { "min", "p50",  "p90",
 					   "p99", "p999", "max" };
 
-/* One hash table serves every kind of thing: a key's first letter says which.
- */
+/* One hash table serves everything: a key's first letter says what it is. */
 static void *look_up(const struct dataset *set, const char *key)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */

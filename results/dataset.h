@@ -40,8 +40,8 @@ struct sample {
 	struct series *series;
 	struct trial *trials; /* only those that are ok */
 	size_t nr_trials;
-	const char
-		*problem; /* "skipped: REASON" or "interrupted", if any was */
+	/* "skipped: REASON" or "interrupted", if any record was. */
+	const char *problem;
 
 	/* The headline's shapes, when the dataset keeps them; may be NULL. */
 	struct histogram *histogram; /* over all trials */

@@ -104,8 +104,7 @@ static const char *flaw(const json_t *record)
 		return comparison_flaw(record);
 	if (record__is(record, "bench"))
 		return bench_flaw(record);
-	/* Other kinds are passed over in silence, which a result must not be.
-	 */
+	/* Other kinds are passed over in silence; a result must not be. */
 	return record__metric(record, NULL) ?
 		       "it has figures, but its kind is not bench" :
 		       NULL;

@@ -8,8 +8,7 @@
 /* Adds the buckets of a record's metric. Of the stats: count, min and max. */
 void histogram__add_metric(struct histogram *histogram, const json_t *metric);
 
-/* Runs of buckets in equal ratios. @first and @width are 64ths of a doubling.
- */
+/* Buckets in runs of equal ratio; @first and @width in 64ths of a doubling. */
 struct bins {
 	int first, width, nr;
 };

@@ -199,8 +199,7 @@ static size_t estimate_needed(const struct contest *contest,
 
 	if (!isfinite(error) || error == 0)
 		return MAX(fewest, have + 1);
-	/* On the threshold nothing settles, but the estimate will move off it.
-	 */
+	/* On the threshold nothing settles, but an estimate moves off it. */
 	wanted = size >= limit ? size / (rules->z + Z_POWER) :
 				 fmax(limit - size, limit / 3) / Z_95;
 	nr = (double)have * fmax(pow(error / wanted, 2), 1.25);

@@ -23,8 +23,8 @@ struct contest {
 	struct contender old, new;
 
 	enum basis basis;
-	bool tested; /* false if a figure has no logarithm, or no pair is whole
-		      */
+	/* False if a figure has no logarithm, or no pair is whole. */
+	bool tested;
 	struct shift shift; /* in logarithms */
 	double least_p;
 

@@ -1,5 +1,4 @@
-/* The pieces of the HTML report. Users' text goes through html__text() alone.
- */
+/* Pieces of the HTML report. Users' text goes through html__text() alone. */
 #ifndef PERFKIT_UI_HTML_H
 #define PERFKIT_UI_HTML_H
 

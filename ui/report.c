@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "results/comparison.h"
 #include "results/params.h"
+#include "results/series.h"
 #include "ui/figures.h"
 #include "ui/timeline.h"
 #include "ui/verdicts.h"
