@@ -80,18 +80,18 @@ has no /proc/thread-self/children, or if *compare* itself gets SIGKILL.
 	Judge these metrics instead of each benchmark's headline. Separate names
 	with commas. _METRIC_.p99 is a percentile (min, p50, p90, p99, p999 or
 	max), and p99 alone is the headline's. A benchmark that lacks a metric
-	has no row for it. A name that no record has is an error.
+	on every side has no row for it. A name that no record has is an error.
 
 *--threshold* _PERCENT_
 	The smallest change that matters, from 0 to 1000. The default is 2.
 
 *--fail-on-regression*
 	Be a gate: exit with 3 if a row is worse, and with 1 if a regression
-	could have gone unseen. Unsure rows pass, and are counted on standard
-	error.
+	could have gone unseen. Rows that are unsure or changed pass, and are
+	counted on standard error.
 
 *--fail-on-unsure*
-	The same gate, but an unsure row makes the status 1.
+	The same gate, but such a row makes the status 1.
 
 *-f*, *--format* _NAME_
 	*default*, *simple*, *json*, *csv* or *markdown*. Through a pipe,

@@ -11,7 +11,7 @@ struct diff {
 
 	struct dataset set;
 	struct series *current; /* the file being read, without --labels */
-	json_t *labels_seen;
+	json_t *labels_seen; /* as keys; without --labels, in this file */
 };
 
 static const struct opt options[] = {
@@ -37,10 +37,10 @@ static int take_record(void *arg, json_t *record)
 
 	if (!record__is(record, "bench"))
 		return 0;
-	if (diff->labels && label) {
+	if (label)
 		json__set(diff->labels_seen, label, NULL);
+	if (label && diff->labels)
 		side = side_labelled(diff, label);
-	}
 	if (side)
 		dataset__add(&diff->set, side, record);
 	return 0;
@@ -94,18 +94,30 @@ static int check_side(const struct diff *diff, const struct series *side)
 	return -1;
 }
 
+static int load_as_side(struct diff *diff, struct loader *loader, size_t side)
+{
+	const char *path = diff->files.items[side];
+
+	diff->current = dataset__series(&diff->set, phrase("%zu", side).text,
+					strcmp(path, "-") ? path :
+							    "standard input");
+	json_object_clear(diff->labels_seen);
+	if (loader__read_file(loader, path))
+		return -1;
+	if (json_object_size(diff->labels_seen) > 1)
+		warning("'%s' has %zu labels, which count as one side; --labels tells them apart",
+			diff->current->name,
+			json_object_size(diff->labels_seen));
+	return 0;
+}
+
 static int load_sides(struct diff *diff, struct loader *loader)
 {
-	for (size_t i = 0; i < diff->files.nr; i++) {
-		const char *path = diff->files.items[i];
-
-		if (!diff->labels)
-			diff->current = dataset__series(
-				&diff->set, phrase("%zu", i).text,
-				strcmp(path, "-") ? path : "standard input");
-		if (loader__read_file(loader, path))
+	for (size_t i = 0; i < diff->files.nr; i++)
+		if (diff->labels ?
+			    loader__read_file(loader, diff->files.items[i]) :
+			    load_as_side(diff, loader, i))
 			return -1;
-	}
 	for (size_t i = 0; i < diff->set.nr_series; i++)
 		if (check_side(diff, diff->set.series[i]))
 			return -1;

@@ -73,7 +73,7 @@ void judge__print(const struct judge *judge, const json_t *comparison)
 }
 
 struct score {
-	size_t rows, worse, unsure, too_few, lost;
+	size_t rows, worse, changed, unsure, too_few, lost;
 	size_t directed, untested; /* of the rows that have a direction */
 	bool interleaved;
 };
@@ -91,6 +91,7 @@ static struct score keep_score(const json_t *comparison)
 
 		score.rows++;
 		score.worse += !strcmp(verdict, "worse");
+		score.changed += !strcmp(verdict, "changed");
 		score.unsure += !strcmp(verdict, "unsure");
 		score.too_few += json__flag(row, "too_few");
 		score.directed += directed;
@@ -126,6 +127,22 @@ static int check_gate_could_trip(const struct score *score, size_t nr_damaged)
 	return 0;
 }
 
+/* A change with no direction may be a regression, as an unsure row may. */
+static int check_doubts(const struct score *score, bool fatal)
+{
+	const char *prefix = fatal ? "the gate fails: " : "";
+
+	if (score->unsure)
+		complain(0, "%sunsure in %zu of %zu row%s", prefix,
+			 score->unsure, score->rows, plural(score->rows));
+	if (score->changed)
+		complain(0,
+			 "%schanged in %zu of %zu row%s, for better or worse",
+			 prefix, score->changed, score->rows,
+			 plural(score->rows));
+	return fatal && (score->unsure || score->changed) ? -1 : 0;
+}
+
 int judge__status(const struct judge *judge, const json_t *comparison,
 		  size_t nr_damaged)
 {
@@ -150,12 +167,8 @@ int judge__status(const struct judge *judge, const json_t *comparison,
 			 score.worse, score.rows, plural(score.rows));
 		return STATUS_NO;
 	}
-	if (check_gate_could_trip(&score, nr_damaged))
+	if (check_gate_could_trip(&score, nr_damaged) ||
+	    check_doubts(&score, judge->fail_on_unsure))
 		return STATUS_FAILED;
-	if (!score.unsure)
-		return STATUS_OK;
-	complain(0, "%sunsure in %zu of %zu row%s",
-		 judge->fail_on_unsure ? "the gate fails: " : "", score.unsure,
-		 score.rows, plural(score.rows));
-	return judge->fail_on_unsure ? STATUS_FAILED : STATUS_OK;
+	return STATUS_OK;
 }

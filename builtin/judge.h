@@ -48,7 +48,7 @@ extern const char *const judge_formats[];
 			   judge.fail_on_regression),                                        \
 		  .help = "exit with 3 if a row is worse, or 1 if that could not be seen" }, \
 		{ OPT_FLAG(0, "fail-on-unsure", owner, judge.fail_on_unsure),                \
-		  .help = "the same, and exit with 1 if a row is unsure" },                  \
+		  .help = "the same, and exit with 1 if a row is unsure or changed" },       \
 		OPT_FORMAT(owner, judge.format, judge_formats)
 
 /* Hands each record to @take, with its params completed. */

@@ -105,8 +105,13 @@ static void match_metric(struct matcher *matcher, const struct sample *old,
 	char *reason;
 
 	contest.old.measure = sample__measure(old, name);
-	if (!contest.old.measure)
+	if (!contest.old.measure) {
+		if (sample__measure(new, name))
+			leave_out(matcher, old, true,
+				  xasprintf("%s has no %s", old->series->name,
+					    name));
 		return;
+	}
 	/* Two different benchmarks meet headline to headline. */
 	contest.new.measure = sample__measure(
 		new, old->point->benchmark == new->point->benchmark ?
@@ -183,6 +188,22 @@ static void match_all(struct matcher *matcher)
 	}
 }
 
+/* The rows of such samples rest on fewer trials than were run. */
+static void list_partial(struct matcher *matcher, const struct series *side)
+{
+	for (size_t i = 0; i < side->nr_samples; i++) {
+		const struct sample *sample = side->samples[i];
+
+		if (has_figures(sample) && sample->nr_problems)
+			leave_out(matcher, sample, false,
+				  xasprintf("%s, %zu of %zu records: %s",
+					    side->name, sample->nr_problems,
+					    sample->nr_problems +
+						    sample->nr_trials,
+					    sample->problem));
+	}
+}
+
 static json_t *percent(double logarithm)
 {
 	return isfinite(logarithm) ? json__figure(log_to_percent(logarithm)) :
@@ -256,8 +277,10 @@ json_t *comparison__new(const struct comparison_plan *plan)
 		json_array_append_new(rows,
 				      row_new(contest, side_of(plan, contest)));
 	}
-	for (size_t i = 0; i < plan->nr_sides; i++)
+	for (size_t i = 0; i < plan->nr_sides; i++) {
+		list_partial(&matcher, plan->sides[i]);
 		json_array_append_new(sides, series__describe(plan->sides[i]));
+	}
 
 	json__set(comparison, "interleaved",
 		  json_boolean(

@@ -312,6 +312,7 @@ static void note_problem(struct dataset *set, struct sample *sample,
 				  reason ? ": " : "", reason ?: "");
 
 	sample->problem = intern(set, problem);
+	sample->nr_problems++;
 	free(problem);
 }
 

@@ -42,6 +42,7 @@ struct sample {
 	size_t nr_trials;
 	/* "skipped: REASON" or "interrupted", if any record was. */
 	const char *problem;
+	size_t nr_problems;
 
 	/* The headline's shapes, when the dataset keeps them; may be NULL. */
 	struct histogram *histogram; /* over all trials */

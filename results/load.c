@@ -45,13 +45,32 @@ static bool is_absent(const json_t *value)
 	return !value || json_is_null(value);
 }
 
+static const char *metrics_flaw(json_t *metrics)
+{
+	const char *name;
+	json_t *metric;
+
+	json_object_foreach(metrics, name, metric) {
+		const json_t *value = json_object_get(metric, "value");
+		const char *better = json__text(metric, "better") ?: "";
+
+		if (!is_absent(json_object_get(metric, "better")) &&
+		    strcmp(better, "lower") != 0 &&
+		    strcmp(better, "higher") != 0)
+			return "a metric's better is not lower, higher or null";
+		if (!is_absent(value) && !json_is_number(value))
+			return "a metric's value is not a number";
+	}
+	return NULL;
+}
+
 static const char *bench_flaw(const json_t *record)
 {
 	const json_t *params = json_object_get(record, "params");
 	const json_t *pair = json_object_get(record, "pair");
 	const json_t *headline = record__metric(record, NULL);
 	const json_t *value = json_object_get(headline, "value");
-	const char *better = json__text(headline, "better");
+	const double workload = json__number(record, "workload");
 	int64_t seconds;
 
 	if (!has_text(record, "benchmark"))
@@ -63,12 +82,9 @@ static const char *bench_flaw(const json_t *record)
 	if (has_text(record, "time") &&
 	    !parse_time(json__text(record, "time"), &seconds))
 		return "its time is not like 2026-12-25T11:00:00Z";
-	if (better && strcmp(better, "lower") != 0 &&
-	    strcmp(better, "higher") != 0)
-		return "its headline's better is not lower, higher or null";
 	if (!json_is_object(params))
 		return "it has no params";
-	if (!(fabs(json__number(record, "workload")) < 1e9))
+	if (!(fabs(workload) < 1e9) || workload != floor(workload))
 		return "it has no workload number";
 	if (!is_absent(pair) && (!is_count(pair, "index", INT64_MAX) ||
 				 !is_count(pair, "side", SIDES_MAX)))
@@ -77,7 +93,7 @@ static const char *bench_flaw(const json_t *record)
 	    (!has_text(headline, "unit") ||
 	     !(json_is_number(value) || json_is_null(value))))
 		return "its headline metric lacks a unit or a value";
-	return NULL;
+	return metrics_flaw(json_object_get(record, "metrics"));
 }
 
 static const char *comparison_flaw(const json_t *record)

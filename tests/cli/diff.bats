@@ -54,13 +54,34 @@ load results
 	refuses 1 'worse direction' perfkit diff --fail-on-regression aimless aimless
 }
 
+@test "a change with no direction is a doubt to the gate" {
+	records 8 100 '.metrics.x = {unit: "count", value: 5}' >old
+	records 8 100 '.metrics.x = {unit: "count", value: 9}' >new
+	refuses 0 'changed in 1 of 2 rows' perfkit diff --fail-on-regression --metric wake,x old new
+	prints ' changed$'
+	refuses 1 'fails: changed in 1 of 2 rows' perfkit diff --fail-on-unsure --metric wake,x old new
+}
+
+@test "nothing is left out in silence" {
+	records 8 100 >old
+	records 8 100 '.metrics.x = .metrics.wake' >new
+	refuses 1 'no partner' perfkit diff --fail-on-regression --metric wake,x old new
+	prints '\(old has no x\)'
+	records 3 100 '.status = "interrupted"' >>new
+	expect 0 perfkit diff --fail-on-regression old new
+	prints '\(new, 3 of 11 records: interrupted\)'
+	records 8 100 '.label = "l\($i % 2)"' >mixed
+	refuses 0 "'mixed' has 2 labels" perfkit diff old mixed
+}
+
 @test "a damaged line is named and left out, but fails a gate" {
 	records 8 100 >old
 	{ records 4 100; echo '{"format": 1, "kind": "be'; records 4 100; } >new
 	refuses 0 'new:5: damaged line' perfkit diff --json old new
 	holds '.rows[0].n_new == 8'
 	expect 1 perfkit diff --fail-on-regression old new
-	for slip in '.kind = "Bench"' '.status = "OK"' '.time = "May 1"' '.metrics.wake.value = "5"'; do
+	for slip in '.kind = "Bench"' '.status = "OK"' '.time = "May 1"' '.metrics.wake.value = "5"' \
+		'.workload = 1.5' '.metrics.wake.better = -1' '.metrics.x.better = "Lower"' '.metrics.x.value = "5"'; do
 		{ records 8 100; records 1 100 "$slip"; } >new
 		refuses 0 'new:9: damaged line' perfkit diff old new
 	done
