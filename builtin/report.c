@@ -25,7 +25,7 @@ struct reporter {
 	const char *file_name;
 	struct archive archive;
 	struct exporter exporter;
-	size_t nr_bench, nr_other;
+	size_t nr_bench, nr_timeless, nr_other;
 };
 
 static const char *const formats[] = { JUDGE_FORMAT_NAMES, "go", NULL };
@@ -184,6 +184,8 @@ static void take_bench(struct reporter *reporter, const json_t *record)
 			    reporter->labels.nr != 1 && !reporter->history;
 
 	reporter->nr_bench++;
+	reporter->nr_timeless +=
+		!json_string_length(json_object_get(record, "time"));
 	if (paired && (!is_export(format) || format == FORMAT_JSON))
 		archive__add_pair(&reporter->archive, record);
 	if (is_export(format))
@@ -219,6 +221,12 @@ static int check_selection(const struct reporter *reporter)
 	const struct archive *archive = &reporter->archive;
 	const int format = reporter->judge.format;
 
+	if (reporter->history && reporter->nr_timeless) {
+		warning("--history leaves out %zu record%s with no time",
+			reporter->nr_timeless, plural(reporter->nr_timeless));
+		if (reporter->nr_timeless == reporter->nr_bench)
+			return -1;
+	}
 	if (reporter->nr_bench)
 		return metrics__check(archive->figures.nr_records ?
 					      &archive->figures :

@@ -54,6 +54,21 @@ void archive__add_comparison(struct archive *archive, json_t *record)
 	json_array_append(archive->saved, record);
 }
 
+/* Leaves out those with no record selected, while two remain. */
+static size_t list_sides(struct archive *archive, const char *invocation,
+			 size_t nr, struct series **sides)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < nr; i++) {
+		struct series *side = find_side(archive, invocation, i, NULL);
+
+		if (side->nr_records || kept + nr - i <= 2)
+			sides[kept++] = side;
+	}
+	return kept;
+}
+
 static json_t *judge_again(struct archive *archive, const char *invocation,
 			   const char *metrics, double threshold)
 {
@@ -63,18 +78,17 @@ static json_t *judge_again(struct archive *archive, const char *invocation,
 	const struct comparison_plan plan = {
 		.set = &archive->pairs,
 		.sides = sides,
-		.nr_sides = MAX(json__integer(pair, "side") + 1, 2),
+		.nr_sides = list_sides(archive, invocation,
+				       MAX(json__integer(pair, "side") + 1, 2),
+				       sides),
 		.metrics = metrics ?: json__text(pair, "metrics"),
 		.threshold = threshold >= 0	  ? threshold :
 			     saved_threshold >= 0 ? saved_threshold :
 						    DEFAULT_THRESHOLD,
 		.interleaved = true,
 	};
-	json_t *comparison;
+	json_t *comparison = comparison__new(&plan);
 
-	for (size_t i = 0; i < plan.nr_sides; i++)
-		sides[i] = find_side(archive, invocation, i, NULL);
-	comparison = comparison__new(&plan);
 	json__set(comparison, "invocation", json_string(invocation));
 	return comparison;
 }

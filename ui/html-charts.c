@@ -14,6 +14,8 @@
 #define ROWS_MAX 60
 #define CURVES_MAX ((size_t)(6 * PLOT_STYLES))
 #define MARKERS_MAX 80
+/* Nothing falls further, and one wild interval must not flatten the rest. */
+#define CHANGE_MAX 100
 #define X_TICK_GAP 17 /* percent; leaves room for a label on a phone */
 
 static void note_cut(FILE *file, size_t shown, size_t nr, const char *what)
@@ -44,6 +46,11 @@ static void print_keys(FILE *file, const struct part *part, size_t row)
 	free(text);
 }
 
+static double place_change(const struct scale *scale, double change)
+{
+	return scale__place(scale, fmax(fmin(change, scale->high), scale->low));
+}
+
 static void print_interval(FILE *file, const struct scale *scale,
 			   const json_t *row, double threshold)
 {
@@ -53,17 +60,17 @@ static void print_interval(FILE *file, const struct scale *scale,
 			    !strcmp(verdict, "same")   ? "dim" :
 							 "unsure";
 	const double change = json__number(row, "change");
-	const double zone = scale__place(scale, -threshold);
+	const double zone = place_change(scale, -threshold);
 
 	fprintf(file,
 		"<svg class=%s aria-hidden=true><rect class=zone x=\"%.2f%%\" width=\"%.2f%%\" height=\"100%%\"/>"
 		"<line class=axis x1=\"50%%\" x2=\"50%%\" y2=\"100%%\"/>",
 		class, zone, 100 - 2 * zone);
 	if (!isnan(json__number(row, "low")))
-		print_span(file, scale__place(scale, json__number(row, "low")),
-			   scale__place(scale, json__number(row, "high")));
+		print_span(file, place_change(scale, json__number(row, "low")),
+			   place_change(scale, json__number(row, "high")));
 	if (!isnan(change))
-		plot__marker(file, 0, scale__place(scale, change), 50, NULL);
+		plot__marker(file, 0, place_change(scale, change), 50, NULL);
 	fputs("</svg>", file);
 	html__element(file, phrase("span class=%s", class).text, verdict);
 	fputc('\n', file);
@@ -84,7 +91,7 @@ void html__intervals(FILE *file, const struct part *part, double threshold)
 		reach = fmax(reach, fmax(-json__number(row, "low"),
 					 json__number(row, "high")));
 	}
-	scale = scale__fit(0, reach, INFINITY);
+	scale = scale__fit(0, fmin(reach, CHANGE_MAX), INFINITY);
 	scale.low = -scale.high;
 
 	fputs("<div class=rows>\n", file);
@@ -96,8 +103,8 @@ void html__intervals(FILE *file, const struct part *part, double threshold)
 	fprintf(file,
 		"<span></span><svg aria-hidden=true><text y=16>%+g%%</text>"
 		"<text x=\"50%%\" y=16 text-anchor=middle>0</text>"
-		"<text x=\"100%%\" y=16 text-anchor=end>%+g%%</text></svg><span></span></div>\n",
-		scale.low, scale.high);
+		"<text x=\"100%%\" y=16 text-anchor=end>%s%+g%%</text></svg><span></span></div>\n",
+		scale.low, reach > scale.high ? "&ge;" : "", scale.high);
 	note_cut(file, nr, json_array_size(part->rows), "rows");
 }
 

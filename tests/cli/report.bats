@@ -70,6 +70,28 @@ browse() {
 	prints '^ +c +2026-06-01 +6.1 +2 +1 +5.000 ns +-$'
 }
 
+@test "--history says so when records have no time" {
+	records 2 100 'del(.time)' >timeless
+	refuses 1 '2 records with no time' perfkit report --history timeless
+	records 1 100 >>timeless
+	refuses 0 '2 records with no time' perfkit report --history timeless
+}
+
+@test "--label can choose two sides of a comparison without its baseline" {
+	records 18 100 '.label = "l\($i % 3)" | .invocation = "a" | .metrics.wake.value *= 1 + $i % 3 |
+		.pair = {index: ($i / 3 | floor), side: ($i % 3)}' >three
+	expect 0 perfkit report --label l1 --label l2 three
+	prints '^ +l1 +l2 +change'
+	prints '\+50.0% .* 6 +worse$'
+}
+
+@test "the page's axis of changes stops at 100%" {
+	records 8 100 >old
+	records 8 1500 >new
+	expect 0 perfkit report --html - old new
+	prints '>-100%<.*>&ge;\+100%<'
+}
+
 @test "a heat map fits 40 columns in ASCII, for 2 CPUs and for 192" {
 	heat_map 2 >two
 	expect 0 perfkit report two
