@@ -16,8 +16,8 @@ static int prepare(struct trial *trial)
 	if (trial->config.mlockall && mlockall(MCL_CURRENT | MCL_FUTURE))
 		return fail_errno(errno,
 				  "cannot lock memory (raise ulimit -l)");
-	trial->fault = trial__map_as(trial, sizeof(*trial->fault), MAP_SHARED);
-	if (!trial->fault || signals__start_ticks())
+	trial->news = trial__map_as(trial, sizeof(*trial->news), MAP_SHARED);
+	if (!trial->news || signals__start_ticks())
 		return -1;
 	return trial->bench->setup ? trial->bench->setup(trial) : 0;
 }
@@ -50,8 +50,7 @@ static void clean_up(struct trial *trial)
 {
 	for (size_t i = 0; i < trial->nr_pools; i++)
 		pool__stop(trial->pools[i]);
-	if (!trial->failed && trial->fault &&
-	    worker_fault__report(trial->fault))
+	if (!trial->failed && trial->news && worker_news__report(trial->news))
 		trial->failed = true;
 	if (signals__stop_ticks())
 		trial->failed = true;

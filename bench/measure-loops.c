@@ -3,7 +3,6 @@
 
 #include "bench/measure.h"
 #include "bench/meter.h"
-#include "util/signals.h"
 
 /* Long enough to hide the clock, short enough to notice an interrupt. */
 #define BATCH_TIME NSEC_PER_MSEC
@@ -69,8 +68,7 @@ static int run_batch(struct loops *loops, int64_t count, struct tally *tally)
 
 	if (count == loops->batch && batch.wall < loops->batch_time / 2)
 		loops->batch *= 2;
-	trial->steps++;
-	return trial__check(trial);
+	return trial__advance(trial);
 }
 
 /* Doubles as perf's one untimed call. */
@@ -156,17 +154,17 @@ static int one_run(struct loops *loops, int64_t index, int64_t nr_runs)
 	const int64_t share = measure__share(config->loops, index + 1,
 					     nr_runs) -
 			      measure__share(config->loops, index, nr_runs);
-	const int64_t wall = measure__share(config->time, index + 1, nr_runs) -
-			     loops->total.wall;
+	const int64_t wall = measure__run_time(loops->trial, index + 1,
+					       loops->total.wall);
 	bool spoiled;
 
 	do {
-		const unsigned int continues = signals__continues();
+		const unsigned int continues = measure__continues(loops->trial);
 		struct tally run = { 0 };
 		const int error = fill_run(loops, &run,
 					   MAX(share, loops->fewest), wall);
 
-		spoiled = signals__continues() != continues;
+		spoiled = measure__continues(loops->trial) != continues;
 		if (!spoiled && run.time > 0)
 			keep_run(loops, &run);
 		if (error || measure__tally(loops->trial, spoiled))

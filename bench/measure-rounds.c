@@ -3,7 +3,6 @@
 
 #include "bench/measure.h"
 #include "bench/meter.h"
-#include "util/signals.h"
 
 struct rounds {
 	struct trial *trial;
@@ -30,7 +29,7 @@ static int64_t good_round(struct rounds *rounds)
 		rounds->last_end = clock__now();
 		/* After a stop the kernel restarts calls; only SIGCONT tells.
 		 */
-		rounds->continues = signals__continues();
+		rounds->continues = measure__continues(trial);
 		if (rounds->continues != continues && outcome == 0)
 			outcome = ROUND_SPOILED;
 		if (outcome < 0 || trial__check(trial) ||
@@ -86,7 +85,8 @@ static int keep_round(struct rounds *rounds)
 	return 0;
 }
 
-static bool run_is_over(const struct rounds *rounds, int64_t run)
+static bool run_is_over(const struct rounds *rounds, int64_t run,
+			int64_t spent_before)
 {
 	const struct trial *trial = rounds->trial;
 	const struct bench_config *config = &trial->config;
@@ -95,8 +95,8 @@ static bool run_is_over(const struct rounds *rounds, int64_t run)
 		return true;
 	if (config->rounds)
 		return trial->rounds == run * config->rounds;
-	return rounds->spent >=
-	       measure__share(config->time, run, config->repeat);
+	return rounds->spent - spent_before >=
+	       measure__run_time(trial, run, spent_before);
 }
 
 static bool wants_run(const struct rounds *rounds, int64_t run)
@@ -113,7 +113,7 @@ int measure__rounds(struct trial *trial)
 {
 	const struct metric *metrics = trial->bench->metrics;
 	struct rounds rounds = { .trial = trial,
-				 .continues = signals__continues() };
+				 .continues = measure__continues(trial) };
 	int error;
 
 	while (metrics[rounds.nr_meters].name)
@@ -126,9 +126,11 @@ int measure__rounds(struct trial *trial)
 	error = warm_up(&rounds);
 	trial->started = rounds.last_end;
 	for (int64_t run = 1; !error && wants_run(&rounds, run); run++) {
+		const int64_t spent_before = rounds.spent;
+
 		do {
 			error = keep_round(&rounds);
-		} while (!error && !run_is_over(&rounds, run));
+		} while (!error && !run_is_over(&rounds, run, spent_before));
 		for (size_t i = 0; i < rounds.nr_meters; i++)
 			meter__end_run(rounds.meters[i]);
 	}

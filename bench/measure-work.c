@@ -4,7 +4,6 @@
 
 #include "bench/measure.h"
 #include "bench/meter.h"
-#include "util/signals.h"
 
 #define SHORTEST_NAP (100 * NSEC_PER_USEC)
 
@@ -90,7 +89,7 @@ static void keep_run(struct work *work, const struct counts *all, int64_t time)
 static int try_run(struct work *work, int64_t length)
 {
 	struct trial *trial = work->trial;
-	const unsigned int continues = signals__continues();
+	const unsigned int continues = measure__continues(trial);
 	const int64_t start = clock__now();
 	int64_t now, deadline = start + length;
 	struct counts all;
@@ -106,7 +105,7 @@ static int try_run(struct work *work, int64_t length)
 		error = error ? error : trial__check(trial);
 	} while (!error && !counts__sum(&all));
 
-	if (signals__continues() != continues)
+	if (measure__continues(trial) != continues)
 		return error ? error : ROUND_SPOILED;
 	/* The stump that an interrupt leaves would weigh as much as a whole
 	 * run. */
@@ -122,18 +121,12 @@ static int run_all(struct work *work)
 	const struct bench_config *config = &trial->config;
 
 	for (int64_t run = 1; run <= config->repeat;) {
-		const int64_t due = measure__share(config->time, run,
-						   config->repeat) -
-				    work->spent;
-		/* Busy workers can keep us from the CPU for more than a run. */
 		const int outcome = try_run(
-			work, MAX(due, config->time / config->repeat / 2));
+			work, measure__run_time(trial, run, work->spent));
 
 		if (outcome < 0 || measure__tally(trial, outcome))
 			return -1;
 		run += !outcome;
-		progress__update(&trial->progress, trial->bench->name,
-				 (double)work->spent / (double)config->time);
 	}
 	return 0;
 }
@@ -164,6 +157,10 @@ static void report_threads(const struct work *work, json_t *rate)
 		stats__add(&rates, figure);
 	}
 	json__set(rate, "threads", figures);
+	if (rates.min == 0)
+		trial__warn(
+			work->trial, "starved",
+			"some threads did nothing in the time given; run for longer or with fewer");
 
 	variance = rates.squares / work->nr_workers;
 	report_figure(work->trial, "spread", "lower",

@@ -1,8 +1,15 @@
 #include "bench/measure.h"
 
+#include "util/signals.h"
+
 /* Short, because `compare` pays it in each of hundreds of trials. */
 #define WARM_UP_FRACTION 40
 #define WARM_UP_MAX (10 * NSEC_PER_MSEC)
+
+unsigned int measure__continues(const struct trial *trial)
+{
+	return signals__continues() + trial->news->continues;
+}
 
 int measure__tally(struct trial *trial, bool spoiled)
 {
@@ -28,4 +35,15 @@ int64_t measure__share(int64_t total, int64_t nr_runs, int64_t of)
 {
 	/* In two parts, since total * nr_runs can overflow. */
 	return total / of * nr_runs + total % of * nr_runs / of;
+}
+
+int64_t measure__run_time(const struct trial *trial, int64_t run, int64_t spent)
+{
+	const struct bench_config *config = &trial->config;
+	const int64_t due = measure__share(config->time, run, config->repeat) -
+			    spent;
+
+	/* Make up for an overrun, but leave no stump to weigh as much as a run.
+	 */
+	return MAX(due, config->time / config->repeat / 2);
 }

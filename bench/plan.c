@@ -10,12 +10,20 @@ struct axes {
 	size_t nr;
 };
 
-const struct opt_use *last_use(const struct opt_line *line, const char *name)
+static const struct opt_use *last_use(const struct opt_line *line,
+				      const char *name)
 {
 	for (size_t i = line ? line->nr_uses : 0; i--;)
 		if (!strcmp(line->uses[i].opt->name, name))
 			return &line->uses[i];
 	return NULL;
+}
+
+const char *last_value(const struct opt_line *line, const char *name)
+{
+	const struct opt_use *use = last_use(line, name);
+
+	return use && !use->negated ? use->value : NULL;
 }
 
 static int add_axis(struct axes *axes, const struct opt *opt, const char *text)
@@ -81,11 +89,11 @@ static int add_implied_axes(struct axes *axes, struct plan *plan,
 			    const struct trial *base)
 {
 	const struct benchmark *bench = plan->bench;
-	const struct opt_use *use;
 	const struct opt *each;
+	const char *named;
 	int error;
 
-	if (bench->swept && !last_use(base->line, bench->swept) &&
+	if (bench->swept && !last_value(base->line, bench->swept) &&
 	    add_default_axis(axes, opt__find(bench->options, bench->swept),
 			     bench->default_sweep(&base->cpus)))
 		return -1;
@@ -93,12 +101,12 @@ static int add_implied_axes(struct axes *axes, struct plan *plan,
 		return 0;
 
 	each = opt__find(bench->options, bench->each);
-	use = last_use(base->line, bench->each);
-	if (!use || use->negated || text__starts_with(use->value, "all"))
+	named = last_value(base->line, bench->each);
+	if (!named || text__starts_with(named, "all"))
 		error = add_default_axis(axes, each,
 					 opt__join_choices(each, ","));
 	else
-		error = add_axis(axes, each, use->value);
+		error = add_axis(axes, each, named);
 	plan->group = axes->sweeps[axes->nr - 1].nr;
 	return error;
 }

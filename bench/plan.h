@@ -21,7 +21,7 @@ int plan__init(struct plan *plan, const struct benchmark *bench,
 	       const struct opt_line *line, const struct cpuset *cpus);
 void plan__exit(struct plan *plan);
 
-/* The last appearance of an option, or NULL. @line may be NULL. */
-const struct opt_use *last_use(const struct opt_line *line, const char *name);
+/* The value in force of an option, as typed, or NULL. @line may be NULL. */
+const char *last_value(const struct opt_line *line, const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,11 +14,26 @@
 
 /* Small, so that 64 of them can be locked within the usual 8 MB limit. */
 #define STACK_SIZE (32 * KIB)
+/* Busy threads for each CPU. */
+#define CROWD INT64_C(64)
 #define JOIN_NAP (50 * NSEC_PER_USEC)
 #define NAPS_PER_NUDGE 20
 /* In naps, so that a stop does not count: about 30 s, and about 1 s. */
 #define PATIENCE 300000
 #define PATIENCE_AFTER_FAILURE 10000
+
+/*
+ * Among hundreds of busy threads the main one would wait seconds for a CPU,
+ * to read their counts or to end them. All step back alike, so that what they
+ * do among themselves is the same.
+ */
+static int make_way(const struct trial *trial)
+{
+	if (!trial->bench->work ||
+	    trial->config.threads <= CROWD * cpuset__count(&trial->cpus))
+		return 0;
+	return setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1);
+}
 
 /* Each places itself: glibc's way waits on a futex, and aborts if that fails.
  */
@@ -30,6 +46,8 @@ static void *run_thread(void *arg)
 			      cpuset__pin(worker->cpu))
 		worker__fail(worker, errno,
 			     "sched_setaffinity (has a CPU gone offline?)");
+	else if (make_way(worker->trial))
+		worker__fail(worker, errno, "setpriority");
 	else
 		worker->pool->run(worker);
 	return NULL;
@@ -67,8 +85,15 @@ static int start_process(struct worker *worker)
 		worker->process = pid;
 		return 0;
 	}
-	run_thread(worker);
-	/* A failure travels through the fault, so any other status is a death.
+	if (signals__count_continues_in(&worker->trial->news->continues))
+		worker__fail(worker, errno, "sigprocmask");
+	/* A lock does not cross fork(). */
+	else if (worker->trial->config.mlockall &&
+		 mlockall(MCL_CURRENT | MCL_FUTURE))
+		worker__fail(worker, errno, "mlockall (see ulimit -l)");
+	else
+		run_thread(worker);
+	/* A failure travels as news, so any other status is a death.
 	 */
 	_exit(EXIT_SUCCESS);
 }

@@ -67,8 +67,11 @@ struct pool {
 	int nr_running;
 };
 
-/* The first failure of any worker, for the main thread to report. */
-struct worker_fault {
+/* What workers have to tell the main thread, in memory that all share. */
+struct worker_news {
+	/* How often a worker process was continued after a stop. */
+	atomic_uint continues;
+	/* The first failure. */
 	atomic_flag claimed;
 	_Atomic(const char *) what;
 	int error;
@@ -122,7 +125,7 @@ static inline void worker__count(struct worker *worker, uint64_t more)
 }
 
 /* For trial__check(). The first two return -1 after an error line. */
-int worker_fault__report(const struct worker_fault *fault);
+int worker_news__report(const struct worker_news *news);
 int pool__check_alive(const struct pool *pool);
 uint64_t pool__activity(const struct pool *pool);
 

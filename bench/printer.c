@@ -30,10 +30,12 @@ int64_t printer__planned_seconds(const struct printer *printer)
  */
 static int64_t total_seconds(const struct printer *printer)
 {
-	if (record__has_status(printer->record, "ok"))
+	const int64_t measured = json__integer(printer->detail, "measured");
+	const int64_t planned = json__integer(printer->detail, "runtime");
+
+	if (measured >= planned && measured < planned + NSEC_PER_SEC / 2)
 		return printer__planned_seconds(printer);
-	return howmany(json__integer(printer->detail, "measured"),
-		       NSEC_PER_SEC);
+	return howmany(measured, NSEC_PER_SEC);
 }
 
 double printer__thread_rate(const struct printer *printer, size_t index)

@@ -10,6 +10,8 @@
 #define DEFAULT_REPEAT 10
 #define DEFAULT_ROUNDS_TIME (200 * NSEC_PER_MSEC)
 #define DEFAULT_WORK_TIME NSEC_PER_SEC
+#define SHORTEST_WORK_RUN NSEC_PER_MSEC
+#define MIN_WORK_RUNS 100
 #define STALL_LIMIT (30 * NSEC_PER_SEC)
 
 const char *const pin_names[] = {
@@ -61,6 +63,12 @@ int trial__resolve(struct trial *trial)
 	/* With whole runs and a time, the time decides how many there are. */
 	if (!config->repeat && !(bench->whole_runs && config->time))
 		config->repeat = bench->whole_runs ? 1 : DEFAULT_REPEAT;
+	/* Workers run on while a run is read, so many short ones would overrun.
+	 */
+	if (bench->work)
+		config->repeat = MIN(config->repeat,
+				     MAX(config->time / SHORTEST_WORK_RUN,
+					 MIN_WORK_RUNS));
 	if (bench->resolve && bench->resolve(trial))
 		return -1;
 	if (!config->threads)
@@ -120,6 +128,19 @@ void detail__set_arrays(struct trial *trial, const void *items, int64_t nr,
 	json__set(trial->detail, "addresses", arrays);
 }
 
+/* Where the main thread only waits, a tick is its one chance to draw. */
+static void show_progress(struct trial *trial)
+{
+	const int64_t time = trial->config.time;
+
+	if (trial->started && (trial->bench->work || trial->bench->whole_runs))
+		progress__update(&trial->progress, trial->bench->name,
+				 time ? (double)(clock__now() -
+						 trial->started) /
+						 (double)time :
+					PROGRESS_UNKNOWN);
+}
+
 /* Runs once a tick, so its cost does not matter. */
 static int check_health(struct trial *trial)
 {
@@ -130,6 +151,7 @@ static int check_health(struct trial *trial)
 			return -1;
 		activity += pool__activity(trial->pools[i]);
 	}
+	show_progress(trial);
 	trial->idle_ticks = activity == trial->last_activity ?
 				    trial->idle_ticks + 1 :
 				    0;
@@ -147,11 +169,17 @@ int trial__check(struct trial *trial)
 
 	if (trial->failed || signals__interrupt())
 		return -1;
-	if (worker_fault__report(trial->fault) ||
+	if (worker_news__report(trial->news) ||
 	    (tick != trial->last_tick && check_health(trial)))
 		trial->failed = true;
 	trial->last_tick = tick;
 	return trial->failed ? -1 : 0;
+}
+
+int trial__advance(struct trial *trial)
+{
+	trial->steps++;
+	return trial__check(trial);
 }
 
 int trial__retry(struct trial *trial, const char *call)

@@ -52,7 +52,7 @@ struct trial {
 	struct mapping *mappings;
 	int *fds;
 	size_t nr_pools, nr_mappings, nr_fds;
-	struct worker_fault *fault;
+	struct worker_news *news;
 	bool failed;
 
 	uint64_t steps, last_activity;
@@ -84,6 +84,8 @@ void detail__set_arrays(struct trial *trial, const void *items, int64_t nr,
  * few times a second so that this gets asked.
  */
 int trial__check(struct trial *trial);
+/* The same, from within a long step that is getting on. */
+int trial__advance(struct trial *trial);
 /* After a failed call: 0 if it is worth calling again, else -1. */
 int trial__retry(struct trial *trial, const char *call);
 int trial__sleep_until(struct trial *trial, int64_t deadline);

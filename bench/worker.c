@@ -67,14 +67,14 @@ uint64_t pool__activity(const struct pool *pool)
 
 int worker__fail(struct worker *worker, int error, const char *what)
 {
-	struct worker_fault *fault = worker->trial->fault;
+	struct worker_news *news = worker->trial->news;
 	const pid_t main_thread = worker->pool->processes ? getppid() :
 							    getpid();
 
-	if (atomic_flag_test_and_set(&fault->claimed))
+	if (atomic_flag_test_and_set(&news->claimed))
 		return -1;
-	fault->error = error;
-	fault->what = what;
+	news->error = error;
+	news->what = what;
 	/* Only to save time: if this fails, the next tick finds the fault. */
 	tgkill(main_thread, main_thread, SIGNALS_NUDGE);
 	return -1;
@@ -89,12 +89,12 @@ int worker__retry(struct worker *worker, const char *what)
 	return error == EINTR ? 0 : worker__fail(worker, error, what);
 }
 
-int worker_fault__report(const struct worker_fault *fault)
+int worker_news__report(const struct worker_news *news)
 {
-	const char *what = fault->what;
+	const char *what = news->what;
 
 	if (!what)
 		return 0;
-	return fail_errno(fault->error, "%s%s", what,
-			  fault->error ? " failed in a worker" : "");
+	return fail_errno(news->error, "%s%s", what,
+			  news->error ? " failed in a worker" : "");
 }

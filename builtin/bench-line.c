@@ -144,7 +144,7 @@ static int check_rounds(const struct bench_line *line,
 	const struct benchmark *bench = line->bench;
 
 	if (bench && (!bench->round || bench->whole_runs) &&
-	    line->config.rounds && last_use(typed, "rounds"))
+	    last_value(typed, "rounds"))
 		return fail(
 			"%s has no rounds; use --time or --repeat instead of --rounds",
 			bench->name);
@@ -245,12 +245,11 @@ static bool serve_help(const struct bench_line *line,
 		       const struct opt_line *typed)
 {
 	const struct benchmark *bench = line->bench;
-	const struct opt_use *each = bench && bench->each ?
-					     last_use(typed, bench->each) :
-					     NULL;
+	const char *each = bench && bench->each ?
+				   last_value(typed, bench->each) :
+				   NULL;
 
-	if (each && !each->negated &&
-	    (!strcmp(each->value, "help") || !strcmp(each->value, "h")))
+	if (each && (!strcmp(each, "help") || !strcmp(each, "h")))
 		bench_help__list_each(bench);
 	else if (!typed->help)
 		return false;

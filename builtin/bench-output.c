@@ -5,6 +5,7 @@
 #include "bench/printer.h"
 #include "ui/term.h"
 #include "ui/views.h"
+#include "util/file.h"
 
 int bench_output__open(struct bench_output *output,
 		       const struct bench_line *line)
@@ -28,14 +29,6 @@ int bench_output__close(struct bench_output *output)
 		error |= store__close(&output->stores[i]);
 	exporter__exit(&output->exporter);
 	return error;
-}
-
-static int flush(void)
-{
-	errno = 0;
-	if (fflush(stdout) || ferror(stdout))
-		return fail_errno(errno, "cannot write to standard output");
-	return 0;
 }
 
 static bool is_text(const struct bench_output *output)
@@ -75,7 +68,7 @@ int bench_output__begin_point(struct bench_output *output, size_t index)
 
 	if (output->tabulating ? first : index % output->plan->group == 0)
 		print_title(output);
-	return flush();
+	return file__flush_stdout();
 }
 
 static void print(struct bench_output *output, const struct trial *point,
@@ -112,7 +105,7 @@ int bench_output__add(struct bench_output *output, const struct trial *point,
 	if (output->records)
 		json_array_append(output->records, record);
 	print(output, point, record);
-	return error ? -1 : flush();
+	return error ? -1 : file__flush_stdout();
 }
 
 void bench_output__end_plan(struct bench_output *output)

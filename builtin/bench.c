@@ -1,5 +1,6 @@
 /* Plans the benchmarks asked for, and runs each trial in a process of its own.
  */
+#include <math.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -18,7 +19,7 @@ struct session {
 
 	struct progress progress;
 	struct trial *point;
-	int64_t nr_done, nr_trials;
+	int64_t point_start, nr_done, nr_trials;
 };
 
 /* How a plan ended. `all` goes on past a failed benchmark, but not lost output.
@@ -102,13 +103,20 @@ static int run_as_child(void *arg)
 static void show_progress(void *arg)
 {
 	struct session *session = arg;
+	const int64_t time = session->point->config.time;
+	const double share =
+		time ? fmin((double)(clock__now() - session->point_start) /
+				    (double)time,
+			    1) :
+		       0;
 	const struct phrase title = phrase("%s, %jd of %jd",
 					   session->point->bench->name,
 					   (intmax_t)session->nr_done + 1,
 					   (intmax_t)session->nr_trials);
 
 	progress__update(&session->progress, title.text,
-			 (double)session->nr_done / (double)session->nr_trials);
+			 ((double)session->nr_done + share) /
+				 (double)session->nr_trials);
 }
 
 static json_t *run_in_child(struct session *session)
@@ -141,6 +149,7 @@ static json_t *run_in_child(struct session *session)
 
 static json_t *run_trial(struct session *session)
 {
+	session->point_start = clock__now();
 	if (session->nr_trials > 1)
 		return run_in_child(session);
 	progress__start(&session->point->progress, NSEC_PER_SEC);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "builtin/builtin.h"
+#include "util/file.h"
 #include "util/signals.h"
 
 /*
@@ -30,12 +31,11 @@ int process__begin(void)
 
 int process__end(int status)
 {
-	errno = 0;
 	/* A command that failed has said why, which may be this very fault. */
-	if ((fflush(stdout) || ferror(stdout)) && status != STATUS_FAILED) {
-		complain(errno, "cannot write to standard output");
+	if (status == STATUS_FAILED)
+		fflush(stdout);
+	else if (file__flush_stdout())
 		status = STATUS_FAILED;
-	}
 	signals__reraise();
 	return signals__interrupt() ? STATUS_FAILED : status;
 }

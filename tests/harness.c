@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "bench/futex/waiters.h"
+#include "bench/measure.h"
 #include "bench/noise.h"
 #include "tests/suites.h"
 #include "util/signals.h"
@@ -172,6 +173,15 @@ static void test_failed_waiter(void)
 	CHECK(!run_wake(refuse));
 }
 
+static void test_run_time(void)
+{
+	const struct trial trial = { .config = { .time = 1000, .repeat = 10 } };
+
+	CHECK_INT(measure__run_time(&trial, 1, 0), 100);
+	CHECK_INT(measure__run_time(&trial, 3, 230), 70);
+	CHECK_INT(measure__run_time(&trial, 3, 5000), 50);
+}
+
 static int counting_loop(struct trial *trial, int64_t count)
 {
 	((struct script *)trial)->calls += count;
@@ -265,6 +275,8 @@ const struct test_suite suite_harness = {
 			  test_slow_waiter },
 			{ "A failed call in a waiter gives no figure",
 			  test_failed_waiter },
+			{ "An overrun is made up, but leaves no stumps",
+			  test_run_time },
 			{ "Loops are cut into runs, and all are counted",
 			  test_loops },
 			{ "Steal time, throttling and slow clocks warn",

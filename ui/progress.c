@@ -7,6 +7,7 @@
 #include "util/clock.h"
 #include "util/text.h"
 
+#define ERASE "\033[K"
 #define REDRAW_EVERY (200 * NSEC_PER_MSEC)
 
 void progress__start(struct progress *progress, int64_t delay)
@@ -52,15 +53,22 @@ void progress__update(struct progress *progress, const char *title, double done)
 		return;
 
 	done = fmin(done, 1);
-	snprintf(line, sizeof(line), "%s: %.0f%%%s", title, floor(100 * done),
-		 time_left(now - progress->start, done).text);
-	fprintf(stderr, "\r%.*s\033[K", term__width(stderr) - 1, line);
+	if (done < 0)
+		snprintf(line, sizeof(line), "%s: running for %.0f s", title,
+			 (double)(now - progress->start) / NSEC_PER_SEC);
+	else
+		snprintf(line, sizeof(line), "%s: %.0f%%%s", title,
+			 floor(100 * done),
+			 time_left(now - progress->start, done).text);
+	fprintf(stderr, "\r%.*s" ERASE, term__width(stderr) - 1, line);
 	progress->drawn = true;
+	complain__set_lead("\r" ERASE);
 }
 
 void progress__clear(struct progress *progress)
 {
 	if (progress->drawn)
-		fputs("\r\033[K", stderr);
+		fputs("\r" ERASE, stderr);
 	progress->drawn = false;
+	complain__set_lead("");
 }

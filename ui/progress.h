@@ -12,7 +12,9 @@ struct progress {
 
 /* Nothing is drawn during the first @delay nanoseconds. */
 void progress__start(struct progress *progress, int64_t delay);
-/* Cheap to call often: it redraws a few times a second. */
+#define PROGRESS_UNKNOWN (-1.0)
+
+/* Cheap to call often: it redraws a few times a second. @done is 0 to 1. */
 void progress__update(struct progress *progress, const char *title,
 		      double done);
 /* Wipes the line, before other output. The next update draws it again. */

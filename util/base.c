@@ -11,7 +11,12 @@
 
 #define MESSAGE_MAX 1024
 
-static const char *source;
+static const char *lead = "", *source;
+
+void complain__set_lead(const char *text)
+{
+	lead = text;
+}
 
 void complain__set_source(const char *name)
 {
@@ -31,7 +36,7 @@ void complain(int error, const char *format, ...)
 	va_end(args);
 
 	printable = text__printable(message);
-	fprintf(stderr, "perfkit: %s%s%s%s%s%s\n", source ? source : "",
+	fprintf(stderr, "%sperfkit: %s%s%s%s%s%s\n", lead, source ? source : "",
 		source ? ": " : "", printable,
 		length >= MESSAGE_MAX ? "..." : "", error ? ": " : "",
 		error ? strerror(error) : "");

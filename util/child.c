@@ -125,6 +125,7 @@ static _Noreturn void be_child(struct supervisor *sup)
 	const int err_fd = sup->write_ends[job->errors == CHILD_STDERR_CAPTURE];
 	int status;
 
+	complain__set_lead("");
 	if ((job->own_group && setpgid(0, 0)) ||
 	    dup2(sup->write_ends[0], STDOUT_FILENO) < 0 ||
 	    (job->errors != CHILD_STDERR_INHERIT &&
@@ -135,11 +136,7 @@ static _Noreturn void be_child(struct supervisor *sup)
 	}
 	close_all(sup);
 	status = job->run(job->arg);
-	if (fflush(stdout)) {
-		complain(errno, "cannot write to the parent");
-		status = EXIT_FAILURE;
-	}
-	exit(status);
+	exit(file__flush_stdout() ? EXIT_FAILURE : status);
 }
 
 static int send_signal(const struct supervisor *sup, int signal)
@@ -270,8 +267,8 @@ static int supervise(struct supervisor *sup)
 {
 	int error, more;
 
-	if (fflush(stdout))
-		return fail_errno(errno, "cannot write to standard output");
+	if (file__flush_stdout())
+		return -1;
 	sup->pid = child__fork();
 	if (sup->pid < 0)
 		return fail_errno(errno,

@@ -76,6 +76,14 @@ int file__write_all(int fd, const void *data, size_t length)
 	return 0;
 }
 
+int file__flush_stdout(void)
+{
+	errno = 0;
+	if (fflush(stdout) || ferror(stdout))
+		return fail_errno(errno, "cannot write to standard output");
+	return 0;
+}
+
 void file__close(int *fd)
 {
 	const int saved_errno = errno;

@@ -10,6 +10,8 @@ char *file__read_fd(int fd, size_t limit, size_t *length);
 char *file__read_kernel(const char *format, ...) PRINTF_LIKE(1);
 
 int file__write_all(int fd, const void *data, size_t length);
+/* The one call here that is not silent: -1 after an error line. */
+int file__flush_stdout(void);
 /* Closes *@fd unless it is negative, and makes it -1. */
 void file__close(int *fd);
 

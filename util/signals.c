@@ -1,7 +1,6 @@
 #include "util/signals.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 #include <sys/time.h>
 
 #include "util/base.h"
@@ -9,14 +8,15 @@
 static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 static atomic_int interrupt;
-static atomic_uint continues, ticks;
+static atomic_uint own_continues, ticks;
+static atomic_uint *continues = &own_continues;
 
 void signals__note(int signal)
 {
 	int none = 0;
 
 	if (signal == SIGCONT)
-		continues++;
+		++*continues;
 	else if (signal == SIGALRM)
 		ticks++;
 	else if (signal != SIGNALS_NUDGE && signal != SIGPIPE &&
@@ -104,7 +104,17 @@ int signals__poll(void)
 
 unsigned int signals__continues(void)
 {
-	return continues;
+	return *continues;
+}
+
+int signals__count_continues_in(atomic_uint *counter)
+{
+	sigset_t set;
+
+	continues = counter;
+	sigemptyset(&set);
+	sigaddset(&set, SIGCONT);
+	return sigprocmask(SIG_UNBLOCK, &set, NULL);
 }
 
 static int set_timer(int64_t period)

@@ -3,6 +3,7 @@
 #define PERFKIT_UTIL_SIGNALS_H
 
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "util/clock.h"
 
@@ -27,6 +28,8 @@ int signals__interrupt(void);
 int signals__poll(void);
 /* Rises each time the process is continued after a stop. */
 unsigned int signals__continues(void);
+/* In a child: counts them in @counter, which the parent can see. Silent. */
+int signals__count_continues_in(atomic_uint *counter);
 
 /*
  * While it ticks, every blocking call fails with EINTR once a SIGNALS_TICK,

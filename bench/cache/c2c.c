@@ -17,6 +17,7 @@ struct c2c {
 	struct cell *cells;
 	size_t nr_cells;
 	struct random random;
+	bool warned;
 };
 
 static const struct metric metrics[] = {
@@ -36,9 +37,9 @@ static int c2c_round(struct trial *trial)
 	if (pairs__pass(&state->pairs))
 		return -1;
 	for (size_t i = 0; i < state->nr_cells; i++) {
-		stats__add(&all, state->pairs.times[i]);
+		stats__add(&all, state->pairs.rallies[i].time);
 		stats__add(&related[state->cells[i].relation],
-			   state->pairs.times[i]);
+			   state->pairs.rallies[i].time);
 	}
 	trial__sample(trial, 0, all.mean);
 	for (int relation = 0; relation < CPU_RELATION_UNKNOWN; relation++)
@@ -56,8 +57,16 @@ static void c2c_keep(struct trial *trial)
 				      round :
 				      random__below(&state->random, round + 1);
 
-	for (size_t i = 0; slot < KEPT && i < state->nr_cells; i++)
-		state->cells[i].kept[slot] = state->pairs.times[i];
+	for (size_t i = 0; i < state->nr_cells; i++) {
+		if (slot < KEPT)
+			state->cells[i].kept[slot] =
+				state->pairs.rallies[i].time;
+		if (state->pairs.rallies[i].apart && !state->warned)
+			trial__warn(
+				trial, "oversubscribed",
+				"two CPUs never ran at the same time, so some figures are time slices and not cache latency");
+		state->warned |= state->pairs.rallies[i].apart;
+	}
 }
 
 static int c2c_setup(struct trial *trial)

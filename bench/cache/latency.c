@@ -46,7 +46,8 @@ static int latency_round(struct trial *trial)
 }
 
 /* Sattolo's shuffle, which gives one cycle through all the lines. */
-static void link_lines(char *buffer, int64_t nr, int64_t spacing)
+static int link_lines(struct trial *trial, char *buffer, int64_t nr,
+		      int64_t spacing)
 {
 	struct random random = { 0 };
 
@@ -58,7 +59,10 @@ static void link_lines(char *buffer, int64_t nr, int64_t spacing)
 
 		*line = i ? *other : line;
 		*other = line;
+		if (i % LOADS == 0 && trial__advance(trial))
+			return -1;
 	}
+	return 0;
 }
 
 /* True or false, or NULL where /proc does not say. */
@@ -113,7 +117,8 @@ static int latency_setup(struct trial *trial)
 	 * others. */
 	if (madvise(buffer, rounded, MADV_HUGEPAGE) && errno != EINVAL)
 		return fail_errno(errno, "madvise failed");
-	link_lines(buffer, nr, spacing);
+	if (link_lines(trial, buffer, nr, spacing))
+		return -1;
 	state->at = chase((void **)buffer, MIN(2 * nr, WARMING_LOADS));
 	json__set(trial->detail, "huge_pages",
 		  has_huge_pages(buffer, state->size));

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include "bench/cache/rally.h"
 #include "util/futex.h"
 
 /* One for each worker, used when it is the lower of its pair. */
@@ -37,7 +36,6 @@ static int play(struct worker *worker, struct pairs *pairs, int server,
 	struct court *court = &pairs->courts[server];
 	atomic_uint *ball =
 		(atomic_uint *)(pairs->pages + (size_t)server * getpagesize());
-	double time;
 
 	while (!court->open)
 		if (futex__wait(&court->open, 0, false) && errno != EAGAIN &&
@@ -46,10 +44,11 @@ static int play(struct worker *worker, struct pairs *pairs, int server,
 	if (worker->index != server)
 		return rally__return(worker, ball);
 
-	time = rally__serve(worker, ball);
-	pairs->times[pairs__index(server, other)] = time;
-	if (time < 0 || court->next < 0)
-		return time < 0 ? -1 : 0;
+	if (rally__serve(worker, ball,
+			 &pairs->rallies[pairs__index(server, other)]))
+		return -1;
+	if (court->next < 0)
+		return 0;
 	pairs->courts[court->next].open = 1;
 	if (futex__wake(&pairs->courts[court->next].open, INT_MAX, false) < 0)
 		return worker__fail(worker, errno, "futex_wake");
@@ -116,9 +115,9 @@ int pairs__setup(struct pairs *pairs)
 		return trial__unsupported(
 			trial, "it needs two CPUs, and only CPU %d is allowed",
 			cpuset__first(&trial->cpus));
-	pairs->times = trial__map(trial,
-				  pairs__index(0, nr) * sizeof(*pairs->times));
-	pairs->courts = pairs->times ?
+	pairs->rallies = trial__map(trial, pairs__index(0, nr) *
+						   sizeof(*pairs->rallies));
+	pairs->courts = pairs->rallies ?
 				trial__map(trial, nr * sizeof(*pairs->courts)) :
 				NULL;
 	pairs->pages = pairs->courts ? trial__map(trial, size) : NULL;

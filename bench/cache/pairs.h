@@ -2,6 +2,7 @@
 #ifndef PERFKIT_BENCH_CACHE_PAIRS_H
 #define PERFKIT_BENCH_CACHE_PAIRS_H
 
+#include "bench/cache/rally.h"
 #include "bench/trial.h"
 
 /* A benchmark's state begins with this. */
@@ -9,9 +10,8 @@ struct pairs {
 	struct trial trial;
 	bool parallel;
 	struct pool pool;
-	/* After a pass: the one-way time between workers a < b, at
-	 * pairs__index(). */
-	double *times;
+	/* After a pass: how workers a < b did, at pairs__index(). */
+	struct rally *rallies;
 
 	int step;
 	struct court *courts;

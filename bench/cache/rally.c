@@ -1,74 +1,73 @@
 #include "bench/cache/rally.h"
 
-#include <errno.h>
-#include <sched.h>
-
 #include "util/clock.h"
 #include "util/stats.h"
 
 #define BATCHES 5
 #define TRIPS 40
-#define WARMING_TRIPS 8
 /* Far longer than any transfer takes: the other side has lost its CPU. */
 #define PATIENT_SPINS 20000
-/* Past this, a rally between threads that seldom run together is cut short. */
-#define RALLY_TIME (20 * NSEC_PER_MSEC)
+/* How long to try for a moment at which both have their CPUs. */
+#define RALLY_TIME (100 * NSEC_PER_MSEC)
 #define OVER UINT_MAX
 
 /*
- * Waits for the ball to change, with no pause instruction, which would add its
- * own time. Returns 1 if it had to yield, and -1 if told to stop.
+ * Waits for the ball to change. Returns 1 if that took long, and -1 if told to
+ * stop. A pause instruction would add its own time, and yielding would make it
+ * rarer for both to run at once.
  */
-static int await_change(struct worker *worker, const atomic_uint *ball,
+static int await_change(const struct worker *worker, const atomic_uint *ball,
 			uint32_t value)
 {
-	for (int yielded = 0;; yielded = 1) {
+	for (int late = 0; !worker__stopping(worker); late = 1)
 		for (int i = 0; i < PATIENT_SPINS; i++)
 			if (atomic_load_explicit(ball, memory_order_acquire) !=
 			    value)
-				return yielded;
-		if (worker__stopping(worker))
-			return -1;
-		if (sched_yield())
-			return worker__fail(worker, errno, "sched_yield");
-	}
+				return late;
+	return -1;
 }
 
-/* Returns the one-way time of up to @trips round trips, or -1. */
-static double time_batch(struct worker *worker, atomic_uint *ball,
-			 uint32_t *hits, int trips, int64_t deadline)
+/* Gives the one-way time, and returns as await_change(): a late answer ends it.
+ */
+static int time_batch(const struct worker *worker, atomic_uint *ball,
+		      double *time)
 {
+	uint32_t value = *ball;
 	const int64_t start = clock__now();
-	uint32_t value = *hits;
-	int done = 0, slow;
+	int trips = 0, late = 0;
 
-	do {
+	for (; trips < TRIPS && !late; trips++, value += 2) {
 		atomic_store_explicit(ball, value + 1, memory_order_release);
-		slow = await_change(worker, ball, value + 1);
-		if (slow < 0)
-			return -1;
-		value += 2;
-	} while (++done < trips && !(slow && clock__now() > deadline));
-	*hits = value;
-	return (double)(clock__now() - start) / done / 2;
+		late = await_change(worker, ball, value + 1);
+	}
+	*time = (double)(clock__now() - start) / trips / 2;
+	return late;
 }
 
-double rally__serve(struct worker *worker, atomic_uint *ball)
+int rally__serve(struct worker *worker, atomic_uint *ball, struct rally *rally)
 {
-	const int64_t deadline = clock__now() + RALLY_TIME;
 	double times[BATCHES];
-	uint32_t hits = 0;
+	int64_t deadline;
+	int nr = 0;
 
-	if (time_batch(worker, ball, &hits, WARMING_TRIPS, deadline) < 0)
+	/* The first batch waits for the other side, and warms both up. */
+	if (time_batch(worker, ball, &times[0]) < 0)
 		return -1;
-	for (int i = 0; i < BATCHES; i++) {
-		times[i] = time_batch(worker, ball, &hits, TRIPS, deadline);
-		if (times[i] < 0)
+	deadline = clock__now() + RALLY_TIME;
+	while (nr < BATCHES) {
+		const int late = time_batch(worker, ball, &times[nr]);
+
+		if (late < 0)
 			return -1;
+		nr += !late;
+		if (late && clock__now() > deadline)
+			break;
 	}
 	*ball = OVER;
+	*rally = (struct rally){ .time = median(times, MAX(nr, 1)),
+				 .apart = !nr };
 	worker__count(worker, 1);
-	return median(times, BATCHES);
+	return 0;
 }
 
 int rally__return(struct worker *worker, atomic_uint *ball)

@@ -4,8 +4,14 @@
 
 #include "bench/pool.h"
 
-/* @ball must be zero. Returns the one-way time in ns, or -1 if told to stop. */
-double rally__serve(struct worker *worker, atomic_uint *ball);
+struct rally {
+	double time; /* one way, in ns */
+	/* The two never ran at once, so the time is the scheduler's. */
+	bool apart;
+};
+
+/* @ball must be zero. These return -1 if told to stop. */
+int rally__serve(struct worker *worker, atomic_uint *ball, struct rally *rally);
 /* Answers until the server ends the rally. */
 int rally__return(struct worker *worker, atomic_uint *ball);
 

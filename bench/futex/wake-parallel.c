@@ -109,6 +109,10 @@ static void parallel_print(const struct printer *printer)
 		      " threads waking up %" PRId64 " at a time.",
 		      threads, futex__scope(printer),
 		      json__text(printer->detail, "futex"), wakers, share);
+	if (threads % wakers && !printer->silent && !printer->simple)
+		fprintf(printer->out,
+			"# uneven: %" PRId64 " of the wakers wake one fewer\n",
+			wakers - threads % wakers);
 	print_runs(printer, text.text, text.text);
 	futex__print_hash(printer);
 }

@@ -8,6 +8,8 @@
 
 #include "bench/plan.h"
 
+#define FILL_STEP ((size_t)(16 * MIB))
+
 const char *const mem_page_names[] = { "4KB", "2MB", "1GB", NULL };
 /* As powers of two. "4KB" stands for the base page, whatever its size. */
 static const int page_shifts[] = { 0, 21, 30 };
@@ -32,7 +34,12 @@ char *mem__buffer(struct mem_trial *mem)
 				     MAP_PRIVATE | mem__page_flags(mem));
 
 	/* Written, not just read: untouched pages are all the one zero page. */
-	return buffer ? memset(buffer, 0, size) : NULL;
+	for (size_t at = 0; buffer && at < size; at += FILL_STEP) {
+		memset(buffer + at, 0, MIN(size - at, FILL_STEP));
+		if (trial__advance(&mem->trial))
+			return NULL;
+	}
+	return buffer;
 }
 
 int mem__resolve(struct trial *trial)
@@ -73,13 +80,13 @@ static int open_cycles(struct trial *trial)
 int mem__setup(struct trial *trial)
 {
 	const struct mem_trial *mem = (struct mem_trial *)trial;
-	const struct opt_use *typed = last_use(trial->line, "size");
+	const char *typed = last_value(trial->line, "size");
 	int64_t size;
 
 	trial->bytes = mem->size;
 	/* perf echoes the size as it was typed. */
-	if (typed && !typed->negated && parse_size(typed->value, &size))
-		json__set(trial->detail, "size", json_string(typed->value));
+	if (typed && parse_size(typed, &size))
+		json__set(trial->detail, "size", json_string(typed));
 	else
 		json__set(trial->detail, "size",
 			  json_string(format_size(mem->size).text));

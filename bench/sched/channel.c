@@ -10,6 +10,14 @@ static int retry(const struct channel *channel, const char *call)
 				 trial__retry(channel->trial, call);
 }
 
+/* Between the pieces of a large message. */
+static int go_on(const struct channel *channel)
+{
+	if (channel->worker)
+		return worker__stopping(channel->worker) ? -1 : 0;
+	return trial__advance(channel->trial);
+}
+
 static int await_room(const struct channel *channel)
 {
 	struct pollfd room = { .fd = channel->out, .events = POLLOUT };
@@ -21,10 +29,12 @@ int channel__send(const struct channel *channel, const void *message,
 		  size_t size)
 {
 	for (size_t done = 0; done < size;) {
-		const ssize_t sent = write(channel->out,
-					   (const char *)message + done,
-					   size - done);
+		ssize_t sent;
 
+		if (done && go_on(channel))
+			return -1;
+		sent = write(channel->out, (const char *)message + done,
+			     size - done);
 		if (sent >= 0)
 			done += sent;
 		else if (errno == EAGAIN && channel->epoll >= 0 ?
@@ -41,6 +51,8 @@ int channel__receive(const struct channel *channel, void *message, size_t size)
 		struct epoll_event event;
 		ssize_t got;
 
+		if (done && go_on(channel))
+			return -1;
 		if (channel->epoll >= 0 &&
 		    epoll_wait(channel->epoll, &event, 1, -1) < 0) {
 			if (retry(channel, "epoll_wait"))

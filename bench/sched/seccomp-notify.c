@@ -120,7 +120,8 @@ static int notify_setup(struct trial *trial)
 	state->caller = (struct pool){
 		.nr = 1, .run = run_caller, .floating = true, .processes = true
 	};
-	return pool__start(&state->caller, trial);
+	/* One call answered shows that the caller is up. */
+	return pool__start(&state->caller, trial) ? -1 : notify_loop(trial, 1);
 }
 
 static void notify_print(const struct printer *printer)

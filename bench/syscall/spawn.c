@@ -19,7 +19,7 @@ static int await_child(struct trial *trial, pid_t pid)
 		if (!trial__retry(trial, "waitpid"))
 			continue;
 		if (!kill(pid, SIGKILL))
-			waitpid(pid, &status, 0);
+			child__reap(pid, &status);
 		return -1;
 	}
 	/* A Ctrl-C reaches the child too; that is no failure of its own. */

@@ -38,6 +38,19 @@ check_numbers() {
 	for_each_benchmark check_numbers
 }
 
+check_negations() {
+	local options
+	mapfile -t options < <(perfkit --complete bench "${bench[@]:0:2}" -- | cut -f1 | sed '/--help/d; s/^--/--no-/')
+	expect 0 perfkit bench "${bench[@]:0:2}" "${options[@]}" "${bench[@]:2}" --time 1ms --repeat 1 --json
+	holds '.status == "ok"'
+}
+
+@test "--no- restores every option's default" {
+	for_each_benchmark check_negations
+	expect 0 perfkit bench cache latency -s 8KB --no-size --rounds 1 -r 1 --json
+	all_hold '.[0].params.size == 4096 and length > 1'
+}
+
 check_mask() {
 	local status=0
 	taskset -c "$cpu" strace -f -qq -o calls -e trace=sched_setaffinity \
@@ -100,6 +113,31 @@ check_stops() {
 @test "stops, continues and signals spoil rounds, never the result" {
 	dropped=0
 	for_each_benchmark check_stops
+	[ "$dropped" -gt 0 ]
+}
+
+check_worker_stop() {
+	local more=() worker
+	! takes "$name" --processes || more=(--processes)
+	# These have no count that could come up short and so give a stop away.
+	[[ $name == 'futex pingpong' || $name == 'sched '@(pipe|seccomp-notify) ]] || return 0
+	start bench "${bench[@]}" "${more[@]}" --time 1h --repeat 100000 --json
+	eventually pgrep -P "$pid"
+	worker=$(pgrep -P "$pid" | head -1)
+	for _ in 1 2 3; do
+		sleep 0.05
+		kill -STOP "$worker"
+		kill -CONT "$worker"
+	done
+	sleep 0.1
+	kill -INT "$pid"
+	finish 130
+	dropped=$((dropped + $(jq '.dropped // 0' out)))
+}
+
+@test "a stop of one worker process spoils the round too" {
+	dropped=0
+	for_each_benchmark check_worker_stop
 	[ "$dropped" -gt 0 ]
 }
 

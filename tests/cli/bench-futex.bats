@@ -139,3 +139,20 @@ check_placement() {
 		$status$output == 1*'needs Linux 6.17'* ]]
 	refuses 2 'cannot go with --pi' perfkit bench futex requeue --futex2 -p
 }
+
+is_locked() {
+	[ "$(awk '/^VmLck/ { print $2 }' "/proc/$(pgrep -P "$pid" | head -1)/status")" -gt 0 ]
+}
+
+@test "-m locks the memory of waiter processes too" {
+	perfkit bench futex wake -m --time 1ms >/dev/null || skip 'cannot lock memory here'
+	start bench futex wake -t 1 -m --processes --time 1h
+	eventually is_locked
+	kill -TERM "$pid"
+	finish 143
+}
+
+@test "many short runs do not stretch a counting benchmark" {
+	expect 0 perfkit bench -r 20000 futex hash -t 1 --time 120ms --json
+	holds '(.metrics.rate.runs | length) == 120'
+}
