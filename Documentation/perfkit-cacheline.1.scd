@@ -48,7 +48,7 @@ count. A dash marks what no source says.
 	1024 bytes apart, and draw the curve. The answer is the distance from
 	which at most a quarter of the slowdown is left. The cores are the first
 	two that *--cpu* and the affinity mask allow. With only one, or if the
-	curve has no clean step, there is no answer and the status is 1.
+	curve has no clean step in three tries, there is no answer and the status is 1.
 
 *-f*, *--format* _NAME_
 	*default*, *simple* or *json*. *simple* prints the line size alone, or

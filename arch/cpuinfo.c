@@ -55,26 +55,13 @@ static const struct {
 	{ CPUINFO_CPU, "Alpha", "alpha" },
 };
 
-char *collapse_blanks(char *text)
-{
-	char *start = text__trim(text), *to = start;
-
-	for (const char *from = start; *from; from++)
-		if (!isblank((unsigned char)*from))
-			*to++ = *from;
-		else if (!isblank((unsigned char)from[1]))
-			*to++ = ' ';
-	*to = '\0';
-	return start;
-}
-
 static void store(struct cpuinfo *info, size_t block, enum cpuinfo_key key,
 		  char *value)
 {
 	const char *before = block ? info->blocks[block - 1].values[key] : NULL;
 	const char **slot = &info->blocks[block].values[key];
 
-	value = collapse_blanks(value);
+	value = text__collapse_blanks(value);
 	if (*slot || !*value)
 		return;
 	if (before && !strcmp(before, value)) {

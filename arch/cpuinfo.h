@@ -67,7 +67,4 @@ const char *cpuinfo__key_name(enum cpuinfo_key key);
 /* The architecture that writes such a file, or NULL. */
 const char *cpuinfo__arch(const struct cpuinfo *info);
 
-/* Trims @text and leaves one space of each run of blanks, in place. */
-char *collapse_blanks(char *text);
-
 #endif

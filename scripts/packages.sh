@@ -18,6 +18,7 @@ declare -A groups=(
 	[riscv64]='riscv64-linux-gnu-gcc=gcc-riscv64-linux-gnu =libc6-dev-riscv64-cross'
 	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
+	[peers]='hyperfine jq =time bzip2 perf=linux-perf lscpu=util-linux'
 	[packaging]='dpkg-shlibdeps=dpkg-dev git lintian scdoc'
 )
 unpackable=' bats bzip2 jq scdoc strace procps cpio shellcheck '

@@ -28,19 +28,22 @@ static void test_parse(void)
 
 static void test_junk(void)
 {
-	static const char *const junk[] = { "-1",
-					    "1-",
-					    "3-1",
-					    "1,",
-					    ",1",
-					    "1,,2",
-					    "a",
-					    "1 2",
-					    "0x1",
-					    "0-4:0",
-					    "16384",
-					    "0-4294967295",
-					    "18446744073709551617" };
+	static const char *const junk[] = {
+		"-1",
+		"1-",
+		"3-1",
+		"1,",
+		",1",
+		"1,,2",
+		"a",
+		"1 2",
+		"0x1",
+		"0-4:0",
+		"16384",
+		"0-4294967295",
+		"18446744073709551617",
+		"0-16383,0-16383,0-16383,0-16383,0"
+	};
 	struct cpuset set;
 
 	for (size_t i = 0; i < ARRAY_SIZE(junk); i++)

@@ -106,6 +106,8 @@ static bool take_char(const char **text, char wanted)
 
 bool cpuset__parse(struct cpuset *set, const char *list)
 {
+	int named = 0;
+
 	memset(set, 0, sizeof(*set));
 	if (!*list)
 		return true;
@@ -119,6 +121,11 @@ bool cpuset__parse(struct cpuset *set, const char *list)
 				step = take_number(&list);
 		}
 		if (first < 0 || last < first || step < 1)
+			return false;
+		/* A list that names the same CPUs again and again only burns
+		 * time. */
+		named += (last - first) / step + 1;
+		if (named > 4 * CPUSET_MAX)
 			return false;
 		for (int cpu = first; cpu <= last; cpu += step)
 			cpuset__add(set, cpu);

@@ -164,3 +164,16 @@ void suggestion__offer(struct suggestion *suggestion, const char *name)
 		suggestion->distance = distance;
 	}
 }
+
+char *text__collapse_blanks(char *text)
+{
+	char *start = text__trim(text), *to = start;
+
+	for (const char *from = start; *from; from++)
+		if (!isblank((unsigned char)*from))
+			*to++ = *from;
+		else if (!isblank((unsigned char)from[1]))
+			*to++ = ' ';
+	*to = '\0';
+	return start;
+}

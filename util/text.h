@@ -23,6 +23,8 @@ bool text__starts_with(const char *text, const char *prefix);
 
 /* Cuts blanks from both ends, in place. */
 char *text__trim(char *text);
+/* Trims @text and leaves one space of each run of blanks, in place. */
+char *text__collapse_blanks(char *text);
 
 /* Adds to an allocated string, which may start as NULL. */
 void text__append(char **text, const char *format, ...) PRINTF_LIKE(2);

@@ -119,7 +119,7 @@ struct phrase x86_cpu__brand(const struct x86_cpu *cpu)
 
 		unpack_text(brand.text + i * sizeof(words), words, 4);
 	}
-	return phrase("%s", collapse_blanks(brand.text));
+	return phrase("%s", text__collapse_blanks(brand.text));
 }
 
 static bool is_guest(const struct x86_cpu *cpu)
@@ -137,7 +137,7 @@ static const char *hypervisor_at(const struct x86_cpu *cpu, uint32_t leaf,
 	read_leaf(cpu, leaf, 0, &regs);
 	unpack_text(raw.text,
 		    (const uint32_t[]){ regs.ebx, regs.ecx, regs.edx }, 3);
-	*signature = phrase("%s", collapse_blanks(raw.text));
+	*signature = phrase("%s", text__collapse_blanks(raw.text));
 	for (size_t i = 0; i < ARRAY_SIZE(hypervisors); i++)
 		if (!strcmp(signature->text, hypervisors[i].signature))
 			return hypervisors[i].name;

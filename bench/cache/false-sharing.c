@@ -7,7 +7,8 @@
 #include "bench/harness.h"
 #include "util/stats.h"
 
-#define MEASURING_TIME (150 * NSEC_PER_MSEC)
+#define MEASURING_TIME (120 * NSEC_PER_MSEC)
+#define ATTEMPTS 3
 #define RUNS 15
 #define UPDATES 1024
 #define RIVAL_BATCH 32
@@ -194,11 +195,23 @@ static json_t *read_curve(const json_t *record, const struct cpuset *pair)
 		"the curve has no clear step; the CPUs may be busy, emulated, or threads of one core of the host");
 }
 
+static json_t *attempt(const struct cpuset *pair)
+{
+	struct trial *trial = trial__new(&false_sharing, pair);
+	json_t *record, *measured = NULL;
+
+	trial->config.repeat = RUNS;
+	record = trial__resolve(trial) ? NULL : harness__run(trial, NULL);
+	if (record && record__has_status(record, "ok"))
+		measured = read_curve(record, pair);
+	json_decref(record);
+	free(trial);
+	return measured;
+}
+
 json_t *false_sharing__measure(const struct cpuset *cpus)
 {
 	const struct cpuset pair = two_cores(cpus);
-	json_t *record, *measured = NULL;
-	struct trial *trial;
 
 	if (cpuset__empty(&pair))
 		return outcome(
@@ -207,12 +220,13 @@ json_t *false_sharing__measure(const struct cpuset *cpus)
 				"it takes two CPUs, and only one is allowed" :
 				"it takes two physical cores, and the CPUs allowed are threads of one");
 
-	trial = trial__new(&false_sharing, &pair);
-	trial->config.repeat = RUNS;
-	record = trial__resolve(trial) ? NULL : harness__run(trial, NULL);
-	if (record && record__has_status(record, "ok"))
-		measured = read_curve(record, &pair);
-	json_decref(record);
-	free(trial);
-	return measured;
+	/* What blurs a curve, such as a burst of other work, often passes. */
+	for (int tries = 1;; tries++) {
+		json_t *measured = attempt(&pair);
+
+		if (!measured || json__integer(measured, "false_sharing") ||
+		    tries == ATTEMPTS)
+			return measured;
+		json_decref(measured);
+	}
 }
