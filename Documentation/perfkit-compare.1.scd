@@ -110,8 +110,9 @@ Commands get these:
 	With this perfkit's directory first.
 
 *PERFKIT_BENCH_OPTS*
-	Yours, after a short *--time* unless you gave *--time* or *--rounds*
-	there. A length on a command's own line overrides both.
+	Yours, after *--time 10ms --repeat 1* unless you gave *--time* or
+	*--rounds* there. A length or a *--repeat* on a command's own line
+	overrides both.
 
 *PERFKIT_RECORDS*
 	A file in *TMPDIR* to which *perfkit bench* appends its records. If it

@@ -15,8 +15,12 @@
 #include "util/file.h"
 #include "util/signals.h"
 
-/* Many short trials give a narrower interval than a few long ones. */
-#define TRIAL_LENGTH "10ms"
+/*
+ * Many short trials give a narrower interval than a few long ones. In a single
+ * run the figure is the median of the rounds; ten runs would have about one
+ * round each, and their mean would take in every outlier.
+ */
+#define SHORT_TRIAL "--time 10ms --repeat 1"
 
 #define STDERR_SHOWN ((size_t)(16 * KIB))
 
@@ -46,8 +50,8 @@ static int ask_for_short_runs(void)
 	if (gives_length(own))
 		return 0;
 	return set_variable("PERFKIT_BENCH_OPTS",
-			    xasprintf("--time " TRIAL_LENGTH "%s%s",
-				      *own ? " " : "", own));
+			    xasprintf(SHORT_TRIAL "%s%s", *own ? " " : "",
+				      own));
 }
 
 static int put_ourselves_on_path(void)

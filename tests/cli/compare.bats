@@ -72,7 +72,11 @@ gone() {
 @test "commands are asked for short runs, unless the user gave a length" {
 	show='echo "$PERFKIT_BENCH_OPTS" >seen; cat fast'
 	expect 0 env PERFKIT_BENCH_OPTS='--cpus 0' perfkit compare --trials 1 "$show" "$show"
-	grep -Eqx -- '--time [0-9]+ms --cpus 0' seen
+	grep -Eqx -- '--time [0-9]+ms --repeat 1 --cpus 0' seen
+	wake='perfkit bench futex wake -t 2'
+	expect 0 env PERFKIT_BENCH_OPTS='-r 2' perfkit compare --trials 1 -o saved "$wake" "$wake -r 3"
+	output=$(<saved)
+	holds '(.metrics.wake.runs | length) == 2 + .pair.side'
 	expect 0 env PERFKIT_BENCH_OPTS='--rounds=5' perfkit compare --trials 1 "$show" "$show"
 	[ "$(<seen)" = --rounds=5 ]
 }
