@@ -2,6 +2,7 @@
 
 #include <bsd/string.h>
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -124,7 +125,10 @@ static bool compile_x86(struct id_pattern *pattern, const char *text,
 			phrase("it repeats too much, or has a back reference");
 		return false;
 	}
+	errno = 0;
 	error = regcomp(&pattern->regex, text, REG_EXTENDED);
+	if (error == REG_ESPACE || errno == ENOMEM)
+		out_of_memory();
 	if (error) {
 		regerror(error, &pattern->regex, problem->text,
 			 sizeof(problem->text));
@@ -159,13 +163,18 @@ static bool matches_x86(const struct id_pattern *pattern,
 	const struct phrase full = cpu_id__format(id);
 	ptrdiff_t wanted = (ptrdiff_t)strlen(full.text);
 	regmatch_t match;
+	int error;
 
 	if (pattern->has_stepping && id->x86.stepping < 0)
 		return false;
 	if (!pattern->has_stepping && id->x86.stepping >= 0)
 		wanted = strrchr(full.text, '-') - full.text;
-	return !regexec(&pattern->regex, full.text, 1, &match, 0) &&
-	       match.rm_eo - match.rm_so == wanted;
+	/* glibc reports a failed allocation as no match, or a shorter one. */
+	errno = 0;
+	error = regexec(&pattern->regex, full.text, 1, &match, 0);
+	if (errno == ENOMEM)
+		out_of_memory();
+	return !error && match.rm_eo - match.rm_so == wanted;
 }
 
 bool id_pattern__matches(const struct id_pattern *pattern,

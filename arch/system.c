@@ -1,5 +1,6 @@
 #include "arch/system.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -246,9 +247,14 @@ static bool move_to(struct system *system, int cpu)
 
 void system__unpin(struct system *system)
 {
-	/* Fails only if the cpuset changed, which resets the mask anyway. */
-	if (system->pinned && !cpuset__set_affinity(&system->allowed))
-		system->pinned = false;
+	if (!system->pinned)
+		return;
+	system->pinned = false;
+	/* Left on one CPU, a benchmark would measure wrongly. */
+	if (cpuset__set_affinity(&system->allowed) && !system__failed(system)) {
+		complain(errno, "cannot restore the affinity");
+		system->root.failed = true;
+	}
 }
 
 int system__nearest_cpu(const struct system *system, const struct cpuset *cpus)

@@ -27,7 +27,7 @@ struct system {
 	bool pinned;
 };
 
-/* Silent, and never fails. */
+/* Never NULL, but see system__failed(). */
 struct system *system__new_live(void);
 /* These give NULL after an error line. */
 struct system *system__new_capture(const char *directory);
@@ -35,7 +35,7 @@ struct system *system__new_dump(struct lines *lines);
 /* Also restores the thread's affinity. */
 void system__delete(struct system *system);
 
-/* Whether a capture has proved damaged, which has been reported. */
+/* Whether reading it has failed, which has been reported. */
 static inline bool system__failed(const struct system *system)
 {
 	return system->root.failed;

@@ -86,15 +86,18 @@ static void complete_record(json_t *record, const struct trial *trial,
 
 static json_t *begin_record(const struct trial *trial, const char *invocation)
 {
-	json_t *record = record__new("bench");
+	json_t *machine = machine__describe(&trial->cpus), *record;
 
+	if (!machine)
+		return NULL;
+	record = record__new("bench");
 	json__set(record, "benchmark", json_string(trial->bench->name));
 	json__set(record, "workload", json_integer(trial->bench->workload));
 	json__set(record, "label", json_string(trial->config.label));
 	json__set(record, "invocation", json_string(invocation));
 	json__set(record, "status", NULL);
 	json__set(record, "params", bench__params(trial));
-	json__set(record, "machine", machine__describe(&trial->cpus));
+	json__set(record, "machine", machine);
 	return record;
 }
 
@@ -103,6 +106,8 @@ json_t *harness__run(struct trial *trial, const char *invocation)
 	json_t *record = begin_record(trial, invocation);
 	const char *status = "ok";
 
+	if (!record)
+		return NULL;
 	trial->warnings = json_array();
 	trial->metrics = json_object();
 	trial->detail = json_pack("{s:i}", "pid", getpid());

@@ -63,6 +63,15 @@ static void add_percentiles(json_t *object, const struct histogram *histogram)
 				  histogram, ranks[i].percent)));
 }
 
+/* Most bounds are whole, and whole numbers are shorter and quicker to load. */
+static json_t *bound_of(int bucket)
+{
+	const double bound = histogram__upper_bound(bucket);
+
+	return bound >= HISTOGRAM_STEPS ? json_integer((json_int_t)bound) :
+					  json__figure(bound);
+}
+
 static json_t *buckets_of(const struct histogram *histogram)
 {
 	json_t *buckets = json_array();
@@ -71,9 +80,7 @@ static json_t *buckets_of(const struct histogram *histogram)
 		if (histogram->counts[i])
 			json_array_append_new(
 				buckets,
-				json_pack("[o, I]",
-					  json__figure(
-						  histogram__upper_bound(i)),
+				json_pack("[o, I]", bound_of(i),
 					  (json_int_t)histogram->counts[i]));
 	return buckets;
 }

@@ -187,6 +187,9 @@ static void mark_ended(struct worker *worker)
 static int died(const struct worker *worker, int status)
 {
 	worker->trial->failed = true;
+	/* One that failed by itself has said why. */
+	if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_FAILURE)
+		return -1;
 	return fail("worker %d of %d %s", worker->index + 1, worker->pool->nr,
 		    child__describe(status).text);
 }

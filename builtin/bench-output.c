@@ -71,6 +71,15 @@ int bench_output__begin_point(struct bench_output *output, size_t index)
 	return file__flush_stdout();
 }
 
+static bool wants_text(const struct bench_output *output, const json_t *record)
+{
+	/* Asked for by name, a benchmark that is skipped gets an error line. */
+	if (output->line->bench && record__has_status(record, "skipped"))
+		return false;
+	/* The table has figures only for whole records. */
+	return !output->tabulating || record__has_status(record, "interrupted");
+}
+
 static void print(struct bench_output *output, const struct trial *point,
 		  const json_t *record)
 {
@@ -82,11 +91,7 @@ static void print(struct bench_output *output, const struct trial *point,
 		export__csv(&output->exporter, record, stdout);
 	else if (format == FORMAT_GO)
 		export__go(&output->exporter, record, stdout);
-	/* Asked for by name, a benchmark that is skipped gets an error line
-	 * instead. */
-	else if (!output->tabulating &&
-		 !(output->line->bench &&
-		   record__has_status(record, "skipped")))
+	else if (wants_text(output, record))
 		print_record(stdout, point->bench, record,
 			     format == FORMAT_SIMPLE, point->config.silent);
 

@@ -130,7 +130,7 @@ static json_t *run_in_child(struct session *session)
 	const int error = child__run(&job, &result);
 
 	if (error || result.status || result.err.length ||
-	    !session->output.tabulating)
+	    signals__interrupt() || !session->output.tabulating)
 		progress__clear(&session->progress);
 	if (!error)
 		fputs(result.err.text, stderr);

@@ -1,20 +1,15 @@
 #include "builtin/judge.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
 #include "bench/bench.h"
 #include "results/ranks.h"
 #include "ui/verdicts.h"
+#include "util/file.h"
 
 const char *const judge_formats[] = { JUDGE_FORMAT_NAMES, NULL };
-
-void use_utf8(void)
-{
-	setlocale(LC_CTYPE, "C.UTF-8");
-}
 
 struct loader judge__loader(int (*take)(void *arg, json_t *record), void *arg)
 {
@@ -60,7 +55,7 @@ void judge__print(const struct judge *judge, const json_t *comparison)
 		export__comparison_csv(&exporter, comparison, stdout);
 		break;
 	case JUDGE_FORMAT_MARKDOWN:
-		use_utf8();
+		text__assume_utf8();
 		sheet__add_comparison(&sheet, comparison);
 		sheet__print_markdown(&sheet, stdout);
 		break;
@@ -151,10 +146,8 @@ int judge__status(const struct judge *judge, const json_t *comparison,
 	const char *reason = json__text(json_array_get(unmatched, 0), "reason");
 
 	/* In a shared log, the reason belongs below the table. */
-	if (fflush(stdout)) {
-		complain(errno, "cannot write to standard output");
+	if (file__flush_stdout())
 		return STATUS_FAILED;
-	}
 	if (!score.rows) {
 		complain(0, "nothing to compare: %s",
 			 reason ?: "the baseline has no such figure");

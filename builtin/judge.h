@@ -64,7 +64,4 @@ void judge__print(const struct judge *judge, const json_t *comparison);
 int judge__status(const struct judge *judge, const json_t *comparison,
 		  size_t nr_damaged);
 
-/* For output that is UTF-8 whatever the locale, so that labels keep letters. */
-void use_utf8(void);
-
 #endif

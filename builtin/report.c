@@ -1,17 +1,20 @@
 /* perfkit report: shows saved records again. */
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "builtin/judge.h"
 #include "results/archive.h"
 #include "ui/report.h"
 #include "ui/verdicts.h"
 #include "util/clock.h"
+#include "util/file.h"
 
 #define SECONDS_PER_DAY 86400
 
@@ -75,21 +78,37 @@ static bool is_export(int format)
 	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN;
 }
 
+static int cannot_check(const char *path)
+{
+	complain(errno, "cannot tell whether '%s' holds records", path);
+	return STATUS_FAILED;
+}
+
 /* "report --html old.jsonl new.jsonl" must not cost anyone their records. */
-static bool holds_records(const char *path)
+static int check_overwrite(const char *path)
 {
 	char start[256] = "";
 	struct stat status;
-	FILE *file;
+	int fd;
 
-	if (stat(path, &status) || !S_ISREG(status.st_mode))
-		return false;
-	file = fopen(path, "re");
-	if (!file)
-		return false;
-	start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
-	fclose(file);
-	return start[strspn(start, "\xef\xbb\xbf \t\r\n")] == '{';
+	if (stat(path, &status))
+		return errno == ENOENT || errno == ENOTDIR ? STATUS_PROCEED :
+							     cannot_check(path);
+	if (!S_ISREG(status.st_mode))
+		return STATUS_PROCEED;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0 || read(fd, start, sizeof(start) - 1) < 0) {
+		file__close(&fd);
+		return cannot_check(path);
+	}
+	file__close(&fd);
+	if (start[strspn(start, "\xef\xbb\xbf \t\r\n")] != '{')
+		return STATUS_PROCEED;
+	complain(
+		0,
+		"--html would overwrite the records in '%s'; name the page first, as in --html page.html",
+		path);
+	return STATUS_USAGE;
 }
 
 static int check_usage(struct reporter *reporter)
@@ -111,10 +130,6 @@ static int check_usage(struct reporter *reporter)
 		return fail(
 			"--metric chooses for text, Markdown or --html, not --format %s",
 			formats[format]);
-	if (reporter->html && holds_records(reporter->html))
-		return fail(
-			"--html would overwrite the records in '%s'; name the page first, as in --html page.html",
-			reporter->html);
 	if (reporter->since &&
 	    parse_since(reporter->since, &reporter->earliest))
 		return -1;
@@ -211,9 +226,7 @@ static int take_record(void *arg, json_t *record)
 		archive__add_comparison(&reporter->archive, record);
 	else
 		reporter->nr_other++;
-	return ferror(stdout) ?
-		       fail_errno(errno, "cannot write to standard output") :
-		       0;
+	return ferror(stdout) ? file__flush_stdout() : 0;
 }
 
 static int check_selection(const struct reporter *reporter)
@@ -292,7 +305,7 @@ static int draw(struct reporter *reporter, json_t *comparisons)
 						     false));
 	}
 	if (reporter->html || reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
-		use_utf8();
+		text__assume_utf8();
 	if (reporter->html)
 		error = write_page(reporter->html, &report);
 	else if (reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
@@ -326,10 +339,14 @@ static void export_comparisons(struct reporter *reporter, const json_t *judged)
 static int report_files(struct reporter *reporter)
 {
 	json_t *judged;
-	int error = 0;
+	int error = 0, status;
 
 	if (check_usage(reporter))
 		return STATUS_USAGE;
+	status = reporter->html ? check_overwrite(reporter->html) :
+				  STATUS_PROCEED;
+	if (status != STATUS_PROCEED)
+		return status;
 	if (load_files(reporter))
 		return STATUS_FAILED;
 	judged = archive__judge(&reporter->archive, reporter->judge.metrics,

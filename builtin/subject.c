@@ -51,7 +51,8 @@ int subject__open(struct subject *subject)
 		subject->system = open_dump(subject->dump);
 	else
 		subject->system = system__new_live();
-	if (!subject->system || check_online(subject))
+	if (!subject->system || system__failed(subject->system) ||
+	    check_online(subject))
 		return STATUS_FAILED;
 	if (cpuset__empty(&subject->cpus))
 		subject->cpus = subject->system->online;

@@ -210,7 +210,9 @@ json_t *cacheline_record__new(struct system *system, const struct cpuset *cpus)
 	if (!caches__read(&caches, system, cpus) &&
 	    !core_types__sample(&cores, system, cpus)) {
 		caches__ask_other_sources(&caches, system, cpus);
-		record = describe_caches(&caches, &cores.types[0].core.id);
+		if (!system__failed(system))
+			record = describe_caches(&caches,
+						 &cores.types[0].core.id);
 	}
 	core_types__exit(&cores);
 	caches__exit(&caches);

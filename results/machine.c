@@ -115,14 +115,16 @@ static json_t *describe_mitigations(struct sysroot *root)
 	int nr_mitigated = 0, nr_vulnerable = 0;
 	uint64_t hash = FNV_OFFSET;
 	struct name_list list;
+	bool complete = true;
 
 	if (!sysroot__list(root, SYS_VULNERABILITIES, &list))
 		return NULL;
-	for (size_t i = 0; i < list.nr; i++) {
+	for (size_t i = 0; i < list.nr && complete; i++) {
 		const char *state = sysroot__text(root,
 						  SYS_VULNERABILITIES "/%s",
 						  list.names[i]);
 
+		complete = state;
 		if (!state || !strcmp(state, "Not affected"))
 			continue;
 		hash = hash_text(hash_text(hash, list.names[i]), state);
@@ -132,6 +134,8 @@ static json_t *describe_mitigations(struct sysroot *root)
 			nr_vulnerable++;
 	}
 	name_list__exit(&list);
+	if (!complete)
+		return NULL;
 	return json_sprintf("%d mitigated, %d vulnerable (%08" PRIx64 ")",
 			    nr_mitigated, nr_vulnerable, hash >> 32);
 }
@@ -199,6 +203,10 @@ json_t *machine__describe(const struct cpuset *used)
 	json__set(machine, "hypervisor",
 		  json__ascii(platform__hypervisor(system).text));
 	describe_settings(machine, &system->root, cpuset__first(used));
+	if (system__failed(system)) {
+		json_decref(machine);
+		machine = NULL;
+	}
 	system__delete(system);
 	return machine;
 }

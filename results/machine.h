@@ -4,7 +4,7 @@
 
 #include "results/record.h"
 
-/* Silent, never fails, and leaves the thread's affinity as it was. */
+/* NULL after an error line. Leaves the thread's affinity as it was. */
 json_t *machine__describe(const struct cpuset *used);
 
 /* A machine's own words, as plain ASCII; NULL for NULL or "". */

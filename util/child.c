@@ -30,21 +30,26 @@ struct supervisor {
 	bool told_to_end;
 };
 
+static int tie_to(pid_t parent)
+{
+	if (prctl(PR_SET_PDEATHSIG, SIGKILL))
+		return -1;
+	/* The parent may have died before the prctl(). */
+	if (getppid() != parent)
+		_exit(EXIT_FAILURE);
+	return 0;
+}
+
 pid_t child__fork(void)
 {
 	const pid_t parent = getpid();
 	const pid_t pid = fork();
 
-	if (pid)
-		return pid;
-	if (prctl(PR_SET_PDEATHSIG, SIGKILL)) {
+	if (!pid && tie_to(parent)) {
 		complain(errno, "cannot tie a child to its parent");
 		_exit(EXIT_FAILURE);
 	}
-	/* The parent may have died before the prctl(). */
-	if (getppid() != parent)
-		_exit(EXIT_FAILURE);
-	return 0;
+	return pid;
 }
 
 int child__reap(pid_t pid, int *status)
@@ -119,19 +124,22 @@ static void close_all(struct supervisor *sup)
 	file__close(&sup->write_ends[1]);
 }
 
-static _Noreturn void be_child(struct supervisor *sup)
+static _Noreturn void be_child(struct supervisor *sup, pid_t parent)
 {
 	const struct child_job *job = sup->job;
 	const int err_fd = sup->write_ends[job->errors == CHILD_STDERR_CAPTURE];
 	int status;
 
 	complain__set_lead("");
-	if ((job->own_group && setpgid(0, 0)) ||
+	if (tie_to(parent) || (job->own_group && setpgid(0, 0)) ||
 	    dup2(sup->write_ends[0], STDOUT_FILENO) < 0 ||
 	    (job->errors != CHILD_STDERR_INHERIT &&
 	     dup2(err_fd, STDERR_FILENO) < 0) ||
 	    sigprocmask(SIG_SETMASK, &sup->old_mask, NULL)) {
-		complain(errno, "cannot set up a child");
+		/* Our stderr may not yet be where the parent looks. */
+		dprintf(job->errors == CHILD_STDERR_INHERIT ? STDERR_FILENO :
+							      err_fd,
+			"perfkit: cannot set up a child: %m\n");
 		_exit(EXIT_FAILURE);
 	}
 	close_all(sup);
@@ -139,14 +147,29 @@ static _Noreturn void be_child(struct supervisor *sup)
 	exit(file__flush_stdout() ? EXIT_FAILURE : status);
 }
 
+/* Leaves it a zombie, so that nothing else can take its process group's id. */
+static int has_ended(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	if (waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT))
+		return fail_errno(errno, "cannot wait for process %d", pid);
+	return info.si_pid != 0;
+}
+
 static int send_signal(const struct supervisor *sup, int signal)
 {
+	int error;
+
 	/* The group may not exist yet, or the child may have left it. */
 	if (sup->job->own_group && !kill(-sup->pid, signal) &&
 	    signal != SIGKILL)
 		return 0;
-	if (kill(sup->pid, signal))
-		return fail_errno(errno, "cannot signal process %d", sup->pid);
+	error = kill(sup->pid, signal) ? errno : 0;
+	/* After sudo it is not ours to signal, which matters only if it runs.
+	 */
+	if (error && has_ended(sup->pid) <= 0)
+		return fail_errno(error, "cannot signal process %d", sup->pid);
 	return 0;
 }
 
@@ -205,16 +228,6 @@ static int pump(struct supervisor *sup, int timeout_ms)
 		       0;
 }
 
-/* Leaves it a zombie, so that nothing else can take its process group's id. */
-static int has_ended(pid_t pid)
-{
-	siginfo_t info = { 0 };
-
-	if (waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT))
-		return fail_errno(errno, "cannot wait for process %d", pid);
-	return info.si_pid != 0;
-}
-
 /* Returns 1 when the child has had all the time that it gets. */
 static int spend_time(struct supervisor *sup, int64_t spent)
 {
@@ -265,16 +278,17 @@ static int wait_for_end(struct supervisor *sup)
 
 static int supervise(struct supervisor *sup)
 {
+	const pid_t parent = getpid();
 	int error, more;
 
 	if (file__flush_stdout())
 		return -1;
-	sup->pid = child__fork();
+	sup->pid = fork();
 	if (sup->pid < 0)
 		return fail_errno(errno,
 				  "cannot start a process (see ulimit -u)");
 	if (!sup->pid)
-		be_child(sup);
+		be_child(sup, parent);
 	file__close(&sup->write_ends[0]);
 	file__close(&sup->write_ends[1]);
 

@@ -66,12 +66,20 @@ void sysroot__reject(struct sysroot *root, const char *problem)
 
 static void reject_errno(struct sysroot *root)
 {
-	if (errno == ESPIPE || errno == EISDIR || errno == ENXIO)
+	/* The file is there: taking it for missing would skew counts. */
+	const bool is_lost = errno == EMFILE || errno == ENFILE ||
+			     errno == ENOMEM || errno == EIO;
+
+	if (!root->capture && is_lost) {
+		complain(errno, "cannot read '%s'", root->path);
+		root->failed = true;
+	} else if (errno == ESPIPE || errno == EISDIR || errno == ENXIO) {
 		sysroot__reject(root, NOT_REGULAR);
-	else if (errno == ELOOP)
+	} else if (errno == ELOOP) {
 		sysroot__reject(root, "is in a loop of symbolic links");
-	else if (errno != ENOENT && errno != ENOTDIR)
+	} else if (errno != ENOENT && errno != ENOTDIR) {
 		sysroot__reject(root, phrase("cannot be read: %m").text);
+	}
 }
 
 /* Makes @name the open directory below the one at @depth. */

@@ -1,9 +1,9 @@
 /*
  * Reads /proc and /sys, of the running kernel or of an unpacked capture.
  *
- * A missing file is no fault. On the live machine nothing is, and nothing is
- * printed. In a capture the first fault prints its line and sets @failed, after
- * which every file seems missing, so callers check once, at the end.
+ * A missing file is no fault, nor on the live machine is one that is forbidden
+ * or malformed. The first fault prints its line and sets @failed, after which
+ * every file seems missing, so callers check once, at the end.
  */
 #ifndef PERFKIT_UTIL_SYSROOT_H
 #define PERFKIT_UTIL_SYSROOT_H

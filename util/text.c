@@ -29,19 +29,23 @@ struct phrase phrase(const char *format, ...)
  * Only the character set, since numbers never follow the locale. Loaded on
  * first need: it would be a tenth of the time of a short command.
  */
-static void load_locale(void)
+static void choose_locale(const char *name)
 {
-	static bool loaded;
+	static bool chosen;
 
-	/* A command may have chosen one already. */
-	if (!loaded && !strcmp(setlocale(LC_CTYPE, NULL), "C"))
-		setlocale(LC_CTYPE, "");
-	loaded = true;
+	if (!chosen || *name)
+		setlocale(LC_CTYPE, name);
+	chosen = true;
+}
+
+void text__assume_utf8(void)
+{
+	choose_locale("C.UTF-8");
 }
 
 bool text__locale_is_utf8(void)
 {
-	load_locale();
+	choose_locale("");
 	return !strcmp(nl_langinfo(CODESET), "UTF-8");
 }
 
@@ -49,7 +53,7 @@ static void load_locale_for(const char *text)
 {
 	for (; *text; text++)
 		if (!isascii(*text))
-			load_locale();
+			choose_locale("");
 }
 
 static char *escape(const char *text, int flags)
@@ -57,7 +61,8 @@ static char *escape(const char *text, int flags)
 	char *escaped = xcalloc(strlen(text) + 1, sizeof("\\ooo"));
 
 	flags |= VIS_OCTAL | VIS_TAB | VIS_NL | VIS_NOSLASH;
-	if (strvis(escaped, text, flags) < 0)
+	/* For one of its allocations, libbsd reports failure as success. */
+	if (strvis(escaped, text, flags) < 0 || (*text && !*escaped))
 		out_of_memory();
 	return escaped;
 }

@@ -16,6 +16,8 @@ char *text__printable(const char *text); /* keeps the locale's letters */
 char *text__ascii(const char *text);
 
 bool text__locale_is_utf8(void);
+/* For output that is UTF-8 whatever the locale, such as a web page. */
+void text__assume_utf8(void);
 /* Terminal columns that printable text takes. */
 int text__width(const char *text);
 

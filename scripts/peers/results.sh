@@ -97,8 +97,7 @@ row "The interval on \`wake -t 64\`, at \`--time 8s\` and at 2 s" 'at most 0.6 o
 	"$(calc "$ratio <= 0.6")"
 
 rm -f seed.jsonl
-perfkit bench --time 20ms -o seed.jsonl futex wake -t "$(seq -s, 200)" >/dev/null
-# The time follows the bytes, and a longer trial has a longer histogram.
+perfkit bench -o seed.jsonl futex wake -t 2..100:2 >/dev/null
 size=$(calc "$(wc -c <seed.jsonl) / $(wc -l <seed.jsonl) / 1024" %.1f)
 for command in diff report; do
 	cost 50000 "$command"
