@@ -36,6 +36,7 @@ COMMANDS = [
     "report matrix",
     "report --history -f markdown labels",
     f"report --html {PAGE} {RESULTS}",
+    f"report --html {RESULTS} labels",
     "test list",
     "test -f simple 8",
     f"compare --json --trials 1 --seed 1 -o {RESULTS} {SIDE} {SIDE}",

@@ -20,6 +20,9 @@
 #include <sys/select.h>
 #include <unistd.h>
 
+/* Two minutes or more: sweep.py has died. */
+#define MAX_NAPS 120000
+
 /* The file that FAULT_STATE names. Numbers start at 1, so 0 chooses none. */
 struct state {
 	_Atomic int64_t allocation_to_fail, task_to_hold;
@@ -81,9 +84,12 @@ static void begin_task(int64_t number)
 	prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 	state->held_tid = gettid();
 	/* perfkit never calls select(), so this wait adds to no count. */
-	while (!state->released)
+	for (int naps = 0; !state->released; naps++) {
+		if (naps == MAX_NAPS)
+			abort();
 		select(0, NULL, NULL, NULL,
 		       &(struct timeval){ .tv_usec = 1000 });
+	}
 	errno = saved_errno;
 }
 

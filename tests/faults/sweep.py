@@ -9,14 +9,14 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from cases import Case, all_cases
+from cases import SHORT, Case, all_cases
 from runner import Fault, Outcome, Runner
-from verdict import problems
+from verdict import BROKEN_RUN, problems
 
 # Documentation/faults.md gives the reason for each.
 LEFT_OUT = re.compile(
     r"(exit|exit_group|getp?pid|gettid|gete?[ug]id|umask|sched_yield|rt_sigreturn|restart_syscall"
-    r"|brk|rseq|set_robust_list|p?select6?)\("
+    r"|rt_sigprocmask|brk|rseq|set_robust_list|p?select6?)\("
     r"|close\((?!\d+<[^>]*/(results\.jsonl|page\.html))"
 )
 # The work being timed, and its placement. A run that lost one of these is broken.
@@ -41,7 +41,7 @@ def calls_of(case: Case, task: int) -> list[Fault]:
     numbers: Counter[str] = Counter()
     repeats: Counter[str] = Counter()
     faults = []
-    opened = ""
+    identifying = False
     for line in runner.run(case, Fault(task)).trace:
         call = re.match(r"(\w+)\(([^,)]*)(, \"/[^\"]*|, [A-Z_]+)?", line)
         if not call or call[1].startswith("syscall_"):
@@ -51,12 +51,11 @@ def calls_of(case: Case, task: int) -> list[Fault]:
         repeats[likeness] += 1
         in_loop = case.measures and numbers[call[1]] > 20 and repeats[likeness] > MAX_REPEATS
         if not in_loop and not LEFT_OUT.match(line):
-            # Moving to a CPU to read its id is no placement: the id has other sources.
-            identifies = call[1] == "sched_setaffinity" and "/cpu/online" in opened
-            is_work = bool(WORK.match(line)) and not identifies
+            is_work = bool(WORK.match(line)) and not (identifying and call[1] == "sched_setaffinity")
             faults.append(Fault(task, call[1], numbers[call[1]], is_work))
-        if call[1] in ("openat", "sched_setaffinity") and "boot_id" not in line:
-            opened = line
+        # The first move after listing the CPUs only reads an id, which has other sources.
+        if "/cpu/online" in line or call[1] == "sched_setaffinity":
+            identifying = "/cpu/online" in line
     return faults
 
 
@@ -64,7 +63,7 @@ def survey(case: Case) -> tuple[Outcome, list[Fault]]:
     clean = runner.run(case, Fault())
     if clean.status == 1 and "perfkit: skipped" in clean.stderr:
         return clean, []
-    if clean.status not in (0, 3):
+    if clean.status not in (0, 3) and "would overwrite" not in clean.stderr:
         raise RuntimeError(f"'{case.line}' fails with no fault: {clean.stderr}")
     tasks = {*range(1, min(clean.nr_tasks, FIRST_TASKS) + 1), clean.nr_tasks}
     faults = [fault for task in sorted(tasks) for fault in calls_of(case, task)]
@@ -80,7 +79,11 @@ def inject(job: tuple[Case, Outcome, Fault]) -> tuple[str, str]:
     call = next((line for line in got.trace if line.endswith("(INJECTED)")), "")
     if fault.call == "futex" and GLIBC_FUTEX in got.stderr:
         return "inside glibc", ""
-    if found := "; ".join(problems(case, clean, got, fault.is_work and bool(call))):
+    found = "; ".join(problems(case, clean, got, fault.is_work and bool(WORK.match(call))))
+    if found == BROKEN_RUN and SHORT in case.line:
+        # The call may have come after the time was up. In a long run it cannot.
+        return inject((Case(case.line.replace(SHORT, "--time 2s -r 1")), clean, fault))
+    if found:
         details = [call, *got.stderr.splitlines()[:5]]
         text = "".join(f"\n#   {line[:200]}" for line in details if line)
         return "FAILED", f"not ok - {case.line}: {fault}: {found}{text}"
@@ -120,10 +123,14 @@ def main() -> int:
                 faults = sample(faults, f"{options.sample} {case.line}", options.count)
             jobs += [(case, clean, fault) for fault in faults]
         print(f"# {len(jobs)} faults in {len(cases)} cases", flush=True)
-        for kind, description in pool.map(inject, jobs):
+        left = Counter(job[0] for job in jobs)
+        for (case, _, _), (kind, description) in zip(jobs, pool.map(inject, jobs)):
             totals[kind] += 1
+            left[case] -= 1
             if description:
                 print(description, flush=True)
+            if not left[case]:
+                print(f"# {sum(totals.values())} done: {case.line}", flush=True)
     print(", ".join(f"{count} {kind}" for kind, count in totals.most_common()))
     return 1 if totals["FAILED"] or not totals["clean errors"] else 0
 

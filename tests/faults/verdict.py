@@ -13,6 +13,7 @@ FREE_KEYS = {"time", "invocation", "source", "padding_reason", "note"}
 # The parts of a bench record that do not depend on timing.
 STEADY_KEYS = ("kind", "benchmark", "workload", "status", "params", "machine", "headline")
 TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+BROKEN_RUN = "gave a figure from a broken run"
 
 
 def records(text: str) -> list[Any]:
@@ -104,6 +105,6 @@ def problems(case: Case, clean: Outcome, got: Outcome, lost_work: bool) -> Itera
         yield from check(case, clean, got)
         if case.words[0] == "bench" and lost_work:
             if count_figures(got.stdout) == count_figures(clean.stdout):
-                yield "gave a figure from a broken run"
+                yield BROKEN_RUN
     except ValueError as error:
         yield f"wrote a damaged record: {error}"

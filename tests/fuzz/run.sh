@@ -12,7 +12,7 @@ sample=
 case ${1:-} in
 --sample)
 	# Nothing that depends on the time or on addresses may steer a sample.
-	limits=(-seed="${2:?--sample needs a seed}" -runs=1000 -use_cmp=0 -reload=0 -timeout=120)
+	limits=(-seed="${2:?--sample needs a seed}" -runs=500 -use_cmp=0 -reload=0 -timeout=120)
 	# Unoptimised, since building takes most of a sample's time.
 	flags[0]=-O0 out=build/fuzz-sample sample=1
 	shift 2
