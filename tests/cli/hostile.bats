@@ -11,7 +11,7 @@ COMMANDS=(
 	'help bench'
 	'cpuid'
 	'cacheline'
-	'diff saved saved'
+	'diff --labels old,new saved'
 	'report saved'
 	'report --history saved'
 	'test 8'
