@@ -11,7 +11,7 @@ COMMANDS=(
 	'help bench'
 	'cpuid'
 	'cacheline'
-	'diff --labels old,new saved'
+	'diff one one'
 	'report saved'
 	'report --history saved'
 	'test 8'
@@ -28,6 +28,7 @@ COMMANDS=(
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	cp "$BATS_TEST_DIRNAME/saved-0.1.0.jsonl" saved
+	head -n 1 saved >one
 }
 
 # try SCRIPT: runs it with a deadline and $command as its "$@"; sets $status, $output and $stderr.
@@ -164,7 +165,7 @@ is_plain() {
 		as_user='setpriv --reuid 65534 --regid 65534 --clear-groups unshare -U'
 	fi
 	cp "$PERFKIT" perfkit
-	chmod a+rx . perfkit saved
+	chmod a+rx . perfkit saved one
 	$as_user ./perfkit version || skip 'user namespaces are not allowed here'
 	command='bench futex wake -t 8'
 	try "exec $as_user prlimit --nproc=4 ./\"\$@\""
