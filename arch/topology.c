@@ -87,17 +87,17 @@ enum cpu_relation topology__relation(const struct topology *topology, int a,
 		       CPU_RELATION_UNKNOWN;
 }
 
-size_t topology__data_caches(int cpu, struct data_cache *caches, size_t max)
+int topology__data_caches(int cpu, struct data_cache *caches, size_t max)
 {
 	struct system *system = system__new_live();
 	struct caches found = { 0 };
 	struct cpuset one = { 0 };
 	size_t nr = 0;
+	int error;
 
 	if (cpuset__has(&system->online, cpu))
 		cpuset__add(&one, cpu);
-	if (caches__read(&found, system, &one))
-		found.nr_kinds = 0;
+	error = caches__read(&found, system, &one);
 	for (size_t i = 0; i < found.nr_kinds && nr < max; i++) {
 		const struct cache *cache = &found.kinds[i].cache;
 
@@ -112,5 +112,5 @@ size_t topology__data_caches(int cpu, struct data_cache *caches, size_t max)
 	}
 	caches__exit(&found);
 	system__delete(system);
-	return nr;
+	return error ? -1 : (int)nr;
 }

@@ -31,7 +31,10 @@ struct data_cache {
 	int line_size; /* 0 if unknown */
 };
 
-/* The data and unified caches of @cpu whose size is known, innermost first. */
-size_t topology__data_caches(int cpu, struct data_cache *caches, size_t max);
+/*
+ * The data and unified caches of @cpu whose size is known, innermost first.
+ * Returns how many, or -1 after an error line.
+ */
+int topology__data_caches(int cpu, struct data_cache *caches, size_t max);
 
 #endif

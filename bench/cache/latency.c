@@ -84,18 +84,20 @@ static json_t *has_huge_pages(const char *buffer, int64_t size)
 	return answer;
 }
 
-/* Notes them in the record, and returns how far apart to put the lines. */
+/* Notes them in the record, and returns the lines' spacing, or -1. */
 static int64_t describe_caches(struct trial *trial, int cpu)
 {
 	struct data_cache caches[MAX_CACHES];
-	const size_t nr = topology__data_caches(cpu, caches, MAX_CACHES);
+	const int nr = topology__data_caches(cpu, caches, MAX_CACHES);
 	json_t *list = json_array();
 
-	for (size_t i = 0; i < nr; i++)
+	for (int i = 0; i < nr; i++)
 		json_array_append_new(
 			list, json_pack("{s:s, s:I}", "name", caches[i].name,
 					"size", (json_int_t)caches[i].size));
 	json__set(trial->detail, "caches", list);
+	if (nr < 0)
+		return -1;
 	return nr && caches[0].line_size >= (int)sizeof(void *) ?
 		       MIN(caches[0].line_size, BLIND_SPACING) :
 		       BLIND_SPACING;
@@ -108,7 +110,8 @@ static int latency_setup(struct trial *trial)
 	const int64_t spacing = describe_caches(trial, cpu),
 		      nr = state->size / spacing;
 	const int64_t rounded = roundup(state->size, HUGE_PAGE);
-	char *buffer = trial__map(trial, rounded + HUGE_PAGE);
+	char *buffer = spacing < 0 ? NULL :
+				     trial__map(trial, rounded + HUGE_PAGE);
 
 	if (!buffer || trial__pin(trial, cpu))
 		return -1;
@@ -129,9 +132,10 @@ static int latency_setup(struct trial *trial)
 static char *latency_sizes(const struct cpuset *cpus)
 {
 	struct data_cache caches[MAX_CACHES];
-	const size_t nr = topology__data_caches(cpuset__first(cpus), caches,
-						MAX_CACHES);
-	const int64_t largest = nr ? 2 * caches[nr - 1].size : BLIND_LARGEST;
+	const int nr = topology__data_caches(cpuset__first(cpus), caches,
+					     MAX_CACHES);
+	const int64_t largest = nr > 0 ? 2 * caches[nr - 1].size :
+					 BLIND_LARGEST;
 	int64_t size = SMALLEST;
 	char *list = xasprintf("%" PRId64, size);
 

@@ -69,3 +69,12 @@ STRACE=(strace -f -qq -o /dev/null)
 	expect 0 setpriv --bounding-set -kill --inh-caps -kill perfkit compare --trials 2 \
 		'exec setpriv --reuid 65534 printenv RECORD' 'printenv RECORD'
 }
+
+@test "cache latency gives no figure after failing to read the caches" {
+	needs_strace
+	size=/sys/devices/system/cpu/cpu$(first_cpu)/cache/index0/size
+	[ -r "$size" ] || skip 'sysfs lists no caches'
+	refuses 1 "$size" "${STRACE[@]}" -P "$size" -e inject=openat:error=EMFILE \
+		perfkit bench cache latency -s 16KB --time 1ms --json
+	[ -z "$output" ]
+}
