@@ -10,7 +10,7 @@
 declare -A groups=(
 	[build]='gcc make'
 	[test]='bats bzip2 jq scdoc strace lscpu=util-linux taskset=util-linux script=bsdutils pgrep=procps'
-	[optional]='chromium zsh git'
+	[optional]='chromium zsh git =locales'
 	[lint]='clang-format clang-tidy shellcheck'
 	[clang]='clang =libclang-rt-dev'
 	[x86_64]='x86_64-linux-gnu-gcc=gcc-x86-64-linux-gnu =libc6-dev-amd64-cross'
@@ -18,6 +18,7 @@ declare -A groups=(
 	[riscv64]='riscv64-linux-gnu-gcc=gcc-riscv64-linux-gnu =libc6-dev-riscv64-cross'
 	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
+	[faults]='python3'
 	[peers]='hyperfine jq =time bzip2 perf=linux-perf lscpu=util-linux'
 	[packaging]='dpkg-shlibdeps=dpkg-dev git lintian scdoc'
 )

@@ -221,7 +221,7 @@ static void test_live_machine(void)
 	struct data_cache found[CACHE_MAX_LEVEL];
 	struct topology *topology;
 	json_t *machine;
-	size_t nr;
+	int nr;
 
 	CHECK_INT(cpuset__get_affinity(&before), 0);
 	machine = machine__describe(&before);
@@ -232,7 +232,8 @@ static void test_live_machine(void)
 
 	CHECK(cpuset__equal(&before, &after));
 	CHECK(json__text(machine, "arch") && json__text(machine, "online"));
-	for (size_t i = 0; i < nr; i++)
+	CHECK(nr >= 0);
+	for (int i = 0; i < nr; i++)
 		CHECK(found[i].size > 0 &&
 		      (!i || found[i].name[1] >= found[i - 1].name[1]));
 	CHECK_INT(topology__relation(topology, cpuset__first(&before),

@@ -52,3 +52,12 @@ suite_ran_on() {
 	recorded 0 cpuset
 	holds 'all(.warnings[]; .code != "throttled")'
 }
+
+@test "$GUEST_CPU $GUEST_KERNEL: c2c covers every pair, and tells the relations apart" {
+	for name in c2c c2c-in-turn; do
+		recorded 0 "$name"
+		holds '.metrics | has("smt") and (has("llc") or has("package"))'
+		holds '.metrics.latency.matrix | .cpus == [0, 1, 2, 3, 4] and .values == (.values | transpose)'
+		holds '[.metrics.latency.matrix.values[][] | select(. > 0)] | length == 20'
+	done
+}

@@ -6,5 +6,7 @@ record nodes cat /sys/devices/system/node/node0/cpulist /sys/devices/system/node
 record futex2 perfkit bench futex wake --futex2 --time 50ms -f json
 record quota confined cpu.max '5000 100000' perfkit bench futex wake --time 500ms -f json
 record cpuset confined cpuset.cpus 2-3,6 perfkit bench futex all --time 50ms -f json
+record c2c perfkit bench cache c2c --cpus 0-4 --repeat 1 --rounds 1 --parallel -f json
+record c2c-in-turn perfkit bench cache c2c --cpus 0-4 --repeat 1 --rounds 1 -f json
 set_online 5 0
 record offline perfkit bench futex all --time 50ms -f json
