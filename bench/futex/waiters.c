@@ -1,5 +1,6 @@
 #include "bench/futex/waiters.h"
 
+#include <execinfo.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -51,6 +52,24 @@ static int run_waiter(struct worker *worker)
 		if (waiters->stamped)
 			worker->result = clock__now();
 	} while (!worker->trial->config.classic && !worker__stopping(worker));
+	if (waiters->unwinding)
+		pthread_exit(NULL);
+	return 0;
+}
+
+/*
+ * perf's woken threads leave through pthread_exit(), whose unwinding is a good
+ * part of its figure. That aborts if glibc cannot load its unwinder, whereas
+ * backtrace() loads the same one and can say no.
+ */
+static int load_unwinder(struct waiters *waiters)
+{
+	const struct bench_config *config = &waiters->futex.trial.config;
+	void *frame;
+
+	waiters->unwinding &= config->classic && !config->processes;
+	if (waiters->unwinding && backtrace(&frame, 1) < 1)
+		return fail("--classic needs libgcc_s, which cannot be loaded");
 	return 0;
 }
 
@@ -112,7 +131,7 @@ int waiters__setup(struct trial *trial)
 	struct waiters *waiters = (struct waiters *)trial;
 	const int waker_cpu = choose_cpus(waiters);
 
-	if (futex__setup(trial))
+	if (futex__setup(trial) || load_unwinder(waiters))
 		return -1;
 	waiters->room = trial__map(trial, sizeof(*waiters->room));
 	if (!waiters->room)

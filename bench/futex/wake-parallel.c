@@ -67,6 +67,7 @@ static int parallel_setup(struct trial *trial)
 				       .cpus = &state->waker_cpus,
 				       .after_cpu = -1,
 				       .floating = trial->config.classic };
+	state->waiters.unwinding = true;
 	state->waiters.classic_pause = 200 * NSEC_PER_MSEC;
 	if (waiters__setup(trial))
 		return -1;

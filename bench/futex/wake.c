@@ -1,6 +1,12 @@
 /* Wake threads that are blocked on one futex, and time the waker. */
 #include "bench/futex/waiters.h"
 
+static int wake_setup(struct trial *trial)
+{
+	((struct waiters *)trial)->unwinding = true;
+	return waiters__setup(trial);
+}
+
 static int wake_round(struct trial *trial)
 {
 	return waiters__time_wake((struct waiters *)trial, 0);
@@ -47,7 +53,7 @@ const struct benchmark bench_futex_wake = {
 	.options = options,
 	.metrics = metrics,
 	.resolve = waiters__resolve,
-	.setup = waiters__setup,
+	.setup = wake_setup,
 	.round = wake_round,
 	.finish = waiters__finish,
 	.print = wake_print,
