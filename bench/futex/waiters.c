@@ -190,6 +190,9 @@ int waiters__count_preemptions(struct waiters *waiters)
 atomic_uint *waiters__begin_round(struct waiters *waiters)
 {
 	struct trial *trial = &waiters->futex.trial;
+	const int64_t pause = waiters->idle + (trial->config.classic ?
+						       waiters->classic_pause :
+						       0);
 
 	if (trial->config.classic && start_waiters(waiters))
 		return NULL;
@@ -199,13 +202,10 @@ atomic_uint *waiters__begin_round(struct waiters *waiters)
 	waiters->round++;
 	waiters->room->disturbed = false;
 
-	if (trial->config.classic &&
-	    trial__sleep_until(trial, clock__now() + waiters->classic_pause))
-		return NULL;
 	if (waiters__confirm_asleep(waiters))
 		return NULL;
-	if (waiters->idle &&
-	    trial__sleep_until(trial, clock__now() + waiters->idle))
+	/* After asking, which warms the very caches that a pause lets cool. */
+	if (pause && trial__sleep_until(trial, clock__now() + pause))
 		return NULL;
 	fill_bank(waiters, waiters->round + 2);
 	if (read_preemptions(&waiters->preemptions))

@@ -29,8 +29,10 @@ static int run_waker(struct worker *worker)
 		if (woken < 0)
 			return worker__fail(worker, errno, "futex_wake");
 		worker->result = woken == share ? time : -1;
-		if (worker->trial->config.classic)
+		if (worker->trial->config.classic) {
+			worker__arrive(worker);
 			break;
+		}
 	}
 	return 0;
 }
@@ -82,9 +84,8 @@ static int parallel_round(struct trial *trial)
 
 	state->word = waiters__begin_round(&state->waiters);
 	if (!state->word || (classic && start_wakers(state)) ||
-	    pool__release(&state->wakers) ||
-	    (classic ? pool__join(&state->wakers) :
-		       pool__gather(&state->wakers)))
+	    pool__release(&state->wakers) || pool__gather(&state->wakers) ||
+	    (classic && pool__join(&state->wakers)))
 		return -1;
 	pool__for_each(waker, &state->wakers)
 		stats__add(&times, (double)waker->result);
