@@ -55,6 +55,10 @@ struct topology *topology__new(const struct cpuset *cpus)
 	struct sysroot live = { 0 };
 	struct topology *topology = topology__read(&live, cpus);
 
+	if (live.failed) {
+		topology__delete(topology);
+		topology = NULL;
+	}
 	sysroot__exit(&live);
 	return topology;
 }

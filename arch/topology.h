@@ -1,4 +1,4 @@
-/* How the live machine's CPUs relate. Silent, and never fails. */
+/* How the live machine's CPUs relate. */
 #ifndef PERFKIT_ARCH_TOPOLOGY_H
 #define PERFKIT_ARCH_TOPOLOGY_H
 
@@ -16,6 +16,7 @@ enum cpu_relation {
 
 struct sysroot;
 
+/* NULL after an error line. What sysfs does not say is unknown. */
 struct topology *topology__new(const struct cpuset *cpus);
 /* The same under any root. */
 struct topology *topology__read(struct sysroot *root,

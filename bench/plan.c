@@ -93,10 +93,13 @@ static int add_implied_axes(struct axes *axes, struct plan *plan,
 	const char *named;
 	int error;
 
-	if (bench->swept && !last_value(base->line, bench->swept) &&
-	    add_default_axis(axes, opt__find(bench->options, bench->swept),
-			     bench->default_sweep(&base->cpus)))
-		return -1;
+	if (bench->swept && !last_value(base->line, bench->swept)) {
+		char *list = bench->default_sweep(&base->cpus);
+
+		plan->machine_failed = !list;
+		if (!list || add_default_axis(axes, opt__find(bench->options, bench->swept), list))
+			return -1;
+	}
 	if (!bench->each)
 		return 0;
 

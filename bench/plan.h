@@ -11,11 +11,13 @@ struct plan {
 	size_t nr_points;
 	/* Runs of this many points differ only in the benchmark's "each". */
 	size_t group;
+ /* If planning failed: it was for want of facts, and not bad usage. */
+ bool machine_failed;
 };
 
 /*
  * Multiplies out the options of @line, which must outlive the plan, and checks
- * every point. -1 is bad usage. Call plan__exit() either way.
+ * every point. Call plan__exit() either way.
  */
 int plan__init(struct plan *plan, const struct benchmark *bench,
 	       const struct opt_line *line, const struct cpuset *cpus);

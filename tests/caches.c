@@ -228,6 +228,7 @@ static void test_live_machine(void)
 	nr = topology__data_caches(cpuset__first(&before), found,
 				   ARRAY_SIZE(found));
 	topology = topology__new(&before);
+	CHECK(topology);
 	CHECK_INT(cpuset__get_affinity(&after), 0);
 
 	CHECK(cpuset__equal(&before, &after));

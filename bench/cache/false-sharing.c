@@ -139,23 +139,23 @@ int false_sharing__distance(const double times[FALSE_SHARING_POINTS])
 						       0;
 }
 
-/* Two CPUs that are not threads of one core, or an empty set. */
-static struct cpuset two_cores(const struct cpuset *cpus)
+/* Adds two CPUs that are not threads of one core, if there are such. */
+static int find_two_cores(const struct cpuset *cpus, struct cpuset *pair)
 {
 	struct topology *topology = topology__new(cpus);
 	const int first = cpuset__first(cpus);
-	struct cpuset pair = { 0 };
 	int other = cpuset__next(cpus, first);
 
-	while (other >= 0 &&
-	       topology__relation(topology, first, other) == CPU_RELATION_SMT)
+	if (!topology)
+		return -1;
+	while (other >= 0 && topology__relation(topology, first, other) == CPU_RELATION_SMT)
 		other = cpuset__next(cpus, other);
 	topology__delete(topology);
 	if (other >= 0) {
-		cpuset__add(&pair, first);
-		cpuset__add(&pair, other);
+		cpuset__add(pair, first);
+		cpuset__add(pair, other);
 	}
-	return pair;
+	return 0;
 }
 
 /* The median of a point's runs; NAN if the rival ran in too few of them. */
@@ -211,9 +211,11 @@ static json_t *attempt(const struct cpuset *pair)
 
 json_t *false_sharing__measure(const struct cpuset *cpus)
 {
-	const struct cpuset pair = two_cores(cpus);
+	struct cpuset pair = { 0 };
 
-	if (cpuset__empty(&pair))
+ if (find_two_cores(cpus, &pair))
+ return NULL;
+ if (cpuset__empty(&pair))
 		return outcome(
 			0, NULL, json_array(),
 			cpuset__count(cpus) < 2 ?

@@ -137,9 +137,9 @@ static char *latency_sizes(const struct cpuset *cpus)
 	const int64_t largest = nr > 0 ? 2 * caches[nr - 1].size :
 					 BLIND_LARGEST;
 	int64_t size = SMALLEST;
-	char *list = xasprintf("%" PRId64, size);
+	char *list = nr < 0 ? NULL : xasprintf("%" PRId64, size);
 
-	while (size < largest) {
+ while (list && size < largest) {
 		size = powerof2(size) ? size / 2 * 3 : size / 3 * 4;
 		text__append(&list, ",%" PRId64, size);
 	}

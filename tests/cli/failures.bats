@@ -77,4 +77,20 @@ STRACE=(strace -f -qq -o /dev/null)
 	refuses 1 "$size" "${STRACE[@]}" -P "$size" -e inject=openat:error=EMFILE \
 		perfkit bench cache latency -s 16KB --time 1ms --json
 	[ -z "$output" ]
+	refuses 1 "$size" "${STRACE[@]}" -P "$size" -e inject=openat:error=EMFILE:when=1 \
+		perfkit bench cache latency --time 1ms --json
+	[ -z "$output" ]
+}
+
+@test "nothing is measured between CPUs whose relation could not be read" {
+	needs_strace
+	needs_two_cpus
+	siblings=/sys/devices/system/cpu/cpu$(first_cpu)/topology/thread_siblings
+	[ -r "$siblings" ] || skip 'sysfs lists no topology'
+	for command in 'bench cache c2c' 'cacheline --measure'; do
+		read -ra words <<<"$command"
+		refuses 1 "$siblings" "${STRACE[@]}" -P "$siblings" -e inject=openat:error=EMFILE \
+			perfkit "${words[@]}" --json
+		[ -z "$output" ]
+	done
 }
