@@ -102,7 +102,8 @@ static void note_hypervisor(struct cpuinfo *info, size_t block, const char *key,
 	if (block <= 1 && !strcasecmp(key, "flags") &&
 	    has_word(value, "hypervisor"))
 		info->hypervisor = "unknown";
-	/* A pSeries machine is always a guest. Its "machine" line comes later.
+	/*
+	 * A pSeries machine is always a guest. Its "machine" line comes later.
 	 */
 	else if (!strcmp(key, "platform") && !strcmp(value, "pSeries"))
 		info->hypervisor = "PowerVM";

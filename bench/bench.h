@@ -59,17 +59,22 @@ struct benchmark {
 	/* Called again and again in every worker; calls worker__count(). */
 	int (*work)(struct worker *worker);
 
-	/* For rounds. The first is the headline; ends with one that has no
-	 * name. */
+	/*
+	 * For rounds. The first is the headline; ends with one that has no
+	 * name.
+	 */
 	const struct metric *metrics;
 	/* For rounds: the last one was good and is being kept. */
 	void (*keep)(struct trial *trial);
 	/* For rounds: each is a whole run, with no warm-up, and one will do. */
 	bool whole_runs;
-	/* For work: names of the kinds of operation, if several. Ends with
-	 * NULL. */
+	/*
+	 * For work: names of the kinds of operation, if several. Ends with
+	 * NULL.
+	 */
 	const char *const *counters;
-	/* For work: the headline is the sum over the threads, not their mean.
+	/*
+	 * For work: the headline is the sum over the threads, not their mean.
 	 */
 	bool total_rate;
 
@@ -78,7 +83,8 @@ struct benchmark {
 	/* Prints the record. Without it the headline figure is printed. */
 	void (*print)(const struct printer *printer);
 
-	/* A choice whose every value runs unless one is named, and their help.
+	/*
+	 * A choice whose every value runs unless one is named, and their help.
 	 */
 	const char *each;
 	const char *const *each_help;
@@ -92,7 +98,8 @@ struct collection {
 	const char *summary;
 	/* Ends with NULL. */
 	const struct benchmark *const *benchmarks;
-	/* As in perf, a stray word after the benchmark's name is passed over.
+	/*
+	 * As in perf, a stray word after the benchmark's name is passed over.
 	 */
 	bool ignores_words;
 };

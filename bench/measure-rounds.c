@@ -27,7 +27,8 @@ static int64_t good_round(struct rounds *rounds)
 		trial->nr_samples = 0;
 		outcome = trial->bench->round(trial);
 		rounds->last_end = clock__now();
-		/* After a stop the kernel restarts calls; only SIGCONT tells.
+		/*
+		 * After a stop the kernel restarts calls; only SIGCONT tells.
 		 */
 		rounds->continues = measure__continues(trial);
 		if (rounds->continues != continues && outcome == 0)

@@ -1,5 +1,7 @@
-/* Benchmarks whose workers run freely, while the main thread reads their
- * counts. */
+/*
+ * Benchmarks whose workers run freely, while the main thread reads their
+ * counts.
+ */
 #include <stdlib.h>
 
 #include "bench/measure.h"
@@ -14,7 +16,8 @@ struct counts {
 struct work {
 	struct trial *trial;
 	int nr_workers;
-	/* For each worker: when this run began, in this run, in all kept runs.
+	/*
+	 * For each worker: when this run began, in this run, in all kept runs.
 	 */
 	struct counts *before, *run, *kept;
 	int64_t spent;
@@ -107,8 +110,10 @@ static int try_run(struct work *work, int64_t length)
 
 	if (measure__continues(trial) != continues)
 		return error ? error : ROUND_SPOILED;
-	/* The stump that an interrupt leaves would weigh as much as a whole
-	 * run. */
+	/*
+	 * The stump that an interrupt leaves would weigh as much as a whole
+	 * run.
+	 */
 	if (counts__sum(&all) && now > start &&
 	    (!work->spent || now - start >= length / 8))
 		keep_run(work, &all, now - start);

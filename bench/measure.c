@@ -43,7 +43,8 @@ int64_t measure__run_time(const struct trial *trial, int64_t run, int64_t spent)
 	const int64_t due = measure__share(config->time, run, config->repeat) -
 			    spent;
 
-	/* Make up for an overrun, but leave no stump to weigh as much as a run.
+	/*
+	 * Make up for an overrun, but leave no stump to weigh as much as a run.
 	 */
 	return MAX(due, config->time / config->repeat / 2);
 }

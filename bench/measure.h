@@ -20,7 +20,8 @@ unsigned int measure__continues(const struct trial *trial);
 int measure__tally(struct trial *trial, bool spoiled);
 /* How long to warm up for. */
 int64_t measure__warm_up_time(const struct trial *trial);
-/* How long run number @run, from 1, should last, when @spent has gone before.
+/*
+ * How long run number @run, from 1, should last, when @spent has gone before.
  */
 int64_t measure__run_time(const struct trial *trial, int64_t run,
 			  int64_t spent);

@@ -1,4 +1,5 @@
-/* Turns one metric's samples into runs, and those into JSON, in bounded memory.
+/*
+ * Turns one metric's samples into runs, and those into JSON, in bounded memory.
  */
 #ifndef PERFKIT_BENCH_METER_H
 #define PERFKIT_BENCH_METER_H

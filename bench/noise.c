@@ -61,7 +61,8 @@ void noise__judge(struct trial *trial, const struct noise *before,
 			NAN;
 
 	json__set(trial->detail, "steal", json__figure(percent));
-	/* The counter is in 10 ms steps, so a single one may be only rounding.
+	/*
+	 * The counter is in 10 ms steps, so a single one may be only rounding.
 	 */
 	if (known && stolen > 1 && percent > STEAL_PERCENT)
 		trial__warn(

@@ -77,8 +77,10 @@ static int read_line(struct axes *axes, struct trial *base,
 		}
 		if (add_axis(axes, use->opt, use->value))
 			return -1;
-		/* A later value replaces this one, which had to be valid all
-		 * the same. */
+		/*
+		 * A later value replaces this one, which had to be valid all
+		 * the same.
+		 */
 		if (use != last_use(line, use->opt->name))
 			free(axes->sweeps[--axes->nr].values);
 	}

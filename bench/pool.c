@@ -35,7 +35,8 @@ static int make_way(const struct trial *trial)
 	return setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1);
 }
 
-/* Each places itself: glibc's way waits on a futex, and aborts if that fails.
+/*
+ * Each places itself: glibc's way waits on a futex, and aborts if that fails.
  */
 static void *run_thread(void *arg)
 {
@@ -93,7 +94,8 @@ static int start_process(struct worker *worker)
 		worker__fail(worker, errno, "mlockall (see ulimit -l)");
 	else
 		run_thread(worker);
-	/* A failure travels as news, so any other status is a death.
+	/*
+	 * A failure travels as news, so any other status is a death.
 	 */
 	_exit(EXIT_SUCCESS);
 }
@@ -263,7 +265,8 @@ int pool__join(struct pool *pool)
 	return trial__check(pool->trial);
 }
 
-/* Returns an errno value. A thread not yet begun, or just ended, is no error.
+/*
+ * Returns an errno value. A thread not yet begun, or just ended, is no error.
  */
 static int nudge(const struct worker *worker)
 {

@@ -23,7 +23,8 @@ struct worker {
 	_Atomic pid_t tid;
 	/* How many times it has arrived. */
 	uint32_t arrivals;
-	/* Written by the worker alone. Their movement shows that it is alive.
+	/*
+	 * Written by the worker alone. Their movement shows that it is alive.
 	 */
 	_Atomic uint64_t counts[MAX_COUNTERS];
 	/* For the benchmark: a time or a value to hand back. */
@@ -50,10 +51,12 @@ struct pool {
 	int (*run)(struct worker *worker);
 	/* If set, called in the parent before each worker starts. */
 	int (*prepare)(struct worker *worker);
-	/* If set, frees workers from a call that a signal would only restart.
+	/*
+	 * If set, frees workers from a call that a signal would only restart.
 	 */
 	void (*unblock)(struct trial *trial);
-	/* Pinned in rotation from the CPU after @after_cpu, or left to float.
+	/*
+	 * Pinned in rotation from the CPU after @after_cpu, or left to float.
 	 */
 	const struct cpuset *cpus;
 	int after_cpu;

@@ -26,7 +26,8 @@ int64_t printer__planned_seconds(const struct printer *printer)
 	return howmany(json__integer(printer->detail, "runtime"), NSEC_PER_SEC);
 }
 
-/* A whole run overshoots a little, which must not round up to another second.
+/*
+ * A whole run overshoots a little, which must not round up to another second.
  */
 static int64_t total_seconds(const struct printer *printer)
 {

@@ -37,8 +37,10 @@ void print_runs(const struct printer *printer, const char *each,
 		const char *all);
 /* The notes, and the "Averaged n operations/sec" line. */
 void print_average_rate(const struct printer *printer);
-/* Of a benchmark that loops: "# Executed n @what", the total time and the
- * rates. */
+/*
+ * Of a benchmark that loops: "# Executed n @what", the total time and the
+ * rates.
+ */
 void print_loops(const struct printer *printer, const char *what,
 		 bool blank_line);
 /* "Total time", or in the simple format the number alone. */

@@ -63,7 +63,8 @@ int trial__resolve(struct trial *trial)
 	/* With whole runs and a time, the time decides how many there are. */
 	if (!config->repeat && !(bench->whole_runs && config->time))
 		config->repeat = bench->whole_runs ? 1 : DEFAULT_REPEAT;
-	/* Workers run on while a run is read, so many short ones would overrun.
+	/*
+	 * Workers run on while a run is read, so many short ones would overrun.
 	 */
 	if (bench->work)
 		config->repeat = MIN(config->repeat,

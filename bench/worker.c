@@ -11,7 +11,8 @@ void worker__arrive(struct worker *worker)
 	const struct pool *pool = worker->pool;
 	struct pool_meeting *meeting = pool->meeting;
 
-	/* Nobody arrives again before all have, so one running total will do.
+	/*
+	 * Nobody arrives again before all have, so one running total will do.
 	 */
 	if (++meeting->arrived != ++worker->arrivals * (uint32_t)pool->nr)
 		return;

@@ -210,7 +210,8 @@ static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
 	return 0;
 }
 
-/* Reads the collection and the benchmark, leaving argv[0] on the last of them.
+/*
+ * Reads the collection and the benchmark, leaving argv[0] on the last of them.
  */
 static int scan_names(struct bench_line *line, struct opt_line *typed,
 		      int *argc, char ***argv)

@@ -10,8 +10,10 @@ enum {
 	FORMAT_GO
 };
 
-/* Not an exit status: we stand in for perf, and only perf has what was asked
- * for. */
+/*
+ * Not an exit status: we stand in for perf, and only perf has what was asked
+ * for.
+ */
 #define STATUS_HAND_OVER (-2)
 
 extern const struct opt bench_common_options[];

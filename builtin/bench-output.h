@@ -13,8 +13,10 @@ struct bench_output {
 	struct store stores[2];
 	struct exporter exporter;
 
-	/* The plan under way, and its records so far if they are needed at its
-	 * end. */
+	/*
+	 * The plan under way, and its records so far if they are needed at its
+	 * end.
+	 */
 	const struct plan *plan;
 	json_t *records;
 	bool tabulating;

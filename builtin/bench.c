@@ -1,4 +1,5 @@
-/* Plans the benchmarks asked for, and runs each trial in a process of its own.
+/*
+ * Plans the benchmarks asked for, and runs each trial in a process of its own.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,8 @@ struct session {
 	int64_t point_start, nr_done, nr_trials;
 };
 
-/* How a plan ended. `all` goes on past a failed benchmark, but not lost output.
+/*
+ * How a plan ended. `all` goes on past a failed benchmark, but not lost output.
  */
 enum outcome {
 	DONE,
@@ -36,8 +38,10 @@ static int choose_cpus(struct session *session)
 	const bool chosen = !cpuset__empty(&missing);
 	char *refused, *allowed;
 
-	/* The kernel quietly leaves out CPUs that we cannot have, so read it
-	 * back. */
+	/*
+	 * The kernel quietly leaves out CPUs that we cannot have, so read it
+	 * back.
+	 */
 	if (chosen && cpuset__set_affinity(&missing) && errno != EINVAL)
 		return fail_errno(errno, "cannot set the affinity");
 	if (cpuset__get_affinity(&session->cpus))

@@ -49,7 +49,6 @@ int command__unknown(const char *name);
 int command__parse(const struct command *command, int argc, char **argv,
 		   void *options, struct string_list *words);
 
-void command__print_help(const struct command *command);
 /* Leaves out the letters that @shadowing, which may be NULL, has taken. */
 void print_options(const char *title, const struct opt *table,
 		   const struct opt *shadowing);

@@ -33,11 +33,20 @@ int command__unknown(const char *name)
 	return STATUS_USAGE;
 }
 
+static void print_help(const struct command *command)
+{
+	printf("usage: perfkit %s%s%s\n\n", command->name,
+	       *command->arguments ? " " : "", command->arguments);
+	term__wrap(stdout, 0, command->summary);
+	print_options("Options", command->options, NULL);
+	print_examples(command->example);
+}
+
 static int interpret(const struct command *command, const struct opt_line *line,
 		     void *options, bool takes_words)
 {
 	if (line->help) {
-		command__print_help(command);
+		print_help(command);
 		return STATUS_OK;
 	}
 	opt__set_defaults(command->options, options);
@@ -152,13 +161,4 @@ void print_examples(const char *examples)
 		printf("  %.*s\n", length, examples);
 		examples += length + (examples[length] == '\n');
 	}
-}
-
-void command__print_help(const struct command *command)
-{
-	printf("usage: perfkit %s%s%s\n\n", command->name,
-	       *command->arguments ? " " : "", command->arguments);
-	term__wrap(stdout, 0, command->summary);
-	print_options("Options", command->options, NULL);
-	print_examples(command->example);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "builtin/judge.h"
-#include "builtin/trial.h"
+#include "builtin/compare-run.h"
 #include "results/params.h"
 #include "results/ranks.h"
 #include "results/store.h"

@@ -3,7 +3,8 @@
 #define PERFKIT_BUILTIN_PROCESS_H
 
 int process__begin(void);
-/* Returns the status to exit with, or dies by the signal that interrupted us.
+/*
+ * Returns the status to exit with, or dies by the signal that interrupted us.
  */
 int process__end(int status);
 

@@ -73,7 +73,7 @@ char *param__text(const char *key, const json_t *value)
 	return json__plain(value);
 }
 
-bool param__equal(const json_t *a, const json_t *b)
+static bool param__equal(const json_t *a, const json_t *b)
 {
 	if (is_missing(a) || is_missing(b))
 		return is_missing(a) && is_missing(b);

@@ -18,7 +18,6 @@ json_t *json__string(const char *text);
 char *json__plain(const json_t *value);
 /* As it would be typed: 4KB, 1ms; "-" for null. */
 char *param__text(const char *key, const json_t *value);
-bool param__equal(const json_t *a, const json_t *b);
 
 /* "threads=64 idle=1ms", for the keys of @keys; if NULL, all but the false. */
 char *params__text(const json_t *params, const json_t *keys);

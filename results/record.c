@@ -11,6 +11,11 @@
 /* Enough to print whatever json__figure() keeps, without binary noise. */
 #define DUMP_FLAGS JSON_REAL_PRECISION(15)
 
+/* Newer than some distributions' headers. */
+#ifndef GRND_INSECURE
+#define GRND_INSECURE 4
+#endif
+
 json_t *record__new(const char *kind)
 {
 	const time_t now = time(NULL);
@@ -28,7 +33,7 @@ int record__new_invocation(struct phrase *id)
 {
 	uint64_t bits;
 
-	/* A guest early in boot may have no entropy yet; do not wait for it. */
+	/* From Linux 5.6 it need not wait for entropy, early in boot. */
 	if (getrandom(&bits, sizeof(bits), GRND_INSECURE) != sizeof(bits) &&
 	    (errno != EINVAL ||
 	     getrandom(&bits, sizeof(bits), 0) != sizeof(bits)))

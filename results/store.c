@@ -28,14 +28,20 @@ int store__open(struct store *store, const char *path)
 		return fail_errno(errno, "cannot open '%s'", path);
 	}
 	*store = (struct store){ xstrdup(path), fd, -1 };
+	if (!S_ISREG(status.st_mode))
+		return 0;
+	store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
 	/* A file that we may only write is still worth appending to. */
-	if (S_ISREG(status.st_mode))
-		store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (store->read_fd < 0 && errno != EACCES) {
+		complain(errno, "cannot open '%s'", path);
+		store__close(store);
+		return -1;
+	}
 	return 0;
 }
 
 /*
- * O_APPEND alone keeps records apart. The lock only stops a write in progress
+ * On a local file O_APPEND alone keeps records apart. The lock only stops a write in progress
  * from looking like a torn line, so going on without it risks a blank line.
  */
 static bool try_lock(int fd)
@@ -55,8 +61,10 @@ static bool ends_mid_line(int fd)
 	struct stat status;
 	char last;
 
-	return !fstat(fd, &status) && status.st_size &&
-	       pread(fd, &last, 1, status.st_size - 1) == 1 && last != '\n';
+	/* In doubt, yes: a blank line costs nothing, a glued one a record. */
+	if (fstat(fd, &status))
+		return true;
+	return status.st_size && (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
 }
 
 /* Returns an errno. Past ulimit -f, the result must still reach stdout. */

@@ -9,7 +9,7 @@ cpu=${1:-}
 if [ "$cpu" = "$(uname -m)" ]; then
 	scripts/packages.sh build
 else
-	scripts/packages.sh "$cpu"
+	scripts/packages.sh build "$cpu"
 	scripts/libraries.sh "$cpu"
 fi
 build static O="build/static/$cpu" CC="$cpu-linux-gnu-gcc"

@@ -1,4 +1,5 @@
-/* A test runner that cannot report a failure would make every other test idle.
+/*
+ * A test runner that cannot report a failure would make every other test idle.
  */
 #include <signal.h>
 #include <stdio.h>

@@ -62,7 +62,8 @@ static double headline(const json_t *record, const char *key)
 
 static int scripted_round(struct trial *trial)
 {
-	/* Warm-up, then a run whose median is 20 and one whose median is 3e9.
+	/*
+	 * Warm-up, then a run whose median is 20 and one whose median is 3e9.
 	 */
 	static const double times[] = { 1e12, 10, 900, 20, 3e9, 4e9, 1 };
 	struct script *script = (struct script *)trial;
@@ -160,7 +161,8 @@ static void test_slow_waiter(void)
 {
 	json_t *record = run_wake(dawdle);
 
-	/* A round begun without it would have come up short and been dropped.
+	/*
+	 * A round begun without it would have come up short and been dropped.
 	 */
 	CHECK(record);
 	CHECK_INT(json__integer(record, "rounds"), 4);

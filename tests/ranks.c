@@ -152,7 +152,8 @@ static void simulate(enum noise noise, bool paired)
 		}
 		CHECK(alarms >= 10 && alarms <= 70);
 		CHECK(missed <= 70 && (missed >= 20 || noise == NOISE_TIES));
-		/* Among ten pairs, one outlier the wrong way hides any shift.
+		/*
+		 * Among ten pairs, one outlier the wrong way hides any shift.
 		 */
 		CHECK(found > (counts[i] == 10 ? 300 : 950));
 	}

@@ -112,8 +112,10 @@ static int run_as_child(void *test_case)
 		return EXIT_SUCCESS;
 	printf("%c%s", '\0', current.reason);
 	fflush(stdout);
-	/* A case that ended early still holds memory; that is no leak to
-	 * report. */
+	/*
+	 * A case that ended early still holds memory; that is no leak to
+	 * report.
+	 */
 	_Exit(status == TEST_SKIP ? EXIT_SKIPPED : EXIT_CHECK_FAILED);
 }
 

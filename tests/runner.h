@@ -20,7 +20,8 @@ struct test_outcome {
 	char *output;
 };
 
-/* @selector is a suite's number, from 1, or part of a suite's or case's name.
+/*
+ * @selector is a suite's number, from 1, or part of a suite's or case's name.
  */
 bool test__matches(const char *selector, size_t number,
 		   const struct test_case *test_case);

@@ -101,7 +101,8 @@ static void test_false_sharing(void)
 		{ 64, { 28, 27, 29, 2.5, 2.6, 2.5, 2.5, 2.5 } },
 		{ 128, { 40, 41, 39, 22, 6, 6, 6.1, 6 } },
 		{ 256, { 90, 90, 90, 90, 90, 20, 21, 20 } },
-		/* Flat; a second hump; a step at the very end; a missing point.
+		/*
+		 * Flat; a second hump; a step at the very end; a missing point.
 		 */
 		{ 0, { 6.5, 6.4, 6.6, 6, 6, 6, 6, 6 } },
 		{ 0, { 28, 27, 29, 2.5, 20, 2.5, 2.5, 2.5 } },

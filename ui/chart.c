@@ -9,7 +9,8 @@
 #define LONGEST_BAR 50
 #define SHORTEST_BAR 4
 
-char *chart__bar(FILE *file, double columns)
+/* A bar of @columns, in eighths where the terminal has them. Allocated. */
+static char *draw_bar(FILE *file, double columns)
 {
 	static const char *const eighths[] = { "",  "▏", "▎", "▍",
 					       "▌", "▋", "▊", "▉" };
@@ -48,7 +49,7 @@ void chart__bars(FILE *file, const char *prefix, const struct bar *bars,
 	table__column(&table, ALIGN_LEFT, "");
 	table__column(&table, ALIGN_LEFT, "");
 	for (size_t i = 0; i < nr; i++) {
-		char *bar = chart__bar(
+		char *bar = draw_bar(
 			file,
 			longest > 0 ? room * (bars[i].length / longest) : 0);
 

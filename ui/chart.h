@@ -15,7 +15,5 @@ struct bar {
 /* One line a bar, each starting with @prefix, scaled from zero to fit. */
 void chart__bars(FILE *file, const char *prefix, const struct bar *bars,
 		 size_t nr);
-/* A bar of @columns, in eighths where the terminal has them. Allocated. */
-char *chart__bar(FILE *file, double columns);
 
 #endif

@@ -1,4 +1,5 @@
-/* The groups that this process runs in, and their limits, in cgroup v1 or v2.
+/*
+ * The groups that this process runs in, and their limits, in cgroup v1 or v2.
  */
 #ifndef PERFKIT_UTIL_CGROUP_H
 #define PERFKIT_UTIL_CGROUP_H

@@ -166,7 +166,8 @@ static int send_signal(const struct supervisor *sup, int signal)
 	    signal != SIGKILL)
 		return 0;
 	error = kill(sup->pid, signal) ? errno : 0;
-	/* After sudo it is not ours to signal, which matters only if it runs.
+	/*
+	 * After sudo it is not ours to signal, which matters only if it runs.
 	 */
 	if (error && has_ended(sup->pid) <= 0)
 		return fail_errno(error, "cannot signal process %d", sup->pid);
@@ -235,7 +236,8 @@ static int spend_time(struct supervisor *sup, int64_t spent)
 	bool expired = false;
 
 	if (sup->time_left) {
-		/* A long gap means that we were stopped; that is not its fault.
+		/*
+		 * A long gap means that we were stopped; that is not its fault.
 		 */
 		sup->time_left -= MIN(spent, 2 * NSEC_PER_MSEC * POLL_MS);
 		expired = sup->time_left <= 0;

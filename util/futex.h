@@ -9,7 +9,8 @@
 
 #include "util/base.h"
 
-/* @value2 is the count that the requeue operations take in the timeout's place.
+/*
+ * @value2 is the count that the requeue operations take in the timeout's place.
  */
 static inline int futex__call(atomic_uint *word, int op, bool shared,
 			      uint32_t value, long value2, atomic_uint *word2,

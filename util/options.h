@@ -36,7 +36,8 @@ struct opt {
 	const char *const *choices;
 	size_t offset;
 	int64_t min, max;
-	/* The default, or what a preset stores. Out of range means "not given".
+	/*
+	 * The default, or what a preset stores. Out of range means "not given".
 	 */
 	int64_t initial;
 	enum opt_type type;
@@ -56,8 +57,10 @@ struct opt {
 	OPT_ROW(kind, field_type, letter, name, owner, field), .min = (low), \
 							       .max = (high)
 
-/* Each starts a row: { OPT_INT('t', "threads", struct x, nr, 1, 9), .help = ...
- * } */
+/*
+ * Each starts a row: { OPT_INT('t', "threads", struct x, nr, 1, 9), .help = ...
+ * }
+ */
 #define OPT_FLAG(...) OPT_ROW(FLAG, bool, __VA_ARGS__)
 #define OPT_COUNTER(...) OPT_ROW(COUNTER, int, __VA_ARGS__)
 #define OPT_INT(...) OPT_NUMBER_ROW(INT, int64_t, __VA_ARGS__)

@@ -87,7 +87,8 @@ void histogram__add(struct histogram *histogram, double value)
 double histogram__percentile(const struct histogram *histogram, double percent)
 {
 	const struct stats *stats = &histogram->stats;
-	/* 99.9% of 1000 must be rank 999, though 99.9 is not exact in binary.
+	/*
+	 * 99.9% of 1000 must be rank 999, though 99.9 is not exact in binary.
 	 */
 	const double rank = ceil((double)stats->count * percent / 100 - 1e-7);
 	uint64_t seen = histogram->counts[0];

@@ -19,7 +19,8 @@
 #define LEFTOVER 0.25
 
 struct arena {
-	/* The point that the rival is asked to work on, and the one it is on.
+	/*
+	 * The point that the rival is asked to work on, and the one it is on.
 	 */
 	atomic_int asked APART;
 	atomic_int current APART;
@@ -130,8 +131,10 @@ int false_sharing__distance(const double times[FALSE_SHARING_POINTS])
 		return 0;
 	while (times[first_fast] > limit)
 		first_fast++;
-	/* One clean step, with a level stretch after it; anything else is
-	 * noise. */
+	/*
+	 * One clean step, with a level stretch after it; anything else is
+	 * noise.
+	 */
 	for (int point = first_fast; point < FALSE_SHARING_POINTS; point++)
 		if (times[point] > limit)
 			return 0;

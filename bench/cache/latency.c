@@ -15,8 +15,10 @@
 #define SMALLEST (4 * KIB)
 #define HUGE_PAGE (2 * MIB)
 #define MAX_CACHES 8
-/* Where the caches are unknown: past all but the largest, and no guess at a
- * line. */
+/*
+ * Where the caches are unknown: past all but the largest, and no guess at a
+ * line.
+ */
 #define BLIND_LARGEST (256 * MIB)
 #define BLIND_SPACING 256
 
@@ -116,8 +118,10 @@ static int latency_setup(struct trial *trial)
 	if (!buffer || trial__pin(trial, cpu))
 		return -1;
 	buffer += -(uintptr_t)buffer % HUGE_PAGE;
-	/* With small pages the curve also shows the TLB. EINVAL: there are no
-	 * others. */
+	/*
+	 * With small pages the curve also shows the TLB. EINVAL: there are no
+	 * others.
+	 */
 	if (madvise(buffer, rounded, MADV_HUGEPAGE) && errno != EINVAL)
 		return fail_errno(errno, "madvise failed");
 	if (link_lines(trial, buffer, nr, spacing))

@@ -21,7 +21,8 @@ int pairs__opponent(int nr, int step, int player)
 	const int circle = pairs__steps(nr);
 	const int opponent = (step - player + circle) % circle;
 
-	/* With an even number, the one outside meets whoever would meet itself.
+	/*
+	 * With an even number, the one outside meets whoever would meet itself.
 	 */
 	if (player == circle)
 		return (step + step % 2 * circle) / 2;
@@ -93,8 +94,10 @@ int pairs__pass(struct pairs *pairs)
 	const int nr = pairs->pool.nr;
 
 	for (pairs->step = 0; pairs->step < pairs__steps(nr); pairs->step++) {
-		/* Each pair faults in a fresh page, which so lies on its own
-		 * node. */
+		/*
+		 * Each pair faults in a fresh page, which so lies on its own
+		 * node.
+		 */
 		if (madvise(pairs->pages, (size_t)nr * getpagesize(),
 			    MADV_DONTNEED))
 			return fail_errno(errno, "madvise failed");

@@ -27,7 +27,8 @@ static int await_change(const struct worker *worker, const atomic_uint *ball,
 	return -1;
 }
 
-/* Gives the one-way time, and returns as await_change(): a late answer ends it.
+/*
+ * Gives the one-way time, and returns as await_change(): a late answer ends it.
  */
 static int time_batch(const struct worker *worker, atomic_uint *ball,
 		      double *time)

@@ -48,8 +48,10 @@ static int wait_work(struct worker *worker)
 
 	if (nr <= 0)
 		return nr ? worker__retry(worker, "epoll_wait") : 0;
-	/* Another worker may have emptied it. perf then spins for the next
-	 * write. */
+	/*
+	 * Another worker may have emptied it. perf then spins for the next
+	 * write.
+	 */
 	while (eventfd_read(event.data.fd, &value)) {
 		if (errno != EAGAIN)
 			return worker__fail(worker, errno, "read");

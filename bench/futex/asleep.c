@@ -8,7 +8,8 @@
 /* Yield this many times before sleeping between looks. */
 #define YIELDS 64
 #define NAP (50 * NSEC_PER_USEC)
-/* With no way to ask, the best there is; a short count then spoils the round.
+/*
+ * With no way to ask, the best there is; a short count then spoils the round.
  */
 #define BLIND_PAUSE NSEC_PER_MSEC
 

@@ -3,7 +3,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-/* Newer than many distributions' headers, and the same on every architecture.
+/*
+ * Newer than many distributions' headers, and the same on every architecture.
  */
 #define NR_FUTEX_WAITV 449
 #define NR_FUTEX_WAKE 454
@@ -88,7 +89,8 @@ static int probed(struct futex_trial *futex, int result, const char *call,
 {
 	if (result >= 0 || errno == EAGAIN)
 		return 0;
-	/* EPERM is how container runtimes refuse calls that they do not know.
+	/*
+	 * EPERM is how container runtimes refuse calls that they do not know.
 	 */
 	if (errno == ENOSYS || errno == EPERM)
 		return trial__unsupported(
@@ -126,17 +128,12 @@ static int hash_size(void)
 
 static int set_hash_size(struct futex_trial *futex)
 {
-	if (hash_size() < 0 && errno == EINVAL)
-		return trial__unsupported(
-			&futex->trial,
-			"--buckets needs Linux 6.17 or later, built with the private futex hash");
-	if (prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets,
-		  0L, 0L))
-		return fail_errno(errno,
-				  "cannot set the futex hash to %" PRId64
-				  " buckets",
-				  futex->buckets);
-	return 0;
+	if (!prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets, 0L, 0L))
+		return 0;
+	/* The size was checked before, so it is the request that is unknown. */
+	if (errno == EINVAL)
+		return trial__unsupported(&futex->trial, "--buckets needs Linux 6.17 or later, built with the private futex hash");
+	return fail_errno(errno, "cannot set the futex hash to %" PRId64 " buckets", futex->buckets);
 }
 
 int futex__resolve(struct trial *trial)
@@ -165,7 +162,8 @@ int futex__setup(struct trial *trial)
 int futex__finish(struct trial *trial)
 {
 	const struct futex_trial *futex = (struct futex_trial *)trial;
-	/* Asked afterwards, since the kernel grows the hash with the threads.
+	/*
+	 * Asked afterwards, since the kernel grows the hash with the threads.
 	 */
 	const int buckets = futex->shared ? 0 : hash_size();
 	/* A kernel that does not know the question has only the global hash. */

@@ -1,4 +1,5 @@
-/* Take a priority-inheritance lock in the kernel, hold it briefly, release it.
+/*
+ * Take a priority-inheritance lock in the kernel, hold it briefly, release it.
  */
 #include "bench/futex/futex.h"
 

@@ -83,8 +83,10 @@ static int start_waiters(struct waiters *waiters)
 	return pool__start(&waiters->pool, &waiters->futex.trial);
 }
 
-/* The kernel restarts FUTEX_WAIT_REQUEUE_PI after a signal, unless the word
- * moved. */
+/*
+ * The kernel restarts FUTEX_WAIT_REQUEUE_PI after a signal, unless the word
+ * moved.
+ */
 static void void_both_banks(struct trial *trial)
 {
 	struct waiters *waiters = (struct waiters *)trial;

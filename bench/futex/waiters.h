@@ -30,7 +30,8 @@ struct waiters {
 	bool uncountable;
 	/* Each notes in its result when it began to run again. */
 	bool stamped;
-	/* With --classic: how long to pause, and whether to end as perf's do.
+	/*
+	 * With --classic: how long to pause, and whether to end as perf's do.
 	 */
 	int64_t classic_pause;
 	bool unwinding;

@@ -15,7 +15,8 @@ static int sleep_on_all(struct worker *worker, atomic_uint *words,
 static int waitv_round(struct trial *trial)
 {
 	struct waiters *waiters = (struct waiters *)trial;
-	/* A different word each round, so that a constant answer cannot pass.
+	/*
+	 * A different word each round, so that a constant answer cannot pass.
 	 */
 	const int index = (int)(trial->rounds % waiters->nr_words);
 	const int outcome = waiters__time_wake(waiters, index);

@@ -53,8 +53,10 @@ int mem__resolve(struct trial *trial)
 
 static int open_cycles(struct trial *trial)
 {
-	/* Pinned, so that it never takes turns with others and counts only a
-	 * part. */
+	/*
+	 * Pinned, so that it never takes turns with others and counts only a
+	 * part.
+	 */
 	struct perf_event_attr attr = { .size = sizeof(attr),
 					.type = PERF_TYPE_HARDWARE,
 					.config = PERF_COUNT_HW_CPU_CYCLES,

@@ -1,4 +1,5 @@
-/* Whole messages over pipes and sockets, for the main thread and for workers.
+/*
+ * Whole messages over pipes and sockets, for the main thread and for workers.
  */
 #ifndef PERFKIT_BENCH_SCHED_CHANNEL_H
 #define PERFKIT_BENCH_SCHED_CHANNEL_H
@@ -10,7 +11,8 @@ struct channel {
 	struct trial *trial;
 	struct worker *worker; /* NULL in the main thread */
 	int in, out;
-	/* If the descriptors do not block: an epoll instance that watches @in.
+	/*
+	 * If the descriptors do not block: an epoll instance that watches @in.
 	 */
 	int epoll;
 };

@@ -66,7 +66,8 @@ static int open_group(struct worker *worker)
 
 	if (worker->index % PER_GROUP)
 		return 0;
-	/* Or each process would inherit, and at its exit close, every group's.
+	/*
+	 * Or each process would inherit, and at its exit close, every group's.
 	 */
 	if (index && !state->threads)
 		close_group(&state->groups[index - 1]);

@@ -82,8 +82,10 @@ static int enter_cgroups(const struct pipe_bench *state)
 static int pipe_setup(struct trial *trial)
 {
 	struct pipe_bench *state = (struct pipe_bench *)trial;
-	/* Each on pages of its own, so that the threads share nothing by
-	 * chance. */
+	/*
+	 * Each on pages of its own, so that the threads share nothing by
+	 * chance.
+	 */
 	const size_t half = roundup(state->size, 64 * KIB);
 
 	state->message = trial__map(trial, 2 * half);

@@ -63,7 +63,8 @@ static int notify_loop(struct trial *trial, int64_t count)
 	while (count) {
 		if (!answer_one(state->listener))
 			count--;
-		/* ENOENT: a signal withdrew the call, and it will come again.
+		/*
+		 * ENOENT: a signal withdrew the call, and it will come again.
 		 */
 		else if (errno == ENOENT ?
 				 trial__check(trial) :
@@ -98,7 +99,8 @@ static int notify_setup(struct trial *trial)
 	struct seccomp_notify *state = (struct seccomp_notify *)trial;
 
 	state->listener = listen_to_filter();
-	/* EBUSY: a container's runtime already holds the one listener allowed.
+	/*
+	 * EBUSY: a container's runtime already holds the one listener allowed.
 	 */
 	if (state->listener < 0 && (errno == ENOSYS || errno == EINVAL ||
 				    errno == EPERM || errno == EBUSY))

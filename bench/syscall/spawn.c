@@ -32,7 +32,8 @@ static int await_child(struct trial *trial, pid_t pid)
 	return status ? -1 : 0;
 }
 
-/* A plain fork(): the child ends by itself, and more calls would be timed too.
+/*
+ * A plain fork(): the child ends by itself, and more calls would be timed too.
  */
 static int spawn(struct trial *trial, int64_t count, bool exec)
 {

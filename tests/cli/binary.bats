@@ -78,7 +78,10 @@ load helpers
 }
 
 @test "test: a case past its deadline is one FAILED! line and status 1" {
-	expect 1 perfkit test --timeout 1ms 'slow to block'
+	strace -o /dev/null true || skip 'strace does not work here'
+	# Held for two seconds, so that it cannot finish first on a busy machine.
+	expect 1 strace -f -qq -o /dev/null -e trace=setitimer -e inject=setitimer:delay_exit=2s:when=1 \
+		perfkit test --timeout 1ms 'slow to block'
 	[ "$(grep -c 'FAILED!' <<<"$output")" -eq 1 ]
 	prints 'did not finish within 1ms'
 	[ "${lines[-1]}" = '0 passed, 1 failed, 0 skipped' ]

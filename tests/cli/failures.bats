@@ -38,7 +38,7 @@ STRACE=(strace -f -qq -o /dev/null)
 
 @test "an allocation that fails inside a library does not change the answer" {
 	needs_strace
-	command -v python3 gcc || skip 'needs python3 and gcc'
+	command -v python3 || skip 'needs python3'
 	ldd "$PERFKIT" | grep -q libbsd || skip 'needs a dynamically linked binary'
 	! ldd "$PERFKIT" | grep -q 'lib.*san' || skip 'a sanitizer has its own allocator'
 	expect 0 env PERFKIT="$PERFKIT" "$ROOT/tests/faults/run.sh" --only '^cpuid --(dump|json --sysroot)' \
@@ -93,4 +93,15 @@ STRACE=(strace -f -qq -o /dev/null)
 			perfkit "${words[@]}" --json
 		[ -z "$output" ]
 	done
+}
+
+@test "a torn line swallows no record, even when the file cannot be looked into" {
+	needs_strace
+	printf '{"torn' >saved
+	refuses 1 "cannot open" "${STRACE[@]}" -P "$PWD/saved" -e inject=openat:error=EMFILE:when=2 \
+		perfkit bench syscall basic -l 1 -o "$PWD/saved"
+	expect 0 "${STRACE[@]}" -P "$PWD/saved" -e inject=pread64:error=EIO \
+		perfkit bench syscall basic -l 1 -o "$PWD/saved"
+	output=$(tail -1 saved)
+	holds '.status == "ok"'
 }

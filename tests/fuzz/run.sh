@@ -5,6 +5,7 @@
 . "$(dirname "$0")/../../scripts/lib.sh"
 
 out=build/fuzz
+fetched=build/libraries/$(uname -m)
 flags=(-O1 -gline-tables-only '-fsanitize=address,undefined,float-cast-overflow' -fno-sanitize-recover=all)
 limits=(-max_total_time=180 -timeout=25)
 sample=
@@ -46,7 +47,8 @@ fuzz() {
 	[ -z "$sample" ] || corpus=$scratch/corpus/$target
 	mkdir -p "$corpus" "$scratch/$target" "$out/found"
 	clang -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 "${flags[@]}" -fsanitize=fuzzer -o "$out/$target" \
-		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" -lbsd -ljansson -lm
+		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" \
+		-isystem "$fetched/include" -L"$fetched/lib" -lbsd -lmd -ljansson -lm
 	cd "$scratch/$target"
 	"$top/$out/$target" "${limits[@]}" -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
 		-artifact_prefix="$top/$out/found/$target-" "$corpus" "$top/tests/fuzz/seeds/$target"

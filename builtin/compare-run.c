@@ -1,4 +1,4 @@
-#include "builtin/trial.h"
+#include "builtin/compare-run.h"
 
 #include <errno.h>
 #include <fcntl.h>

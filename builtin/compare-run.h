@@ -1,6 +1,6 @@
 /* Runs compare's shell commands, and collects the records that they yield. */
-#ifndef PERFKIT_BUILTIN_TRIAL_H
-#define PERFKIT_BUILTIN_TRIAL_H
+#ifndef PERFKIT_BUILTIN_COMPARE_RUN_H
+#define PERFKIT_BUILTIN_COMPARE_RUN_H
 
 #include "results/record.h"
 #include "ui/progress.h"
