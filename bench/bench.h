@@ -88,7 +88,8 @@ struct benchmark {
 	 */
 	const char *each;
 	const char *const *each_help;
-	/* An option that is swept unless given, and its list: allocated, or NULL after an error. */
+	/* An option that is swept unless given, and its list: allocated, or
+	 * NULL after an error. */
 	const char *swept;
 	char *(*default_sweep)(const struct cpuset *cpus);
 };

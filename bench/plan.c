@@ -99,7 +99,10 @@ static int add_implied_axes(struct axes *axes, struct plan *plan,
 		char *list = bench->default_sweep(&base->cpus);
 
 		plan->machine_failed = !list;
-		if (!list || add_default_axis(axes, opt__find(bench->options, bench->swept), list))
+		if (!list ||
+		    add_default_axis(axes,
+				     opt__find(bench->options, bench->swept),
+				     list))
 			return -1;
 	}
 	if (!bench->each)

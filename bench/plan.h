@@ -11,8 +11,8 @@ struct plan {
 	size_t nr_points;
 	/* Runs of this many points differ only in the benchmark's "each". */
 	size_t group;
- /* If planning failed: it was for want of facts, and not bad usage. */
- bool machine_failed;
+	/* If planning failed: it was for want of facts, and not bad usage. */
+	bool machine_failed;
 };
 
 /*

@@ -214,7 +214,9 @@ static int run_session(struct session *session)
 	if (choose_cpus(session))
 		return STATUS_FAILED;
 	if (make_plans(session))
- return session->plans[session->nr_plans - 1].machine_failed ? STATUS_FAILED : STATUS_USAGE;
+		return session->plans[session->nr_plans - 1].machine_failed ?
+			       STATUS_FAILED :
+			       STATUS_USAGE;
 	if (record__new_invocation(&session->invocation) ||
 	    bench_output__open(&session->output, &session->line) ||
 	    signals__catch())

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin/judge.h"
 #include "builtin/compare-run.h"
+#include "builtin/judge.h"
 #include "results/params.h"
 #include "results/ranks.h"
 #include "results/store.h"

@@ -41,8 +41,9 @@ int store__open(struct store *store, const char *path)
 }
 
 /*
- * On a local file O_APPEND alone keeps records apart. The lock only stops a write in progress
- * from looking like a torn line, so going on without it risks a blank line.
+ * On a local file O_APPEND alone keeps records apart. The lock only stops a
+ * write in progress from looking like a torn line, so going on without it risks
+ * a blank line.
  */
 static bool try_lock(int fd)
 {
@@ -64,7 +65,8 @@ static bool ends_mid_line(int fd)
 	/* In doubt, yes: a blank line costs nothing, a glued one a record. */
 	if (fstat(fd, &status))
 		return true;
-	return status.st_size && (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
+	return status.st_size &&
+	       (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
 }
 
 /* Returns an errno. Past ulimit -f, the result must still reach stdout. */

@@ -49,9 +49,10 @@ void chart__bars(FILE *file, const char *prefix, const struct bar *bars,
 	table__column(&table, ALIGN_LEFT, "");
 	table__column(&table, ALIGN_LEFT, "");
 	for (size_t i = 0; i < nr; i++) {
-		char *bar = draw_bar(
-			file,
-			longest > 0 ? room * (bars[i].length / longest) : 0);
+		char *bar = draw_bar(file,
+				     longest > 0 ?
+					     room * (bars[i].length / longest) :
+					     0);
 
 		table__cell(&table, "%s", bars[i].label.text);
 		table__cell(&table, "%s", bars[i].figure.text);

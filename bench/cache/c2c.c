@@ -83,8 +83,8 @@ static int c2c_setup(struct trial *trial)
 	if (!state->cells)
 		return -1;
 	topology = topology__new(&trial->cpus);
- if (!topology)
- return -1;
+	if (!topology)
+		return -1;
 	for (int b = 1; b < pool->nr; b++)
 		for (int a = 0; a < b; a++)
 			state->cells[pairs__index(a, b)].relation =

@@ -151,7 +151,8 @@ static int find_two_cores(const struct cpuset *cpus, struct cpuset *pair)
 
 	if (!topology)
 		return -1;
-	while (other >= 0 && topology__relation(topology, first, other) == CPU_RELATION_SMT)
+	while (other >= 0 &&
+	       topology__relation(topology, first, other) == CPU_RELATION_SMT)
 		other = cpuset__next(cpus, other);
 	topology__delete(topology);
 	if (other >= 0) {
@@ -216,9 +217,9 @@ json_t *false_sharing__measure(const struct cpuset *cpus)
 {
 	struct cpuset pair = { 0 };
 
- if (find_two_cores(cpus, &pair))
- return NULL;
- if (cpuset__empty(&pair))
+	if (find_two_cores(cpus, &pair))
+		return NULL;
+	if (cpuset__empty(&pair))
 		return outcome(
 			0, NULL, json_array(),
 			cpuset__count(cpus) < 2 ?

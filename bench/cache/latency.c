@@ -143,7 +143,7 @@ static char *latency_sizes(const struct cpuset *cpus)
 	int64_t size = SMALLEST;
 	char *list = nr < 0 ? NULL : xasprintf("%" PRId64, size);
 
- while (list && size < largest) {
+	while (list && size < largest) {
 		size = powerof2(size) ? size / 2 * 3 : size / 3 * 4;
 		text__append(&list, ",%" PRId64, size);
 	}

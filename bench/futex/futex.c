@@ -128,12 +128,17 @@ static int hash_size(void)
 
 static int set_hash_size(struct futex_trial *futex)
 {
-	if (!prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets, 0L, 0L))
+	if (!prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets,
+		   0L, 0L))
 		return 0;
 	/* The size was checked before, so it is the request that is unknown. */
 	if (errno == EINVAL)
-		return trial__unsupported(&futex->trial, "--buckets needs Linux 6.17 or later, built with the private futex hash");
-	return fail_errno(errno, "cannot set the futex hash to %" PRId64 " buckets", futex->buckets);
+		return trial__unsupported(
+			&futex->trial,
+			"--buckets needs Linux 6.17 or later, built with the private futex hash");
+	return fail_errno(errno,
+			  "cannot set the futex hash to %" PRId64 " buckets",
+			  futex->buckets);
 }
 
 int futex__resolve(struct trial *trial)
