@@ -110,7 +110,7 @@ Commands get these:
 	With this perfkit's directory first.
 
 *PERFKIT_BENCH_OPTS*
-	Yours, after *--time 10ms --repeat 1* unless you gave *--time* or
+	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
 	*--rounds* there. A length or a *--repeat* on a command's own line
 	overrides both.
 

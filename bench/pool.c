@@ -35,16 +35,23 @@ static int make_way(const struct trial *trial)
 	return setpriority(PRIO_PROCESS, gettid(), PRIO_MAX - 1);
 }
 
-/*
- * Each places itself: glibc's way waits on a futex, and aborts if that fails.
- */
+/* By itself: glibc's way waits on a futex, and aborts if that fails. */
+static int place(const struct worker *worker)
+{
+	if (worker->cpu >= 0)
+		return cpuset__pin(worker->cpu);
+	/* It floats already, unless it was started by a pinned thread. */
+	return worker->pool->from_pinned ?
+		       cpuset__set_affinity(worker->pool->cpus) :
+		       0;
+}
+
 static void *run_thread(void *arg)
 {
 	struct worker *worker = arg;
 
 	worker->tid = gettid();
-	if (worker->cpu < 0 ? cpuset__set_affinity(worker->pool->cpus) :
-			      cpuset__pin(worker->cpu))
+	if (place(worker))
 		worker__fail(worker, errno,
 			     "sched_setaffinity (has a CPU gone offline?)");
 	else if (make_way(worker->trial))
@@ -165,6 +172,7 @@ int pool__start(struct pool *pool, struct trial *trial)
 		return -1;
 	memset(pool->meeting, 0, sizeof(*pool->meeting));
 	pool->gatherings = 0;
+	pool->from_pinned = trial->pinned;
 	trial->steps++;
 
 	/* Workers inherit the mask, which leaves these to the main thread. */

@@ -68,6 +68,7 @@ struct pool {
 	struct pool_meeting *meeting;
 	uint32_t gatherings;
 	int nr_running;
+	bool from_pinned;
 };
 
 /* What workers have to tell the main thread, in memory that all share. */

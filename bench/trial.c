@@ -212,7 +212,8 @@ int trial__sleep_until(struct trial *trial, int64_t deadline)
 
 int trial__pin(struct trial *trial, int cpu)
 {
-	if (trial->config.pin != PIN_NONE && cpuset__pin(cpu))
+	trial->pinned = trial->config.pin != PIN_NONE;
+	if (trial->pinned && cpuset__pin(cpu))
 		return fail_errno(errno, "cannot run on CPU %d", cpu);
 	return 0;
 }

@@ -53,7 +53,7 @@ struct trial {
 	int *fds;
 	size_t nr_pools, nr_mappings, nr_fds;
 	struct worker_news *news;
-	bool failed;
+	bool failed, pinned;
 
 	uint64_t steps, last_activity;
 	unsigned int last_tick, idle_ticks;

@@ -20,7 +20,7 @@
  * run the figure is the median of the rounds; ten runs would have about one
  * round each, and their mean would take in every outlier.
  */
-#define SHORT_TRIAL "--time 10ms --repeat 1"
+#define SHORT_TRIAL "--time 5ms --repeat 1"
 
 #define STDERR_SHOWN ((size_t)(16 * KIB))
 
