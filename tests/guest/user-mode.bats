@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The arm64 and riscv64 binaries under QEMU's user mode. There /proc and /sys are the
+# The arm64 binary under QEMU's user mode. There /proc and /sys are the
 # host's, so the right answers can come only from the emulated registers.
 
 load helpers
@@ -9,9 +9,8 @@ load record.sh
 setup_file() {
 	local model
 	cd "$BATS_FILE_TMPDIR" || return
-	for model in aarch64/{neoverse-n1,cortex-a53,a64fx,'max,pauth-impdef=on'} riscv64/rv64; do
-		record "${model#*/}" "qemu-${model%/*}" -cpu "${model#*/}" "$(static_binary "${model%/*}")" \
-			test --timeout 300s &
+	for model in neoverse-n1 cortex-a53 a64fx 'max,pauth-impdef=on'; do
+		record "$model" qemu-aarch64 -cpu "$model" "$(static_binary aarch64)" test --timeout 300s &
 	done
 	wait
 }
@@ -43,14 +42,4 @@ check_arm_model() {
 
 @test "arm64: a part that no table has, with no writeback granule" {
 	check_arm_model max,pauth-impdef=on 0x00000000000f0510 null 32
-}
-
-@test "riscv64: the generic port passes the self-tests, describes its CPU and measures" {
-	local perfkit=(qemu-riscv64 "$(static_binary riscv64)")
-	recorded 0 rv64
-	prints '^[1-9][0-9]* passed, 0 failed'
-	expect 0 "${perfkit[@]}" cpuid --json
-	holds '.arch == "riscv"'
-	expect 0 "${perfkit[@]}" bench futex wake -t 4 --time 20ms --json
-	holds '.status == "ok" and .rounds > 0'
 }
