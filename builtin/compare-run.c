@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "builtin/judge.h"
+#include "ui/term.h"
 #include "util/child.h"
 #include "util/file.h"
 #include "util/signals.h"
@@ -174,7 +175,6 @@ static int collect(const struct shell_job *job, const struct child_output *out,
 		return -1;
 	if (json_array_size(records) && !loader.nr_damaged)
 		return 0;
-	progress__clear(job->runner->progress);
 	if (loader.nr_damaged)
 		return fail("'%s' yielded a damaged record", job->command);
 	return fail(
@@ -187,7 +187,6 @@ static int check_end(const struct shell_job *job,
 {
 	if (!result->timed_out && !result->status)
 		return 0;
-	progress__clear(job->runner->progress);
 	if (result->timed_out)
 		return fail("'%s' timed out after %s; see --timeout",
 			    job->command,
@@ -199,14 +198,8 @@ static int check_end(const struct shell_job *job,
 /* The end of it, where the cause usually is. */
 static void show_stderr(const struct child_output *err)
 {
-	char *rest = err->text + err->length - MIN(err->length, STDERR_SHOWN);
-
-	while (rest && *rest) {
-		char *line = text__printable(strsep(&rest, "\n"));
-
-		fprintf(stderr, "  %s\n", line);
-		free(line);
-	}
+	term__quote(stderr, "  ",
+		    err->text + err->length - MIN(err->length, STDERR_SHOWN));
 }
 
 int trial_runner__run(const struct trial_runner *runner, const char *command,

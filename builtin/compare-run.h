@@ -3,12 +3,10 @@
 #define PERFKIT_BUILTIN_COMPARE_RUN_H
 
 #include "results/record.h"
-#include "ui/progress.h"
 #include "util/orphans.h"
 
 struct trial_runner {
 	int64_t timeout;
-	struct progress *progress; /* wiped before any complaint */
 	void (*tick)(void *arg);
 	void *arg;
 	char *records_path;

@@ -8,6 +8,7 @@
 #include "results/params.h"
 #include "results/ranks.h"
 #include "results/store.h"
+#include "ui/progress.h"
 #include "util/random.h"
 #include "util/signals.h"
 
@@ -225,7 +226,6 @@ static int measure(struct compare *compare)
 	compare->random.state = compare->seed;
 	compare->fewest_pairs = ranks__fewest(true, 1);
 	compare->runner = (struct trial_runner){ .timeout = compare->timeout,
-						 .progress = &compare->progress,
 						 .tick = show_progress,
 						 .arg = compare };
 	progress__start(&compare->progress, 200 * NSEC_PER_MSEC);

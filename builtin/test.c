@@ -80,19 +80,6 @@ static bool selected(const struct test_command *test, size_t number,
 	return test->selectors.nr == test->list;
 }
 
-static void print_output(const char *prefix, const char *output)
-{
-	char *lines = xstrdup(output);
-
-	for (char *rest = lines; rest && *rest;) {
-		char *line = text__printable(strsep(&rest, "\n"));
-
-		printf("%s%s\n", prefix, line);
-		free(line);
-	}
-	free(lines);
-}
-
 static void print_verdict(const struct test_outcome *outcome)
 {
 	if (outcome->status == TEST_OK)
@@ -155,8 +142,9 @@ static void report(struct test_command *test, size_t number,
 		print_verdict(outcome);
 	}
 	if (outcome->status == TEST_FAIL || test->verbose)
-		print_output(test->format == FORMAT_TAP ? "# " : "       ",
-			     outcome->output);
+		term__quote(stdout,
+			    test->format == FORMAT_TAP ? "# " : "       ",
+			    outcome->output);
 }
 
 static void print_title(const struct test_command *test, size_t number)

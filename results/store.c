@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -69,19 +68,6 @@ static bool ends_mid_line(int fd)
 	       (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
 }
 
-/* Returns an errno. Past ulimit -f, the result must still reach stdout. */
-static int write_text(int fd, const char *text)
-{
-	const struct sigaction ignore = { .sa_handler = SIG_IGN };
-	struct sigaction old;
-	int error;
-
-	if (sigaction(SIGXFSZ, &ignore, &old))
-		return errno;
-	error = file__write_all(fd, text, strlen(text)) ? errno : 0;
-	return sigaction(SIGXFSZ, &old, NULL) ? errno : error;
-}
-
 int store__append(struct store *store, const json_t *record)
 {
 	const bool regular = store->read_fd >= 0;
@@ -96,7 +82,7 @@ int store__append(struct store *store, const json_t *record)
 	text = xasprintf("%s%s",
 			 regular && ends_mid_line(store->read_fd) ? "\n" : "",
 			 line);
-	error = write_text(store->fd, text);
+	error = file__write_all(store->fd, text, strlen(text)) ? errno : 0;
 	if (locked && flock(store->fd, LOCK_UN) && !error)
 		error = errno;
 	free(text);

@@ -65,6 +65,19 @@ void term__print(FILE *file, enum style style, const char *format, ...)
 		fputs("\033[0m", file);
 }
 
+void term__quote(FILE *file, const char *prefix, const char *text)
+{
+	char *lines = xstrdup(text);
+
+	for (char *rest = lines; rest && *rest;) {
+		char *line = text__printable(strsep(&rest, "\n"));
+
+		fprintf(file, "%s%s\n", prefix, line);
+		free(line);
+	}
+	free(lines);
+}
+
 void term__wrap(FILE *file, int indent, const char *text)
 {
 	const int width = term__width(file);
