@@ -21,8 +21,9 @@ CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 NATIVE_x86_64 := x86
 NATIVE_aarch64 := arm64
 
-SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c builtin/*.c tests/*.c \
-	bench/*.c bench/*/*.c ui/*.c results/*.c arch/*.c arch/*/*.c util/*.c)) \
+LAYERS := builtin cli bench harness ui analysis record arch util
+SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c tests/unit/*.c \
+	$(LAYERS:=/*.c) $(LAYERS:=/*/*.c))) \
 	$(wildcard arch/$(or $(NATIVE_$(CPU)),generic)/native.c))
 OBJECTS := $(SOURCES:%.c=$(OBJ)/%.o)
 PAGES := $(patsubst Documentation/%.scd,%,$(wildcard Documentation/*.1.scd))
@@ -32,7 +33,7 @@ FETCHED := $(wildcard build/libraries/$(CPU))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wundef -Wvla -Wwrite-strings $(if $(filter 1,$(WERROR)),-Werror)
-ALL_CPPFLAGS := -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VERSION='"$(VERSION)"' \
+ALL_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VERSION='"$(VERSION)"' \
 	$(FETCHED:%=-isystem %/include) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
@@ -144,8 +145,8 @@ fuzz:
 
 # Linting. FILES='a.c b.sh' narrows it.
 
-TREE := $(sort $(shell find perfkit.c .ci arch bench builtin completion packaging results \
-	scripts tests ui util -type f 2>/dev/null))
+TREE := $(sort $(shell find perfkit.c $(LAYERS) .ci completion include packaging scripts \
+	tests -type f 2>/dev/null))
 FILES := $(TREE)
 C_FILES := $(filter %.c %.h,$(FILES))
 SHELL_FILES := $(filter %.sh %.bash %.bats .ci/run,$(FILES))

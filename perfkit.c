@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "builtin/complete.h"
-#include "builtin/perf-link.h"
-#include "builtin/process.h"
+#include "cli/complete.h"
+#include "cli/perf-link.h"
+#include "cli/process.h"
 
 const struct command *const commands[] = {
 	&cmd_bench,  &cmd_cpuid, &cmd_cacheline, &cmd_compare, &cmd_diff,

@@ -5,7 +5,7 @@
 #ifndef PERFKIT_BENCH_BENCH_H
 #define PERFKIT_BENCH_BENCH_H
 
-#include "results/record.h"
+#include "record/record.h"
 #include "util/options.h"
 
 struct printer;

@@ -4,7 +4,7 @@
  */
 
 #include "bench/printer.h"
-#include "ui/term.h"
+#include "ui/term/term.h"
 #include "ui/units.h"
 #include "ui/views.h"
 

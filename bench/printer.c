@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-#include "ui/term.h"
+#include "ui/term/term.h"
 #include "ui/units.h"
 #include "util/clock.h"
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "bench/harness.h"
-#include "builtin/bench-output.h"
+#include "harness/harness.h"
+#include "cli/bench-output.h"
 #include "util/child.h"
 #include "util/signals.h"
 

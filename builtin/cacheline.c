@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "bench/cache/false-sharing.h"
-#include "builtin/subject.h"
-#include "results/hardware.h"
-#include "ui/hardware.h"
+#include "cli/subject.h"
+#include "record/hardware.h"
+#include "ui/views/hardware.h"
 #include "util/signals.h"
 
 struct cacheline_command {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin/compare-run.h"
-#include "builtin/judge.h"
-#include "results/params.h"
-#include "results/ranks.h"
-#include "results/store.h"
-#include "ui/progress.h"
+#include "cli/compare-run.h"
+#include "cli/judge.h"
+#include "record/params.h"
+#include "analysis/ranks.h"
+#include "record/store.h"
+#include "ui/term/progress.h"
 #include "util/random.h"
 #include "util/signals.h"
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "arch/mapfile.h"
-#include "builtin/subject.h"
-#include "results/hardware.h"
-#include "results/machine.h"
-#include "ui/hardware.h"
+#include "cli/subject.h"
+#include "record/hardware.h"
+#include "record/machine.h"
+#include "ui/views/hardware.h"
 
 struct cpuid_command {
 	struct subject subject;

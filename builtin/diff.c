@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin/judge.h"
+#include "cli/judge.h"
 
 struct diff {
 	struct judge judge;

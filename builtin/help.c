@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "ui/term.h"
+#include "ui/term/term.h"
 
 static void list_commands(void)
 {

@@ -9,10 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "builtin/judge.h"
-#include "results/archive.h"
-#include "ui/report.h"
-#include "ui/verdicts.h"
+#include "cli/judge.h"
+#include "analysis/archive.h"
+#include "ui/views/report.h"
+#include "ui/views/verdicts.h"
 #include "util/clock.h"
 #include "util/file.h"
 

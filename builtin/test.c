@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "results/record.h"
-#include "tests/runner.h"
-#include "ui/term.h"
+#include "record/record.h"
+#include "tests/unit/runner.h"
+#include "ui/term/term.h"
 #include "util/number.h"
 #include "util/signals.h"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "results/shapes.h"
-#include "ui/chart.h"
-#include "ui/figures.h"
+#include "analysis/shapes.h"
+#include "ui/term/chart.h"
+#include "ui/views/figures.h"
 #include "ui/units.h"
 #include "ui/views.h"
 

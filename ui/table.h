@@ -2,7 +2,7 @@
 #ifndef PERFKIT_UI_TABLE_H
 #define PERFKIT_UI_TABLE_H
 
-#include "ui/term.h"
+#include "ui/term/term.h"
 
 enum align {
 	ALIGN_LEFT,

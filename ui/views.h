@@ -2,7 +2,7 @@
 #ifndef PERFKIT_UI_VIEWS_H
 #define PERFKIT_UI_VIEWS_H
 
-#include "results/record.h"
+#include "record/record.h"
 
 /* An array of one benchmark's records: a table, a chart and any steps. */
 void view__sweep(FILE *file, const json_t *records);

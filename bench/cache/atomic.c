@@ -1,6 +1,6 @@
 /* Threads update counters that are one word, neighbours, or far apart. */
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "ui/units.h"
 #include "util/number.h"
 

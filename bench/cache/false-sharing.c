@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "arch/topology.h"
-#include "bench/harness.h"
+#include "harness/harness.h"
 #include "util/stats.h"
 
 #define MEASURING_TIME (120 * NSEC_PER_MSEC)

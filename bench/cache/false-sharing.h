@@ -2,7 +2,7 @@
 #ifndef PERFKIT_BENCH_CACHE_FALSE_SHARING_H
 #define PERFKIT_BENCH_CACHE_FALSE_SHARING_H
 
-#include "results/record.h"
+#include "record/record.h"
 
 /* The distances tried: this, doubled again and again. */
 #define FALSE_SHARING_NEAREST 8

@@ -5,7 +5,7 @@
 
 #include "arch/topology.h"
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "ui/units.h"
 #include "util/file.h"
 #include "util/number.h"

@@ -3,7 +3,7 @@
 #define PERFKIT_BENCH_CACHE_PAIRS_H
 
 #include "bench/cache/rally.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 
 /* A benchmark's state begins with this. */
 struct pairs {

@@ -2,7 +2,7 @@
 #ifndef PERFKIT_BENCH_CACHE_RALLY_H
 #define PERFKIT_BENCH_CACHE_RALLY_H
 
-#include "bench/pool.h"
+#include "harness/pool.h"
 
 struct rally {
 	double time; /* one way, in ns */

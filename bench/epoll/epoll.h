@@ -5,7 +5,7 @@
 #include <sys/epoll.h>
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "util/random.h"
 
 #define EPOLL_CLASSIC_TIME (8 * NSEC_PER_SEC)

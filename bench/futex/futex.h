@@ -3,7 +3,7 @@
 #define PERFKIT_BENCH_FUTEX_FUTEX_H
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "util/futex.h"
 
 #define MAX_BUCKETS (1 << 30)

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "bench/plan.h"
+#include "harness/plan.h"
 
 #define FILL_STEP ((size_t)(16 * MIB))
 

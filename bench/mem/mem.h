@@ -3,7 +3,7 @@
 #define PERFKIT_BENCH_MEM_MEM_H
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "util/number.h"
 
 struct mem_trial {

@@ -4,7 +4,7 @@
 #ifndef PERFKIT_BENCH_SCHED_CHANNEL_H
 #define PERFKIT_BENCH_SCHED_CHANNEL_H
 
-#include "bench/trial.h"
+#include "harness/trial.h"
 
 /* One party's end. */
 struct channel {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 
 /* Newer than many distributions' headers. */
 #define IOCTL_SET_FLAGS _IOW(SECCOMP_IOC_MAGIC, 4, uint64_t)

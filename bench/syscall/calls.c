@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 
 static int basic_loop(struct trial *trial UNUSED, int64_t count)
 {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "bench/printer.h"
-#include "bench/trial.h"
+#include "harness/trial.h"
 #include "util/child.h"
 
 #define PROGRAM "/bin/true"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "builtin/process.h"
+#include "cli/process.h"
 #include "util/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,7 +1,7 @@
 /* Records, through all that report, diff and compare do with them. */
 #include <stdlib.h>
 
-#include "builtin/judge.h"
+#include "cli/judge.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Each side gets the record, as if both commands had printed it. */

@@ -1,0 +1,311 @@
+#include "cli/bench-line.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/measure.h"
+#include "harness/plan.h"
+
+#define ENVIRONMENT "PERFKIT_BENCH_OPTS"
+#define MAX_TRIALS 100000
+
+static const char *const formats[] = { BASIC_FORMAT_NAMES, "csv", "go", NULL };
+
+_Static_assert(!offsetof(struct trial, config),
+	       "these rows must fit any trial");
+const struct opt bench_common_options[] = {
+	{ OPT_CHOICE('f', "format", struct bench_config, format),
+	  .choices = formats, .perf = true, .help = "how to print the result" },
+	{ OPT_PRESET(0, "json", struct bench_config, format),
+	  .initial = FORMAT_JSON, .help = "short for --format json" },
+	{ OPT_INT('r', "repeat", struct bench_config, repeat, 1, MAX_REPEAT),
+	  .perf = true, .help = "runs (default 10)" },
+	{ OPT_DURATION(0, "time", struct bench_config, time, NSEC_PER_USEC,
+		       MAX_TIME),
+	  .help = "wall time for each record, split over the runs" },
+	{ OPT_INT(0, "rounds", struct bench_config, rounds, 1, MAX_LOOPS),
+	  .help = "rounds in each run" },
+	{ OPT_INT(0, "trials", struct bench_config, trials, 1, MAX_TRIALS),
+	  .initial = 1,
+	  .help = "repeat the whole measurement, in fresh processes" },
+	{ OPT_CPUS(0, "cpus", struct bench_config, cpus),
+	  .help = "CPUs to use (default: the inherited ones)" },
+	{ OPT_FLAG(0, "classic", struct bench_config, classic),
+	  .help = "use perf's workload, placement, pauses and durations" },
+	{ OPT_STRING('o', "output", struct bench_config, output),
+	  .value_name = "FILE", .help = "append the records to FILE" },
+	{ OPT_STRING(0, "label", struct bench_config, label),
+	  .help = "a name to store in the records" },
+	{ 0 },
+};
+
+static bool is_length(const struct opt_use *use)
+{
+	const size_t offset = use->opt->offset;
+
+	return offset == offsetof(struct bench_config, time) ||
+	       offset == offsetof(struct bench_config, rounds) ||
+	       offset == offsetof(struct bench_config, runtime) ||
+	       offset == offsetof(struct bench_config, loops);
+}
+
+/* Finds the one option that says how long to measure, if there is one. */
+static int find_length(const struct opt_line *line, const struct opt **length)
+{
+	*length = NULL;
+	for (size_t i = 0; i < line->nr_uses; i++) {
+		const struct opt_use *use = &line->uses[i];
+
+		if (!is_length(use) || use->negated)
+			continue;
+		if (*length && *length != use->opt)
+			return fail(
+				"--%s and --%s both say how long to measure; give one",
+				(*length)->name, use->opt->name);
+		*length = use->opt;
+	}
+	return 0;
+}
+
+static int scan_environment(struct bench_line *line, struct opt_line *found)
+{
+	const struct opt_syntax syntax = { .command = "bench",
+					   .own = bench_common_options };
+	const char *value = getenv(ENVIRONMENT);
+	struct bench_config scratch = { 0 };
+	char **words = NULL, *rest;
+	const struct opt *length;
+	size_t nr = 0;
+	int error;
+
+	line->environment = xasprintf("bench %s", value ? value : "");
+	for (char *word = strtok_r(line->environment, " \t\r\n", &rest); word;
+	     word = strtok_r(NULL, " \t\r\n", &rest))
+		array_push(words, nr, word);
+
+	complain__set_source(ENVIRONMENT);
+	error = opt_line__scan(found, &syntax, (int)nr, words) < 0 ?
+			-1 :
+			find_length(found, &length);
+	if (!error && found->words.nr)
+		error = fail(
+			"'%s' is not an option; it holds only common options, with no quoting",
+			found->words.items[0]);
+	for (size_t i = 0; i < found->nr_uses && !error; i++)
+		error = opt__apply(&found->uses[i], &scratch);
+	complain__set_source(NULL);
+	free(words);
+	return error;
+}
+
+/* Puts the environment's options ahead of the typed ones, which so win. */
+static int merge(struct bench_line *line, const struct opt_line *typed)
+{
+	struct opt_line *all = &line->options;
+	struct opt_line inherited = { 0 };
+	const struct opt *length;
+	int error = find_length(typed, &length);
+
+	if (!error)
+		error = scan_environment(line, &inherited);
+
+	if (line->as_perf)
+		array_push(all->uses, all->nr_uses,
+			   (struct opt_use){
+				   .opt = opt__find(bench_common_options,
+						    "classic") });
+	for (size_t i = 0; i < inherited.nr_uses; i++)
+		if (!length || !is_length(&inherited.uses[i]))
+			array_push(all->uses, all->nr_uses, inherited.uses[i]);
+	for (size_t i = 0; i < typed->nr_uses; i++)
+		array_push(all->uses, all->nr_uses, typed->uses[i]);
+	opt_line__exit(&inherited);
+	return error;
+}
+
+static int read_common(struct bench_line *line)
+{
+	opt__set_defaults(bench_common_options, &line->config);
+	for (size_t i = 0; i < line->options.nr_uses; i++) {
+		const struct opt_use *use = &line->options.uses[i];
+
+		if (opt__find(bench_common_options, use->opt->name) ==
+			    use->opt &&
+		    opt__apply(use, &line->config))
+			return -1;
+	}
+	return 0;
+}
+
+/* Within `all`, or from the environment, it just does not apply. */
+static int check_rounds(const struct bench_line *line,
+			const struct opt_line *typed)
+{
+	const struct benchmark *bench = line->bench;
+
+	if (bench && (!bench->round || bench->whole_runs) &&
+	    last_value(typed, "rounds"))
+		return fail(
+			"%s has no rounds; use --time or --repeat instead of --rounds",
+			bench->name);
+	return 0;
+}
+
+/* "Unknown collection" is perf's wording, which test farms take for a skip. */
+static int unknown_collection(const char *name)
+{
+	struct suggestion guess = { .typed = name };
+
+	for (const struct collection *collection = collections;
+	     collection->name; collection++) {
+		if (collection__benchmark(collection, name)) {
+			complain(
+				0,
+				"Unknown collection: '%s'; did you mean '%s %s'?",
+				name, collection->name, name);
+			return STATUS_USAGE;
+		}
+		suggestion__offer(&guess, collection->name);
+	}
+	suggestion__offer(&guess, "all");
+	if (guess.best)
+		complain(0, "Unknown collection: '%s'; did you mean '%s'?",
+			 name, guess.best);
+	else
+		complain(0, "Unknown collection: '%s'; see 'perfkit bench'",
+			 name);
+	return STATUS_USAGE;
+}
+
+static int unknown_benchmark(const struct collection *collection,
+			     const char *name)
+{
+	struct suggestion guess = { .typed = name };
+
+	for (const struct benchmark *const *bench = collection->benchmarks;
+	     *bench; bench++)
+		suggestion__offer(&guess, benchmark__short_name(*bench));
+	suggestion__offer(&guess, "all");
+	if (guess.best)
+		complain(0, "unknown benchmark '%s' in %s; did you mean '%s'?",
+			 name, collection->name, guess.best);
+	else
+		complain(0, "unknown benchmark '%s'; see 'perfkit bench %s'",
+			 name, collection->name);
+	return STATUS_USAGE;
+}
+
+/* Scans up to the next word, and moves on to it. At the end *@argc is 0. */
+static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
+{
+	const struct opt_syntax syntax = { .command = "bench",
+					   .own = bench_common_options,
+					   .stop_at_word = true };
+	const int next = opt_line__scan(typed, &syntax, *argc, *argv);
+
+	if (next < 0)
+		return -1;
+	*argc -= next;
+	*argv += next;
+	return 0;
+}
+
+/*
+ * Reads the collection and the benchmark, leaving argv[0] on the last of them.
+ */
+static int scan_names(struct bench_line *line, struct opt_line *typed,
+		      int *argc, char ***argv)
+{
+	if (scan_to_word(typed, argc, argv))
+		return STATUS_USAGE;
+	if (!*argc) {
+		bench_help__list_collections();
+		return STATUS_OK;
+	}
+	if (!strcmp(**argv, "all"))
+		return STATUS_PROCEED;
+	line->collection = collection__find(**argv);
+	if (!line->collection)
+		return line->as_perf ? STATUS_HAND_OVER :
+				       unknown_collection(**argv);
+
+	if (scan_to_word(typed, argc, argv))
+		return STATUS_USAGE;
+	if (!*argc) {
+		bench_help__list_benchmarks(line->collection);
+		return STATUS_OK;
+	}
+	line->bench = collection__benchmark(line->collection, **argv);
+	if (line->bench || !strcmp(**argv, "all"))
+		return STATUS_PROCEED;
+	return line->as_perf ? STATUS_HAND_OVER :
+			       unknown_benchmark(line->collection, **argv);
+}
+
+static bool serve_help(const struct bench_line *line,
+		       const struct opt_line *typed)
+{
+	const struct benchmark *bench = line->bench;
+	const char *each = bench && bench->each ?
+				   last_value(typed, bench->each) :
+				   NULL;
+
+	if (each && (!strcmp(each, "help") || !strcmp(each, "h")))
+		bench_help__list_each(bench);
+	else if (!typed->help)
+		return false;
+	else if (bench)
+		bench_help__describe(bench);
+	else if (line->collection)
+		bench_help__list_benchmarks(line->collection);
+	else
+		bench_help__list_collections();
+	return true;
+}
+
+static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
+		     char **argv)
+{
+	const struct benchmark *bench = line->bench;
+	const struct phrase command =
+		!bench ? phrase("bench") :
+			 phrase("bench %s %s", line->collection->name,
+				benchmark__short_name(bench));
+	const struct opt_syntax syntax = { .command = command.text,
+					   .own = bench ? bench->options : NULL,
+					   .inherited = bench_common_options };
+
+	if (opt_line__scan(typed, &syntax, argc, argv) < 0)
+		return STATUS_USAGE;
+	if (serve_help(line, typed))
+		return STATUS_OK;
+	if (typed->words.nr && !(bench && line->collection->ignores_words)) {
+		complain(0, "unexpected argument '%s'; see 'perfkit %s --help'",
+			 typed->words.items[0], command.text);
+		return STATUS_USAGE;
+	}
+	if (merge(line, typed) || read_common(line) ||
+	    check_rounds(line, typed))
+		return STATUS_USAGE;
+	if (typed->words.nr)
+		warning("warning: ignoring the argument '%s', as perf does",
+			typed->words.items[0]);
+	return STATUS_PROCEED;
+}
+
+int bench_line__parse(struct bench_line *line, int argc, char **argv)
+{
+	struct opt_line typed = { 0 };
+	int status = scan_names(line, &typed, &argc, &argv);
+
+	if (status == STATUS_PROCEED)
+		status = scan_rest(line, &typed, argc, argv);
+	opt_line__exit(&typed);
+	return status;
+}
+
+void bench_line__exit(struct bench_line *line)
+{
+	opt_line__exit(&line->options);
+	free(line->environment);
+}

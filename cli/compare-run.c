@@ -1,0 +1,232 @@
+#include "cli/compare-run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <paths.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/judge.h"
+#include "ui/term/term.h"
+#include "util/child.h"
+#include "util/file.h"
+#include "util/signals.h"
+
+/*
+ * Many short trials give a narrower interval than a few long ones. In a single
+ * run the figure is the median of the rounds; ten runs would have about one
+ * round each, and their mean would take in every outlier.
+ */
+#define SHORT_TRIAL "--time 5ms --repeat 1"
+
+#define STDERR_SHOWN ((size_t)(16 * KIB))
+
+static int set_variable(const char *name, char *value)
+{
+	const int error = setenv(name, value, 1) ? errno : 0;
+
+	free(value);
+	return error ? fail_errno(error, "cannot set %s", name) : 0;
+}
+
+static bool gives_length(const char *options)
+{
+	char *copy = xstrdup(options), *rest = copy, *word;
+	bool found = false;
+
+	while ((word = strsep(&rest, " \t\n=")))
+		found |= !strcmp(word, "--time") || !strcmp(word, "--rounds");
+	free(copy);
+	return found;
+}
+
+static int ask_for_short_runs(void)
+{
+	const char *own = getenv("PERFKIT_BENCH_OPTS") ?: "";
+
+	if (gives_length(own))
+		return 0;
+	return set_variable("PERFKIT_BENCH_OPTS",
+			    xasprintf(SHORT_TRIAL "%s%s", *own ? " " : "",
+				      own));
+}
+
+static int put_ourselves_on_path(void)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	const char *started_as = (const char *)getauxval(AT_EXECFN);
+	char *self = realpath("/proc/self/exe", NULL) ?:
+			     realpath(started_as, NULL);
+	char *path;
+
+	if (!self)
+		return fail_errno(errno, "cannot find perfkit's own directory");
+	path = xasprintf("%s:%s", dirname(self),
+			 getenv("PATH") ?: _PATH_DEFPATH);
+	free(self);
+	return set_variable("PATH", path);
+}
+
+static int make_records_file(struct trial_runner *runner)
+{
+	const char *wanted = getenv("TMPDIR");
+	const char *name = wanted && *wanted ? wanted : "/tmp";
+	/* Absolute, since a command may change directory. */
+	char *directory = realpath(name, NULL), *path = NULL;
+	int fd = -1;
+
+	if (directory) {
+		path = xasprintf("%s/perfkit-XXXXXX", directory);
+		fd = mkstemp(path);
+	}
+	if (fd < 0) {
+		complain(errno, "cannot make a file in '%s' (see TMPDIR)",
+			 name);
+		free(path);
+	} else {
+		runner->records_path = path;
+	}
+	file__close(&fd);
+	free(directory);
+	return runner->records_path ? 0 : -1;
+}
+
+int trial_runner__start(struct trial_runner *runner)
+{
+	if (signals__catch() || put_ourselves_on_path() ||
+	    ask_for_short_runs() || make_records_file(runner))
+		return -1;
+	orphans__adopt(&runner->orphans);
+	return set_variable("PERFKIT_RECORDS", xstrdup(runner->records_path));
+}
+
+void trial_runner__exit(struct trial_runner *runner)
+{
+	orphans__end(&runner->orphans);
+	if (runner->records_path && unlink(runner->records_path))
+		complain(errno, "cannot remove '%s'", runner->records_path);
+	free(runner->records_path);
+	runner->records_path = NULL;
+}
+
+struct shell_job {
+	const struct trial_runner *runner;
+	const char *command;
+};
+
+static int run_shell(void *arg)
+{
+	const struct shell_job *job = arg;
+	/* In a group of its own, it would be stopped for reading a terminal. */
+	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
+
+	if (null >= 0 && dup2(null, STDIN_FILENO) >= 0)
+		execl(_PATH_BSHELL, "sh", "-c", job->command, (char *)NULL);
+	complain(errno, "cannot run %s with %s as its input", _PATH_BSHELL,
+		 _PATH_DEVNULL);
+	_exit(127);
+}
+
+static void tick(void *arg)
+{
+	const struct trial_runner *runner = ((struct shell_job *)arg)->runner;
+
+	runner->tick(runner->arg);
+}
+
+static int take_record(void *records, json_t *record)
+{
+	if (record__is(record, "bench"))
+		json_array_append(records, record);
+	return 0;
+}
+
+static int read_stdout(struct loader *loader, const struct child_output *out)
+{
+	FILE *file = fmemopen(out->text, out->length, "r");
+	struct lines lines;
+	int error;
+
+	if (!file)
+		return fail_errno(errno, "cannot read a command's output");
+	lines__attach(&lines, file, "the command's output", RECORD_LINE_MAX,
+		      RECORD_FILE_MAX);
+	loader->among_text = true;
+	error = loader__read(loader, &lines);
+	lines__close(&lines);
+	return error;
+}
+
+static int collect(const struct shell_job *job, const struct child_output *out,
+		   json_t *records)
+{
+	const char *path = job->runner->records_path;
+	struct loader loader = judge__loader(take_record, records);
+	struct stat status;
+
+	if (stat(path, &status))
+		return fail_errno(errno, "cannot read '%s'", path);
+	if (status.st_size ? loader__read_file(&loader, path) :
+			     out->length && read_stdout(&loader, out))
+		return -1;
+	if (json_array_size(records) && !loader.nr_damaged)
+		return 0;
+	if (loader.nr_damaged)
+		return fail("'%s' yielded a damaged record", job->command);
+	return fail(
+		"'%s' yielded no record; it must run perfkit bench, with --json if sudo, ssh or a container drops PERFKIT_RECORDS from the environment",
+		job->command);
+}
+
+static int check_end(const struct shell_job *job,
+		     const struct child_result *result)
+{
+	if (!result->timed_out && !result->status)
+		return 0;
+	if (result->timed_out)
+		return fail("'%s' timed out after %s; see --timeout",
+			    job->command,
+			    format_duration(job->runner->timeout).text);
+	return fail("'%s' %s", job->command,
+		    child__describe(result->status).text);
+}
+
+/* The end of it, where the cause usually is. */
+static void show_stderr(const struct child_output *err)
+{
+	term__quote(stderr, "  ",
+		    err->text + err->length - MIN(err->length, STDERR_SHOWN));
+}
+
+int trial_runner__run(const struct trial_runner *runner, const char *command,
+		      json_t *records)
+{
+	struct shell_job shell = { runner, command };
+	const struct child_job job = { .run = run_shell,
+				       .tick = tick,
+				       .arg = &shell,
+				       .errors = CHILD_STDERR_CAPTURE,
+				       .own_group = true,
+				       .timeout = runner->timeout };
+	struct child_result result;
+	int error;
+
+	if (signals__interrupt())
+		return -1;
+	if (truncate(runner->records_path, 0))
+		return fail_errno(errno, "cannot empty '%s'",
+				  runner->records_path);
+	error = child__run(&job, &result) || signals__interrupt();
+	if (!error && (check_end(&shell, &result) ||
+		       (records && collect(&shell, &result.out, records)))) {
+		show_stderr(&result.err);
+		error = 1;
+	}
+	child_result__exit(&result);
+	orphans__reap(&runner->orphans);
+	return error ? -1 : 0;
+}

@@ -1,0 +1,27 @@
+/* Runs compare's shell commands, and collects the records that they yield. */
+#ifndef PERFKIT_BUILTIN_COMPARE_RUN_H
+#define PERFKIT_BUILTIN_COMPARE_RUN_H
+
+#include "record/record.h"
+#include "util/orphans.h"
+
+struct trial_runner {
+	int64_t timeout;
+	void (*tick)(void *arg);
+	void *arg;
+	char *records_path;
+	struct orphans orphans;
+};
+
+/* Makes the file for records, and sets the environment that commands get. */
+int trial_runner__start(struct trial_runner *runner);
+void trial_runner__exit(struct trial_runner *runner);
+
+/*
+ * Adds its bench records, of which there must be one, to the array @records;
+ * with NULL, none is expected. Returns -1 in silence if we were interrupted.
+ */
+int trial_runner__run(const struct trial_runner *runner, const char *command,
+		      json_t *records);
+
+#endif

@@ -1,0 +1,195 @@
+#include "cli/complete.h"
+
+#include <string.h>
+
+#include "bench/bench.h"
+#include "builtin/builtin.h"
+#include "tests/unit/runner.h"
+
+enum expected {
+	EXPECT_COMMAND,
+	EXPECT_COLLECTION,
+	EXPECT_BENCHMARK,
+	EXPECT_SELECTOR,
+	EXPECT_FILE,
+	EXPECT_NO_WORD,
+};
+
+/* Where the words so far have led. */
+struct position {
+	enum expected expected;
+	const struct collection *collection;
+	/* A benchmark's own options come first, and so take their letters. */
+	const struct opt *tables[2];
+	const struct opt *awaiting_value;
+	bool names_only; /* after "help" or "--" */
+	bool lost; /* after a name that does not exist */
+};
+
+static const struct opt *find_option(const struct position *at,
+				     const char *name, char letter)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(at->tables); i++)
+		opt__for_each(opt, at->tables[i])
+			if (name ? !strcmp(opt->name, name) :
+				   opt->letter == letter)
+				return opt;
+	return NULL;
+}
+
+/* The option whose value is the word after @word, if any. */
+static const struct opt *option_left_open(const struct position *at,
+					  const char *word)
+{
+	const struct opt *opt;
+
+	if (text__starts_with(word, "--")) {
+		opt = find_option(at, word + 2, 0);
+		return opt && opt__takes_value(opt) ? opt : NULL;
+	}
+	for (const char *letter = word + 1; *letter; letter++) {
+		opt = find_option(at, NULL, *letter);
+		if (opt && opt__takes_value(opt))
+			return letter[1] ? NULL : opt;
+	}
+	return NULL;
+}
+
+static void enter_command(struct position *at, const struct command *command)
+{
+	at->tables[1] = command->options;
+	if (command == &cmd_bench)
+		at->expected = EXPECT_COLLECTION;
+	else if (at->names_only || !*command->arguments ||
+		 !strcmp(command->arguments, "[options]"))
+		at->expected = EXPECT_NO_WORD;
+	else if (command == &cmd_help)
+		at->names_only = true;
+	else
+		at->expected = command == &cmd_test ? EXPECT_SELECTOR :
+						      EXPECT_FILE;
+}
+
+static void pass_name(struct position *at, const char *name)
+{
+	const bool in_bench = at->expected == EXPECT_COLLECTION ||
+			      at->expected == EXPECT_BENCHMARK;
+
+	if (in_bench && !strcmp(name, "all")) {
+		at->expected = EXPECT_NO_WORD;
+	} else if (at->expected == EXPECT_COMMAND) {
+		const struct command *command = command__find(name);
+
+		at->lost = !command;
+		if (command)
+			enter_command(at, command);
+	} else if (at->expected == EXPECT_COLLECTION) {
+		at->collection = collection__find(name);
+		at->lost = !at->collection;
+		at->expected = EXPECT_BENCHMARK;
+	} else if (at->expected == EXPECT_BENCHMARK) {
+		const struct benchmark *bench =
+			collection__benchmark(at->collection, name);
+
+		at->lost = !bench;
+		at->tables[0] = bench ? bench->options : NULL;
+		at->expected = EXPECT_NO_WORD;
+	}
+}
+
+static void pass_word(struct position *at, const char *word)
+{
+	if (at->awaiting_value)
+		at->awaiting_value = NULL;
+	else if (at->names_only || word[0] != '-')
+		pass_name(at, word);
+	else if (!strcmp(word, "--"))
+		at->names_only = true;
+	else
+		at->awaiting_value = option_left_open(at, word);
+}
+
+static void offer(const char *typed, const char *candidate,
+		  const char *description)
+{
+	if (text__starts_with(candidate, typed))
+		printf("%s%s%s\n", candidate, description ? "\t" : "",
+		       description ? description : "");
+}
+
+static int offer_values(const struct opt *opt, const char *typed)
+{
+	static const char *const paths[] = { "FILE", "DIR", "OUT" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths) && opt->value_name; i++)
+		if (!strcmp(opt->value_name, paths[i]))
+			return STATUS_NO;
+	for (const char *const *choice = opt->choices; choice && *choice;
+	     choice++)
+		offer(typed, *choice, NULL);
+	return STATUS_OK;
+}
+
+static void offer_options(const struct position *at, const char *typed)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(at->tables); i++)
+		opt__for_each(opt, at->tables[i])
+			offer(typed, phrase("--%s", opt->name).text, opt->help);
+	offer(typed, "--help", "show the usage");
+	if (at->expected == EXPECT_COMMAND)
+		offer(typed, "--version", cmd_version.summary);
+}
+
+static void offer_names(const struct position *at, const char *typed)
+{
+	switch (at->expected) {
+	case EXPECT_COMMAND:
+		for (const struct command *const *command = commands; *command;
+		     command++)
+			offer(typed, (*command)->name, (*command)->summary);
+		break;
+	case EXPECT_COLLECTION:
+		for (const struct collection *collection = collections;
+		     collection->name; collection++)
+			offer(typed, collection->name, collection->summary);
+		offer(typed, "all", "Run every benchmark");
+		break;
+	case EXPECT_BENCHMARK:
+		for (const struct benchmark *const *bench =
+			     at->collection->benchmarks;
+		     *bench; bench++)
+			offer(typed, benchmark__short_name(*bench),
+			      (*bench)->summary);
+		offer(typed, "all", "Run the whole collection");
+		break;
+	case EXPECT_SELECTOR:
+		for (size_t i = 0; i < nr_test_suites; i++)
+			offer(typed, test_suites[i]->name, NULL);
+		offer(typed, "list", "List the tests without running them");
+		break;
+	default:
+		break;
+	}
+}
+
+int complete__run(int argc, char **argv)
+{
+	const char *typed = argc > 1 ? argv[argc - 1] : "";
+	struct position at = { .expected = EXPECT_COMMAND };
+
+	for (int i = 1; i < argc - 1 && !at.lost; i++)
+		pass_word(&at, argv[i]);
+
+	if (at.lost)
+		return STATUS_OK;
+	if (at.awaiting_value)
+		return offer_values(at.awaiting_value, typed);
+	if (!at.names_only &&
+	    (typed[0] == '-' || at.expected == EXPECT_NO_WORD))
+		offer_options(&at, typed);
+	else if (at.expected == EXPECT_FILE)
+		return STATUS_NO;
+	else
+		offer_names(&at, typed);
+	return STATUS_OK;
+}

@@ -1,0 +1,41 @@
+#include "cli/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "builtin/builtin.h"
+#include "util/file.h"
+#include "util/signals.h"
+
+/*
+ * The next file opened would take a closed descriptor's number, and our text
+ * would land in it. Fill the gap with one that can be neither read nor written.
+ */
+static int plug_closed_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF &&
+		    open("/", O_PATH) < 0)
+			return fail_errno(errno, "descriptor %d is closed", fd);
+	return 0;
+}
+
+int process__begin(void)
+{
+	json_set_alloc_funcs(xmalloc, free);
+	return plug_closed_descriptors() ? -1 : signals__survive_writes();
+}
+
+int process__end(int status)
+{
+	/* A command that failed has said why, which may be this very fault. */
+	if (status == STATUS_FAILED)
+		fflush(stdout);
+	else if (file__flush_stdout())
+		status = STATUS_FAILED;
+	signals__reraise();
+	return signals__interrupt() ? STATUS_FAILED : status;
+}

@@ -1,0 +1,116 @@
+#include "harness/noise.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/cgroup.h"
+#include "util/file.h"
+
+/* user, nice, system, idle, iowait, irq, softirq, steal: see proc(5). */
+#define STAT_FIELDS 8
+#define STEAL_PERCENT 2
+#define SLOW_READING 500
+#define READINGS 16
+
+void noise__parse_stat(struct noise *noise, const char *stat,
+		       const struct cpuset *cpus)
+{
+	for (const char *line = stat; (line = strstr(line, "\ncpu"));) {
+		uint64_t ticks = 0;
+		char *next;
+		long cpu;
+
+		line += strlen("\ncpu");
+		cpu = strtol(line, &next, 10);
+		if (!isdigit((unsigned char)*line) || cpu >= CPUSET_MAX ||
+		    !cpuset__has(cpus, (int)cpu))
+			continue;
+		for (int i = 0; i < STAT_FIELDS; i++) {
+			ticks = strtoull(next, &next, 10);
+			noise->total += ticks;
+		}
+		noise->stolen += ticks;
+	}
+}
+
+struct noise noise__read(const struct cpuset *cpus)
+{
+	const struct cpu_quota quota = cgroup__cpu_quota();
+	struct noise noise = { .nr_throttled = quota.nr_throttled,
+			       .quota = quota.cpus };
+	char *stat = file__read_kernel("/proc/stat");
+
+	if (stat)
+		noise__parse_stat(&noise, stat, cpus);
+	free(stat);
+	return noise;
+}
+
+void noise__judge(struct trial *trial, const struct noise *before,
+		  const struct noise *after)
+{
+	const bool known = before->total && after->total > before->total &&
+			   after->stolen >= before->stolen;
+	const uint64_t stolen = after->stolen - before->stolen;
+	const double percent =
+		known ? 100 * (double)stolen /
+				(double)(after->total - before->total) :
+			NAN;
+
+	json__set(trial->detail, "steal", json__figure(percent));
+	/*
+	 * The counter is in 10 ms steps, so a single one may be only rounding.
+	 */
+	if (known && stolen > 1 && percent > STEAL_PERCENT)
+		trial__warn(
+			trial, "steal",
+			"the hypervisor took %.0f%% of the CPU time (steal); expect noise",
+			percent);
+	if (before->quota > 0 && after->nr_throttled > before->nr_throttled)
+		trial__warn(trial, "throttled",
+			    "a quota of %.3g CPUs throttled the run %" PRIu64
+			    " time%s; lift the cgroup's CPU limit",
+			    after->quota,
+			    after->nr_throttled - before->nr_throttled,
+			    plural(after->nr_throttled - before->nr_throttled));
+}
+
+double noise__clock_cost(void)
+{
+	int64_t best = INT64_MAX;
+
+	for (int try = 0; try < 3; try++) {
+		const int64_t start = clock__now();
+		int64_t end = start;
+
+		for (int i = 0; i < READINGS; i++)
+			end = clock__now();
+		best = MIN(best, end - start);
+	}
+	return (double)best / READINGS;
+}
+
+void noise__judge_clock(struct trial *trial, const char *clocksource,
+			double cost)
+{
+	static const char *const slow[] = { "hpet", "acpi_pm", "pit", "jiffies",
+					    "refined-jiffies" };
+
+	for (size_t i = 0; clocksource && i < ARRAY_SIZE(slow); i++) {
+		if (!strcmp(clocksource, slow[i])) {
+			trial__warn(
+				trial, "slow_clock",
+				"the clocksource %s is slow or coarse; short times are inflated",
+				slow[i]);
+			return;
+		}
+	}
+	if (cost > SLOW_READING)
+		trial__warn(
+			trial, "slow_clock",
+			"the clocksource takes %.0f ns to read; short times are inflated",
+			cost);
+}

@@ -1,0 +1,26 @@
+/* What outside the benchmark can make its figures wrong. */
+#ifndef PERFKIT_BENCH_NOISE_H
+#define PERFKIT_BENCH_NOISE_H
+
+#include "harness/trial.h"
+
+struct noise {
+	/* Scheduler ticks of the CPUs in use; both 0 if unknown. */
+	uint64_t stolen, total;
+	uint64_t nr_throttled;
+	double quota;
+};
+
+/* Adds up the lines of /proc/stat that belong to @cpus. */
+void noise__parse_stat(struct noise *noise, const char *stat,
+		       const struct cpuset *cpus);
+struct noise noise__read(const struct cpuset *cpus);
+/* Warns about what happened between the two readings. */
+void noise__judge(struct trial *trial, const struct noise *before,
+		  const struct noise *after);
+/* @clocksource may be NULL; @cost is that of one reading, in nanoseconds. */
+void noise__judge_clock(struct trial *trial, const char *clocksource,
+			double cost);
+double noise__clock_cost(void);
+
+#endif

@@ -1,0 +1,87 @@
+#include "harness/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool sweep__applies_to(const struct opt *opt)
+{
+	return opt->param &&
+	       (opt__is_number(opt) || opt->type == OPT_TYPE_CHOICE);
+}
+
+static int add_value(struct sweep *sweep, int64_t value)
+{
+	if (sweep->nr == MAX_POINTS)
+		return fail(
+			"--%s has more than the limit of %d values; use a larger step",
+			sweep->opt->name, MAX_POINTS);
+	array_push(sweep->values, sweep->nr, value);
+	return 0;
+}
+
+/* @step_text is NULL for a range that doubles. */
+static int add_range(struct sweep *sweep, const char *first_text,
+		     const char *last_text, const char *step_text)
+{
+	const struct opt *opt = sweep->opt;
+	struct opt step_opt = *opt;
+	int64_t value, last, step = 0;
+
+	step_opt.min = 1;
+	if (opt__parse_number(opt, first_text, &value) ||
+	    opt__parse_number(opt, last_text, &last) ||
+	    (step_text && opt__parse_number(&step_opt, step_text, &step)))
+		return -1;
+	if (last < value)
+		return fail("the range %s..%s of --%s runs backwards",
+			    first_text, last_text, opt->name);
+	if (!step && value < 1)
+		return fail(
+			"the range %s..%s of --%s doubles, so it must start from 1 or more; or give a step, as in 0..8:2",
+			first_text, last_text, opt->name);
+
+	for (;; value += step ? step : value) {
+		if (add_value(sweep, value))
+			return -1;
+		if (last - value < (step ? step : value))
+			return 0;
+	}
+}
+
+static int add_item(struct sweep *sweep, char *item)
+{
+	char *dots = opt__is_number(sweep->opt) ? strstr(item, "..") : NULL;
+	int64_t value;
+	char *step, *last;
+
+	if (!dots)
+		return opt__parse_number(sweep->opt, item, &value) ?
+			       -1 :
+			       add_value(sweep, value);
+	*dots = '\0';
+	step = dots + strlen("..");
+	last = strsep(&step, ":");
+	return add_range(sweep, item, last, step);
+}
+
+int sweep__parse(struct sweep *sweep, const struct opt *opt, const char *text)
+{
+	char *items = xstrdup(text);
+	int error = 0;
+
+	*sweep = (struct sweep){ .opt = opt };
+	for (char *rest = items; rest && !error;)
+		error = add_item(sweep, strsep(&rest, ","));
+	free(items);
+	return error;
+}
+
+void sweep__store(const struct sweep *sweep, size_t index, void *target)
+{
+	void *field = opt__field(sweep->opt, target);
+
+	if (sweep->opt->type == OPT_TYPE_CHOICE)
+		*(int *)field = (int)sweep->values[index];
+	else
+		*(int64_t *)field = sweep->values[index];
+}

@@ -1,0 +1,107 @@
+#include "record/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+#define LOCK_TRIES 500
+#define LOCK_PAUSE_US 1000
+
+int store__open(struct store *store, const char *path)
+{
+	struct stat status;
+	int fd;
+
+	if (!strcmp(path, "-"))
+		return fail(
+			"records cannot be saved to '-'; name a file, or print them with --json");
+	fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+	if (fd < 0 || fstat(fd, &status)) {
+		file__close(&fd);
+		return fail_errno(errno, "cannot open '%s'", path);
+	}
+	*store = (struct store){ xstrdup(path), fd, -1 };
+	if (!S_ISREG(status.st_mode))
+		return 0;
+	store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
+	/* A file that we may only write is still worth appending to. */
+	if (store->read_fd < 0 && errno != EACCES) {
+		complain(errno, "cannot open '%s'", path);
+		store__close(store);
+		return -1;
+	}
+	return 0;
+}
+
+/*
+ * On a local file O_APPEND alone keeps records apart. The lock only stops a
+ * write in progress from looking like a torn line, so going on without it risks
+ * a blank line.
+ */
+static bool try_lock(int fd)
+{
+	for (int i = 0; i < LOCK_TRIES; i++) {
+		if (!flock(fd, LOCK_EX | LOCK_NB))
+			return true;
+		if (errno != EWOULDBLOCK)
+			break;
+		usleep(LOCK_PAUSE_US);
+	}
+	return false;
+}
+
+static bool ends_mid_line(int fd)
+{
+	struct stat status;
+	char last;
+
+	/* In doubt, yes: a blank line costs nothing, a glued one a record. */
+	if (fstat(fd, &status))
+		return true;
+	return status.st_size &&
+	       (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
+}
+
+int store__append(struct store *store, const json_t *record)
+{
+	const bool regular = store->read_fd >= 0;
+	char *line, *text;
+	bool locked;
+	int error;
+
+	if (!store->path)
+		return 0;
+	line = record__line(record);
+	locked = regular && try_lock(store->fd);
+	text = xasprintf("%s%s",
+			 regular && ends_mid_line(store->read_fd) ? "\n" : "",
+			 line);
+	error = file__write_all(store->fd, text, strlen(text)) ? errno : 0;
+	if (locked && flock(store->fd, LOCK_UN) && !error)
+		error = errno;
+	free(text);
+	free(line);
+	return error ? fail_errno(error, "cannot write to '%s'", store->path) :
+		       0;
+}
+
+int store__close(struct store *store)
+{
+	int error = 0;
+
+	if (!store->path)
+		return 0;
+	/* NFS reports a full disk only now. */
+	if (close(store->fd))
+		error = fail_errno(errno, "cannot write to '%s'", store->path);
+	file__close(&store->read_fd);
+	free(store->path);
+	*store = (struct store){ 0 };
+	return error;
+}

@@ -1,0 +1,107 @@
+/* Expected values are from Python's statistics module. */
+#include "util/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/meter.h"
+#include "tests/unit/suites.h"
+
+#define EXACT 1e-12
+
+static struct stats stats_over(const double *values, size_t nr, double offset)
+{
+	struct stats stats = { 0 };
+
+	for (size_t i = 0; i < nr; i++)
+		stats__add(&stats, values[i] + offset);
+	return stats;
+}
+
+static const double textbook[] = { 2, 4, 4, 4, 5, 5, 7, 9 };
+
+static void test_moments(void)
+{
+	const struct stats stats = stats_over(textbook, ARRAY_SIZE(textbook),
+					      0);
+	const struct stats one = stats_over(textbook, 1, 0);
+
+	CHECK_NEAR(stats.mean, 5, EXACT);
+	CHECK_NEAR(stats.min, 2, 0);
+	CHECK_NEAR(stats.max, 9, 0);
+	CHECK_NEAR(stats__stddev(&stats), 2.138089935299395, EXACT);
+	CHECK_NEAR(stats__standard_error(&stats), 0.7559289460184544, EXACT);
+	CHECK_NEAR(stats__relative_error(&stats), 15.118578920369089, EXACT);
+	CHECK_NEAR(stats__stddev(&one), 0, 0);
+	CHECK_NEAR(stats__relative_error(&one), 0, 0);
+}
+
+static void test_large_mean(void)
+{
+	const struct stats stats = stats_over(textbook, ARRAY_SIZE(textbook),
+					      1e10);
+
+	CHECK_NEAR(stats__stddev(&stats), 2.138089935299395, 1e-5);
+}
+
+static void test_median(void)
+{
+	double odd[] = { 9, 1, 5 }, even[] = { 8, 1, 2, 100 };
+
+	CHECK_NEAR(median(odd, 3), 5, 0);
+	CHECK_NEAR(median(even, 4), 5, 0);
+	CHECK_NEAR(median(odd, 1), 1, 0);
+}
+
+static void test_percentiles(void)
+{
+	static const int per_mille[] = { 1, 100, 500, 900, 990, 999, 1000 };
+	struct random random = { 7 };
+
+	for (size_t nr = 1; nr <= 10000; nr *= 10) {
+		struct histogram *histogram = xcalloc(1, sizeof(*histogram));
+		double *values = xcalloc(nr, sizeof(*values));
+
+		/* From a tenth of a nanosecond to hours. */
+		for (size_t i = 0; i < nr; i++) {
+			values[i] = pow(10, 14 * random__fraction(&random) - 1);
+			histogram__add(histogram, values[i]);
+		}
+		sort_doubles(values, nr);
+		CHECK_NEAR(histogram__percentile(histogram, 0), values[0], 0);
+		for (size_t i = 0; i < ARRAY_SIZE(per_mille); i++)
+			CHECK_NEAR(histogram__percentile(histogram,
+							 per_mille[i] / 10.0),
+				   values[howmany(nr * per_mille[i], 1000) - 1],
+				   0.01);
+		free(values);
+		free(histogram);
+	}
+}
+
+static void test_long_run(void)
+{
+	struct meter *meter = meter__new(&(struct metric)METRIC_TIME("time"));
+
+	/* Rising, so that keeping only the first or the last would show. */
+	for (int i = 1; i <= 50 * METER_RESERVOIR; i++)
+		meter__sample(meter, i);
+	meter__end_run(meter);
+	CHECK_NEAR(meter->runs.mean, 25 * METER_RESERVOIR, 0.03);
+	meter__delete(meter);
+}
+
+const struct test_suite suite_stats = {
+	.name = "stats",
+	.cases =
+		(const struct test_case[]){
+			{ "Mean, standard deviation and standard error",
+			  test_moments },
+			{ "Precision beside a large mean", test_large_mean },
+			{ "Medians", test_median },
+			{ "Percentiles within 1%", test_percentiles },
+			{ "The median of more samples than are kept",
+			  test_long_run },
+			{ 0 },
+		},
+};

@@ -1,0 +1,132 @@
+/* The parts of single benchmarks that can be right or wrong without a clock. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arch/memory.h"
+#include "bench/cache/false-sharing.h"
+#include "bench/cache/pairs.h"
+#include "tests/unit/suites.h"
+
+/* Past two of the longest unrolled block, at every offset within 16 bytes. */
+#define MAX_SIZE 200
+#define ALIGNMENTS 16
+#define BUFFER (MAX_SIZE + 2 * ALIGNMENTS)
+#define UNTOUCHED 0xee
+
+static void check_copy(copy_function *copy, const unsigned char *from,
+		       size_t offset, size_t size)
+{
+	unsigned char got[BUFFER], expected[BUFFER];
+
+	memset(got, UNTOUCHED, BUFFER);
+	memset(expected, UNTOUCHED, BUFFER);
+	for (size_t i = 0; i < size; i++)
+		expected[offset + i] = from[i];
+	CHECK(copy(got + offset, from, size) == got + offset);
+	CHECK(!memcmp(got, expected, BUFFER));
+}
+
+static void test_copy(void)
+{
+	unsigned char from[BUFFER];
+
+	for (size_t i = 0; i < BUFFER; i++)
+		from[i] = (unsigned char)i;
+	for (size_t function = 0; copy_names[function]; function++)
+		for (size_t size = 0; size <= MAX_SIZE; size++)
+			for (size_t pair = 0;
+			     pair < (size_t)ALIGNMENTS * ALIGNMENTS; pair++)
+				check_copy(copy_functions[function],
+					   from + pair / ALIGNMENTS,
+					   pair % ALIGNMENTS, size);
+}
+
+static void check_fill(fill_function *fill, size_t offset, size_t size)
+{
+	unsigned char got[BUFFER];
+
+	memset(got, UNTOUCHED, BUFFER);
+	/* Only the low byte counts. */
+	CHECK(fill(got + offset, 0x185, size) == got + offset);
+	for (size_t i = 0; i < BUFFER; i++)
+		CHECK_INT(got[i],
+			  i >= offset && i < offset + size ? 0x85 : UNTOUCHED);
+}
+
+static void test_fill(void)
+{
+	for (size_t function = 0; fill_names[function]; function++)
+		for (size_t size = 0; size <= MAX_SIZE; size++)
+			for (size_t offset = 0; offset < ALIGNMENTS; offset++)
+				check_fill(fill_functions[function], offset,
+					   size);
+}
+
+static void check_tournament(int nr)
+{
+	int *meetings = xcalloc(pairs__index(0, nr), sizeof(*meetings));
+
+	for (int step = 0; step < pairs__steps(nr); step++) {
+		for (int player = 0; player < nr; player++) {
+			const int opponent = pairs__opponent(nr, step, player);
+
+			CHECK(opponent < nr && opponent != player);
+			if (opponent >= 0)
+				CHECK_INT(pairs__opponent(nr, step, opponent),
+					  player);
+			if (opponent > player)
+				meetings[pairs__index(player, opponent)]++;
+		}
+	}
+	for (size_t i = 0; i < pairs__index(0, nr); i++)
+		CHECK_INT(meetings[i], 1);
+	free(meetings);
+}
+
+static void test_pairs(void)
+{
+	for (int nr = 2; nr < 20; nr++)
+		check_tournament(nr);
+	check_tournament(255);
+	check_tournament(256);
+}
+
+static void test_false_sharing(void)
+{
+	static const struct {
+		int distance;
+		double times[FALSE_SHARING_POINTS];
+	} curves[] = {
+		{ 64, { 28, 27, 29, 2.5, 2.6, 2.5, 2.5, 2.5 } },
+		{ 128, { 40, 41, 39, 22, 6, 6, 6.1, 6 } },
+		{ 256, { 90, 90, 90, 90, 90, 20, 21, 20 } },
+		/*
+		 * Flat; a second hump; a step at the very end; a missing point.
+		 */
+		{ 0, { 6.5, 6.4, 6.6, 6, 6, 6, 6, 6 } },
+		{ 0, { 28, 27, 29, 2.5, 20, 2.5, 2.5, 2.5 } },
+		{ 0, { 28, 27, 29, 28, 28, 28, 28, 2.5 } },
+		{ 0, { 28, 27, NAN, 2.5, 2.5, 2.5, 2.5, 2.5 } },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(curves); i++)
+		CHECK_INT(false_sharing__distance(curves[i].times),
+			  curves[i].distance);
+}
+
+const struct test_suite suite_workloads = {
+	.name = "workloads",
+	.cases =
+		(const struct test_case[]){
+			{ "Each memcpy at every small size and alignment",
+			  test_copy },
+			{ "Each memset at every small size and alignment",
+			  test_fill },
+			{ "Every two CPUs meet once, in disjoint pairs",
+			  test_pairs },
+			{ "False sharing needs one clean step",
+			  test_false_sharing },
+			{ 0 },
+		},
+};

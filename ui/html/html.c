@@ -1,0 +1,93 @@
+#include "ui/html/html.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A browser slows to a crawl over many more. */
+#define TABLE_ROWS_MAX 2000
+
+void html__text(FILE *file, const char *text)
+{
+	char *printable = text__printable(text);
+
+	for (const char *c = printable; *c; c++) {
+		if (strchr("&<>\"'", *c))
+			fprintf(file, "&#%d;", *c);
+		else
+			fputc(*c, file);
+	}
+	free(printable);
+}
+
+void html__element(FILE *file, const char *tag, const char *text)
+{
+	fprintf(file, "<%s>", tag);
+	html__text(file, text);
+	fprintf(file, "</%.*s>", (int)strcspn(tag, " "), tag);
+}
+
+static void print_row(FILE *file, const struct table *table, size_t row)
+{
+	static const char *const classes[STYLE_ACCENT + 1] = {
+		[STYLE_DIM] = " dim",
+		[STYLE_GOOD] = " better",
+		[STYLE_BAD] = " worse",
+		[STYLE_NOTICE] = " notice",
+	};
+
+	fputs("<tr>", file);
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		const struct table_cell *cell =
+			&table->cells[row * table->nr_columns + i];
+		const bool right = table->columns[i].align == ALIGN_RIGHT;
+
+		if (table->columns[i].width)
+			html__element(file,
+				      phrase("%s class=\"%s%s\"",
+					     row ? "td" : "th",
+					     right ? "number" : "words",
+					     classes[cell->style] ?: "")
+					      .text,
+				      cell->text);
+	}
+	fputs("</tr>\n", file);
+}
+
+void html__table(FILE *file, const struct table *table)
+{
+	const size_t nr = table->nr_cells / table->nr_columns - 1;
+
+	fputs("<div class=scroll tabindex=0><table><thead>", file);
+	print_row(file, table, 0);
+	fputs("</thead><tbody>\n", file);
+	for (size_t row = 1; row <= MIN(nr, TABLE_ROWS_MAX); row++)
+		print_row(file, table, row);
+	fputs("</tbody></table></div>\n", file);
+	if (nr > TABLE_ROWS_MAX)
+		fprintf(file,
+			"<p class=caption>These are the first %d of %zu rows; the text report has them all.</p>\n",
+			TABLE_ROWS_MAX, nr);
+}
+
+void html__sheet(FILE *file, const struct sheet *sheet, double threshold)
+{
+	static const char *const tags[] = {
+		[PART_FACT] = "p class=fact",
+		[PART_HEADING] = "h3",
+		[PART_CAPTION] = "p class=caption",
+		[PART_NOTE] = "p class=note",
+		[PART_ITEM] = "p class=item",
+	};
+
+	for (size_t i = 0; i < sheet->nr_parts; i++) {
+		const struct part *part = &sheet->parts[i];
+
+		if (part->rows)
+			html__intervals(file, part, threshold);
+		if (part->kind == PART_TABLE)
+			html__table(file, &part->table);
+		else
+			html__element(file, tags[part->kind], part->text);
+		fputc('\n', file);
+	}
+}
