@@ -1,6 +1,9 @@
-/* Reads records a line at a time, and hands each on. */
-#ifndef PERFKIT_RESULTS_LOAD_H
-#define PERFKIT_RESULTS_LOAD_H
+/*
+ * Reads a file of records a line at a time, and hands each on. No line is
+ * passed over in silence: it is a record, or it is named as damaged.
+ */
+#ifndef PERFKIT_RECORD_LOAD_H
+#define PERFKIT_RECORD_LOAD_H
 
 #include "record/record.h"
 #include "util/lines.h"
@@ -11,11 +14,13 @@
 #define RECORD_FILE_MAX (16 * GIB)
 
 struct loader {
-	/* Borrows the record. Returns -1 to give up. */
-	int (*take)(void *arg, json_t *record);
+	/* Takes over the record. Returns -1 to give up. */
+	int (*take)(void *arg, struct record *record);
 	void *arg;
-	/* If set, fills in a bench record's missing params first. */
-	void (*complete)(json_t *record);
+	/* If set, adds to a bench record the params that it is too old for. */
+	void (*complete)(const char *benchmark, struct fields *params);
+	/* If set, gives units and defaults to params that came without. */
+	void (*describe)(const char *benchmark, struct fields *params);
 	/* A command's output: other text is expected, and so is no record. */
 	bool among_text;
 
@@ -31,6 +36,7 @@ int loader__read(struct loader *loader, struct lines *lines);
 /* "-" is standard input. */
 int loader__read_file(struct loader *loader, const char *path);
 
-bool record__is(const json_t *record, const char *kind);
+/* From what record__line() wrote. NULL, in silence, if it is not that. */
+struct record *record__parse(const char *line, size_t length);
 
 #endif

@@ -1,13 +1,38 @@
-/* The `machine` block of a benchmark's record. */
-#ifndef PERFKIT_RESULTS_MACHINE_H
-#define PERFKIT_RESULTS_MACHINE_H
+/* The facts about its machine that a trial's record holds. */
+#ifndef PERFKIT_RECORD_MACHINE_H
+#define PERFKIT_RECORD_MACHINE_H
 
-#include "record/record.h"
+#include "record/fields.h"
+#include "util/cpuset.h"
 
-/* NULL after an error line. Leaves the thread's affinity as it was. */
-json_t *machine__describe(const struct cpuset *used);
+enum machine_fact {
+	MACHINE_KERNEL,
+	MACHINE_KERNEL_BUILD,
+	MACHINE_BOOT,
+	MACHINE_ARCH,
+	MACHINE_CPUID,
+	MACHINE_CPU_NAME,
+	MACHINE_ONLINE,
+	MACHINE_CPUS,
+	MACHINE_HYPERVISOR,
+	MACHINE_CLOCKSOURCE,
+	MACHINE_GOVERNOR,
+	MACHINE_CPUIDLE,
+	MACHINE_SMT,
+	MACHINE_THP,
+	MACHINE_MITIGATIONS,
+	MACHINE_POLICY,
+	MACHINE_SCHED_EXT,
+	MACHINE_CPU_QUOTA,
+	NR_MACHINE_FACTS,
+};
 
-/* A machine's own words, as plain ASCII; NULL for NULL or "". */
-json_t *json__ascii(const char *text);
+extern const char *const machine_fact_names[NR_MACHINE_FACTS];
+
+/* NULL unless it is known, and text. @machine may be NULL. */
+const char *machine__fact(const struct fields *machine, enum machine_fact fact);
+
+/* Fills the empty @machine. Leaves the thread's affinity as it was. */
+int machine__describe(struct fields *machine, const struct cpuset *used);
 
 #endif

@@ -1,38 +1,120 @@
-/* Records are JSON objects: see Documentation/records.md. */
-#ifndef PERFKIT_RESULTS_RECORD_H
-#define PERFKIT_RESULTS_RECORD_H
+/*
+ * A record: what one trial yields, or one line of a file of results. Every
+ * string in it is interned, and NULL if unknown; the record owns its arrays.
+ * Documentation/records.md gives the meaning of each member.
+ */
+#ifndef PERFKIT_RECORD_RECORD_H
+#define PERFKIT_RECORD_RECORD_H
 
-#include <jansson.h>
-#include <stdio.h>
-
-#include "util/cpuset.h"
-#include "util/text.h"
+#include "record/comparison.h"
+#include "record/machine.h"
 
 #define RECORD_FORMAT 1
+/* For a count that a record does not have. */
+#define COUNT_UNKNOWN (-1)
 
-/* Starts a record with its format, kind, our version and the time. */
-json_t *record__new(const char *kind);
-/* A random id for the records of one command. */
-int record__new_invocation(struct phrase *id);
-/* The record as one line of JSON with its newline, allocated. */
-char *record__line(const json_t *record);
-void record__print(const json_t *record, FILE *file);
+enum record_kind {
+	RECORD_BENCH,
+	RECORD_COMPARISON,
+	RECORD_OTHER, /* read from a file, and only ever passed on */
+};
 
-/* Takes over @value; NULL is stored as null. */
-void json__set(json_t *object, const char *key, json_t *value);
-/* A number to three decimals or seven digits; null unless it is finite. */
-json_t *json__figure(double value);
-/* A CPU list in the kernel's form. */
-json_t *json__cpus(const struct cpuset *cpus);
+enum trial_status {
+	TRIAL_OK,
+	TRIAL_INTERRUPTED,
+	TRIAL_SKIPPED,
+	NR_TRIAL_STATUSES,
+};
 
-/* Members of an object, which may be NULL: NULL, NAN, 0 or false if absent. */
-const char *json__text(const json_t *object, const char *key);
-double json__number(const json_t *object, const char *key);
-int64_t json__integer(const json_t *object, const char *key);
-bool json__flag(const json_t *object, const char *key);
+extern const char *const trial_status_names[NR_TRIAL_STATUSES];
 
-/* Borrowed, or NULL. A NULL @name means the headline. */
-json_t *record__metric(const json_t *record, const char *name);
-bool record__has_status(const json_t *record, const char *status);
+/* The place of a trial in `compare`, and what was asked of the comparison. */
+struct pair {
+	int64_t index; /* COUNT_UNKNOWN if the trial is of no pair */
+	size_t side; /* below SIDES_MAX */
+	const char *name;
+	double threshold; /* NAN if unknown */
+	const char *metrics;
+};
+
+struct cache_size {
+	const char *name;
+	int64_t size;
+};
+
+/* What was observed beside the metrics. */
+struct detail {
+	/* Each may be COUNT_UNKNOWN. */
+	int64_t pid, operations, measured, runtime, cycles;
+	double steal; /* NAN if unknown */
+	/* Given by a benchmark whose figure steps up at each cache's size. */
+	bool lists_caches;
+	struct cache_size *caches;
+	size_t nr_caches;
+	struct value huge_pages;
+	/* Those that only the benchmark itself understands. */
+	struct fields others;
+};
+
+struct record {
+	enum record_kind kind;
+	const char *time_text; /* as written */
+	int64_t time; /* seconds since 1970, if there is a text; else 0 */
+	const char *benchmark, *label, *invocation;
+
+	/* Of RECORD_BENCH. */
+	int64_t workload;
+	enum trial_status status;
+	const char *reason;
+	struct fields params;
+	struct fields machine; /* see machine__fact() */
+	struct pair pair;
+	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
+	struct warnings warnings;
+	const char *headline;
+	struct metric *metrics;
+	size_t nr_metrics;
+	struct detail detail;
+
+	/* Of RECORD_COMPARISON. To keep it, take it and leave NULL. */
+	struct comparison *comparison;
+
+	/*
+	 * What a record was read from, or NULL. It is written again from this,
+	 * so nothing is lost; only added params and a changed label, invocation
+	 * or pair are laid over it.
+	 */
+	struct json_t *source;
+};
+
+/* A bench record with status ok, dated now, in which all else is unknown. */
+struct record *record__new(void);
+/* Takes NULL. */
+void record__delete(struct record *record);
+
+/* The first one added is the headline. Valid until the next is added. */
+struct metric *record__add_metric(struct record *record, const char *name,
+				  const char *unit, enum better better);
+/* NULL if there is none. A NULL @name means the headline. */
+struct metric *record__metric(const struct record *record, const char *name);
+/* The headline's value; NAN if it has none or the status is not ok. */
+double record__figure(const struct record *record);
+
+static inline bool record__is_paired(const struct record *record)
+{
+	return record->pair.index != COUNT_UNKNOWN;
+}
+
+/* A random id for the records of one command. NULL after an error line. */
+const char *new_invocation_id(void);
+
+/* Records that are kept together, and owned. Zero is empty. */
+struct records {
+	struct record **items;
+	size_t nr;
+};
+
+/* Leaves it empty. */
+void records__exit(struct records *records);
 
 #endif

@@ -1,0 +1,102 @@
+/*
+ * The outcome of comparing sides, as analysis/ makes it and files hold it.
+ * Strings are interned, and NULL if unknown; unknown numbers are NAN.
+ */
+#ifndef PERFKIT_RECORD_COMPARISON_H
+#define PERFKIT_RECORD_COMPARISON_H
+
+#include "record/fields.h"
+#include "record/metric.h"
+#include "record/warnings.h"
+
+#define SIDES_MAX 64
+
+enum verdict {
+	VERDICT_WORSE,
+	VERDICT_BETTER,
+	VERDICT_CHANGED, /* in a metric that has no better direction */
+	VERDICT_UNSURE,
+	VERDICT_SAME,
+	NR_VERDICTS,
+};
+
+extern const char *const verdict_names[NR_VERDICTS];
+
+/* What one observation is. */
+enum basis {
+	BASIS_PAIRS,
+	BASIS_INVOCATIONS,
+	BASIS_TRIALS, /* which makes the verdict provisional */
+	NR_BASES,
+};
+
+extern const char *const basis_names[NR_BASES];
+
+/* What the records of one side have in common. */
+struct side_summary {
+	const char *name;
+	const char *command; /* from compare */
+	size_t nr_records;
+	/* All as text; where the records differ, their values are joined. */
+	struct fields machine;
+	double steal; /* the median */
+	struct warnings warnings;
+};
+
+/* One side's part of a row. */
+struct row_side {
+	const char *name;
+	const char *benchmark;
+	struct fields params;
+	double median;
+	size_t nr; /* of observations */
+};
+
+/* One metric at one point: a side against the baseline. */
+struct row {
+	struct row_side old, new;
+	size_t side; /* the new one's index among the sides */
+	int64_t workload;
+	const char *metric, *unit;
+	enum better better;
+
+	enum basis basis;
+	double change, low, high; /* in percent */
+	double p;
+	enum verdict verdict;
+	bool too_few; /* observations for it ever to be significant */
+	size_t needed; /* observations that would settle "unsure"; else 0 */
+};
+
+/* Results that are in no row. */
+struct unmatched {
+	const char *benchmark;
+	int64_t workload;
+	struct fields params;
+	const char *name; /* of their side */
+	const char *reason;
+	bool lost; /* a regression could hide here, so a gate fails */
+};
+
+struct comparison {
+	bool interleaved;
+	double threshold; /* in percent */
+	struct side_summary *sides; /* the baseline first */
+	size_t nr_sides;
+	struct row *rows;
+	size_t nr_rows;
+	struct unmatched *unmatched;
+	size_t nr_unmatched;
+
+	const char *invocation;
+	/* Only compare itself knows these. */
+	bool has_seed;
+	int64_t seed;
+	bool interrupted;
+};
+
+/* Takes NULL. */
+void comparison__delete(struct comparison *comparison);
+void side_summary__exit(struct side_summary *side);
+
+#endif

@@ -1,0 +1,18 @@
+/* Records as JSON Lines. Write errors are left for the stream's owner to find. */
+#ifndef PERFKIT_RECORD_WRITE_H
+#define PERFKIT_RECORD_WRITE_H
+
+#include <stdio.h>
+
+#include "record/record.h"
+
+/* One line with its newline, allocated. */
+char *record__line(const struct record *record);
+void record__print(const struct record *record, FILE *file);
+/* As a record that is dated now. */
+void comparison__print(const struct comparison *comparison, FILE *file);
+/* The record of one case of `perfkit test`. The last two may be NULL. */
+void test_record__print(const char *suite, const char *name, const char *status,
+			const char *reason, FILE *file);
+
+#endif
