@@ -1,18 +1,17 @@
-/* A benchmark's headline against one numeric param. */
-#ifndef PERFKIT_RESULTS_CURVE_H
-#define PERFKIT_RESULTS_CURVE_H
+/* A benchmark's headline against one numeric param, and the steps in it. */
+#ifndef PERFKIT_ANALYSIS_CURVE_H
+#define PERFKIT_ANALYSIS_CURVE_H
 
-#include "analysis/dataset.h"
+#include "analysis/query.h"
 
 struct curve_point {
 	double x;
 	struct summary y;
 };
 
-/* The samples of one series that agree in every other param. */
+/* The groups of one side that agree in the workload and every other param. */
 struct curve {
-	char *name; /* of those other params that vary; may be empty */
-	const struct sample *last; /* the one with the greatest x */
+	const struct group *last; /* the one with the greatest x */
 	double last_x;
 	const struct measure *measure;
 	struct curve_point *points; /* by rising x */
@@ -22,11 +21,12 @@ struct curve {
 struct curves {
 	struct curve *items;
 	size_t nr;
+	struct fields others; /* the params that vary, except the axis */
 };
 
-/* The numeric param with the most values, if any has two. Borrowed. */
-const char *family__axis(const struct family *benchmark);
-struct curves curves__along(const struct family *benchmark, const char *axis);
+/* The numeric param with the most values; NULL unless one has two. */
+const struct field *results__axis(const struct results *results);
+struct curves curves__along(const struct results *results, const char *axis);
 void curves__exit(struct curves *curves);
 
 /* A rise from one plateau to the next. */

@@ -1,20 +1,19 @@
 /*
- * Many bench records, each reduced to its figures as it arrives, and grouped:
- * a sample holds the trials of one point (what was run) in one series (a side,
- * a label or a file).
+ * Many bench records, each reduced to its figures as it arrives. A group holds
+ * the trials of one point (what was run) on one side. Everything is listed in
+ * order of first appearance, and all strings are interned.
  */
-#ifndef PERFKIT_RESULTS_DATASET_H
-#define PERFKIT_RESULTS_DATASET_H
+#ifndef PERFKIT_ANALYSIS_DATASET_H
+#define PERFKIT_ANALYSIS_DATASET_H
 
-#include "record/record.h"
+#include "analysis/sides.h"
 #include "util/stats.h"
 
-/* Within a dataset, equal strings, measures and machines share one pointer. */
-
+/* A metric or one of its percentiles. Equal ones share a pointer. */
 struct measure {
-	char *name; /* "latency", "latency.p99" */
+	const char *name; /* "latency", "latency.p99" */
 	const char *unit;
-	int better; /* the sign of an improvement; 0 if neither is one */
+	enum better better;
 };
 
 struct figure {
@@ -22,130 +21,76 @@ struct figure {
 	double value;
 };
 
-struct trial {
-	const json_t *machine; /* without its boot; may be NULL */
-	const char *invocation; /* may be NULL */
+/* What is kept of a record that has a figure. */
+struct trial_summary {
+	const char *kernel, *invocation; /* each may be NULL */
 	int64_t time; /* seconds since 1970; 0 if unknown */
-	int64_t pair; /* -1 unless it came from compare */
-	int64_t side;
-	double steal;
+	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
+	size_t pair_side;
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */
 	size_t nr_figures;
 };
 
-struct sample {
+struct group {
 	struct point *point;
-	size_t place; /* among the point's samples */
-	struct series *series;
-	struct trial *trials; /* only those that are ok */
+	size_t place; /* among the point's groups */
+	struct side *side;
+	struct trial_summary *trials;
 	size_t nr_trials;
-	/* "skipped: REASON" or "interrupted", if any record was. */
+	/* "skipped: REASON" or "interrupted", if any record had no figure. */
 	const char *problem;
 	size_t nr_problems;
 
-	/* The headline's shapes, when the dataset keeps them; may be NULL. */
-	struct histogram *histogram; /* over all trials */
-	json_t *matrix; /* the last trial's metric */
-	json_t *detail; /* the last trial's, if it lists caches */
+	/* These are filled in only if the dataset keeps shapes. */
+	struct histogram *histogram; /* of all trials' headlines; may be NULL */
+	struct matrix matrix; /* of the last headline that had one */
+	const char *matrix_unit;
+	/* Only the caches and huge_pages of the last detail that lists caches. */
+	struct detail detail;
 };
 
 struct point {
-	struct family *benchmark;
+	struct results *results;
 	size_t place; /* among the benchmark's points */
 	int64_t workload;
-	json_t *params;
+	struct fields params;
 	/* A ring of the points that differ in workload alone. */
 	struct point *sibling;
-	struct sample **samples;
-	size_t nr_samples;
+	struct group **groups;
+	size_t nr_groups;
 };
 
-/* The points of one benchmark. */
-struct family {
-	const char *name;
+/* Those of one benchmark. */
+struct results {
+	const char *benchmark;
 	struct point **points;
 	size_t nr_points;
 };
 
-struct series {
-	char *name;
-	size_t place; /* among the dataset's series */
-	struct sample **samples;
-	size_t nr_samples;
-	const json_t **machines;
-	size_t nr_machines;
-	json_t *warnings; /* code to { text, count } */
-	size_t nr_records;
-};
-
-/* Zero is empty. Everything is listed in order of first appearance. */
+/* Zero is empty. */
 struct dataset {
 	bool keep_shapes;
-	struct family **benchmarks;
-	size_t nr_benchmarks;
-	struct series **series;
-	size_t nr_series;
-	json_t **machines;
-	size_t nr_machines;
-	size_t nr_records;
-
-	json_t *index;
+	struct sides sides;
+	struct results **results;
+	size_t nr_results;
 	struct measure **measures;
 	size_t nr_measures;
+	size_t nr_records;
+
+	struct map index;
 	size_t nr_shapes;
-	json_t *last_facts;
-	const json_t *last_machine;
 };
-
-/* Finds the series with this @key, or adds it under @name. */
-struct series *dataset__series(struct dataset *set, const char *key,
-			       const char *name);
-/* @record must be of kind bench, and name its benchmark. */
-void dataset__add(struct dataset *set, struct series *series,
-		  const json_t *record);
-/* NULL if there is none. */
-struct sample *dataset__sample(const struct dataset *set,
-			       const struct point *point,
-			       const struct series *series);
-void dataset__exit(struct dataset *set);
-
-/* Walks a benchmark's samples point by point, from NULL back to NULL. */
-const struct sample *family__next(const struct family *benchmark,
-				  const struct sample *sample);
-/* A new object whose keys are the params that differ between the points. */
-json_t *family__varying(const struct family *benchmark);
-bool family__has_workloads(const struct family *benchmark);
 
 /*
- * @name is a metric, METRIC.p99, or p99 alone for the headline's; NULL is the
- * headline. Returns NULL if no trial has it.
+ * Adds a bench record to the side that sides__choose() gives it, if any. It must
+ * name its benchmark, and stays the caller's.
  */
-const struct measure *family__measure(const struct family *benchmark,
-				      const char *name);
-const struct measure *sample__measure(const struct sample *sample,
-				      const char *name);
-/* NAN if it has none. */
-double trial__value(const struct trial *trial, const struct measure *measure);
-
-#define SUMMARY_INTERVAL_TRIALS 6
-
-struct summary {
-	double median; /* NAN without trials */
-	/*
-	 * The median's 95% interval. Below six trials there is none, so these
-	 * span the trials, or the runs of a single trial's headline.
-	 */
-	double low, high;
-	size_t nr;
-};
-
-struct summary sample__summary(const struct sample *sample,
-			       const struct measure *measure);
-
-/* 2026-12-25, or that and T11:00, :00 and a zone; UTC if there is none. */
-bool parse_time(const char *text, int64_t *seconds);
-/* The date alone; "-" for 0. */
-struct phrase format_date(int64_t seconds);
+void dataset__add(struct dataset *set, const struct record *record);
+/* NULL if there is none. */
+struct group *dataset__group(const struct dataset *set,
+			     const struct point *point,
+			     const struct side *side);
+void dataset__exit(struct dataset *set);
 
 #endif

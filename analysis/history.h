@@ -1,41 +1,41 @@
 /* One figure against time. */
-#ifndef PERFKIT_RESULTS_HISTORY_H
-#define PERFKIT_RESULTS_HISTORY_H
+#ifndef PERFKIT_ANALYSIS_HISTORY_H
+#define PERFKIT_ANALYSIS_HISTORY_H
 
-#include "analysis/dataset.h"
+#include "analysis/query.h"
 
 /* The median of one invocation's trials. */
-struct moment {
+struct history_point {
 	int64_t time;
 	double value;
 };
 
-/* A stretch of moments with one kernel and one workload. */
-struct era {
-	const char *kernel;
+/* Successive points with one kernel and one workload. */
+struct stretch {
+	const char *kernel; /* never NULL */
 	int64_t workload;
-	size_t first, nr_moments;
+	size_t first, nr_points;
 	double median;
 };
 
 struct history {
-	const struct sample *sample; /* says whose it is */
+	const struct group *group; /* says whose it is */
 	const struct measure *measure;
-	struct moment *moments; /* in order of time */
-	size_t nr_moments;
-	struct era *eras;
-	size_t nr_eras;
+	struct history_point *points; /* in order of time */
+	size_t nr_points;
+	struct stretch *stretches;
+	size_t nr_stretches;
 	double least, greatest;
-	/* The medians of the first and of the last tenth of the moments. */
+	/* The medians of the first and of the last tenth of the points. */
 	double start, end;
 };
 
 /*
- * Follows @sample's params and series across workloads. False, with nothing to
- * free, if it has no dated figure or if an earlier sample has this history.
+ * Follows @group's params and side across workloads. False, with nothing to
+ * free, if it has no dated figure or if an earlier group has this history.
  */
 bool history__build(struct history *history, const struct dataset *set,
-		    const struct sample *sample, const char *metric);
+		    const struct group *group, const char *metric);
 void history__exit(struct history *history);
 
 #endif

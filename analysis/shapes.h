@@ -1,12 +1,13 @@
 /* A metric's histogram or matrix, cut down to what a chart has room for. */
-#ifndef PERFKIT_RESULTS_SHAPES_H
-#define PERFKIT_RESULTS_SHAPES_H
+#ifndef PERFKIT_ANALYSIS_SHAPES_H
+#define PERFKIT_ANALYSIS_SHAPES_H
 
-#include "record/record.h"
+#include "record/metric.h"
 #include "util/stats.h"
 
 /* Adds the buckets of a record's metric. Of the stats: count, min and max. */
-void histogram__add_metric(struct histogram *histogram, const json_t *metric);
+void histogram__add_metric(struct histogram *histogram,
+			   const struct metric *metric);
 
 /* Buckets in runs of equal ratio; @first and @width in 64ths of a doubling. */
 struct bins {
@@ -21,17 +22,17 @@ double bins__edge(const struct bins *bins, int bin);
 double bins__count(const struct bins *bins, int bin,
 		   const struct histogram *histogram);
 
-/* A square matrix whose cells are the means of blocks of CPUs. */
+/* A square matrix whose cells are the means of runs of CPUs. */
 struct grid {
 	size_t side;
 	size_t nr_cpus, cpus_per_cell;
-	int64_t *cpus; /* the first of each block */
+	int64_t *cpus; /* the first of each run */
 	double *cells; /* row by row; NAN where nothing was measured */
 	double least, greatest;
 };
 
-/* False, with nothing to free, unless the metric's matrix holds a figure. */
-bool grid__read(struct grid *grid, const json_t *metric, size_t max_side);
+/* False, with nothing to free, unless the matrix holds a figure. */
+bool grid__read(struct grid *grid, const struct matrix *matrix, size_t max_side);
 /* From 0 to @nr_levels - 1, in equal ratios. */
 int grid__level(const struct grid *grid, double value, int nr_levels);
 /* Where a level starts. */

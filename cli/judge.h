@@ -1,12 +1,13 @@
-/* What compare, diff and report share: their options, output and gate. */
-#ifndef PERFKIT_BUILTIN_JUDGE_H
-#define PERFKIT_BUILTIN_JUDGE_H
+/*
+ * What compare, diff and report share: their options, their output and the
+ * gate. The gate passes only if it could have failed.
+ */
+#ifndef PERFKIT_CLI_JUDGE_H
+#define PERFKIT_CLI_JUDGE_H
 
-#include "builtin/builtin.h"
-#include "analysis/comparison.h"
-#include "record/export.h"
+#include "analysis/match.h"
+#include "cli/command.h"
 #include "record/load.h"
-#include "analysis/metrics.h"
 
 enum {
 	JUDGE_FORMAT_CSV = NR_BASIC_FORMATS,
@@ -19,8 +20,7 @@ enum {
 
 struct judge {
 	int format;
-	const char *metrics;
-	double threshold;
+	struct question question;
 	bool fail_on_regression, fail_on_unsure;
 };
 
@@ -29,14 +29,14 @@ extern const char *const judge_formats[];
 /* These take a struct whose member "judge" is a struct judge. */
 #define OPT_METRIC(owner)                                                                              \
 	{                                                                                              \
-		OPT_STRING(0, "metric", owner, judge.metrics),                                         \
+		OPT_STRING(0, "metric", owner, judge.question.metrics),                                         \
 			.value_name = "LIST",                                                          \
 			.help = "metrics to use instead of each headline, such as latency,latency.p99" \
 	}
 
 #define OPT_THRESHOLD(owner, initial_, help_)                            \
 	{                                                                \
-		OPT_DECIMAL(0, "threshold", owner, judge.threshold, 0,   \
+		OPT_DECIMAL(0, "threshold", owner, judge.question.threshold, 0,   \
 			    THRESHOLD_MAX),                              \
 			.value_name = "PERCENT", .initial = (initial_),  \
 			.help = "the smallest change that matters" help_ \
@@ -51,17 +51,16 @@ extern const char *const judge_formats[];
 		  .help = "the same, and exit with 1 if a row is unsure or changed" },       \
 		OPT_FORMAT(owner, judge.format, judge_formats)
 
-/* Hands each record to @take, with its params completed. */
-struct loader judge__loader(int (*take)(void *arg, json_t *record), void *arg);
+/* Hands each record to @take, with its params completed and described. */
+struct loader judge__loader(int (*take)(void *arg, struct record *record),
+			    void *arg);
 /* Fails if standard input is named twice. */
 int judge__check_files(const struct string_list *files);
 
-/* All of @set's series, against the first. */
-json_t *judge__compare(const struct judge *judge, const struct dataset *set,
-		       bool interleaved);
-void judge__print(const struct judge *judge, const json_t *comparison);
+void judge__print(const struct judge *judge,
+		  const struct comparison *comparison);
 /* The exit status, with its reason on stderr. */
-int judge__status(const struct judge *judge, const json_t *comparison,
-		  size_t nr_damaged);
+int judge__status(const struct judge *judge,
+		  const struct comparison *comparison, size_t nr_damaged);
 
 #endif

@@ -1,0 +1,22 @@
+/* How a comparison came out, in numbers: for the gate, the notes and the page. */
+#ifndef PERFKIT_ANALYSIS_COUNTS_H
+#define PERFKIT_ANALYSIS_COUNTS_H
+
+#include "record/comparison.h"
+
+/* Each is a number of rows, unless it says otherwise. */
+struct verdict_counts {
+	size_t verdicts[NR_VERDICTS];
+	size_t provisional[NR_VERDICTS];
+	size_t bases[NR_BASES];
+	size_t too_few;
+	size_t with_needed; /* that say how many observations would settle them */
+	size_t zero; /* with no change, as a figure has no logarithm */
+	size_t directed; /* whose metric has a worse direction */
+	size_t untested; /* of those, with no p */
+	size_t lost; /* unmatched results in which a regression could hide */
+};
+
+struct verdict_counts comparison__count(const struct comparison *comparison);
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * From sides to a comparison. Every result of every side ends up in a row or
+ * among the unmatched, so nothing is passed over in silence.
+ */
+#ifndef PERFKIT_ANALYSIS_MATCH_H
+#define PERFKIT_ANALYSIS_MATCH_H
+
+#include "analysis/dataset.h"
+
+#define DEFAULT_THRESHOLD 2
+
+/* What is asked of a comparison. */
+struct question {
+	/* Separated by commas. NULL is what compare was given, or headlines. */
+	const char *metrics;
+	/* In percent. Negative is what compare was given, or the default. */
+	double threshold;
+};
+
+/* Every side of @set against the first. Free it with comparison__delete(). */
+struct comparison *dataset__compare(const struct dataset *set,
+				    const struct question *question);
+/* The same for the sides of one run of compare, in a set that goes by origin. */
+struct comparison *dataset__compare_again(const struct dataset *set,
+					  const char *invocation,
+					  const struct question *question);
+
+#endif

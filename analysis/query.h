@@ -1,0 +1,48 @@
+/* Questions about the parts of a dataset. None of them changes it. */
+#ifndef PERFKIT_ANALYSIS_QUERY_H
+#define PERFKIT_ANALYSIS_QUERY_H
+
+#include "analysis/dataset.h"
+
+/* Walks a benchmark's groups point by point, from NULL back to NULL. */
+const struct group *results__next(const struct results *results,
+				  const struct group *group);
+
+#define results__for_each_group(group_, results)        \
+	for (const struct group *group_ = NULL;         \
+	     ((group_) = results__next(results, group_));)
+
+/* The params that differ between the points. Free it with fields__exit(). */
+struct fields results__varying(const struct results *results);
+/* Whether it has more than one of them. */
+bool results__has_workloads(const struct results *results);
+bool results__has_sides(const struct results *results);
+
+/*
+ * @name is a metric, METRIC.p99, or p99 alone for the headline's; NULL is the
+ * headline. These return NULL if no trial has it.
+ */
+const struct measure *results__measure(const struct results *results,
+				       const char *name);
+const struct measure *group__measure(const struct group *group,
+				     const char *name);
+/* NAN if it has none. */
+double trial_summary__value(const struct trial_summary *trial,
+			    const struct measure *measure);
+
+#define SUMMARY_INTERVAL_TRIALS 6
+
+struct summary {
+	double median; /* NAN without trials */
+	/*
+	 * The median's 95% interval. Below six trials there is none, so these
+	 * span the trials, or the runs of a single trial's headline.
+	 */
+	double low, high;
+	size_t nr;
+};
+
+struct summary group__summary(const struct group *group,
+			      const struct measure *measure);
+
+#endif

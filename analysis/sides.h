@@ -1,0 +1,76 @@
+/*
+ * Decides which side a record is on, for every command, and keeps what the
+ * records of each side have in common. Whenever a side joins records that may
+ * not belong together, it says so, for the user to be told.
+ */
+#ifndef PERFKIT_ANALYSIS_SIDES_H
+#define PERFKIT_ANALYSIS_SIDES_H
+
+#include "record/record.h"
+#include "util/text.h"
+
+enum side_rule {
+	/* Each side of each comparison; else each label; else each file. */
+	SIDES_BY_ORIGIN,
+	/* Each name or label, running on through files and comparisons. */
+	SIDES_OVER_TIME,
+	SIDES_BY_FILE,
+	/* Only those given to sides__add(), by label or by place in a pair. */
+	SIDES_BY_LABEL,
+	SIDES_BY_PAIR,
+};
+
+/* Interned texts, each once. Zero is empty. */
+struct names {
+	const char **items;
+	size_t nr;
+};
+
+struct side {
+	/* Under SIDES_BY_ORIGIN, a number tells comparisons apart: "old #2". */
+	const char *name;
+	size_t place; /* among the sides */
+	struct group **groups;
+	size_t nr_groups, nr_records;
+
+	/* What it joins. Files are not listed under SIDES_OVER_TIME. */
+	struct names files, labels, comparisons;
+	/* Of its first record, if that came from compare. */
+	struct pair pair;
+
+	struct fields *machines; /* each once, without its boot */
+	size_t nr_machines;
+	struct numbers steals;
+	struct warnings warnings;
+};
+
+/* Zero is empty, and goes by origin. */
+struct sides {
+	enum side_rule rule;
+	struct side **items;
+	size_t nr;
+	struct names labels; /* of every record, also those on no side */
+
+	const char *file;
+	size_t nr_files, nr_comparisons;
+	struct map index;
+};
+
+/* What a comparison calls a side by default: old and new, or new1, new2... */
+struct phrase side_name(size_t side, size_t nr_sides);
+
+/* False if the name is empty or taken. */
+bool sides__add(struct sides *sides, const char *name);
+/* The records that follow are from this file; "-" is standard input. */
+void sides__start_file(struct sides *sides, const char *path);
+/* Counts @record towards its side, and returns that. NULL if it is on none. */
+struct side *sides__choose(struct sides *sides, const struct record *record);
+/* Under SIDES_BY_ORIGIN: a side of one run of compare, or NULL. */
+struct side *sides__of_comparison(const struct sides *sides,
+				  const char *invocation, size_t place);
+void sides__exit(struct sides *sides);
+
+/* Free it with side_summary__exit(). */
+struct side_summary side__summary(const struct side *side);
+
+#endif
