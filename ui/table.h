@@ -25,6 +25,7 @@ struct table {
 	size_t nr_columns;
 	struct table_cell *cells; /* row by row, the titles first */
 	size_t nr_cells;
+	size_t nr_keys; /* leading columns that say which row this is */
 };
 
 /* Add every column before any cell. If all titles are "" there is no header. */

@@ -1,20 +1,11 @@
-/* What the place we print to can show. */
+/* What the place we print to can show. Only a terminal gets escape codes. */
 #ifndef PERFKIT_UI_TERM_H
 #define PERFKIT_UI_TERM_H
 
 #include <stdio.h>
 
+#include "ui/style.h"
 #include "util/base.h"
-
-enum style {
-	STYLE_PLAIN,
-	STYLE_BOLD,
-	STYLE_DIM,
-	STYLE_GOOD,
-	STYLE_BAD,
-	STYLE_NOTICE,
-	STYLE_ACCENT,
-};
 
 bool term__is_terminal(FILE *file);
 /* A terminal that is not dumb, so it can redraw a line. */

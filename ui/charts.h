@@ -1,0 +1,134 @@
+/*
+ * The charts of a document, as plain data: what to show, and nothing of scales
+ * or pixels. Units are those that units__figure() takes; unknown is NAN.
+ */
+#ifndef PERFKIT_UI_CHARTS_H
+#define PERFKIT_UI_CHARTS_H
+
+#include "ui/style.h"
+#include "util/base.h"
+
+/* So many pens, each a colour, dash and marker, can be told apart. */
+#define NR_PENS 6
+
+/* A figure, and the span that it may lie in. */
+struct estimate {
+	double value, low, high;
+};
+
+struct bar {
+	const char *label, *figure;
+	const char *note; /* may be NULL */
+	struct estimate length;
+	size_t pen;
+};
+
+/* Drawn from zero. */
+struct bar_chart {
+	struct bar *bars;
+	size_t nr;
+	double longest;
+};
+
+struct interval {
+	const char *label, *verdict;
+	enum style style;
+	struct estimate change; /* in percent */
+};
+
+struct interval_chart {
+	struct interval *intervals;
+	size_t nr;
+	double threshold; /* in percent */
+};
+
+struct vertex {
+	double x;
+	const char *x_text;
+	struct estimate y;
+};
+
+struct chart_line {
+	const char *name; /* may be "" */
+	size_t pen;
+	struct vertex *vertices; /* by rising x; at least one */
+	size_t nr_vertices;
+};
+
+/* A place on the x axis that has a name. */
+struct x_mark {
+	double x;
+	const char *name;
+};
+
+struct curve_chart {
+	const char *x_name, *y_name, *unit;
+	struct chart_line lines[NR_PENS];
+	size_t nr_lines;
+	struct x_mark *marks;
+	size_t nr_marks;
+};
+
+#define DISTRIBUTION_BINS_MAX 64
+
+struct outline {
+	const char *name;
+	size_t pen;
+	double shares[DISTRIBUTION_BINS_MAX]; /* in percent */
+};
+
+/* Histograms over the same bins, drawn on top of each other. */
+struct distribution {
+	const char *title, *unit;
+	double edges[DISTRIBUTION_BINS_MAX + 1];
+	int nr_bins;
+	struct outline outlines[NR_PENS];
+	size_t nr_outlines;
+};
+
+struct distributions {
+	struct distribution *items;
+	size_t nr;
+	size_t nr_left_out;
+};
+
+/* A figure for each two CPUs. At least one is above 0; the rest are gaps. */
+struct heat_map {
+	const char *title;
+	size_t nr_cpus;
+	const int64_t *cpus;
+	const double *values; /* row by row */
+};
+
+#define HEAT_MAPS_MAX 6
+
+struct heat_maps {
+	const char *unit;
+	struct heat_map items[HEAT_MAPS_MAX];
+	size_t nr;
+};
+
+struct timeline_dot {
+	double position; /* along the time axis, from 0 to 1 */
+	double value;
+};
+
+/* A stretch of the time axis, marked by a letter. */
+struct timeline_stretch {
+	char mark;
+	bool opens; /* nothing comes before it */
+	double from, to;
+	double median;
+};
+
+struct timeline {
+	const char *unit;
+	int64_t first_time, last_time; /* seconds since 1970 */
+	double least, greatest;
+	struct timeline_dot *dots;
+	size_t nr_dots;
+	struct timeline_stretch *stretches;
+	size_t nr_stretches;
+};
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * Views add typed results to a document, which ui/media.h then draws. The
+ * document borrows from what it was built from, so draw it before freeing that.
+ */
+#ifndef PERFKIT_UI_VIEWS_VIEWS_H
+#define PERFKIT_UI_VIEWS_VIEWS_H
+
+#include "analysis/dataset.h"
+#include "ui/document.h"
+
+struct report {
+	const struct dataset *figures;
+	struct comparison *const *comparisons;
+	size_t nr_comparisons;
+	const char *const *metrics; /* at least one; NULL is the headline */
+	size_t nr_metrics;
+	bool history;
+};
+
+void view__report(struct document *document, const struct report *report);
+
+/* The sides, a table for each benchmark and metric, and notes. */
+void view__comparison(struct document *document,
+		      const struct comparison *comparison);
+/* A line for each row, for scripts. */
+void comparison__print_simple(const struct comparison *comparison, FILE *file);
+
+/* For bench. Each adds nothing if the results lack that shape. */
+
+/* A table of the records, a chart, and any steps. */
+void view__sweep(struct document *document, const struct records *records);
+/* The steps in a sweep of sizes, beside the caches that the records list. */
+void view__steps(struct document *document, const struct records *records);
+void view__histogram(struct document *document, const struct metric *metric);
+void view__matrix(struct document *document, const struct metric *metric);
+
+#endif
