@@ -39,7 +39,8 @@ double value__number(struct value value);
 /* NULL unless it is text. */
 const char *value__text(struct value value);
 bool value__is_true(struct value value);
-/* 64 equals 64.0: tools that rewrite JSON turn one into the other. */
+/* 64 for 64.0: tools that rewrite JSON turn one into the other. */
+struct value value__normal(struct value value);
 bool value__equal(struct value a, struct value b);
 /* As programs want it: 4096, true, text; "" for null. Allocated. */
 char *value__plain(struct value value);

@@ -32,6 +32,8 @@ json_t *json__figure(double value);
 json_t *json__cpus(const struct cpuset *cpus);
 json_t *json__value(struct value value);
 json_t *json__fields(const struct fields *fields);
+/* NULL for a negative count. */
+json_t *json__count(int64_t count);
 
 /* Members of an object, which may be NULL: NULL, NAN or false if absent. */
 
@@ -42,9 +44,16 @@ bool json__get_flag(const json_t *object, const char *key);
 /* A whole number, also when written as 2.0; otherwise @absent. */
 int64_t json__get_integer(const json_t *object, const char *key,
 			  int64_t absent);
+/* The same, and @absent for one below 0. */
+int64_t json__get_count(const json_t *object, const char *key, int64_t absent);
 /* The index of its text among @nr names, or -1. */
 int json__get_choice(const json_t *object, const char *key,
 		     const char *const *names, int nr);
+
+/* The same for a value that may be NULL. */
+
+double json__read_number(const json_t *json);
+int64_t json__read_integer(const json_t *json, int64_t absent);
 struct value json__read_value(const json_t *json);
 struct fields json__read_fields(const json_t *object);
 

@@ -1,11 +1,12 @@
+/* Splits a file into lines, and sorts them into records and damage. */
 #include "record/load.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/dataset.h"
-#include "record/params.h"
+#include "record/json-kinds.h"
+#include "util/date.h"
 
 #define FAULTS_SHOWN 10
 /* Past this many bad lines and no good one, it is some other kind of file. */
@@ -23,107 +24,48 @@ struct reading {
 	struct fault faults[FAULTS_SHOWN];
 };
 
-bool record__is(const json_t *record, const char *kind)
+/* Fills the new @record. Returns NULL, or what is wrong with @json. */
+static const char *read_json(struct record *record, const json_t *json)
 {
-	return !strcmp(json__text(record, "kind") ?: "", kind);
-}
+	const char *kind = json__get_text(json, "kind") ?: "";
+	const char *time = json__get_text(json, "time");
 
-static bool has_text(const json_t *object, const char *key)
-{
-	return json_string_length(json_object_get(object, key));
-}
-
-static bool is_count(const json_t *object, const char *key, int64_t limit)
-{
-	return json_is_integer(json_object_get(object, key)) &&
-	       json__integer(object, key) >= 0 &&
-	       json__integer(object, key) < limit;
-}
-
-static bool is_absent(const json_t *value)
-{
-	return !value || json_is_null(value);
-}
-
-static const char *metrics_flaw(json_t *metrics)
-{
-	const char *name;
-	json_t *metric;
-
-	json_object_foreach(metrics, name, metric) {
-		const json_t *value = json_object_get(metric, "value");
-		const char *better = json__text(metric, "better") ?: "";
-
-		if (!is_absent(json_object_get(metric, "better")) &&
-		    strcmp(better, "lower") != 0 &&
-		    strcmp(better, "higher") != 0)
-			return "a metric's better is not lower, higher or null";
-		if (!is_absent(value) && !json_is_number(value))
-			return "a metric's value is not a number";
-	}
-	return NULL;
-}
-
-static const char *bench_flaw(const json_t *record)
-{
-	const json_t *params = json_object_get(record, "params");
-	const json_t *pair = json_object_get(record, "pair");
-	const json_t *headline = record__metric(record, NULL);
-	const json_t *value = json_object_get(headline, "value");
-	const double workload = json__number(record, "workload");
-	int64_t seconds;
-
-	if (!has_text(record, "benchmark"))
-		return "it names no benchmark";
-	if (!record__has_status(record, "ok") &&
-	    !record__has_status(record, "interrupted") &&
-	    !record__has_status(record, "skipped"))
-		return "its status is not ok, interrupted or skipped";
-	if (has_text(record, "time") &&
-	    !parse_time(json__text(record, "time"), &seconds))
-		return "its time is not like 2026-12-25T11:00:00Z";
-	if (!json_is_object(params))
-		return "it has no params";
-	if (!(fabs(workload) < 1e9) || workload != floor(workload))
-		return "it has no workload number";
-	if (!is_absent(pair) && (!is_count(pair, "index", INT64_MAX) ||
-				 !is_count(pair, "side", SIDES_MAX)))
-		return "its pair lacks an index or a side";
-	if (record__has_status(record, "ok") &&
-	    (!has_text(headline, "unit") ||
-	     !(json_is_number(value) || json_is_null(value))))
-		return "its headline metric lacks a unit or a value";
-	return metrics_flaw(json_object_get(record, "metrics"));
-}
-
-static const char *comparison_flaw(const json_t *record)
-{
-	static const char *const keys[] = { "benchmark", "metric", "unit",
-					    "verdict" };
-	const json_t *rows = json_object_get(record, "rows");
-	json_t *row;
-	size_t i;
-
-	json_array_foreach(rows, i, row)
-		for (size_t j = 0; j < ARRAY_SIZE(keys); j++)
-			if (!json__text(row, keys[j]))
-				return "a row of it is incomplete";
-	return json_is_array(rows) ? NULL : "it has no rows";
-}
-
-static const char *flaw(const json_t *record)
-{
-	if (json__number(record, "format") != RECORD_FORMAT ||
-	    !has_text(record, "kind"))
+	if (json__get_number(json, "format") != RECORD_FORMAT || !*kind)
 		return "it lacks a record's format and kind";
-	if (record__is(record, "comparison"))
-		return comparison_flaw(record);
-	if (record__is(record, "bench"))
-		return bench_flaw(record);
+	if (time && parse_time(time, &record->time))
+		record->time_text = time;
+	else
+		record->time = 0;
+	record->benchmark = json__get_text(json, "benchmark");
+	record->label = json__get_text(json, "label");
+	record->invocation = json__get_text(json, "invocation");
+
+	if (!strcmp(kind, "bench"))
+		return bench_json__read(record, json);
+	if (!strcmp(kind, "comparison")) {
+		record->kind = RECORD_COMPARISON;
+		record->comparison = xmalloc(sizeof(*record->comparison));
+		return comparison_json__read(record->comparison, json);
+	}
+	record->kind = RECORD_OTHER;
 	/* Other kinds are passed over in silence; a result must not be. */
-	return record__metric(record, NULL) ?
+	return json_object_get(json_object_get(json, "metrics"),
+			       json__get_text(json, "headline")) ?
 		       "it has figures, but its kind is not bench" :
 		       NULL;
+}
+
+struct record *record__parse(const char *line, size_t length)
+{
+	json_t *json = json_loadb(line, length, 0, NULL);
+	struct record *record = record__new_undated();
+
+	if (read_json(record, json)) {
+		record__delete(record);
+		record = NULL;
+	}
+	json_decref(json);
+	return record;
 }
 
 static int note_fault(struct reading *reading, const char *why)
@@ -138,25 +80,73 @@ static int note_fault(struct reading *reading, const char *why)
 	return 0;
 }
 
-static int accept_record(struct reading *reading, json_t *record)
+static void describe(const struct loader *loader, const char *benchmark,
+		     struct fields *params)
+{
+	if (loader->describe && !params->described)
+		loader->describe(benchmark, params);
+}
+
+/* Adds what an older release did not write. */
+static void bring_up_to_date(const struct loader *loader, struct record *record)
+{
+	const struct comparison *comparison = record->comparison;
+
+	if (record->kind == RECORD_BENCH) {
+		if (loader->complete)
+			loader->complete(record->benchmark, &record->params);
+		describe(loader, record->benchmark, &record->params);
+	}
+	if (!comparison)
+		return;
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		describe(loader, row->old.benchmark, &row->old.params);
+		describe(loader, row->new.benchmark, &row->new.params);
+	}
+	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
+		describe(loader, entry->benchmark, &entry->params);
+}
+
+static int accept_record(struct reading *reading, json_t *json)
 {
 	struct loader *loader = reading->loader;
-	const double format = json__number(record, "format");
+	const double format = json__get_number(json, "format");
+	struct record *record;
+	const char *flaw;
 
 	if (format > RECORD_FORMAT)
 		return fail(
 			"%s:%zu: format %g, from perfkit %s, is newer than this perfkit's format %d; upgrade to read it",
 			reading->lines->name, reading->lines->number, format,
-			json__text(record, "perfkit") ?: "of unknown version",
+			json__get_text(json, "perfkit") ?: "of unknown version",
 			RECORD_FORMAT);
 	if (loader->among_text && isnan(format))
 		return 0;
-	if (flaw(record))
-		return note_fault(reading, flaw(record));
-	if (loader->complete && record__is(record, "bench"))
-		loader->complete(record);
+	record = record__new_undated();
+	record->source = json_incref(json);
+	flaw = read_json(record, json);
+	if (flaw) {
+		record__delete(record);
+		return note_fault(reading, flaw);
+	}
+	bring_up_to_date(loader, record);
 	reading->nr_records++;
 	return loader->take(loader->arg, record);
+}
+
+/* Where valid JSON is beyond the parser, says which limit it met. */
+static const char *explain(const json_error_t *error)
+{
+	switch (json_error_code(error)) {
+	case json_error_numeric_overflow:
+		return "a number is past the limit, which is 2^63 - 1 for a whole one; write it as a string";
+	case json_error_stack_overflow:
+		return "it nests deeper than the limit of 2048 levels";
+	case json_error_null_byte_in_key:
+		return "a key's name holds \\u0000, which only a value may";
+	default:
+		return error->text;
+	}
 }
 
 static int read_record(struct reading *reading)
@@ -176,12 +166,12 @@ static int read_record(struct reading *reading)
 		return fail(
 			"'%s' is JSON, but not one record a line; convert it with jq -c '%s'",
 			lines->name, *text == '{' ? "." : ".[]");
-	record = json_loadb(lines->text, lines->length, 0, &error);
+	record = json_loadb(lines->text, lines->length, JSON_ALLOW_NUL, &error);
 	if (!record)
 		return reading->loader->among_text &&
 				       !strstr(text, "\"format\"") ?
 			       0 :
-			       note_fault(reading, error.text);
+			       note_fault(reading, explain(&error));
 	result = accept_record(reading, record);
 	json_decref(record);
 	return result;

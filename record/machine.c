@@ -1,7 +1,11 @@
-/* Records get posted in public: nothing here may name a host or a user. */
+/*
+ * Reads the facts about this machine for a record. Records get posted in
+ * public, so nothing here may name a host or a user.
+ */
 #include "record/machine.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,51 +16,63 @@
 #include "util/cgroup.h"
 
 #define SYS_VULNERABILITIES SYS_CPU "/vulnerabilities"
-#define FNV_OFFSET UINT64_C(0xcbf29ce484222325)
-#define FNV_PRIME UINT64_C(0x100000001b3)
 
-json_t *json__ascii(const char *text)
+const char *const machine_fact_names[NR_MACHINE_FACTS] = {
+	[MACHINE_KERNEL] = "kernel",
+	[MACHINE_KERNEL_BUILD] = "kernel_build",
+	[MACHINE_BOOT] = "boot",
+	[MACHINE_ARCH] = "arch",
+	[MACHINE_CPUID] = "cpuid",
+	[MACHINE_CPU_NAME] = "cpu_name",
+	[MACHINE_ONLINE] = "online",
+	[MACHINE_CPUS] = "cpus",
+	[MACHINE_HYPERVISOR] = "hypervisor",
+	[MACHINE_CLOCKSOURCE] = "clocksource",
+	[MACHINE_GOVERNOR] = "governor",
+	[MACHINE_CPUIDLE] = "cpuidle",
+	[MACHINE_SMT] = "smt",
+	[MACHINE_THP] = "thp",
+	[MACHINE_MITIGATIONS] = "mitigations",
+	[MACHINE_POLICY] = "policy",
+	[MACHINE_SCHED_EXT] = "sched_ext",
+	[MACHINE_CPU_QUOTA] = "cpu_quota",
+};
+
+const char *machine__fact(const struct fields *machine, enum machine_fact fact)
 {
-	json_t *string;
-	char *ascii;
-
-	if (!text || !*text)
-		return NULL;
-	ascii = text__ascii(text);
-	string = json_string(ascii);
-	free(ascii);
-	return string;
+	return machine ? value__text(fields__get(machine,
+						 machine_fact_names[fact])) :
+			 NULL;
 }
 
-static json_t *take_text(char *text)
+/* As plain ASCII; NULL and "" are unknown. */
+static void set_fact(struct fields *machine, enum machine_fact fact,
+		     const char *text)
 {
-	json_t *string = json__ascii(text);
-
-	free(text);
-	return string;
+	fields__add(machine, machine_fact_names[fact],
+		    value__of_text(text && *text ?
+					   intern_take(text__ascii(text)) :
+					   NULL));
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
-	for (; *text; text++)
-		hash = (hash ^ (unsigned char)*text) * FNV_PRIME;
-	return hash;
+	return hash_bytes(hash, text, strlen(text));
 }
 
-static void describe_kernel(json_t *machine, struct sysroot *root)
+static void describe_kernel(struct fields *machine, struct sysroot *root)
 {
 	const char *boot = sysroot__text(root,
 					 "/proc/sys/kernel/random/boot_id");
 	struct utsname names;
 	const bool named = !uname(&names);
 
-	json__set(machine, "kernel", named ? json__ascii(names.release) : NULL);
-	json__set(machine, "kernel_build",
-		  named ? json__ascii(names.version) : NULL);
-	json__set(machine, "boot",
-		  boot ? json_sprintf("%016" PRIx64,
-				      hash_text(FNV_OFFSET, boot)) :
-			 NULL);
+	set_fact(machine, MACHINE_KERNEL, named ? names.release : NULL);
+	set_fact(machine, MACHINE_KERNEL_BUILD, named ? names.version : NULL);
+	set_fact(machine, MACHINE_BOOT,
+		 boot ? intern_format("%016" PRIx64,
+				      hash_text(HASH_START, boot)) :
+			NULL);
 }
 
 static void append_item(char **list, const char *separator, const char *item)
@@ -65,7 +81,7 @@ static void append_item(char **list, const char *separator, const char *item)
 		text__append(list, "%s%s", *list ? separator : "", item);
 }
 
-static void describe_cores(json_t *machine, struct system *system,
+static void describe_cores(struct fields *machine, struct system *system,
 			   const struct cpuset *used)
 {
 	struct core_types cores = { 0 };
@@ -82,21 +98,22 @@ static void describe_cores(json_t *machine, struct system *system,
 		append_item(&ids, " + ", cpu_id__format(&core->id).text);
 		append_item(&names, " + ", core__names(core).name);
 	}
-	json__set(machine, "cpuid", take_text(ids));
-	json__set(machine, "cpu_name", take_text(names));
+	set_fact(machine, MACHINE_CPUID, intern_take(ids));
+	set_fact(machine, MACHINE_CPU_NAME, intern_take(names));
 	core_types__exit(&cores);
 }
 
 /* "always [madvise] never" */
-static json_t *chosen_setting(const char *choices)
+static const char *chosen_setting(const char *choices)
 {
 	const char *start = choices ? strchr(choices, '[') : NULL;
 
-	return start ? take_text(xstrndup(start + 1, strcspn(start + 1, "]"))) :
+	return start ? intern_take(
+			       xstrndup(start + 1, strcspn(start + 1, "]"))) :
 		       NULL;
 }
 
-static json_t *describe_cpuidle(struct sysroot *root)
+static const char *describe_cpuidle(struct sysroot *root)
 {
 	char *text = NULL;
 
@@ -106,14 +123,14 @@ static json_t *describe_cpuidle(struct sysroot *root)
 		append_item(&text, "/",
 			    sysroot__text(root, SYS_CPU
 					  "/cpuidle/current_governor_ro"));
-	return take_text(text);
+	return intern_take(text);
 }
 
 /* Counts, and a hash that changes when the method of any mitigation does. */
-static json_t *describe_mitigations(struct sysroot *root)
+static const char *describe_mitigations(struct sysroot *root)
 {
 	int nr_mitigated = 0, nr_vulnerable = 0;
-	uint64_t hash = FNV_OFFSET;
+	uint64_t hash = HASH_START;
 	struct name_list list;
 	bool complete = true;
 
@@ -136,11 +153,11 @@ static json_t *describe_mitigations(struct sysroot *root)
 	name_list__exit(&list);
 	if (!complete)
 		return NULL;
-	return json_sprintf("%d mitigated, %d vulnerable (%08" PRIx64 ")",
-			    nr_mitigated, nr_vulnerable, hash >> 32);
+	return intern_format("%d mitigated, %d vulnerable (%08" PRIx64 ")",
+			     nr_mitigated, nr_vulnerable, hash >> 32);
 }
 
-static json_t *describe_policy(void)
+static const char *describe_policy(void)
 {
 	/* By the kernel's numbers, not all of which libc knows. */
 	static const char *const names[] = { "other",	 "fifo", "rr",
@@ -148,65 +165,61 @@ static json_t *describe_policy(void)
 					     "deadline", "ext" };
 	const int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
 
-	return policy >= 0 && policy < (int)ARRAY_SIZE(names) ?
-		       json__ascii(names[policy]) :
-		       NULL;
+	return policy >= 0 && policy < (int)ARRAY_SIZE(names) ? names[policy] :
+								NULL;
 }
 
 /* The scheduler that is loaded, else the state, such as "disabled". */
-static json_t *describe_sched_ext(struct sysroot *root)
+static const char *describe_sched_ext(struct sysroot *root)
 {
 	const char *name = sysroot__text(root,
 					 "/sys/kernel/sched_ext/root/ops");
 
-	return json__ascii(
-		name ? name :
-		       sysroot__text(root, "/sys/kernel/sched_ext/state"));
+	return intern(
+		name ?: sysroot__text(root, "/sys/kernel/sched_ext/state"));
 }
 
-static void describe_settings(json_t *machine, struct sysroot *root, int cpu)
+static void describe_settings(struct fields *machine, struct sysroot *root,
+			      int cpu)
 {
 	const double quota = cgroup__cpu_quota().cpus;
 
-	json__set(
-		machine, "clocksource",
-		json__ascii(sysroot__text(
+	set_fact(
+		machine, MACHINE_CLOCKSOURCE,
+		sysroot__text(
 			root,
-			"/sys/devices/system/clocksource/clocksource0/current_clocksource")));
-	json__set(machine, "governor",
-		  json__ascii(sysroot__text(
-			  root, SYS_CPU "/cpu%d/cpufreq/scaling_governor",
-			  cpu)));
-	json__set(machine, "cpuidle", describe_cpuidle(root));
-	json__set(machine, "smt",
-		  json__ascii(sysroot__text(root, SYS_CPU "/smt/control")));
-	json__set(machine, "thp",
-		  chosen_setting(sysroot__text(
-			  root,
-			  "/sys/kernel/mm/transparent_hugepage/enabled")));
-	json__set(machine, "mitigations", describe_mitigations(root));
-	json__set(machine, "policy", describe_policy());
-	json__set(machine, "sched_ext", describe_sched_ext(root));
-	json__set(machine, "cpu_quota", quota > 0 ? json__figure(quota) : NULL);
+			"/sys/devices/system/clocksource/clocksource0/current_clocksource"));
+	set_fact(machine, MACHINE_GOVERNOR,
+		 sysroot__text(root, SYS_CPU "/cpu%d/cpufreq/scaling_governor",
+			       cpu));
+	set_fact(machine, MACHINE_CPUIDLE, describe_cpuidle(root));
+	set_fact(machine, MACHINE_SMT,
+		 sysroot__text(root, SYS_CPU "/smt/control"));
+	set_fact(machine, MACHINE_THP,
+		 chosen_setting(sysroot__text(
+			 root, "/sys/kernel/mm/transparent_hugepage/enabled")));
+	set_fact(machine, MACHINE_MITIGATIONS, describe_mitigations(root));
+	set_fact(machine, MACHINE_POLICY, describe_policy());
+	set_fact(machine, MACHINE_SCHED_EXT, describe_sched_ext(root));
+	fields__add(machine, machine_fact_names[MACHINE_CPU_QUOTA],
+		    value__of_decimal(quota > 0 ? round_figure(quota) : NAN));
 }
 
-json_t *machine__describe(const struct cpuset *used)
+int machine__describe(struct fields *machine, const struct cpuset *used)
 {
 	struct system *system = system__new_live();
-	json_t *machine = json_object();
+	bool failed;
 
 	describe_kernel(machine, &system->root);
-	json__set(machine, "arch", json__ascii(system->arch.text));
+	set_fact(machine, MACHINE_ARCH, system->arch.text);
 	describe_cores(machine, system, used);
-	json__set(machine, "online", json__cpus(&system->online));
-	json__set(machine, "cpus", json__cpus(used));
-	json__set(machine, "hypervisor",
-		  json__ascii(platform__hypervisor(system).text));
+	set_fact(machine, MACHINE_ONLINE,
+		 intern_take(cpuset__format(&system->online)));
+	set_fact(machine, MACHINE_CPUS, intern_take(cpuset__format(used)));
+	set_fact(machine, MACHINE_HYPERVISOR,
+		 platform__hypervisor(system).text);
 	describe_settings(machine, &system->root, cpuset__first(used));
-	if (system__failed(system)) {
-		json_decref(machine);
-		machine = NULL;
-	}
+	failed = system__failed(system);
 	system__delete(system);
-	return machine;
+	return failed ? -1 : 0;
 }

@@ -65,6 +65,8 @@ struct metric metric__empty(const char *name, const char *unit,
 			    enum better better);
 void metric__exit(struct metric *metric);
 
+/* Its CPUs and values are 0. */
+struct matrix matrix__new(size_t nr_cpus);
 struct matrix matrix__copy(const struct matrix *matrix);
 void matrix__exit(struct matrix *matrix);
 

@@ -1,123 +1,120 @@
+/* Making, asking and freeing records. */
 #include "record/record.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/random.h>
 #include <time.h>
 
-/* Enough to print whatever json__figure() keeps, without binary noise. */
-#define DUMP_FLAGS JSON_REAL_PRECISION(15)
+#include "util/date.h"
 
 /* Newer than some distributions' headers. */
 #ifndef GRND_INSECURE
 #define GRND_INSECURE 4
 #endif
 
-json_t *record__new(const char *kind)
-{
-	const time_t now = time(NULL);
-	char stamp[32] = "";
-	struct tm utc;
+const char *const trial_status_names[NR_TRIAL_STATUSES] = {
+	[TRIAL_OK] = "ok",
+	[TRIAL_INTERRUPTED] = "interrupted",
+	[TRIAL_SKIPPED] = "skipped",
+};
 
-	if (gmtime_r(&now, &utc))
-		strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ", &utc);
-	return json_pack("{s:i, s:s, s:s, s:s}", "format", RECORD_FORMAT,
-			 "kind", kind, "perfkit", PERFKIT_VERSION, "time",
-			 stamp);
+void records__set_up(void)
+{
+	json_set_alloc_funcs(xmalloc, free);
 }
 
-int record__new_invocation(struct phrase *id)
+struct record *record__new_undated(void)
+{
+	struct record *record = xmalloc(sizeof(*record));
+
+	*record = (struct record){
+		.pair = { .index = COUNT_UNKNOWN, .threshold = NAN },
+		.rounds = COUNT_UNKNOWN,
+		.dropped = COUNT_UNKNOWN,
+		.elapsed = COUNT_UNKNOWN,
+		.detail = { .pid = COUNT_UNKNOWN,
+			    .operations = COUNT_UNKNOWN,
+			    .measured = COUNT_UNKNOWN,
+			    .runtime = COUNT_UNKNOWN,
+			    .cycles = COUNT_UNKNOWN,
+			    .steal = NAN },
+	};
+	return record;
+}
+
+struct record *record__new(void)
+{
+	struct record *record = record__new_undated();
+
+	record->time = time(NULL);
+	record->time_text = intern(format_time(record->time).text);
+	return record;
+}
+
+void record__delete(struct record *record)
+{
+	if (!record)
+		return;
+	fields__exit(&record->params);
+	fields__exit(&record->machine);
+	free(record->warnings.items);
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		metric__exit(metric);
+	free(record->metrics);
+	free(record->detail.caches);
+	fields__exit(&record->detail.others);
+	comparison__delete(record->comparison);
+	json_decref(record->source);
+	free(record);
+}
+
+struct metric *record__add_metric(struct record *record, const char *name,
+				  const char *unit, enum better better)
+{
+	if (!record->headline)
+		record->headline = intern(name);
+	array_push(record->metrics, record->nr_metrics,
+		   metric__empty(name, unit, better));
+	return &record->metrics[record->nr_metrics - 1];
+}
+
+struct metric *record__metric(const struct record *record, const char *name)
+{
+	name = name ? intern(name) : record->headline;
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		if (metric->name == name)
+			return metric;
+	return NULL;
+}
+
+double record__figure(const struct record *record)
+{
+	const struct metric *headline = record__metric(record, NULL);
+
+	return headline && record->status == TRIAL_OK ? headline->value : NAN;
+}
+
+const char *new_invocation_id(void)
 {
 	uint64_t bits;
 
 	/* From Linux 5.6 it need not wait for entropy, early in boot. */
-	if (getrandom(&bits, sizeof(bits), GRND_INSECURE) != sizeof(bits) &&
-	    (errno != EINVAL ||
-	     getrandom(&bits, sizeof(bits), 0) != sizeof(bits)))
-		return fail_errno(errno, "cannot make a random id");
-	*id = phrase("%016" PRIx64, bits);
-	return 0;
+	if (getrandom(&bits, sizeof(bits), GRND_INSECURE) == sizeof(bits) ||
+	    (errno == EINVAL &&
+	     getrandom(&bits, sizeof(bits), 0) == sizeof(bits)))
+		return intern_format("%016" PRIx64, bits);
+	complain(errno, "cannot make a random id");
+	return NULL;
 }
 
-char *record__line(const json_t *record)
+void records__exit(struct records *records)
 {
-	char *line = json_dumps(record, DUMP_FLAGS);
-
-	if (!line)
-		out_of_memory();
-	text__append(&line, "\n");
-	return line;
-}
-
-void record__print(const json_t *record, FILE *file)
-{
-	char *line = record__line(record);
-
-	fputs(line, file);
-	free(line);
-}
-
-void json__set(json_t *object, const char *key, json_t *value)
-{
-	json_object_set_new(object, key, value ? value : json_null());
-}
-
-json_t *json__figure(double value)
-{
-	if (!isfinite(value))
-		return json_null();
-	if (fabs(value) < 1e4)
-		return json_real(strtod(phrase("%.7g", value).text, NULL));
-	return json_real(fabs(value) < 1e12 ? round(value * 1000) / 1000 :
-					      value);
-}
-
-json_t *json__cpus(const struct cpuset *cpus)
-{
-	char *list = cpuset__format(cpus);
-	json_t *string = json_string(list);
-
-	free(list);
-	return string;
-}
-
-const char *json__text(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
-double json__number(const json_t *object, const char *key)
-{
-	const json_t *value = json_object_get(object, key);
-
-	return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-int64_t json__integer(const json_t *object, const char *key)
-{
-	return json_integer_value(json_object_get(object, key));
-}
-
-bool json__flag(const json_t *object, const char *key)
-{
-	return json_is_true(json_object_get(object, key));
-}
-
-json_t *record__metric(const json_t *record, const char *name)
-{
-	if (!name)
-		name = json__text(record, "headline");
-	return name ? json_object_get(json_object_get(record, "metrics"),
-				      name) :
-		      NULL;
-}
-
-bool record__has_status(const json_t *record, const char *status)
-{
-	const char *actual = json__text(record, "status");
-
-	return actual && !strcmp(actual, status);
+	array_for_each(record, records->items, records->nr)
+		record__delete(*record);
+	free(records->items);
+	*records = (struct records){ 0 };
 }

@@ -52,7 +52,7 @@ struct detail {
 	struct cache_size *caches;
 	size_t nr_caches;
 	struct value huge_pages;
-	/* Those that only the benchmark itself understands. */
+	/* Those that only the benchmark understands; none from a file. */
 	struct fields others;
 };
 
@@ -81,14 +81,18 @@ struct record {
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,
-	 * so nothing is lost; only added params and a changed label, invocation
-	 * or pair are laid over it.
+	 * so nothing is lost; only added params, a changed label, and a changed
+	 * invocation with its pair are laid over it.
 	 */
 	struct json_t *source;
 };
 
+/* Call it first: running out of memory then never leaves out a key. */
+void records__set_up(void);
+
 /* A bench record with status ok, dated now, in which all else is unknown. */
 struct record *record__new(void);
+struct record *record__new_undated(void);
 /* Takes NULL. */
 void record__delete(struct record *record);
 

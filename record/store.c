@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/write.h"
 #include "util/file.h"
 
 #define LOCK_TRIES 500
@@ -68,7 +69,7 @@ static bool ends_mid_line(int fd)
 	       (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
 }
 
-int store__append(struct store *store, const json_t *record)
+int store__append(struct store *store, const struct record *record)
 {
 	const bool regular = store->read_fd >= 0;
 	char *line, *text;

@@ -13,7 +13,7 @@ struct store {
 
 int store__open(struct store *store, const char *path);
 /* One write. Does nothing to a closed store. */
-int store__append(struct store *store, const json_t *record);
+int store__append(struct store *store, const struct record *record);
 int store__close(struct store *store);
 
 #endif

@@ -1,4 +1,5 @@
-/* What may have spoiled a figure. Scripts go by the code, people by the text. */
+/* What may have spoiled a figure. Scripts go by the code, people by the text.
+ */
 #ifndef PERFKIT_RECORD_WARNINGS_H
 #define PERFKIT_RECORD_WARNINGS_H
 

@@ -1,4 +1,5 @@
-/* Records as JSON Lines. Write errors are left for the stream's owner to find. */
+/* Records as JSON Lines. Write errors are left for the stream's owner to find.
+ */
 #ifndef PERFKIT_RECORD_WRITE_H
 #define PERFKIT_RECORD_WRITE_H
 

@@ -54,8 +54,8 @@ void *array_grow(void *array, size_t nr, size_t size)
 	} while (0)
 
 /* Points @item at each of the @nr elements of @array, which may be NULL. */
-#define array_for_each(item, array, nr)                                \
-	for (typeof(&(array)[0]) item = (array);                       \
+#define array_for_each(item, array, nr)          \
+	for (typeof((array)[0]) *item = (array); \
 	     (item) && (item) < (array) + (nr); (item)++)
 
 #endif

@@ -19,11 +19,17 @@ void **map__place(struct map *map, const void *key, size_t size);
 /* Leaves it empty. What the pointers point to is the caller's to free. */
 void map__exit(struct map *map);
 
+/* FNV-1a. Pass HASH_START, or the hash of the bytes before. */
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
 /*
  * The one copy of @text that lasts as long as the process, so that equal texts
  * have equal pointers. NULL for NULL. For the main thread only.
  */
 const char *intern(const char *text);
+/* The same, and frees @text. */
+const char *intern_take(char *text);
 const char *intern_format(const char *format, ...) PRINTF_LIKE(1)
 	__attribute__((returns_nonnull));
 

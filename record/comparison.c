@@ -1,0 +1,40 @@
+/* The names that files use for a comparison's enums, and its memory. */
+#include "record/comparison.h"
+
+#include <stdlib.h>
+
+const char *const verdict_names[NR_VERDICTS] = {
+	[VERDICT_WORSE] = "worse",     [VERDICT_BETTER] = "better",
+	[VERDICT_CHANGED] = "changed", [VERDICT_UNSURE] = "unsure",
+	[VERDICT_SAME] = "same",
+};
+
+const char *const basis_names[NR_BASES] = {
+	[BASIS_PAIRS] = "pairs",
+	[BASIS_INVOCATIONS] = "invocations",
+	[BASIS_TRIALS] = "trials",
+};
+
+void side_summary__exit(struct side_summary *side)
+{
+	fields__exit(&side->machine);
+	free(side->warnings.items);
+}
+
+void comparison__delete(struct comparison *comparison)
+{
+	if (!comparison)
+		return;
+	array_for_each(side, comparison->sides, comparison->nr_sides)
+		side_summary__exit(side);
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		fields__exit(&row->old.params);
+		fields__exit(&row->new.params);
+	}
+	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
+		fields__exit(&entry->params);
+	free(comparison->sides);
+	free(comparison->rows);
+	free(comparison->unmatched);
+	free(comparison);
+}

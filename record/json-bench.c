@@ -1,0 +1,259 @@
+/* The JSON of a trial's record. */
+#include <math.h>
+#include <string.h>
+
+#include "record/json-kinds.h"
+
+#define WORKLOAD_MAX 999999999
+
+/* The counts of a detail, which are left out where they are unknown. */
+static const struct {
+	const char *key;
+	size_t offset;
+} detail_counts[] = {
+	{ "pid", offsetof(struct detail, pid) },
+	{ "operations", offsetof(struct detail, operations) },
+	{ "measured", offsetof(struct detail, measured) },
+	{ "runtime", offsetof(struct detail, runtime) },
+	{ "cycles", offsetof(struct detail, cycles) },
+};
+
+static int64_t *detail_count(const struct detail *detail, size_t index)
+{
+	return (int64_t *)((char *)detail + detail_counts[index].offset);
+}
+
+static json_t *write_detail(const struct record *record)
+{
+	const struct detail *detail = &record->detail;
+	json_t *json = json_object(), *caches;
+
+	for (size_t i = 0; i < ARRAY_SIZE(detail_counts); i++)
+		if (*detail_count(detail, i) != COUNT_UNKNOWN)
+			json__set(json, detail_counts[i].key,
+				  json__count(*detail_count(detail, i)));
+	if (record->elapsed != COUNT_UNKNOWN || !isnan(detail->steal))
+		json__set(json, "steal", json__figure(detail->steal));
+	json_object_update_new(json, json__fields(&detail->others));
+	if (!detail->lists_caches)
+		return json;
+	caches = json_array();
+	array_for_each(cache, detail->caches, detail->nr_caches)
+		json_array_append_new(
+			caches, json_pack("{s:o?, s:I}", "name",
+					  json__string(cache->name), "size",
+					  (json_int_t)cache->size));
+	json__set(json, "caches", caches);
+	json__set(json, "huge_pages", json__value(detail->huge_pages));
+	return json;
+}
+
+static void read_caches(struct detail *detail, const json_t *list)
+{
+	json_t *cache;
+	size_t i;
+
+	detail->lists_caches = true;
+	json_array_foreach(list, i, cache)
+		array_push(detail->caches, detail->nr_caches,
+			   (struct cache_size){
+				   .name = json__get_text(cache, "name") ?:
+						   intern(""),
+				   .size = json__get_count(cache, "size", 0),
+			   });
+}
+
+static void read_other_detail(struct fields *others, const char *key,
+			      const json_t *json)
+{
+	json_t *item;
+	size_t i;
+
+	if (!json_is_array(json))
+		fields__add(others, key, json__read_value(json));
+	json_array_foreach(json, i, item)
+		fields__add(others, key, json__read_value(item))->listed = true;
+}
+
+static bool read_detail_count(struct detail *detail, const json_t *json,
+			      const char *key)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(detail_counts); i++) {
+		if (!strcmp(key, detail_counts[i].key)) {
+			*detail_count(detail, i) =
+				json__get_count(json, key, COUNT_UNKNOWN);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void read_detail(struct detail *detail, json_t *json, bool with_others)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(json, key, value) {
+		if (!strcmp(key, "steal"))
+			detail->steal = json__read_number(value);
+		else if (!strcmp(key, "caches"))
+			read_caches(detail, value);
+		else if (!strcmp(key, "huge_pages"))
+			detail->huge_pages = json__read_value(value);
+		else if (!read_detail_count(detail, json, key) && with_others)
+			read_other_detail(&detail->others, key, value);
+	}
+}
+
+static json_t *write_pair(const struct pair *pair)
+{
+	json_t *json = json_object();
+
+	json__set(json, "index", json__count(pair->index));
+	json__set(json, "side", json__count((int64_t)pair->side));
+	json__set(json, "name", json__string(pair->name));
+	json__set(json, "threshold", json__figure(pair->threshold));
+	if (pair->metrics)
+		json__set(json, "metrics", json__string(pair->metrics));
+	return json;
+}
+
+static const char *read_pair(struct pair *pair, const json_t *json)
+{
+	if (!json || json_is_null(json))
+		return NULL;
+	*pair = (struct pair){
+		.index = json__get_count(json, "index", COUNT_UNKNOWN),
+		.side = json__get_count(json, "side", SIDES_MAX),
+		.name = json__get_text(json, "name"),
+		.threshold = json__get_number(json, "threshold"),
+		.metrics = json__get_text(json, "metrics"),
+	};
+	return pair->index == COUNT_UNKNOWN || pair->side >= SIDES_MAX ?
+		       "its pair lacks an index or a side" :
+		       NULL;
+}
+
+static json_t *write_metrics(const struct record *record)
+{
+	json_t *json = json_object();
+
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		json__set(json, metric->name, metric_json__write(metric));
+	return json;
+}
+
+static const char *read_metrics(struct record *record, const json_t *json)
+{
+	json_t *metrics = json_object_get(json, "metrics"), *metric;
+	const char *headline = json__get_text(json, "headline");
+	const char *name, *flaw = NULL;
+	const json_t *value;
+
+	if (json_object_size(metrics) > NAMES_MAX)
+		return TOO_MANY("metrics");
+	json_object_foreach(metrics, name, metric)
+		flaw = flaw  ?:
+			       metric_json__read(
+				       record__add_metric(record, name, NULL,
+							  BETTER_NEITHER),
+				       metric);
+	record->headline = headline;
+
+	metric = json_object_get(metrics, headline);
+	value = json_object_get(metric, "value");
+	if (record->status == TRIAL_OK &&
+	    (!json_string_length(json_object_get(metric, "unit")) ||
+	     !(json_is_number(value) || json_is_null(value))))
+		return "its headline metric lacks a unit or a value";
+	return flaw;
+}
+
+static json_t *write_fresh(const struct record *record)
+{
+	json_t *json = json__record("bench");
+
+	json__set(json, "time", json__string(record->time_text));
+	json__set(json, "benchmark", json__string(record->benchmark));
+	json__set(json, "workload", json_integer(record->workload));
+	json__set(json, "label", json__string(record->label));
+	json__set(json, "invocation", json__string(record->invocation));
+	json__set(json, "status",
+		  json_string(trial_status_names[record->status]));
+	params_json__write(json, "params", &record->params);
+	json__set(json, "machine", json__fields(&record->machine));
+	if (record->reason)
+		json__set(json, "reason", json__string(record->reason));
+	json__set(json, "rounds", json__count(record->rounds));
+	json__set(json, "dropped", json__count(record->dropped));
+	json__set(json, "elapsed", json__count(record->elapsed));
+	json__set(json, "warnings",
+		  warnings_json__write(&record->warnings, false));
+	json__set(json, "headline", json__string(record->headline));
+	json__set(json, "metrics", write_metrics(record));
+	json__set(json, "detail", write_detail(record));
+	if (record__is_paired(record))
+		json__set(json, "pair", write_pair(&record->pair));
+	return json;
+}
+
+/* Its source, with what was changed since it was read. */
+static json_t *write_again(const struct record *record)
+{
+	json_t *json = json_copy(record->source);
+	json_t *params = json_copy(json_object_get(json, "params"));
+	const bool adopted = record->invocation !=
+			     json__get_text(json, "invocation");
+
+	json_object_update_missing_new(params, json__fields(&record->params));
+	json__set(json, "params", params);
+	if (adopted && record__is_paired(record))
+		json__set(json, "pair", write_pair(&record->pair));
+	if (adopted)
+		json__set(json, "invocation", json__string(record->invocation));
+	if (record->label != json__get_text(json, "label"))
+		json__set(json, "label", json__string(record->label));
+	return json;
+}
+
+json_t *bench_json__write(const struct record *record)
+{
+	return record->source ? write_again(record) : write_fresh(record);
+}
+
+const char *bench_json__read(struct record *record, const json_t *json)
+{
+	const json_t *machine = json_object_get(json, "machine");
+	const int status = json__get_choice(json, "status", trial_status_names,
+					    NR_TRIAL_STATUSES);
+
+	if (!record->benchmark || !*record->benchmark)
+		return "it names no benchmark";
+	if (status < 0)
+		return "its status is not ok, interrupted or skipped";
+	if (!record->time_text &&
+	    json_string_length(json_object_get(json, "time")))
+		return "its time is not like 2026-12-25T11:00:00Z";
+	if (!json_is_object(json_object_get(json, "params")))
+		return "it has no params";
+	record->workload = json__get_integer(json, "workload", INT64_MAX);
+	if (record->workload > WORKLOAD_MAX || record->workload < -WORKLOAD_MAX)
+		return "it has no workload number";
+	if (json_object_size(machine) > NAMES_MAX)
+		return TOO_MANY("facts about its machine");
+
+	record->status = status;
+	record->reason = json__get_text(json, "reason");
+	record->machine = json__read_fields(machine);
+	record->rounds = json__get_count(json, "rounds", COUNT_UNKNOWN);
+	record->dropped = json__get_count(json, "dropped", COUNT_UNKNOWN);
+	record->elapsed = json__get_count(json, "elapsed", COUNT_UNKNOWN);
+	/* Texts last as long as the process, so a source keeps the rest. */
+	read_detail(&record->detail, json_object_get(json, "detail"),
+		    !record->source);
+	return params_json__read(&record->params, json, "params") ?:
+		       read_pair(&record->pair, json_object_get(json, "pair")) ?:
+		       read_metrics(record, json) ?:
+		       warnings_json__read(&record->warnings,
+					   json_object_get(json, "warnings"));
+}

@@ -1,0 +1,208 @@
+/* The JSON of a comparison. */
+#include "record/json-kinds.h"
+
+static json_t *write_side(const struct side_summary *side)
+{
+	json_t *json = json_object();
+
+	json__set(json, "name", json__string(side->name));
+	json__set(json, "records", json__count((int64_t)side->nr_records));
+	json__set(json, "machine", json__fields(&side->machine));
+	json__set(json, "steal", json__figure(side->steal));
+	json__set(json, "warnings",
+		  warnings_json__write(&side->warnings, true));
+	if (side->command)
+		json__set(json, "command", json__string(side->command));
+	return json;
+}
+
+static const char *read_side(struct side_summary *side, const json_t *json)
+{
+	const json_t *machine = json_object_get(json, "machine");
+
+	if (json_object_size(machine) > NAMES_MAX)
+		return TOO_MANY("facts about a machine");
+	*side = (struct side_summary){
+		.name = json__get_text(json, "name") ?: intern(""),
+		.nr_records = json__get_count(json, "records", 0),
+		.machine = json__read_fields(machine),
+		.steal = json__get_number(json, "steal"),
+		.command = json__get_text(json, "command"),
+	};
+	return warnings_json__read(&side->warnings,
+				   json_object_get(json, "warnings"));
+}
+
+static json_t *write_row(const struct row *row)
+{
+	json_t *json = json_object();
+
+	json__set(json, "benchmark", json__string(row->old.benchmark));
+	json__set(json, "workload", json_integer(row->workload));
+	params_json__write(json, "params", &row->old.params);
+	params_json__write(json, "new_params", &row->new.params);
+	json__set(json, "metric", json__string(row->metric));
+	json__set(json, "unit", json__string(row->unit));
+	json__set(json, "better", json_string(better__name(row->better)));
+	if (row->new.benchmark != row->old.benchmark)
+		json__set(json, "new_benchmark",
+			  json__string(row->new.benchmark));
+	json__set(json, "side", json__count((int64_t)row->side));
+	json__set(json, "old_name", json__string(row->old.name));
+	json__set(json, "new_name", json__string(row->new.name));
+	json__set(json, "old", json__figure(row->old.median));
+	json__set(json, "new", json__figure(row->new.median));
+	json__set(json, "n_old", json__count((int64_t)row->old.nr));
+	json__set(json, "n_new", json__count((int64_t)row->new.nr));
+	json__set(json, "basis", json_string(basis_names[row->basis]));
+	json__set(json, "change", json__figure(row->change));
+	json__set(json, "low", json__figure(row->low));
+	json__set(json, "high", json__figure(row->high));
+	json__set(json, "p", json__figure(row->p));
+	json__set(json, "verdict", json_string(verdict_names[row->verdict]));
+	json__set(json, "provisional",
+		  json_boolean(row->basis == BASIS_TRIALS));
+	json__set(json, "too_few", json_boolean(row->too_few));
+	json__set(json, "needed",
+		  row->needed ? json__count((int64_t)row->needed) : NULL);
+	return json;
+}
+
+static const char *read_row(struct row *row, const json_t *json)
+{
+	const char *benchmark = json__get_text(json, "benchmark");
+	const int basis = json__get_choice(json, "basis", basis_names,
+					   NR_BASES);
+	const int verdict = json__get_choice(json, "verdict", verdict_names,
+					     NR_VERDICTS);
+	const bool has_new_params =
+		json_is_object(json_object_get(json, "new_params"));
+
+	*row = (struct row){
+		.old = { .name = json__get_text(json, "old_name"),
+			 .benchmark = benchmark,
+			 .median = json__get_number(json, "old"),
+			 .nr = json__get_count(json, "n_old", 0) },
+		.new = { .name = json__get_text(json, "new_name"),
+			 .benchmark = json__get_text(json, "new_benchmark") ?:
+					      benchmark,
+			 .median = json__get_number(json, "new"),
+			 .nr = json__get_count(json, "n_new", 0) },
+		.side = json__get_count(json, "side", 1),
+		.workload = json__get_integer(json, "workload", 0),
+		.metric = json__get_text(json, "metric"),
+		.unit = json__get_text(json, "unit"),
+		.basis = json__get_flag(json, "provisional") ? BASIS_TRIALS :
+			 basis < 0 ? BASIS_INVOCATIONS :
+				     basis,
+		.change = json__get_number(json, "change"),
+		.low = json__get_number(json, "low"),
+		.high = json__get_number(json, "high"),
+		.p = json__get_number(json, "p"),
+		.verdict = MAX(verdict, 0),
+		.too_few = json__get_flag(json, "too_few"),
+		.needed = json__get_count(json, "needed", 0),
+	};
+	if (!benchmark || !row->metric || !row->unit || verdict < 0)
+		return "a row of it is incomplete";
+	return better_json__read(&row->better, json)			   ?:
+		       params_json__read(&row->old.params, json, "params") ?:
+		       params_json__read(&row->new.params, json,
+					 has_new_params ? "new_params" :
+							  "params");
+}
+
+static json_t *write_unmatched(const struct unmatched *entry)
+{
+	json_t *json = json_object();
+
+	json__set(json, "benchmark", json__string(entry->benchmark));
+	json__set(json, "workload", json_integer(entry->workload));
+	params_json__write(json, "params", &entry->params);
+	json__set(json, "name", json__string(entry->name));
+	json__set(json, "lost", json_boolean(entry->lost));
+	json__set(json, "reason", json__string(entry->reason));
+	return json;
+}
+
+static const char *read_unmatched(struct unmatched *entry, const json_t *json)
+{
+	*entry = (struct unmatched){
+		.benchmark = json__get_text(json, "benchmark") ?: intern("?"),
+		.workload = json__get_integer(json, "workload", 0),
+		.name = json__get_text(json, "name"),
+		.lost = json__get_flag(json, "lost"),
+		.reason = json__get_text(json, "reason") ?:
+							   intern("no partner"),
+	};
+	return params_json__read(&entry->params, json, "params");
+}
+
+json_t *comparison_json__write(const struct comparison *comparison)
+{
+	json_t *json = json__record("comparison"), *sides = json_array();
+	json_t *rows = json_array(), *unmatched = json_array();
+
+	array_for_each(side, comparison->sides, comparison->nr_sides)
+		json_array_append_new(sides, write_side(side));
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		json_array_append_new(rows, write_row(row));
+	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
+		json_array_append_new(unmatched, write_unmatched(entry));
+
+	json__set(json, "interleaved", json_boolean(comparison->interleaved));
+	json__set(json, "threshold", json__figure(comparison->threshold));
+	json__set(json, "sides", sides);
+	json__set(json, "rows", rows);
+	json__set(json, "unmatched", unmatched);
+	if (comparison->invocation)
+		json__set(json, "invocation",
+			  json__string(comparison->invocation));
+	if (comparison->has_seed) {
+		json__set(json, "seed", json_integer(comparison->seed));
+		json__set(json, "interrupted",
+			  json_boolean(comparison->interrupted));
+	}
+	return json;
+}
+
+const char *comparison_json__read(struct comparison *comparison,
+				  const json_t *json)
+{
+	const json_t *sides = json_object_get(json, "sides");
+	const json_t *rows = json_object_get(json, "rows");
+	const json_t *unmatched = json_object_get(json, "unmatched");
+	const int64_t seed = json__get_count(json, "seed", COUNT_UNKNOWN);
+	const char *flaw = json_is_array(rows) ? NULL : "it has no rows";
+	json_t *item;
+	size_t i;
+
+	*comparison = (struct comparison){
+		.interleaved = json__get_flag(json, "interleaved"),
+		.threshold = json__get_number(json, "threshold"),
+		.invocation = json__get_text(json, "invocation"),
+		.has_seed = seed != COUNT_UNKNOWN,
+		.seed = seed,
+		.interrupted = json__get_flag(json, "interrupted"),
+	};
+	json_array_foreach(sides, i, item) {
+		struct side_summary side = { 0 };
+
+		flaw = flaw ?: read_side(&side, item);
+		array_push(comparison->sides, comparison->nr_sides, side);
+	}
+	json_array_foreach(rows, i, item) {
+		struct row row = { 0 };
+
+		flaw = flaw ?: read_row(&row, item);
+		array_push(comparison->rows, comparison->nr_rows, row);
+	}
+	json_array_foreach(unmatched, i, item) {
+		struct unmatched entry = { 0 };
+
+		flaw = flaw ?: read_unmatched(&entry, item);
+		array_push(comparison->unmatched, comparison->nr_unmatched,
+			   entry);
+	}
+	return flaw;
+}

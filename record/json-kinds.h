@@ -1,0 +1,41 @@
+/*
+ * Each kind of record to and from JSON, for the files of record/ alone. A
+ * part's reader stands beside its writer, so that they agree on every key.
+ *
+ * A reader returns NULL, or what is wrong with the JSON. Either way the caller
+ * frees what it filled.
+ */
+#ifndef PERFKIT_RECORD_JSON_KINDS_H
+#define PERFKIT_RECORD_JSON_KINDS_H
+
+#include "record/json.h"
+#include "record/record.h"
+
+/* In json-bench.c */
+json_t *bench_json__write(const struct record *record);
+const char *bench_json__read(struct record *record, const json_t *json);
+
+/* In json-comparison.c */
+json_t *comparison_json__write(const struct comparison *comparison);
+const char *comparison_json__read(struct comparison *comparison,
+				  const json_t *json);
+
+/* In json-parts.c: what both kinds hold. */
+
+/* Sets @key, and if the params are described, KEY_units and KEY_at_default. */
+void params_json__write(json_t *owner, const char *key,
+			const struct fields *params);
+const char *params_json__read(struct fields *params, const json_t *owner,
+			      const char *key);
+json_t *warnings_json__write(const struct warnings *warnings, bool counted);
+const char *warnings_json__read(struct warnings *warnings, const json_t *json);
+const char *better_json__read(enum better *better, const json_t *owner);
+json_t *metric_json__write(const struct metric *metric);
+/* Fills all but the name. */
+const char *metric_json__read(struct metric *metric, const json_t *json);
+
+/* Of one record's params, metrics, machine facts or warnings. */
+#define NAMES_MAX 1000
+#define TOO_MANY(what) "it has more than the limit of 1000 " what
+
+#endif

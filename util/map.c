@@ -1,0 +1,120 @@
+/* Open addressing, at most half full. Entries never move, only their slots. */
+#include "util/map.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FEWEST_SLOTS 16
+#define FNV_PRIME UINT64_C(0x100000001b3)
+
+struct map_entry {
+	uint64_t hash;
+	void *pointer;
+	size_t size;
+	char key[];
+};
+
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+	for (const unsigned char *byte = bytes; size--; byte++)
+		hash = (hash ^ *byte) * FNV_PRIME;
+	return hash;
+}
+
+/* The slot that holds @key, or the empty one where it belongs. */
+static struct map_entry **find_slot(const struct map *map, uint64_t hash,
+				    const void *key, size_t size)
+{
+	/* The low bits of this hash depend only on the bytes' low bits. */
+	for (size_t i = hash ^ hash >> 32;; i++) {
+		struct map_entry **slot = &map->slots[i & (map->nr_slots - 1)];
+
+		if (!*slot || ((*slot)->hash == hash && (*slot)->size == size &&
+			       !memcmp((*slot)->key, key, size)))
+			return slot;
+	}
+}
+
+static void grow(struct map *map)
+{
+	const struct map old = *map;
+
+	map->nr_slots = MAX(2 * old.nr_slots, FEWEST_SLOTS);
+	map->slots = xcalloc(map->nr_slots, sizeof(*map->slots));
+	array_for_each(slot, old.slots, old.nr_slots)
+		if (*slot)
+			*find_slot(map, (*slot)->hash, (*slot)->key,
+				   (*slot)->size) = *slot;
+	free(old.slots);
+}
+
+static struct map_entry *enter(struct map *map, const void *key, size_t size)
+{
+	const uint64_t hash = hash_bytes(HASH_START, key, size);
+	struct map_entry **slot;
+
+	if (2 * map->nr >= map->nr_slots)
+		grow(map);
+	slot = find_slot(map, hash, key, size);
+	if (!*slot) {
+		*slot = xmalloc(sizeof(**slot) + size);
+		**slot = (struct map_entry){ .hash = hash, .size = size };
+		memcpy((*slot)->key, key, size);
+		map->nr++;
+	}
+	return *slot;
+}
+
+void *map__get(const struct map *map, const void *key, size_t size)
+{
+	const struct map_entry *entry =
+		map->nr ? *find_slot(map, hash_bytes(HASH_START, key, size),
+				     key, size) :
+			  NULL;
+
+	return entry ? entry->pointer : NULL;
+}
+
+void **map__place(struct map *map, const void *key, size_t size)
+{
+	return &enter(map, key, size)->pointer;
+}
+
+void map__exit(struct map *map)
+{
+	array_for_each(slot, map->slots, map->nr_slots)
+		free(*slot);
+	free(map->slots);
+	*map = (struct map){ 0 };
+}
+
+const char *intern(const char *text)
+{
+	static struct map texts;
+
+	return text ? enter(&texts, text, strlen(text) + 1)->key : NULL;
+}
+
+const char *intern_take(char *text)
+{
+	const char *interned = intern(text);
+
+	free(text);
+	return interned;
+}
+
+const char *intern_format(const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
+	if (length < 0 || !text)
+		out_of_memory();
+	return intern_take(text);
+}
