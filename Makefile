@@ -151,7 +151,7 @@ FILES := $(TREE)
 C_FILES := $(filter %.c %.h,$(FILES))
 SHELL_FILES := $(filter %.sh %.bash %.bats .ci/run,$(FILES))
 
-lint: lint-format lint-includes lint-shell lint-tidy
+lint: lint-format lint-includes lint-headers lint-circles lint-shell lint-tidy
 
 format:
 	$(Q)clang-format -i $(C_FILES) </dev/null
@@ -161,6 +161,13 @@ lint-format:
 
 lint-includes:
 	$(Q)scripts/check-includes.sh $(C_FILES)
+
+# All headers in one file, so that no two give one name to different things.
+lint-headers:
+	$(Q)printf '#include "%s"\n' $(filter %.h,$(TREE)) | $(COMPILE) -fsyntax-only -x c -
+
+lint-circles: $(OBJECTS)
+	$(Q)scripts/check-circles.sh $(OBJECTS)
 
 lint-shell:
 	$(Q)$(if $(SHELL_FILES),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES))
@@ -194,4 +201,4 @@ MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .PHONY: all static check-libraries man install install-bin install-man uninstall dist deb test \
 	test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
-	lint-includes lint-shell lint-tidy clean distclean FORCE
+	lint-includes lint-headers lint-circles lint-shell lint-tidy clean distclean FORCE

@@ -1,31 +1,8 @@
-/* What the commands share. Only they and main() decide an exit status. */
+/* The commands, one in each file of this folder. */
 #ifndef PERFKIT_BUILTIN_BUILTIN_H
 #define PERFKIT_BUILTIN_BUILTIN_H
 
-#include "util/options.h"
-
-enum status {
-	STATUS_OK = 0,
-	STATUS_FAILED = 1,
-	STATUS_USAGE = 2,
-	STATUS_NO = 3,
-};
-
-/* Not an exit status: the arguments were fine, so carry on. */
-#define STATUS_PROCEED (-1)
-
-struct command {
-	const char *name;
-	const char *summary;
-	const char *arguments; /* the usage line after the name */
-	const char *example; /* whole commands, one a line */
-	const struct opt *options;
-	/* argv[0] is the command's name. */
-	int (*run)(int argc, char **argv);
-};
-
-/* Ends with NULL. */
-extern const struct command *const commands[];
+#include "cli/command.h"
 
 extern const struct command cmd_bench;
 extern const struct command cmd_cpuid;
@@ -37,41 +14,9 @@ extern const struct command cmd_help;
 extern const struct command cmd_test;
 extern const struct command cmd_version;
 
-/* NULL if there is none; command__unknown() then says so, with a suggestion. */
-const struct command *command__find(const char *name);
-int command__unknown(const char *name);
-
-/*
- * Fills the zeroed @options from the command line, and serves --help. The
- * caller frees @words->items; with NULL for @words, any word is bad usage.
- * Returns STATUS_PROCEED, or the status to exit with.
- */
-int command__parse(const struct command *command, int argc, char **argv,
-		   void *options, struct string_list *words);
-
-/* Leaves out the letters that @shadowing, which may be NULL, has taken. */
-void print_options(const char *title, const struct opt *table,
-		   const struct opt *shadowing);
-void print_examples(const char *examples);
-
-/* The formats of every reporting command; others follow them in its choices. */
-enum format {
-	FORMAT_DEFAULT,
-	FORMAT_SIMPLE,
-	FORMAT_JSON,
-	NR_BASIC_FORMATS,
-};
-
-#define BASIC_FORMAT_NAMES "default", "simple", "json"
-
-/* The rows for -f and --json, given an int field and the names allowed. */
-#define OPT_FORMAT(owner, field, names)                                \
-	{ OPT_CHOICE('f', "format", owner, field), .choices = (names), \
-	  .help = "how to print the result" },                         \
-	{                                                              \
-		OPT_PRESET(0, "json", owner, field),                   \
-			.initial = FORMAT_JSON,                        \
-			.help = "short for --format json"              \
-	}
+/* The whole program. Returns its exit status, or dies by an interrupt. */
+int builtin__main(int argc, char **argv);
+/* `perf bench ...`. May return STATUS_HAND_OVER. */
+int bench__run_as_perf(int argc, char **argv);
 
 #endif

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/metrics.h"
+#include "analysis/ranks.h"
+#include "builtin/builtin.h"
 #include "cli/compare-run.h"
 #include "cli/judge.h"
-#include "record/params.h"
-#include "analysis/ranks.h"
 #include "record/store.h"
 #include "ui/term/progress.h"
 #include "util/random.h"
@@ -27,7 +28,7 @@ struct compare {
 	struct progress progress;
 	struct store store;
 	struct random random;
-	struct phrase invocation;
+	const char *invocation;
 	int64_t start;
 	size_t nr_pairs, fewest_pairs;
 	bool save_failed;
@@ -66,8 +67,7 @@ static int add_sides(struct compare *compare)
 		const char *name = compare->names.nr ? compare->names.items[i] :
 						       usual.text;
 
-		dataset__series(&compare->set, name, name);
-		if (!*name || compare->set.nr_series != i + 1)
+		if (!sides__add(&compare->set.sides, name))
 			return fail(
 				"each side needs a --name of its own, not '%s'",
 				name);
@@ -119,58 +119,49 @@ static void show_progress(void *arg)
 }
 
 /* With all that report needs to reach the same verdict. */
-static void stamp(const struct compare *compare, json_t *record, size_t side)
+static void stamp(const struct compare *compare, struct record *record,
+		  size_t side)
 {
-	const char *name = compare->set.series[side]->name;
-	json_t *pair = json_pack("{s:I, s:I, s:o, s:o}", "index",
-				 (json_int_t)compare->nr_pairs, "side",
-				 (json_int_t)side, "name", json__string(name),
-				 "threshold",
-				 json__figure(compare->judge.threshold));
+	const struct question *question = &compare->judge.question;
 
-	if (compare->judge.metrics)
-		json__set(pair, "metrics",
-			  json__string(compare->judge.metrics));
-	json__set(record, "pair", pair);
-	json__set(record, "invocation", json_string(compare->invocation.text));
-	if (compare->names.nr || !json__text(record, "label"))
-		json__set(record, "label", json__string(name));
+	record->pair = (struct pair){
+		.index = (int64_t)compare->nr_pairs,
+		.side = side,
+		.name = compare->set.sides.items[side]->name,
+		.threshold = question->threshold,
+		.metrics = intern(question->metrics),
+	};
+	record->invocation = compare->invocation;
+	if (compare->names.nr || !record->label)
+		record->label = record->pair.name;
 }
 
-static int run_side(struct compare *compare, size_t side, json_t *pair)
+static int run_side(struct compare *compare, size_t side,
+		    struct records *records)
 {
 	const struct string_list *prepares = &compare->prepares;
-	json_t *records = json_array(), *record;
-	int error = 0;
-	size_t i;
 
-	if (prepares->nr)
-		error = trial_runner__run(&compare->runner,
-					  prepares->items[side % prepares->nr],
-					  NULL);
-	if (!error)
-		error = trial_runner__run(&compare->runner,
-					  compare->commands.items[side],
-					  records);
-	if (error)
-		json_array_clear(records);
-	json_array_foreach(records, i, record) {
-		stamp(compare, record, side);
-		json_array_append(pair, record);
+	if ((prepares->nr &&
+	     trial_runner__run(&compare->runner,
+			       prepares->items[side % prepares->nr], NULL)) ||
+	    trial_runner__run(&compare->runner, compare->commands.items[side],
+			      records))
+		return -1;
+	array_for_each(record, records->items, records->nr) {
+		stamp(compare, *record, side);
 		/* The verdict is still worth having when the disk is full. */
 		if (!compare->save_failed)
 			compare->save_failed = store__append(&compare->store,
-							     record);
+							     *record);
 	}
-	json_decref(records);
-	return error;
+	return 0;
 }
 
 /* Runs every command once, in random order. Only a whole pair counts. */
 static int run_pair(struct compare *compare)
 {
 	const size_t nr = compare->commands.nr;
-	json_t *records = json_array(), *record;
+	struct records records[SIDES_MAX] = { 0 };
 	size_t order[SIDES_MAX] = { 0 }, i;
 	int error = 0;
 
@@ -181,33 +172,28 @@ static int run_pair(struct compare *compare)
 		order[place] = i;
 	}
 	for (i = 0; i < nr && !error; i++)
-		error = run_side(compare, order[i], records);
-	if (error)
-		json_array_clear(records);
-	json_array_foreach(records, i, record) {
-		const json_t *pair = json_object_get(record, "pair");
-
-		dataset__add(&compare->set,
-			     compare->set.series[json__integer(pair, "side")],
-			     record);
+		error = run_side(compare, order[i], &records[i]);
+	array_for_each(side, records, nr) {
+		for (i = 0; i < side->nr && !error; i++)
+			dataset__add(&compare->set, side->items[i]);
+		records__exit(side);
 	}
 	compare->nr_pairs += !error;
-	json_decref(records);
 	return error;
 }
 
 /* The first pair shows how many rows there are, and so how many it takes. */
 static int plan_rest(struct compare *compare)
 {
-	json_t *comparison;
+	struct comparison *comparison;
 	size_t nr_rows;
 
 	progress__clear(&compare->progress);
-	if (metrics__check(&compare->set, compare->judge.metrics))
+	if (metrics__check(&compare->set, compare->judge.question.metrics))
 		return -1;
-	comparison = judge__compare(&compare->judge, &compare->set, true);
-	nr_rows = json_array_size(json_object_get(comparison, "rows"));
-	json_decref(comparison);
+	comparison = dataset__compare(&compare->set, &compare->judge.question);
+	nr_rows = comparison->nr_rows;
+	comparison__delete(comparison);
 	compare->fewest_pairs = ranks__fewest(true, nr_rows);
 	/* More of nothing is no use; the result will say why there is none. */
 	if (!nr_rows)
@@ -221,7 +207,7 @@ static int measure(struct compare *compare)
 
 	if (compare->seed < 0)
 		compare->seed =
-			(int64_t)(strtoull(compare->invocation.text, NULL, 16) &
+			(int64_t)(strtoull(compare->invocation, NULL, 16) &
 				  SEED_MAX);
 	compare->random.state = compare->seed;
 	compare->fewest_pairs = ranks__fewest(true, 1);
@@ -242,25 +228,22 @@ static int measure(struct compare *compare)
 
 static int report(const struct compare *compare)
 {
-	json_t *comparison = judge__compare(&compare->judge, &compare->set,
-					    true);
-	json_t *side;
+	struct comparison *comparison =
+		dataset__compare(&compare->set, &compare->judge.question);
 	int status;
-	size_t i;
 
-	json_array_foreach(json_object_get(comparison, "sides"), i, side)
-		json__set(side, "command",
-			  json__string(compare->commands.items[i]));
-	json__set(comparison, "invocation",
-		  json_string(compare->invocation.text));
-	json__set(comparison, "seed", json_integer(compare->seed));
-	json__set(comparison, "interrupted",
-		  json_boolean(signals__interrupt()));
+	for (size_t i = 0; i < comparison->nr_sides; i++)
+		comparison->sides[i].command =
+			intern(compare->commands.items[i]);
+	comparison->invocation = compare->invocation;
+	comparison->has_seed = true;
+	comparison->seed = compare->seed;
+	comparison->interrupted = signals__interrupt();
 	judge__print(&compare->judge, comparison);
 	status = signals__interrupt() ?
 			 STATUS_FAILED :
 			 judge__status(&compare->judge, comparison, 0);
-	json_decref(comparison);
+	comparison__delete(comparison);
 	return status;
 }
 
@@ -270,7 +253,8 @@ static int compare_commands(struct compare *compare)
 
 	if (check_usage(compare) || add_sides(compare))
 		return STATUS_USAGE;
-	if (clock__check() || record__new_invocation(&compare->invocation) ||
+	compare->invocation = new_invocation_id();
+	if (!compare->invocation || clock__check() ||
 	    (compare->output && store__open(&compare->store, compare->output)))
 		return STATUS_FAILED;
 	error = measure(compare);
@@ -288,7 +272,7 @@ static int compare_commands(struct compare *compare)
 
 static int run_compare(int argc, char **argv)
 {
-	struct compare compare = { 0 };
+	struct compare compare = { .set.sides.rule = SIDES_BY_PAIR };
 	int status = command__parse(&cmd_compare, argc, argv, &compare,
 				    &compare.commands);
 

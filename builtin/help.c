@@ -1,3 +1,4 @@
+/* perfkit help: lists the commands, or has one describe itself. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,5 +52,6 @@ const struct command cmd_help = {
 	.summary = "List the commands, or describe one",
 	.arguments = "[COMMAND [COLLECTION [BENCHMARK]]]",
 	.example = "perfkit help bench futex wake",
+	.words = WORDS_COMMAND,
 	.run = run_help,
 };

@@ -1,8 +1,9 @@
+/* perfkit test: runs the unit suites, each case in a process of its own. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "record/record.h"
+#include "record/write.h"
 #include "tests/unit/runner.h"
 #include "ui/term/term.h"
 #include "util/number.h"
@@ -99,16 +100,10 @@ static void print_json(const struct test_suite *suite,
 	static const char *const names[] = { [TEST_OK] = "ok",
 					     [TEST_FAIL] = "failed",
 					     [TEST_SKIP] = "skipped" };
-	json_t *record = record__new("test");
 
-	json__set(record, "suite", json_string(suite->name));
-	json__set(record, "case", json_string(test_case->name));
-	json__set(record, "status",
-		  outcome ? json_string(names[outcome->status]) : NULL);
-	json__set(record, "reason",
-		  outcome ? json_string(outcome->reason) : NULL);
-	record__print(record, stdout);
-	json_decref(record);
+	test_record__print(suite->name, test_case->name,
+			   outcome ? names[outcome->status] : NULL,
+			   outcome ? outcome->reason : NULL, stdout);
 }
 
 static void report(struct test_command *test, size_t number,
@@ -268,11 +263,21 @@ static int run_test(int argc, char **argv)
 	return status;
 }
 
+static const char *selector(size_t index, const char **description)
+{
+	if (index < nr_test_suites)
+		return test_suites[index]->name;
+	*description = "List the tests without running them";
+	return index == nr_test_suites ? "list" : NULL;
+}
+
 const struct command cmd_test = {
 	.name = "test",
 	.summary = "Run the built-in tests, chosen by suite number or by text",
 	.arguments = "[options] [list] [SELECTOR...]",
 	.example = "perfkit test fdarray\nperfkit test list",
 	.options = options,
+	.words = WORDS_LISTED,
+	.listed_word = selector,
 	.run = run_test,
 };

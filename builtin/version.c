@@ -1,3 +1,4 @@
+/* perfkit version: one line, which scripts may parse. */
 #include "builtin/builtin.h"
 
 static int run_version(int argc, char **argv)
@@ -15,5 +16,6 @@ const struct command cmd_version = {
 	.summary = "Print the version",
 	.arguments = "",
 	.example = "perfkit version",
+	.words = WORDS_NONE,
 	.run = run_version,
 };

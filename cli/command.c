@@ -1,13 +1,16 @@
 /* Finding a command, parsing its arguments and describing it. */
+#include "cli/command.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin/builtin.h"
 #include "ui/term/term.h"
 
 #define HELP_COLUMN 28
 #define NARROW_HELP_COLUMN 8
 #define NARROW_TERMINAL 60
+
+const struct command *const *commands;
 
 const struct command *command__find(const char *name)
 {

@@ -138,10 +138,14 @@ static void tick(void *arg)
 	runner->tick(runner->arg);
 }
 
-static int take_record(void *records, json_t *record)
+static int take_record(void *arg, struct record *record)
 {
-	if (record__is(record, "bench"))
-		json_array_append(records, record);
+	struct records *records = arg;
+
+	if (record->kind == RECORD_BENCH)
+		array_push(records->items, records->nr, record);
+	else
+		record__delete(record);
 	return 0;
 }
 
@@ -162,7 +166,7 @@ static int read_stdout(struct loader *loader, const struct child_output *out)
 }
 
 static int collect(const struct shell_job *job, const struct child_output *out,
-		   json_t *records)
+		   struct records *records)
 {
 	const char *path = job->runner->records_path;
 	struct loader loader = judge__loader(take_record, records);
@@ -173,7 +177,7 @@ static int collect(const struct shell_job *job, const struct child_output *out,
 	if (status.st_size ? loader__read_file(&loader, path) :
 			     out->length && read_stdout(&loader, out))
 		return -1;
-	if (json_array_size(records) && !loader.nr_damaged)
+	if (records->nr && !loader.nr_damaged)
 		return 0;
 	if (loader.nr_damaged)
 		return fail("'%s' yielded a damaged record", job->command);
@@ -203,7 +207,7 @@ static void show_stderr(const struct child_output *err)
 }
 
 int trial_runner__run(const struct trial_runner *runner, const char *command,
-		      json_t *records)
+		      struct records *records)
 {
 	struct shell_job shell = { runner, command };
 	const struct child_job job = { .run = run_shell,

@@ -1,6 +1,6 @@
 /* Runs compare's shell commands, and collects the records that they yield. */
-#ifndef PERFKIT_BUILTIN_COMPARE_RUN_H
-#define PERFKIT_BUILTIN_COMPARE_RUN_H
+#ifndef PERFKIT_CLI_COMPARE_RUN_H
+#define PERFKIT_CLI_COMPARE_RUN_H
 
 #include "record/record.h"
 #include "util/orphans.h"
@@ -18,10 +18,10 @@ int trial_runner__start(struct trial_runner *runner);
 void trial_runner__exit(struct trial_runner *runner);
 
 /*
- * Adds its bench records, of which there must be one, to the array @records;
+ * Adds its bench records, of which there must be one, to @records;
  * with NULL, none is expected. Returns -1 in silence if we were interrupted.
  */
 int trial_runner__run(const struct trial_runner *runner, const char *command,
-		      json_t *records);
+		      struct records *records);
 
 #endif

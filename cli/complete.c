@@ -1,16 +1,16 @@
+/* Follows the words typed so far through the tables, to say what may follow. */
 #include "cli/complete.h"
 
 #include <string.h>
 
 #include "bench/bench.h"
-#include "builtin/builtin.h"
-#include "tests/unit/runner.h"
+#include "cli/command.h"
 
 enum expected {
 	EXPECT_COMMAND,
 	EXPECT_COLLECTION,
 	EXPECT_BENCHMARK,
-	EXPECT_SELECTOR,
+	EXPECT_LISTED,
 	EXPECT_FILE,
 	EXPECT_NO_WORD,
 };
@@ -18,6 +18,7 @@ enum expected {
 /* Where the words so far have led. */
 struct position {
 	enum expected expected;
+	const struct command *command;
 	const struct collection *collection;
 	/* A benchmark's own options come first, and so take their letters. */
 	const struct opt *tables[2];
@@ -58,16 +59,16 @@ static const struct opt *option_left_open(const struct position *at,
 static void enter_command(struct position *at, const struct command *command)
 {
 	at->tables[1] = command->options;
-	if (command == &cmd_bench)
+	at->command = command;
+	if (command->words == WORDS_BENCHMARK)
 		at->expected = EXPECT_COLLECTION;
-	else if (at->names_only || !*command->arguments ||
-		 !strcmp(command->arguments, "[options]"))
+	else if (at->names_only || command->words == WORDS_NONE)
 		at->expected = EXPECT_NO_WORD;
-	else if (command == &cmd_help)
+	else if (command->words == WORDS_COMMAND)
 		at->names_only = true;
 	else
-		at->expected = command == &cmd_test ? EXPECT_SELECTOR :
-						      EXPECT_FILE;
+		at->expected = command->words == WORDS_LISTED ? EXPECT_LISTED :
+								EXPECT_FILE;
 }
 
 static void pass_name(struct position *at, const char *name)
@@ -137,7 +138,15 @@ static void offer_options(const struct position *at, const char *typed)
 			offer(typed, phrase("--%s", opt->name).text, opt->help);
 	offer(typed, "--help", "show the usage");
 	if (at->expected == EXPECT_COMMAND)
-		offer(typed, "--version", cmd_version.summary);
+		offer(typed, "--version", command__find("version")->summary);
+}
+
+static void offer_listed(const struct command *command, const char *typed)
+{
+	const char *word, *description = NULL;
+
+	for (size_t i = 0; (word = command->listed_word(i, &description)); i++)
+		offer(typed, word, description);
 }
 
 static void offer_names(const struct position *at, const char *typed)
@@ -162,10 +171,8 @@ static void offer_names(const struct position *at, const char *typed)
 			      (*bench)->summary);
 		offer(typed, "all", "Run the whole collection");
 		break;
-	case EXPECT_SELECTOR:
-		for (size_t i = 0; i < nr_test_suites; i++)
-			offer(typed, test_suites[i]->name, NULL);
-		offer(typed, "list", "List the tests without running them");
+	case EXPECT_LISTED:
+		offer_listed(at->command, typed);
 		break;
 	default:
 		break;

@@ -1,6 +1,6 @@
 /* `perfkit --complete WORD...`, which the scripts in completion/ call. */
-#ifndef PERFKIT_BUILTIN_COMPLETE_H
-#define PERFKIT_BUILTIN_COMPLETE_H
+#ifndef PERFKIT_CLI_COMPLETE_H
+#define PERFKIT_CLI_COMPLETE_H
 
 /*
  * Prints what the last word could become, one candidate a line, with any

@@ -72,10 +72,11 @@ static int hand_over(char **argv)
 	return status;
 }
 
-int perf_link__run(int argc, char **argv)
+int perf_link__run(int argc, char **argv,
+		   int (*bench_as_perf)(int argc, char **argv))
 {
 	const bool is_bench = argc > 1 && !strcmp(argv[1], "bench");
-	int status = is_bench ? bench__run_as_perf(argc - 1, argv + 1) :
+	int status = is_bench ? bench_as_perf(argc - 1, argv + 1) :
 				STATUS_HAND_OVER;
 
 	if (status == STATUS_HAND_OVER)
@@ -84,7 +85,7 @@ int perf_link__run(int argc, char **argv)
 		return status;
 	/* Our own words for what is lacking include "Unknown collection". */
 	if (is_bench)
-		return cmd_bench.run(argc - 1, argv + 1);
+		return command__find("bench")->run(argc - 1, argv + 1);
 	complain(
 		0,
 		"no other perf on PATH can run 'perf%s%s'; this one is perfkit, which stands in only for 'perf bench'",

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "builtin/builtin.h"
+#include "cli/command.h"
+#include "record/record.h"
 #include "util/file.h"
 #include "util/signals.h"
 
@@ -25,7 +25,7 @@ static int plug_closed_descriptors(void)
 
 int process__begin(void)
 {
-	json_set_alloc_funcs(xmalloc, free);
+	records__set_up();
 	return plug_closed_descriptors() ? -1 : signals__survive_writes();
 }
 

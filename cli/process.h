@@ -1,6 +1,6 @@
 /* What every command needs before it starts and after it ends. */
-#ifndef PERFKIT_BUILTIN_PROCESS_H
-#define PERFKIT_BUILTIN_PROCESS_H
+#ifndef PERFKIT_CLI_PROCESS_H
+#define PERFKIT_CLI_PROCESS_H
 
 int process__begin(void);
 /*

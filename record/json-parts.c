@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "record/json-kinds.h"
+#include "util/text.h"
 
 static const char *const unit_names[] = {
 	[UNIT_BYTES] = "B", [UNIT_NANOSECONDS] = "ns"

@@ -13,6 +13,7 @@
 
 #include "arch/cores.h"
 #include "arch/platform.h"
+#include "record/metric.h"
 #include "util/cgroup.h"
 
 #define SYS_VULNERABILITIES SYS_CPU "/vulnerabilities"

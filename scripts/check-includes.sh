@@ -1,9 +1,10 @@
 #!/bin/sh
 # usage: check-includes.sh FILE...   (paths from the top of the tree)
-# A file may include from its own layer and from those after it in this list.
-# The fuzz targets drive the commands' parsers, so they stand beside perfkit.c.
-exec awk -v order='perfkit.c builtin tests bench ui results arch util' '
+# Holds the includes to the rules in Documentation/architecture.md: a file may
+# include from its own layer and from those after it in this list.
+exec awk -v order='perfkit.c builtin tests cli bench harness ui analysis record arch util include' '
 	function layer(path) {
+		# The fuzz targets run whole commands, so they stand beside perfkit.c.
 		if (path ~ /^tests\/fuzz\//)
 			return 1
 		sub(/\/.*/, "", path)
@@ -24,6 +25,13 @@ exec awk -v order='perfkit.c builtin tests bench ui results arch util' '
 			reject("must be named from the top of the tree")
 		else if (layer(header) && layer(header) < layer(FILENAME))
 			reject("is in a higher layer; the order is " order)
+		else if (FILENAME ~ /^harness\// && header ~ /^(ui|analysis)\//)
+			reject("is not for the harness, which only measures")
+		else if (FILENAME !~ /^record\// && header ~ /^(jansson|record\/json)/)
+			reject("is for record/ alone; elsewhere data is typed")
+		else if (FILENAME ~ /^record\/.*\.h$/ && FILENAME !~ /^record\/json/ &&
+			 header ~ /^(jansson|record\/json)/)
+			reject("would reach other folders through this header")
 	}
 	END { exit status }
 ' "$@" </dev/null >&2

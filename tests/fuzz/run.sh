@@ -33,9 +33,8 @@ done
 build_product() {
 	local member
 	build O="$out" CC=clang CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
-	# Its command table is needed, but libFuzzer has the main().
-	objcopy --localize-symbol=main "$out/obj/perfkit.o" "$scratch/commands.o"
-	objects=("$scratch/commands.o")
+	# All but perfkit.o, since libFuzzer has the main().
+	objects=()
 	for member in $(<"$out/obj/link-command"); do
 		[[ $member != "$out"/obj/*/*.o ]] || objects+=("$member")
 	done
@@ -46,7 +45,7 @@ fuzz() {
 	local target=$1 corpus=$PWD/$out/corpus/$1 top=$PWD
 	[ -z "$sample" ] || corpus=$scratch/corpus/$target
 	mkdir -p "$corpus" "$scratch/$target" "$out/found"
-	clang -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 "${flags[@]}" -fsanitize=fuzzer -o "$out/$target" \
+	clang -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 "${flags[@]}" -fsanitize=fuzzer -o "$out/$target" \
 		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" \
 		-isystem "$fetched/include" -L"$fetched/lib" -lbsd -lmd -ljansson -lm
 	cd "$scratch/$target"

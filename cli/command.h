@@ -1,0 +1,79 @@
+/* What a command is. Only commands and the gate decide an exit status. */
+#ifndef PERFKIT_CLI_COMMAND_H
+#define PERFKIT_CLI_COMMAND_H
+
+#include "util/options.h"
+
+enum status {
+	STATUS_OK = 0,
+	STATUS_FAILED = 1,
+	STATUS_USAGE = 2,
+	STATUS_NO = 3,
+};
+
+/* Not an exit status: the arguments were fine, so carry on. */
+#define STATUS_PROCEED (-1)
+
+/* What the words after a command's options are, for completion. */
+enum command_words {
+	WORDS_FILES,
+	WORDS_NONE,
+	WORDS_COMMAND,
+	WORDS_BENCHMARK,
+	WORDS_LISTED,
+};
+
+struct command {
+	const char *name;
+	const char *summary;
+	const char *arguments; /* the usage line after the name */
+	const char *example; /* whole commands, one a line */
+	const struct opt *options;
+	enum command_words words;
+	/* For WORDS_LISTED: word number @index, or NULL past the last. */
+	const char *(*listed_word)(size_t index, const char **description);
+	/* argv[0] is the command's name. */
+	int (*run)(int argc, char **argv);
+};
+
+/* The program's commands, ending with NULL. They are set once, at its start. */
+extern const struct command *const *commands;
+
+/* NULL if there is none; command__unknown() then says so, with a suggestion. */
+const struct command *command__find(const char *name);
+int command__unknown(const char *name);
+
+/*
+ * Fills the zeroed @options from the command line, and serves --help. The
+ * caller frees @words->items; with NULL for @words, any word is bad usage.
+ * Returns STATUS_PROCEED, or the status to exit with.
+ */
+int command__parse(const struct command *command, int argc, char **argv,
+		   void *options, struct string_list *words);
+
+/* Leaves out the letters that @shadowing, which may be NULL, has taken. */
+void print_options(const char *title, const struct opt *table,
+		   const struct opt *shadowing);
+void print_examples(const char *examples);
+
+/* The formats of every reporting command; others follow them in its choices. */
+enum format {
+	FORMAT_DEFAULT,
+	FORMAT_SIMPLE,
+	FORMAT_JSON,
+	NR_BASIC_FORMATS,
+};
+
+#define BASIC_FORMAT_NAMES "default", "simple", "json"
+
+/* The rows for -f and --json, given an int field and the names allowed. */
+#define OPT_FORMAT(owner, field, names)                                \
+	{ OPT_CHOICE('f', "format", owner, field), .choices = (names), \
+	  .help = "how to print the result" },                         \
+	{                                                              \
+		OPT_PRESET(0, "json", owner, field),                   \
+			.initial = FORMAT_JSON,                        \
+			.help = "short for --format json"              \
+	}
+
+#endif
