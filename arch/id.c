@@ -1,3 +1,4 @@
+/* Reads, writes and matches ids as perf does; a costly pattern is refused. */
 #include "arch/id.h"
 
 #include <bsd/string.h>

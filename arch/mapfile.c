@@ -1,3 +1,4 @@
+/* Walks a mapfile once for all ids. As in perf, the first matching row wins. */
 #include "arch/mapfile.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The routines that `mem memcpy` and `mem memset` can choose from. */
 #include "arch/memory.h"
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+/* Chooses the padding from the caches and the vendor. Nothing is timed. */
 #include "arch/padding.h"
 
 #include <stdio.h>

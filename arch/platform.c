@@ -1,3 +1,5 @@
+/* Finds the hypervisor in registers or firmware, and lists the PMUs in sysfs.
+ */
 #include "arch/platform.h"
 
 #include <stdlib.h>

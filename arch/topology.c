@@ -1,3 +1,4 @@
+/* Reads who shares a core, cache or package; what sysfs omits stays unknown. */
 #include "arch/topology.h"
 
 #include <bsd/string.h>

@@ -1,9 +1,12 @@
+/* `perfkit cacheline`: an answer that is unknown is never assumed, and fails.
+ */
 #include <errno.h>
-#include <inttypes.h>
 
 #include "bench/cache/false-sharing.h"
+#include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"
+#include "ui/media.h"
 #include "ui/views/hardware.h"
 #include "util/signals.h"
 
@@ -25,7 +28,7 @@ static const struct opt options[] = {
 	{ 0 },
 };
 
-static int explain_unknown(const struct system *system)
+static void explain_unknown(const struct system *system)
 {
 	static const char *const places[] = {
 		[SYSTEM_LIVE] =
@@ -34,58 +37,28 @@ static int explain_unknown(const struct system *system)
 		[SYSTEM_DUMP] = "the dump",
 	};
 
-	complain(0, "no cache line size in %s", places[system->kind]);
-	return STATUS_FAILED;
+	if (system->kind == SYSTEM_CAPTURE && system->root.is_empty)
+		complain(
+			0, "no cache line size in '%s': %s",
+			system->cpuinfo_name,
+			system->id_kind == ID_X86 ?
+				"it lacks the line 'clflush size'" :
+				"only x86 and s390 have it in cpuinfo, so capture sys/ too");
+	else
+		complain(0, "no cache line size in %s", places[system->kind]);
 }
 
-static int render(const struct cacheline_command *command, const json_t *record)
-{
-	const int64_t answer = json__integer(record, command->padding ?
-							     "padding" :
-							     "line_size");
-
-	if (command->format == FORMAT_JSON) {
-		record__print(record, stdout);
-	} else if (command->format == FORMAT_DEFAULT && !command->padding) {
-		cacheline_text__print(record, stdout);
-	} else if (answer) {
-		printf("%" PRId64 "\n", answer);
-		if (command->padding)
-			warning("%s", json__text(record, "padding_reason"));
-	}
-	return answer ? STATUS_OK : explain_unknown(command->subject.system);
-}
-
-static int render_measured(const struct cacheline_command *command,
-			   const json_t *record)
-{
-	const json_t *measured = json_object_get(record, "measured");
-	const int64_t distance = json__integer(measured, "false_sharing");
-
-	if (command->format == FORMAT_JSON)
-		record__print(record, stdout);
-	else if (command->format == FORMAT_DEFAULT)
-		cacheline_text__print(record, stdout);
-	else if (distance)
-		printf("%" PRId64 "\n", distance);
-	if (distance)
-		return STATUS_OK;
-	complain(0, "the measurement is inconclusive: %s",
-		 json__text(measured, "reason"));
-	return STATUS_FAILED;
-}
-
-static int measure(const struct cacheline_command *command, json_t *record)
+static int measure(struct cacheline_record *record, const struct cpuset *chosen)
 {
 	struct cpuset cpus;
-	json_t *measured;
 
 	if (cpuset__get_affinity(&cpus))
 		return fail_errno(errno, "cannot read the affinity");
-	cpuset__and(&cpus, &command->subject.cpus);
-	measured = signals__catch() ? NULL : false_sharing__measure(&cpus);
-	json__set(record, "measured", measured);
-	return measured ? 0 : -1;
+	cpuset__and(&cpus, chosen);
+	record->is_measured = true;
+	return signals__catch() ?
+		       -1 :
+		       false_sharing__measure(&record->measured, &cpus);
 }
 
 static int check_usage(const struct cacheline_command *command)
@@ -102,27 +75,55 @@ static int check_usage(const struct cacheline_command *command)
 	return STATUS_USAGE;
 }
 
-static int report(struct cacheline_command *command)
+/* The one number asked for, or 0. */
+static int answer_of(const struct cacheline_command *command,
+		     const struct cacheline_record *record)
 {
-	struct subject *subject = &command->subject;
-	json_t *record = cacheline_record__new(subject->system, &subject->cpus);
-	int status;
+	if (command->measure)
+		return record->measured.distance;
+	return command->padding ? record->padding.bytes :
+				  caches__line_size(&record->caches);
+}
 
-	if (!record)
+static int report(const struct cacheline_command *command,
+		  struct cacheline_record *record)
+{
+	const struct subject *subject = &command->subject;
+	struct document document = { 0 };
+	int answer;
+
+	if (cacheline_record__describe(record, subject->system,
+				       &subject->cpus) ||
+	    (command->measure && measure(record, &subject->cpus)))
 		return STATUS_FAILED;
-	if (!command->measure)
-		status = render(command, record);
+	answer = answer_of(command, record);
+
+	if (command->format == FORMAT_JSON) {
+		cacheline_record__print(record, stdout);
+	} else if (command->format == FORMAT_DEFAULT && !command->padding) {
+		view__cacheline(&document, record);
+		term__draw(&document, stdout);
+		document__exit(&document);
+	} else if (answer) {
+		printf("%d\n", answer);
+		if (command->padding)
+			warning("%s", record->padding.reason);
+	}
+
+	if (answer)
+		subject__warn(subject);
+	else if (command->measure)
+		complain(0, "the measurement is inconclusive: %s",
+			 record->measured.reason);
 	else
-		status = measure(command, record) ?
-				 STATUS_FAILED :
-				 render_measured(command, record);
-	json_decref(record);
-	return status;
+		explain_unknown(subject->system);
+	return answer ? STATUS_OK : STATUS_FAILED;
 }
 
 static int run_cacheline(int argc, char **argv)
 {
 	struct cacheline_command command = { 0 };
+	struct cacheline_record record = { 0 };
 	int status = command__parse(&cmd_cacheline, argc, argv, &command, NULL);
 
 	if (status == STATUS_PROCEED)
@@ -130,7 +131,8 @@ static int run_cacheline(int argc, char **argv)
 	if (status == STATUS_PROCEED)
 		status = subject__open(&command.subject);
 	if (status == STATUS_PROCEED)
-		status = report(&command);
+		status = report(&command, &record);
+	cacheline_record__exit(&record);
 	subject__close(&command.subject);
 	return status;
 }
@@ -143,5 +145,6 @@ const struct command cmd_cacheline = {
 	.example =
 		"perfkit cacheline\nperfkit cacheline --padding\nperfkit cacheline --measure",
 	.options = options,
+	.words = WORDS_NONE,
 	.run = run_cacheline,
 };

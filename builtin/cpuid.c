@@ -1,10 +1,13 @@
+/* `perfkit cpuid`: identifies the cores, and matches them against patterns. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/gaps.h"
 #include "arch/mapfile.h"
+#include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"
-#include "record/machine.h"
+#include "ui/media.h"
 #include "ui/views/hardware.h"
 
 struct cpuid_command {
@@ -13,8 +16,7 @@ struct cpuid_command {
 	int format;
 
 	struct id_pattern pattern;
-	struct core_types cores;
-	json_t *record;
+	struct cpuid_record record;
 };
 
 static const char *const formats[] = { BASIC_FORMAT_NAMES, NULL };
@@ -47,9 +49,11 @@ static int check_usage(struct cpuid_command *command)
 			    !cpuset__empty(&subject->cpus)))
 		return fail(
 			"--id reads no machine, so it cannot go with --cpu, --sysroot or --dump");
-	if (is_stdin(subject->dump) && is_stdin(command->mapfile))
+	if ((is_stdin(subject->dump) || is_stdin(subject->sysroot)) &&
+	    is_stdin(command->mapfile))
 		return fail(
-			"--dump and --mapfile cannot both read standard input");
+			"--%s and --mapfile cannot both read standard input",
+			is_stdin(subject->dump) ? "dump" : "sysroot");
 	if (command->match &&
 	    !id_pattern__compile(&command->pattern, command->match, &problem))
 		return fail("bad pattern '%s' for --match: %s", command->match,
@@ -68,37 +72,16 @@ static int assume_id(struct cpuid_command *command, const char *text,
 			 source == SOURCE_ARGUMENT ? "--id" : "PERF_CPUID");
 		return STATUS_USAGE;
 	}
-	core_types__assume(&command->cores, &id, source,
+	core_types__assume(&command->record.cores, &id, source,
 			   &command->subject.cpus);
 	return STATUS_PROCEED;
-}
-
-/* Being of an unknown architecture is no fault; having nothing to read is. */
-static int check_identified(const struct core_types *cores,
-			    struct system *system)
-{
-	const bool is_capture = system->kind == SYSTEM_CAPTURE;
-
-	for (size_t i = 0; i < cores->nr; i++)
-		if (cores->types[i].source != NR_ID_SOURCES)
-			return 0;
-	if (system->cpuinfo_empty)
-		return -1;
-	if (system__id_kind(system) == ID_NONE &&
-	    (!is_capture || system->cpuinfo.has_text))
-		return 0;
-	if (is_capture)
-		return fail(
-			"no id for these CPUs in '%s': its proc/cpuinfo is missing or incomplete",
-			system->root.capture);
-	return fail(
-		"no id for these CPUs: their registers cannot be read, and /proc/cpuinfo has none");
 }
 
 static int identify(struct cpuid_command *command)
 {
 	const char *override = getenv("PERF_CPUID");
 	struct subject *subject = &command->subject;
+	const bool wants_all = cpuset__empty(&subject->cpus);
 	int status;
 
 	if (command->id)
@@ -110,95 +93,82 @@ static int identify(struct cpuid_command *command)
 		return assume_id(command, override, SOURCE_ENVIRONMENT);
 
 	/* All of them, since a core's role can depend on the others. */
-	if (core_types__detect(&command->cores, subject->system,
+	if (core_types__detect(&command->record.cores, subject->system,
 			       &subject->system->online))
 		return STATUS_FAILED;
-	core_types__narrow(&command->cores, &subject->cpus);
-	return check_identified(&command->cores, subject->system) ?
-		       STATUS_FAILED :
-		       STATUS_PROCEED;
+	core_types__narrow(&command->record.cores, &subject->cpus);
+	if ((wants_all && core_types__add_unnumbered(&command->record.cores,
+						     subject->system)) ||
+	    gaps__check(&command->record.cores, subject->system,
+			&subject->cpus))
+		return STATUS_FAILED;
+	subject__warn(subject);
+	gaps__warn(&command->record.cores, subject->system, &subject->cpus);
+	return STATUS_PROCEED;
 }
 
-static json_t *core_entry(const struct cpuid_command *command, size_t index)
-{
-	return json_array_get(json_object_get(command->record, "cores"), index);
-}
-
-static bool apply_pattern(struct cpuid_command *command)
+static bool apply_pattern(struct cpuid_record *record,
+			  const struct id_pattern *pattern)
 {
 	bool any = false;
 
-	for (size_t i = 0; i < command->cores.nr; i++) {
-		const bool matches = id_pattern__matches(
-			&command->pattern, &command->cores.types[i].core.id);
-
-		json__set(core_entry(command, i), "match",
-			  json_boolean(matches));
-		any |= matches;
+	record->has_matches = true;
+	for (size_t i = 0; i < record->cores.nr; i++) {
+		record->matches[i] = id_pattern__matches(
+			pattern, &record->cores.types[i].core.id);
+		any |= record->matches[i];
 	}
 	return any;
 }
 
-static int apply_mapfile(struct cpuid_command *command)
+static int apply_mapfile(struct cpuid_record *record, const char *path)
 {
 	struct mapfile_query queries[MAX_CORE_TYPES] = { 0 };
 	struct lines lines;
 	bool any = false;
 	int error;
 
-	if (lines__open(&lines, command->mapfile, MAPFILE_MAX_LINE,
-			MAPFILE_MAX_SIZE))
+	if (lines__open(&lines, path, MAPFILE_MAX_LINE, MAPFILE_MAX_SIZE))
 		return STATUS_FAILED;
-	for (size_t i = 0; i < command->cores.nr; i++)
-		queries[i].id = &command->cores.types[i].core.id;
-	error = mapfile__look_up(&lines, queries, command->cores.nr);
+	for (size_t i = 0; i < record->cores.nr; i++)
+		queries[i].id = &record->cores.types[i].core.id;
+	error = mapfile__look_up(&lines, queries, record->cores.nr);
 	lines__close(&lines);
 
-	for (size_t i = 0; i < command->cores.nr; i++) {
-		json__set(core_entry(command, i), "mapfile",
-			  json_pack("[o*]", json__ascii(queries[i].filename)));
+	record->has_event_files = true;
+	for (size_t i = 0; i < record->cores.nr; i++) {
+		record->event_files[i] = queries[i].filename;
 		any |= queries[i].filename != NULL;
-		free(queries[i].filename);
 	}
 	if (error)
 		return STATUS_FAILED;
 	return any ? STATUS_OK : STATUS_NO;
 }
 
-static void print_simple(const struct cpuid_command *command)
-{
-	for (size_t i = 0; i < command->cores.nr; i++) {
-		const json_t *core = core_entry(command, i);
-		const json_t *files = json_object_get(core, "mapfile");
-		const char *text =
-			files ? json_string_value(json_array_get(files, 0)) :
-				json__text(core, "id");
-
-		puts(text ? text : "-");
-	}
-}
-
 static int report(struct cpuid_command *command)
 {
+	struct cpuid_record *record = &command->record;
+	struct document document = { 0 };
 	int status = STATUS_OK;
 
-	command->record = cpuid_record__new(command->subject.system,
-					    &command->cores);
-	if (!command->record)
+	if (cpuid_record__describe(record, command->subject.system))
 		return STATUS_FAILED;
 	if (command->mapfile)
-		status = apply_mapfile(command);
+		status = apply_mapfile(record, command->mapfile);
 	if (status == STATUS_FAILED)
 		return status;
-	if (command->match && !apply_pattern(command))
+	if (command->match && !apply_pattern(record, &command->pattern))
 		status = STATUS_NO;
 
-	if (command->format == FORMAT_JSON)
-		record__print(command->record, stdout);
-	else if (command->format == FORMAT_SIMPLE)
-		print_simple(command);
-	else
-		cpuid_text__print(command->record, stdout);
+	if (command->format == FORMAT_JSON) {
+		cpuid_record__print(record, stdout);
+	} else if (command->format == FORMAT_SIMPLE) {
+		cpuid_record__print_simple(record, stdout);
+	} else {
+		view__cpuid(&document, record);
+		term__draw(&document, stdout);
+		document__exit(&document);
+	}
 	return status;
 }
 
@@ -212,8 +182,7 @@ static int run_cpuid(int argc, char **argv)
 						 identify(&command);
 	if (status == STATUS_PROCEED)
 		status = report(&command);
-	json_decref(command.record);
-	core_types__exit(&command.cores);
+	cpuid_record__exit(&command.record);
 	id_pattern__exit(&command.pattern);
 	subject__close(&command.subject);
 	return status;
@@ -223,7 +192,9 @@ const struct command cmd_cpuid = {
 	.name = "cpuid",
 	.summary = "Say what each kind of core is, here or in a capture",
 	.arguments = "[options]",
-	.example = "perfkit cpuid\nperfkit cpuid --id 0x00000000410fd4f0",
+	.example =
+		"perfkit cpuid\nperfkit cpuid --sysroot /proc/cpuinfo\nperfkit cpuid --id 0x00000000410fd4f0",
 	.options = options,
+	.words = WORDS_NONE,
 	.run = run_cpuid,
 };

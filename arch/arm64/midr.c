@@ -1,3 +1,4 @@
+/* The fields of MIDR_EL1 and CTR_EL0. Works on any architecture. */
 #include "arch/arm64/midr.h"
 
 #include <stdlib.h>

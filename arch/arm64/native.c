@@ -1,3 +1,4 @@
+/* Reads arm64 registers, but only those that the kernel lets us read. */
 #include "arch/native.h"
 
 #include <sys/auxv.h>

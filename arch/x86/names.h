@@ -1,3 +1,4 @@
+/* Names for x86 ids. */
 #ifndef PERFKIT_ARCH_X86_NAMES_H
 #define PERFKIT_ARCH_X86_NAMES_H
 

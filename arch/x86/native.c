@@ -1,3 +1,4 @@
+/* Runs the CPUID instruction. There are no Arm registers here. */
 #include "arch/native.h"
 
 bool native__cpuid(uint32_t leaf, uint32_t subleaf, struct x86_regs *regs)

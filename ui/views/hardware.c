@@ -1,114 +1,102 @@
+/* Lays out cores, PMUs and caches. A machine's own words are shown as ASCII. */
 #include "ui/views/hardware.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
-#include "ui/term/chart.h"
-#include "ui/table.h"
+#include "arch/arm64/midr.h"
 #include "ui/units.h"
 
-#define LABEL_WIDTH 21
 #define MIN_PMUS_TO_FOLD 3
 
-static void print_label(FILE *file, const char *label)
+/* Interned; @otherwise for NULL or "". */
+static const char *ascii_or(const char *text, const char *otherwise)
 {
-	term__print(file, STYLE_DIM, "  %-*s", LABEL_WIDTH - 2, label);
+	return text && *text ? intern_take(text__ascii(text)) : otherwise;
 }
 
-/* Leaves out what is unknown. */
-static void print_fact(FILE *file, const char *label, const char *value)
+static const char *cpu_list(const struct cpuset *cpus)
 {
-	if (!value)
+	return intern_take(cpuset__format(cpus));
+}
+
+static void add_labelled(struct document *document, const char *label,
+			 const char *text, bool folds)
+{
+	struct element *element;
+
+	if (!text || !*text)
 		return;
-	print_label(file, label);
-	fprintf(file, "%s\n", value);
+	element = document__add_text(document, ELEMENT_PROPERTY, "%s",
+				     ascii_or(text, ""));
+	element->label = label;
+	element->folds = folds;
 }
 
-static void print_prose(FILE *file, const char *label, const char *text)
+static void add_fact(struct document *document, const char *label,
+		     const char *text)
 {
-	print_label(file, label);
-	term__wrap(file, LABEL_WIDTH, text);
+	add_labelled(document, label, text, false);
 }
 
-static const char *text_or(const json_t *object, const char *key,
-			   const char *otherwise)
+static void add_prose(struct document *document, const char *label,
+		      const char *text)
 {
-	const char *text = json__text(object, key);
-
-	return text ? text : otherwise;
+	add_labelled(document, label, text, true);
 }
 
-static void print_fields(FILE *file, const json_t *core)
+static struct phrase id_fields(const struct cpu_id *id)
 {
-	const int64_t model = json__integer(core, "model");
-	const char *key;
-	json_t *value;
+	const struct midr_fields arm = midr__decode(id->midr);
+	const struct x86_id *x86 = &id->x86;
 
-	json_object_foreach(json_object_get(core, "details"), key, value)
-		print_fact(file, key, json_string_value(value));
-	if (!json__text(core, "id"))
-		return;
-
-	print_label(file, "fields");
-	if (json_object_get(core, "implementer"))
-		fprintf(file,
-			"implementer 0x%02" PRIx64 ", part 0x%03" PRIx64
-			", r%" PRId64 "p%" PRId64,
-			json__integer(core, "implementer"),
-			json__integer(core, "part"),
-			json__integer(core, "variant"),
-			json__integer(core, "revision"));
-	else
-		fprintf(file,
-			"family %" PRId64 ", model %" PRId64 " (0x%" PRIX64 ")",
-			json__integer(core, "family"), model, model);
-	if (json_is_integer(json_object_get(core, "stepping")))
-		fprintf(file, ", stepping %" PRId64,
-			json__integer(core, "stepping"));
-	fputc('\n', file);
+	if (id->kind == ID_ARM)
+		return phrase("implementer 0x%02x, part 0x%03x, r%dp%d",
+			      arm.implementer, arm.part, arm.variant,
+			      arm.revision);
+	return phrase("family %d, model %d (0x%X)%s", x86->family, x86->model,
+		      x86->model,
+		      x86->stepping < 0 ?
+			      "" :
+			      phrase(", stepping %d", x86->stepping).text);
 }
 
-static void print_id_sources(FILE *file, const json_t *core)
+static const char *id_sources(const struct core_type *type)
 {
-	json_t *sources = json_object_get(core, "sources"), *cpus;
-	const char *name;
+	const char *best = id_source__name(type->source);
 	char *text = NULL;
 
-	json_object_foreach(sources, name, cpus)
-		text__append(&text, "%s%s for %s", text ? "; " : "", name,
-			     json_string_value(cpus));
-	print_fact(file, "source",
-		   json_object_size(sources) > 1 ? text :
-						   json__text(core, "source"));
-	free(text);
+	if (!best || cpuset__equal(&type->by_source[type->source], &type->cpus))
+		return best;
+	for (int source = 0; source < NR_ID_SOURCES; source++)
+		if (!cpuset__empty(&type->by_source[source]))
+			text__append(&text, "%s%s for %s", text ? "; " : "",
+				     id_source__name(source),
+				     cpu_list(&type->by_source[source]));
+	return intern_take(text);
 }
 
-static void print_core(FILE *file, const json_t *core)
+static void add_core_type(struct document *document,
+			  const struct core_type *type)
 {
-	const json_t *files = json_object_get(core, "mapfile");
-	const char *title = text_or(core, "name",
-				    text_or(core, "codename", "Unnamed CPU"));
+	const struct core *core = &type->core;
+	const struct part_names names = core__names(core);
 
-	term__print(file, STYLE_BOLD, "%s", title);
-	fputc('\n', file);
-	print_fact(file, "CPUs", json__text(core, "cpus"));
-	print_fact(file, "id", json__text(core, "id"));
-	print_fact(file, "vendor", json__text(core, "vendor"));
-	print_fact(file, "codename", json__text(core, "codename"));
-	print_fact(file, "microarchitecture",
-		   json__text(core, "microarchitecture"));
-	print_fact(file, "role", json__text(core, "role"));
-	print_fields(file, core);
-	print_id_sources(file, core);
-	if (json_object_get(core, "match"))
-		print_fact(file, "match",
-			   json__flag(core, "match") ? "yes" : "no");
-	if (files)
-		print_fact(file, "event files",
-			   json_array_size(files) ?
-				   json_string_value(json_array_get(files, 0)) :
-				   "none in the mapfile");
+	document__add_text(document, ELEMENT_HEADING, "%s",
+			   ascii_or(names.name,
+				    ascii_or(names.codename, "Unnamed CPU")));
+	add_fact(document, "CPUs", cpu_list(&type->cpus));
+	add_fact(document, "id", cpu_id__format(&core->id).text);
+	add_fact(document, "vendor", names.vendor);
+	add_fact(document, "codename", names.codename);
+	add_fact(document, "microarchitecture", names.microarchitecture.text);
+	add_fact(document, "role", core_role__name(core->kind.role));
+	for (int key = CPUINFO_FIRST_DETAIL; key < NR_CPUINFO_KEYS; key++)
+		add_fact(document, cpuinfo__key_name(key),
+			 core->described.values[key]);
+	if (core->id.kind != ID_NONE)
+		add_fact(document, "fields", id_fields(&core->id).text);
+	add_fact(document, "source", id_sources(type));
 }
 
 /* The length of "uncore_cha_" in "uncore_cha_12". */
@@ -121,208 +109,206 @@ static size_t stem_length(const char *name)
 	return length;
 }
 
-static bool same_member(const json_t *a, const json_t *b, const char *key)
+static bool differ_in_number(const struct pmu *a, const struct pmu *b)
 {
-	return json_equal(json_object_get(a, key), json_object_get(b, key));
+	const size_t stem = stem_length(a->name);
+
+	return stem_length(b->name) == stem &&
+	       !strncmp(a->name, b->name, stem) &&
+	       intern(a->cpus) == intern(b->cpus) &&
+	       intern(a->identifier) == intern(b->identifier);
 }
 
-/* How many PMUs from @first on differ only in their number. */
-static size_t count_alike(const json_t *pmus, size_t first)
+static void add_pmu_table(struct document *document, const struct pmus *pmus)
 {
-	const json_t *model = json_array_get(pmus, first);
-	const char *name = json__text(model, "name");
-	const size_t stem = stem_length(name);
-	size_t nr = 1;
+	struct table *table;
 
-	for (; first + nr < json_array_size(pmus); nr++) {
-		const json_t *pmu = json_array_get(pmus, first + nr);
-		const char *other = json__text(pmu, "name");
+	document__add(document, ELEMENT_BLANK_LINE);
+	table = document__add_table(document, false);
+	table__column(table, ALIGN_LEFT, "PMU");
+	table__column(table, ALIGN_LEFT, "kind");
+	table__column(table, ALIGN_LEFT, "CPUs");
+	table__column(table, ALIGN_LEFT, "identifier");
+	for (size_t i = 0, nr; i < pmus->nr; i += nr) {
+		const struct pmu *pmu = &pmus->items[i];
+		const char *name = ascii_or(pmu->name, "");
 
-		if (stem_length(other) != stem ||
-		    strncmp(name, other, stem) != 0 ||
-		    !same_member(model, pmu, "cpus") ||
-		    !same_member(model, pmu, "identifier"))
-			break;
-	}
-	return nr < MIN_PMUS_TO_FOLD ? 1 : nr;
-}
-
-static void print_pmu_table(FILE *file, const json_t *pmus)
-{
-	struct table table = { .prefix = "  " };
-
-	table__column(&table, ALIGN_LEFT, "PMU");
-	table__column(&table, ALIGN_LEFT, "kind");
-	table__column(&table, ALIGN_LEFT, "CPUs");
-	table__column(&table, ALIGN_LEFT, "identifier");
-	for (size_t i = 0, nr; i < json_array_size(pmus); i += nr) {
-		const json_t *pmu = json_array_get(pmus, i);
-		const char *name = json__text(pmu, "name");
-
-		nr = count_alike(pmus, i);
-		if (nr > 1)
-			table__cell(&table, "%.*s* (%zu)",
+		nr = 1;
+		while (i + nr < pmus->nr && differ_in_number(pmu, pmu + nr))
+			nr++;
+		if (nr >= MIN_PMUS_TO_FOLD) {
+			table__cell(table, "%.*s* (%zu)",
 				    (int)stem_length(name), name, nr);
-		else
-			table__cell(&table, "%s", name);
-		table__cell(&table, "%s",
-			    json__flag(pmu, "core") ? "core" : "other");
-		table__cell(&table, "%s", text_or(pmu, "cpus", "-"));
-		table__cell(&table, "%s", text_or(pmu, "identifier", "-"));
+		} else {
+			table__cell(table, "%s", name);
+			nr = 1;
+		}
+		table__cell(table, "%s", pmu->is_core ? "core" : "other");
+		table__cell(table, "%s", ascii_or(pmu->cpus, "-"));
+		table__cell(table, "%s", ascii_or(pmu->identifier, "-"));
 	}
-	fputc('\n', file);
-	table__print(&table, file);
-	table__exit(&table);
 }
 
-static void print_pmus(FILE *file, const json_t *pmus)
+static void add_machine(struct document *document,
+			const struct cpuid_record *record)
 {
-	bool has_core = false;
-	const json_t *pmu;
-	size_t i;
+	const struct pmus *pmus = &record->pmus;
+	bool has_core_pmu = false;
 
-	json_array_foreach(pmus, i, pmu)
-		has_core |= json__flag(pmu, "core");
-	if (!json_is_array(pmus))
-		print_prose(
-			file, "PMUs",
-			"unknown: no /sys/bus/event_source/devices to read");
-	else if (!has_core)
-		print_prose(file, "PMUs",
-			    "no core PMU, so perf has no hardware events here");
-	if (json_array_size(pmus))
-		print_pmu_table(file, pmus);
+	document__add(document, ELEMENT_BLANK_LINE);
+	document__add_text(document, ELEMENT_HEADING, "Machine");
+	add_fact(document, "architecture",
+		 *record->arch ? record->arch : "unknown");
+	add_fact(document, "online CPUs",
+		 ascii_or(cpu_list(&record->online), "unknown"));
+	add_fact(document, "hypervisor",
+		 *record->hypervisor.text ? record->hypervisor.text :
+					    "none found");
+	for (size_t i = 0; i < pmus->nr; i++)
+		has_core_pmu |= pmus->items[i].is_core;
+	if (!pmus->known)
+		add_prose(document, "PMUs",
+			  "unknown: no /sys/bus/event_source/devices to read");
+	else if (!has_core_pmu)
+		add_prose(document, "PMUs",
+			  "no core PMU, so perf has no hardware events here");
+	if (pmus->nr)
+		add_pmu_table(document, pmus);
 }
 
-void cpuid_text__print(const json_t *record, FILE *file)
+void view__cpuid(struct document *document, const struct cpuid_record *record)
 {
-	const json_t *core;
-	size_t i;
+	for (size_t i = 0; i < record->cores.nr; i++) {
+		const char *files = record->event_files[i];
 
-	json_array_foreach(json_object_get(record, "cores"), i, core) {
 		if (i)
-			fputc('\n', file);
-		print_core(file, core);
+			document__add(document, ELEMENT_BLANK_LINE);
+		add_core_type(document, &record->cores.types[i]);
+		if (record->has_matches)
+			add_fact(document, "match",
+				 record->matches[i] ? "yes" : "no");
+		if (record->has_event_files)
+			add_fact(document, "event files",
+				 files ? files : "none in the mapfile");
 	}
-	if (!json__text(record, "online"))
-		return;
-	term__print(file, STYLE_BOLD, "\nMachine");
-	fputc('\n', file);
-	print_fact(file, "architecture", text_or(record, "arch", "unknown"));
-	print_fact(file, "online CPUs", json__text(record, "online"));
-	print_fact(file, "hypervisor",
-		   text_or(record, "hypervisor", "none found"));
-	print_pmus(file, json_object_get(record, "pmus"));
+	if (record->has_machine)
+		add_machine(document, record);
 }
 
-static void number_cell(struct table *table, const json_t *cache,
-			const char *key, const char *unit)
+void cpuid_record__print_simple(const struct cpuid_record *record, FILE *file)
 {
-	const int64_t number = json__integer(cache, key);
+	for (size_t i = 0; i < record->cores.nr; i++) {
+		const struct phrase id =
+			cpu_id__format(&record->cores.types[i].core.id);
 
+		fprintf(file, "%s\n",
+			ascii_or(record->has_event_files ?
+					 record->event_files[i] :
+					 id.text,
+				 "-"));
+	}
+}
+
+static void number_cell(struct table *table, int number, const char *unit)
+{
 	if (number)
-		table__cell(table, "%" PRId64 "%s", number, unit);
+		table__cell(table, "%d%s", number, unit);
 	else
 		table__cell(table, "-");
 }
 
-static void print_cache_table(FILE *file, const json_t *caches)
+static void add_cache_table(struct document *document,
+			    const struct caches *caches)
 {
-	struct table table = { .prefix = "  " };
-	const json_t *cache;
-	size_t i;
+	struct table *table;
 
-	table__column(&table, ALIGN_LEFT, "cache");
-	table__column(&table, ALIGN_RIGHT, "size");
-	table__column(&table, ALIGN_RIGHT, "line");
-	table__column(&table, ALIGN_RIGHT, "ways");
-	table__column(&table, ALIGN_RIGHT, "instances");
-	table__column(&table, ALIGN_LEFT, "CPUs");
-	json_array_foreach(caches, i, cache) {
-		const int64_t size = json__integer(cache, "size");
+	document__add(document, ELEMENT_BLANK_LINE);
+	table = document__add_table(document, false);
+	table__column(table, ALIGN_LEFT, "cache");
+	table__column(table, ALIGN_RIGHT, "size");
+	table__column(table, ALIGN_RIGHT, "line");
+	table__column(table, ALIGN_RIGHT, "ways");
+	table__column(table, ALIGN_RIGHT, "instances");
+	table__column(table, ALIGN_LEFT, "CPUs");
+	for (size_t i = 0; i < caches->nr_kinds; i++) {
+		const struct cache_kind *kind = &caches->kinds[i];
+		const struct cache *cache = &kind->cache;
 
-		table__cell(&table, "%s", json__text(cache, "name"));
-		table__cell(&table, "%s",
-			    size ? units__bytes((double)size).text : "-");
-		number_cell(&table, cache, "line_size", " B");
-		number_cell(&table, cache, "ways", "");
-		number_cell(&table, cache, "instances", "");
-		table__cell(&table, "%s", json__text(cache, "cpus"));
+		table__cell(table, "%s", cache__name(cache).text);
+		table__cell(table, "%s",
+			    cache->size ?
+				    units__bytes((double)cache->size).text :
+				    "-");
+		number_cell(table, cache->line_size, " B");
+		number_cell(table, cache->ways, "");
+		number_cell(table, kind->sharing_unknown ? 0 : kind->instances,
+			    "");
+		table__cell(table, "%s", cpu_list(&kind->cpus));
 	}
-	fputc('\n', file);
-	table__print(&table, file);
-	table__exit(&table);
 }
 
-static void print_line_sources(FILE *file, const json_t *record)
+static void add_measured(struct document *document,
+			 const struct false_sharing *measured)
 {
-	const char *name;
-	char *text = NULL;
-	json_t *bytes;
+	struct bar_chart *chart = document__alloc(document, 1, sizeof(*chart));
 
-	json_object_foreach(json_object_get(record, "sources"), name, bytes)
-		text__append(&text, "%s%s %d", text ? ", " : "", name,
-			     (int)json_integer_value(bytes));
-	print_fact(file, "sources", text);
-	free(text);
-	if (json__text(record, "note"))
-		print_prose(file, "note", json__text(record, "note"));
+	chart->nr = FALSE_SHARING_POINTS;
+	chart->bars = document__alloc(document, chart->nr, sizeof(struct bar));
+	for (int i = 0; i < FALSE_SHARING_POINTS; i++) {
+		const double time = measured->times[i];
+		const bool is_known = isfinite(time);
+
+		chart->bars[i] = (struct bar){
+			.label = intern_format("%d B",
+					       FALSE_SHARING_NEAREST << i),
+			.figure =
+				is_known ?
+					intern(units__figure(time, "ns").text) :
+					"-",
+			.length = { is_known ? time : 0, NAN, NAN },
+		};
+		chart->longest = fmax(chart->longest, time);
+	}
+	document__add(document, ELEMENT_BLANK_LINE);
+	document__add_text(
+		document, ELEMENT_FACT,
+		"Time of an update on CPUs %s, by the distance between their counters:",
+		cpu_list(&measured->cpus));
+	document__add(document, ELEMENT_BARS)->bars = chart;
+	if (measured->distance)
+		document__add_text(document, ELEMENT_HEADING,
+				   "False sharing ends at %d bytes",
+				   measured->distance);
 }
 
-static void print_measured(FILE *file, const json_t *measured)
+void view__cacheline(struct document *document,
+		     const struct cacheline_record *record)
 {
-	const json_t *curve = json_object_get(measured, "curve");
-	const int64_t distance = json__integer(measured, "false_sharing");
-	const size_t nr = json_array_size(curve);
-	struct bar *bars = xcalloc(nr, sizeof(*bars));
-
-	for (size_t i = 0; i < nr; i++) {
-		const json_t *point = json_array_get(curve, i);
-		const int64_t apart =
-			json_integer_value(json_array_get(point, 0));
-		const json_t *time = json_array_get(point, 1);
-
-		bars[i].label = phrase("%" PRId64 " B", apart);
-		bars[i].length = json_number_value(time);
-		bars[i].figure = json_is_number(time) ?
-					 units__figure(bars[i].length, "ns") :
-					 phrase("-");
-	}
-	if (nr) {
-		fprintf(file,
-			"\nTime of an update on CPUs %s, by the distance between their counters:\n",
-			json__text(measured, "cpus"));
-		chart__bars(file, "  ", bars, nr);
-	}
-	if (distance)
-		term__print(file, STYLE_BOLD,
-			    "False sharing ends at %" PRId64 " bytes\n",
-			    distance);
-	free(bars);
-}
-
-void cacheline_text__print(const json_t *record, FILE *file)
-{
-	const json_t *caches = json_object_get(record, "caches");
-	const int64_t line_size = json__integer(record, "line_size");
-	const int64_t padding = json__integer(record, "padding");
+	const struct caches *caches = &record->caches;
+	const int line_size = caches__line_size(caches);
+	char *sources = NULL;
 
 	if (line_size)
-		term__print(file, STYLE_BOLD,
-			    "L1 data line size: %" PRId64 " bytes, from %s",
-			    line_size, json__text(record, "source"));
+		document__add_text(document, ELEMENT_HEADING,
+				   "L1 data line size: %d bytes, from %s",
+				   line_size,
+				   line_source__name(caches__source(caches)));
 	else
-		term__print(file, STYLE_BOLD, "L1 data line size: unknown");
-	fputc('\n', file);
-	print_line_sources(file, record);
-	if (padding) {
-		char *text = xasprintf("%" PRId64 " bytes: %s", padding,
-				       json__text(record, "padding_reason"));
-
-		print_prose(file, "padding", text);
-		free(text);
-	}
-	if (json_array_size(caches))
-		print_cache_table(file, caches);
-	print_measured(file, json_object_get(record, "measured"));
+		document__add_text(document, ELEMENT_HEADING,
+				   "L1 data line size: unknown");
+	for (int source = 0; source < NR_LINE_SOURCES; source++)
+		if (caches->line_sizes[source])
+			text__append(&sources, "%s%s %d", sources ? ", " : "",
+				     line_source__name(source),
+				     caches->line_sizes[source]);
+	add_fact(document, "sources", intern_take(sources));
+	add_prose(document, "note", record->note);
+	if (record->padding.bytes)
+		add_prose(document, "padding",
+			  intern_format("%d bytes: %s", record->padding.bytes,
+					record->padding.reason));
+	if (caches->nr_kinds)
+		add_cache_table(document, caches);
+	if (!cpuset__empty(&record->measured.cpus))
+		add_measured(document, &record->measured);
 }
