@@ -5,42 +5,40 @@
 #include "tests/fuzz/fuzz.h"
 
 /* Each side gets the record, as if both commands had printed it. */
-static int take_for_both(void *arg, json_t *record)
+static int take_for_both(void *arg, struct record *record)
 {
 	struct dataset *set = arg;
 
-	if (!record__is(record, "bench"))
-		return 0;
-	for (size_t side = 0; side < set->nr_series; side++) {
-		json_t *copy = json_deep_copy(record);
+	record->invocation = intern("fuzz");
+	for (size_t i = 0; i < set->sides.nr && record->kind == RECORD_BENCH;
+	     i++) {
+		const struct side *side = set->sides.items[i];
 
-		json__set(copy, "invocation", json_string("fuzz"));
-		json__set(copy, "pair",
-			  json_pack("{s:I, s:I, s:s}", "index",
-				    (json_int_t)set->series[side]->nr_records,
-				    "side", (json_int_t)side, "name",
-				    set->series[side]->name));
-		dataset__add(set, set->series[side], copy);
-		json_decref(copy);
+		record->pair.index = (int64_t)side->nr_records;
+		record->pair.side = i;
+		record->pair.name = side->name;
+		dataset__add(set, record);
 	}
+	record__delete(record);
 	return 0;
 }
 
 /* What compare does once its commands have run, which is too slow to fuzz. */
 static void compare_output(const char *path)
 {
-	const struct judge judge = { .threshold = DEFAULT_THRESHOLD };
-	struct dataset set = { 0 };
+	const struct judge judge = { .question.threshold = DEFAULT_THRESHOLD };
+	struct dataset set = { .sides.rule = SIDES_BY_PAIR };
 	struct loader loader = judge__loader(take_for_both, &set);
 
-	dataset__series(&set, "A", "A");
-	dataset__series(&set, "B", "B");
+	sides__add(&set.sides, "A");
+	sides__add(&set.sides, "B");
 	loader.among_text = true;
-	if (!loader__read_file(&loader, path) && set.series[0]->nr_records) {
-		json_t *comparison = judge__compare(&judge, &set, true);
+	if (!loader__read_file(&loader, path) && set.nr_records) {
+		struct comparison *comparison =
+			dataset__compare(&set, &judge.question);
 
 		judge__print(&judge, comparison);
-		json_decref(comparison);
+		comparison__delete(comparison);
 	}
 	dataset__exit(&set);
 }

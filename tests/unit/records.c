@@ -1,17 +1,17 @@
+/* Records to and from their files. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analysis/curve.h"
 #include "record/export.h"
 #include "record/load.h"
-#include "record/params.h"
-#include "analysis/shapes.h"
 #include "record/store.h"
+#include "record/write.h"
 #include "tests/unit/suites.h"
 #include "util/child.h"
+#include "util/date.h"
 #include "util/file.h"
 
 #define RECORD                                                                 \
@@ -21,16 +21,17 @@
 	"\"headline\": \"wake\", \"metrics\": {\"wake\": {\"unit\": \"ns\", "  \
 	"\"better\": \"lower\", \"value\": 1.5}}}"
 
-static json_t *parse(const char *text)
+static struct record *parse(const char *text)
 {
-	json_t *value = json_loads(text, 0, NULL);
+	struct record *record = record__parse(text, strlen(text));
 
-	CHECK(value);
-	return value;
+	CHECK(record);
+	return record;
 }
 
-static int ignore(void *arg UNUSED, json_t *record UNUSED)
+static int ignore(void *arg UNUSED, struct record *record)
 {
+	record__delete(record);
 	return 0;
 }
 
@@ -64,6 +65,9 @@ static void test_loading(void)
 	CHECK_STR(load("{\"format\": 1, \"kind\": \"future\"}").text, "1+0");
 	CHECK_STR(load(RECORD "\n{\"format\": 2}").text, "refused");
 	CHECK_STR(load("text\n").text, "refused");
+	CHECK_STR(load("{\"format\": 1, \"kind\": \"a\", \"b\": \"\\u0000\"}")
+			  .text,
+		  "1+0");
 }
 
 static int64_t time_of(const char *text)
@@ -84,16 +88,16 @@ static void test_times(void)
 
 static void append_records(const char *path, int nr)
 {
-	json_t *record = parse(RECORD);
+	struct record *record = parse(RECORD);
 	struct store store = { 0 };
 
-	json__set(record, "padding", json_sprintf("%9000s", ""));
+	record->label = intern_format("%9000s", "");
 	CHECK_INT(store__open(&store, path), 0);
 	while (nr--)
 		CHECK_INT(store__append(&store, record), 0);
 	CHECK_INT(store__close(&store), 0);
 	CHECK_INT(store__close(&store), 0);
-	json_decref(record);
+	record__delete(record);
 }
 
 static void test_concurrent_writers(void)
@@ -124,17 +128,20 @@ static void test_concurrent_writers(void)
 	file__close(&fd);
 }
 
+static const char *identity_of(const char *params)
+{
+	struct record *record = parse(intern_format(
+		"{\"format\": 1, \"kind\": \"bench\", \"benchmark\": \"a\", \"workload\": 1, \"status\": \"skipped\", \"params\": %s}",
+		params));
+	const char *identity = fields__identity(&record->params);
+
+	record__delete(record);
+	return identity;
+}
+
 static bool same_params(const char *a, const char *b)
 {
-	json_t *left = parse(a), *right = parse(b);
-	char *one = params__identity(left), *other = params__identity(right);
-	const bool same = !strcmp(one, other);
-
-	free(one);
-	free(other);
-	json_decref(left);
-	json_decref(right);
-	return same;
+	return identity_of(a) == identity_of(b);
 }
 
 static void test_params(void)
@@ -143,15 +150,17 @@ static void test_params(void)
 	CHECK(same_params("{\"a\": 1, \"b\": null}", "{\"a\": 1}"));
 	CHECK(!same_params("{\"a\": 1}", "{\"a\": \"1\"}"));
 	CHECK(!same_params("{\"a\": 0}", "{}"));
+	CHECK(!same_params("{\"a\": \"x\\u0000y\"}", "{\"a\": \"x\"}"));
 }
 
 static void check_export(void (*export)(struct exporter *exporter,
-					const json_t *record, FILE *file),
+					const struct record *record,
+					FILE *file),
 			 const char *header, const char *line)
 {
 	char *expected = xasprintf("%s%s%s", header, line, line), *text;
 	struct exporter exporter = { 0 };
-	json_t *record = parse(RECORD);
+	struct record *record = parse(RECORD);
 	size_t length;
 	FILE *file = open_memstream(&text, &length);
 
@@ -161,7 +170,7 @@ static void check_export(void (*export)(struct exporter *exporter,
 	CHECK_INT(fclose(file), 0);
 	CHECK_STR(text, expected);
 	exporter__exit(&exporter);
-	json_decref(record);
+	record__delete(record);
 	free(expected);
 	free(text);
 }
@@ -178,94 +187,89 @@ static void test_exports(void)
 		"BenchmarkFutex/wake/threads=2/cpus=0_1 9 1.5 ns/op\n");
 }
 
-/* Sizes double from 4 KB. Returns where the steps start, in KB. */
-static struct phrase steps_of(const double *latencies, size_t nr)
+/*
+ * Reads the record into its struct and writes it from there, so a key that is
+ * misspelt either way does not come back. @keys has ' for ".
+ */
+static void check_round_trip(const char *kind, const char *keys)
 {
-	struct curve_point points[20];
-	struct phrase found = { "" };
-	struct step steps[20];
+	char *text = xasprintf(
+		"{'format': 1, 'kind': '%s', 'time': '2026-01-01', %s\n", kind,
+		keys);
+	struct record *record;
+	char *line;
 
-	for (size_t i = 0; i < nr; i++)
-		points[i] = (struct curve_point){ .x = ldexp(4096, (int)i),
-						  .y.median = latencies[i] };
-	nr = steps__find(points, nr, steps);
-	for (size_t i = 0; i < nr; i++)
-		found = phrase("%s %g", found.text, steps[i].from / 1024);
-	return found;
+	for (char *quote = text; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	record = parse(text);
+	CHECK_INT(record->time, 1767225600);
+	line = record__line(record);
+	CHECK(strlen(line) > strlen(keys));
+	CHECK_STR(strchr(line, '\n') - strlen(keys),
+		  strchr(text, '\n') - strlen(keys));
+	record__delete(record);
+	free(line);
+	free(text);
 }
 
-#define STEPS(...)                          \
-	steps_of((double[]){ __VA_ARGS__ }, \
-		 ARRAY_SIZE(((double[]){ __VA_ARGS__ })))
-
-static void test_steps(void)
+static void test_bench_keys(void)
 {
-	CHECK_STR(STEPS(1.2, 1.2, 1.2, 1.2, 2.7, 3.4, 3.8, 4.1, 9.5, 12, 13, 14,
-			15, 15, 60, 79, 88)
-			  .text,
-		  " 32 512 32768");
-	/* A spike, a slow rise, and two steps with no plateau between them. */
-	CHECK_STR(STEPS(1, 1, 9, 1, 1).text, "");
-	CHECK_STR(STEPS(1, 1.1, 1.25, 1.4, 1.6, 1.8).text, "");
-	CHECK_STR(STEPS(1, 1, 3, 4, 16, 16).text, " 8 32");
-	CHECK_STR(STEPS(1).text, "");
-	CHECK_STR(STEPS(0, 0, 5).text, "");
+	check_round_trip(
+		"bench",
+		"'benchmark': 'a/b', 'workload': 2, 'label': 'l', "
+		"'invocation': 'i', 'status': 'interrupted', 'params': "
+		"{'size': 4096, 'idle': 5, 'on': true, 'mode': 'm', "
+		"'share': 0.5, 'none': null}, 'params_units': {'size': 'B',"
+		" 'idle': 'ns'}, 'params_at_default': ['on'], 'machine': "
+		"{'kernel': 'k'}, 'reason': 'r', 'rounds': 3, 'dropped': 4,"
+		" 'elapsed': 5, 'warnings': [{'code': 'c', 'text': 't'}], "
+		"'headline': 'y', 'metrics': {'x': {'unit': '%', 'better': "
+		"null, 'value': null}, 'y': {'unit': 'ns', 'better': "
+		"'higher', 'value': 1.5, 'runs': [1.25, 1.75], 'min': 0.5, "
+		"'p50': 1.5, 'p90': 2.5, 'p99': 3.5, 'p999': 4.5, 'max': "
+		"5.5, 'histogram': [[1.5, 2], [128, 3]], 'threads': [6.5], "
+		"'counts': [7], 'matrix': {'cpus': [8, 9], 'values': "
+		"[[null, 1.5], [2.5, null]]}}}, 'detail': {'pid': 1, "
+		"'operations': 2, 'measured': 3, 'runtime': 4, 'cycles': 5,"
+		" 'steal': 0.5, 'own': 'o', 'list': [1, 2], 'caches': "
+		"[{'name': 'L2', 'size': 6}], 'huge_pages': true}, 'pair': "
+		"{'index': 7, 'side': 1, 'name': 'n', 'threshold': 2.5, "
+		"'metrics': 'x'}}");
 }
 
-static void test_bins(void)
+static void test_comparison_keys(void)
 {
-	json_t *metric = parse(
-		"{\"histogram\": [[1024, 5], [1040, 90], [4096, 4], [1e6, 1]]}");
-	struct histogram *histogram = xcalloc(1, sizeof(*histogram));
-	const struct bins bins = bins__covering(1020, 4090, 3);
-
-	histogram__add_metric(histogram, metric);
-	CHECK_INT(bins.nr, 3);
-	CHECK_NEAR(bins__edge(&bins, 1), 1024, 0);
-	CHECK_INT(bins__count(&bins, 0, histogram), 5);
-	CHECK_INT(bins__count(&bins, 1, histogram), 90);
-	CHECK_INT(bins__count(&bins, 2, histogram), 5);
-	json_decref(metric);
-	free(histogram);
+	check_round_trip(
+		"comparison",
+		"'interleaved': true, 'threshold': 2.5, 'sides': [{'name': "
+		"'o', 'records': 1, 'machine': {'kernel': 'k'}, 'steal': "
+		"0.5, 'warnings': [{'code': 'c', 'text': 't', 'count': 2}],"
+		" 'command': 'c'}], 'rows': [{'benchmark': 'a/b', "
+		"'workload': 2, 'params': {'a': 1}, 'new_params': {'a': 2},"
+		" 'metric': 'm', 'unit': 'ns', 'better': 'lower', "
+		"'new_benchmark': 'a/c', 'side': 2, 'old_name': 'o', "
+		"'new_name': 'n', 'old': 1.5, 'new': 2.5, 'n_old': 3, "
+		"'n_new': 4, 'basis': 'pairs', 'change': 5.5, 'low': -6.5, "
+		"'high': 7.5, 'p': 0.25, 'verdict': 'unsure', "
+		"'provisional': false, 'too_few': true, 'needed': 8}], "
+		"'unmatched': [{'benchmark': 'a/d', 'workload': 3, "
+		"'params': {'b': 1}, 'name': 'n', 'lost': true, 'reason': "
+		"'r'}], 'invocation': 'i', 'seed': 9, 'interrupted': true}");
 }
 
-static void test_grid(void)
+static void test_map(void)
 {
-	json_t *metric = parse(
-		"{\"matrix\": {\"cpus\": [4, 5, 9], \"values\": [[null, 10, 80], [20, null, 100], [70, 70, null]]}}");
-	struct grid grid;
+	struct map map = { 0 };
+	static char things[1000];
 
-	CHECK(grid__read(&grid, metric, 2));
-	CHECK_INT(grid.cpus[1], 9);
-	CHECK_NEAR(grid.cells[0], 15, 0);
-	CHECK_NEAR(grid.cells[1], 90, 0);
-	CHECK(isnan(grid.cells[3]));
-	CHECK_INT(grid__level(&grid, 15, 5), 0);
-	CHECK_INT(grid__level(&grid, 90, 5), 4);
-	grid__exit(&grid);
-	CHECK(!grid__read(&grid, NULL, 2));
-	json_decref(metric);
-}
-
-/* SciPy's binom.ppf(0.025, 20, 0.5) is 6: the 6th value from each end. */
-static void test_median_interval(void)
-{
-	json_t *record = parse(RECORD);
-	struct dataset set = { 0 };
-	struct series *series = dataset__series(&set, "", "");
-	struct summary summary;
-
-	for (int i = 1; i <= 20; i++) {
-		json__set(record__metric(record, NULL), "value",
-			  json_integer(i));
-		dataset__add(&set, series, record);
-	}
-	summary = sample__summary(series->samples[0], set.measures[0]);
-	CHECK_NEAR(summary.median, 10.5, 0);
-	CHECK_NEAR(summary.low, 6, 0);
-	CHECK_NEAR(summary.high, 15, 0);
-	dataset__exit(&set);
-	json_decref(record);
+	for (size_t i = 0; i < sizeof(things); i++)
+		*map__place(&map, &i, sizeof(i)) = &things[i];
+	for (size_t i = 0; i < sizeof(things); i++)
+		CHECK(map__get(&map, &i, sizeof(i)) == &things[i]);
+	CHECK(!map__get(&map, "", 0));
+	CHECK_INT(map.nr, sizeof(things));
+	map__exit(&map);
+	CHECK(intern("a1") == intern_format("a%d", 1));
 }
 
 const struct test_suite suite_records = {
@@ -278,10 +282,10 @@ const struct test_suite suite_records = {
 			{ "Times with zones", test_times },
 			{ "Params match by value", test_params },
 			{ "CSV and Go's format", test_exports },
-			{ "Steps in a latency curve", test_steps },
-			{ "Histogram bins lose nothing", test_bins },
-			{ "A matrix shrinks by blocks", test_grid },
-			{ "The median's interval", test_median_interval },
+			{ "Every key of a trial comes back", test_bench_keys },
+			{ "Every key of a comparison comes back",
+			  test_comparison_keys },
+			{ "A map keeps its keys as it grows", test_map },
 			{ 0 },
 		},
 };

@@ -17,5 +17,6 @@ extern const struct test_suite suite_caches;
 extern const struct test_suite suite_records;
 extern const struct test_suite suite_ranks;
 extern const struct test_suite suite_verdicts;
+extern const struct test_suite suite_shapes;
 
 #endif
