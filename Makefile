@@ -127,6 +127,9 @@ UNDER_TEST := PERFKIT=$(call quote,$(abspath $(BINARY)))
 test: $(BINARY)
 	$(Q)$(UNDER_TEST) tests/run.sh
 
+renew-golden: $(BINARY)
+	$(Q)$(UNDER_TEST) tests/golden/run.sh --renew
+
 test-soak: $(BINARY)
 	$(Q)$(UNDER_TEST) tests/soak.sh
 
@@ -192,5 +195,5 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .PHONY: all static check-libraries man install install-bin install-man uninstall dist deb test \
-	test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
+	renew-golden test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
 	lint-includes lint-shell lint-tidy clean distclean FORCE
