@@ -153,7 +153,7 @@ static void run_test(struct contest *contest, const struct observations *old,
 						 new->nr);
 		contest->least_p = ranks__least_p_unpaired(old->nr, new->nr);
 	} else {
-		contest->shift = (struct shift){ NAN, NAN, NAN, NAN };
+		contest->shift = (struct shift){ NAN, NAN, NAN, NAN, 1 };
 		contest->least_p = 1;
 	}
 	free(old_logs);
@@ -229,6 +229,10 @@ static void decide(struct contest *contest, const struct rules *rules)
 		contest->verdict = "same";
 	else {
 		contest->verdict = "unsure";
+		/* Ties can leave too few values that differ. */
+		contest->too_few |= shift->p >= SIGNIFICANCE &&
+				    shift->least_p * (double)rules->nr_tests >=
+					    SIGNIFICANCE;
 		contest->needed = contest->tested ?
 					  estimate_needed(contest, rules) :
 					  0;
