@@ -398,10 +398,16 @@ void caches__ask_other_sources(struct caches *caches, struct system *system,
 		offer_line_size(caches, LINE_SYSCONF,
 				sysconf(_SC_LEVEL1_DCACHE_LINESIZE));
 #endif
-	cpuset__for_each(cpu, cpus)
-		offer_line_size(caches, LINE_CPUINFO,
-				cpuinfo__number(info, cpu, CPUINFO_LINE_SIZE,
-						INT_MAX));
+	for (size_t i = 0; i < info->nr_blocks; i++) {
+		const struct cpuinfo_block *block = &info->blocks[i];
+
+		if (block->cpu == CPUINFO_NO_CPU ||
+		    cpuset__has(cpus, block->cpu))
+			offer_line_size(caches, LINE_CPUINFO,
+					cpuinfo_block__number(block,
+							      CPUINFO_LINE_SIZE,
+							      INT_MAX));
+	}
 	complete_l1_lines(caches);
 }
 

@@ -1,152 +1,11 @@
+/* Groups CPUs into core types. A source that says less makes no new type. */
 #include "arch/cores.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/arm64/midr.h"
-#include "arch/x86/names.h"
-
 #define ARROW_LAKE_H 0xc5
 #define NATIVE_MODEL_CRESTMONT 2
-
-const char *id_source__name(enum id_source source)
-{
-	static const char *const names[NR_ID_SOURCES + 1] = {
-		[SOURCE_ARGUMENT] = "argument",
-		[SOURCE_ENVIRONMENT] = "PERF_CPUID",
-		[SOURCE_SYSFS] = "sysfs",
-		[SOURCE_MRS] = "mrs",
-		[SOURCE_CPUID] = "cpuid",
-		[SOURCE_DUMP] = "dump",
-		[SOURCE_CPUINFO] = "cpuinfo",
-	};
-
-	return names[source];
-}
-
-struct part_names core__names(const struct core *core)
-{
-	const char *const *values = core->described.values;
-	struct part_names names = { .vendor = values[CPUINFO_VENDOR] };
-
-	if (core->id.kind == ID_ARM)
-		return midr__names(core->id.midr);
-	if (core->id.kind == ID_X86)
-		names = x86__names(&core->id.x86,
-				   core->kind.uniform ? ROLE_PERFORMANCE :
-							core->kind.role,
-				   core->kind.native_model);
-	if (*core->brand.text)
-		names.name = core->brand.text;
-	for (int key = CPUINFO_MODEL_NAME; key <= CPUINFO_CPU && !names.name;
-	     key++)
-		names.name = values[key];
-	return names;
-}
-
-/* Returns NR_ID_SOURCES if the CPU's registers are out of reach. */
-static enum id_source read_registers(struct system *system, int cpu,
-				     struct core *core)
-{
-	struct x86_cpu x86;
-
-	*core = (struct core){ .id.kind = system__id_kind(system) };
-	if (core->id.kind == ID_ARM) {
-		if (system__midr_file(system, cpu, &core->id.midr))
-			return SOURCE_SYSFS;
-		if (system__midr(system, cpu, &core->id.midr))
-			return SOURCE_MRS;
-	} else if (system__x86_cpu(system, cpu, &x86)) {
-		core->id.x86 = x86.id;
-		core->kind = x86_cpu__core_kind(&x86);
-		core->brand = x86_cpu__brand(&x86);
-		return system->kind == SYSTEM_DUMP ? SOURCE_DUMP : SOURCE_CPUID;
-	}
-	return NR_ID_SOURCES;
-}
-
-static bool arm_id_from_cpuinfo(const struct cpuinfo *info, int cpu,
-				uint64_t *midr)
-{
-	const struct midr_fields fields = {
-		.implementer = cpuinfo__number(info, cpu,
-					       CPUINFO_ARM_IMPLEMENTER, 0xff),
-		.variant = cpuinfo__number(info, cpu, CPUINFO_ARM_VARIANT, 0xf),
-		.architecture = MIDR_ARCHITECTURE_CURRENT,
-		.part = cpuinfo__number(info, cpu, CPUINFO_ARM_PART, 0xfff),
-		.revision = cpuinfo__number(info, cpu, CPUINFO_ARM_REVISION,
-					    0xf),
-	};
-
-	*midr = midr__encode(&fields);
-	return fields.implementer >= 0 && fields.variant >= 0 &&
-	       fields.part >= 0 && fields.revision >= 0;
-}
-
-static bool x86_id_from_cpuinfo(const struct cpuinfo *info, int cpu,
-				struct x86_id *id)
-{
-	const char *vendor = cpuinfo__text(info, cpu, CPUINFO_VENDOR);
-
-	id->family = cpuinfo__number(info, cpu, CPUINFO_FAMILY, X86_FAMILY_MAX);
-	id->model = cpuinfo__number(info, cpu, CPUINFO_MODEL, X86_MODEL_MAX);
-	id->stepping = cpuinfo__number(info, cpu, CPUINFO_STEPPING,
-				       X86_STEPPING_MAX);
-	return vendor && x86_id__set_vendor(id, vendor) && id->family >= 0 &&
-	       id->model >= 0;
-}
-
-static bool describes_core(enum cpuinfo_key key, const char *arch)
-{
-	/* powerpc ends the file with the name of the whole computer. */
-	if (key == CPUINFO_MACHINE)
-		return !strcmp(arch, "s390");
-	return key == CPUINFO_VENDOR || key >= CPUINFO_FIRST_DETAIL ||
-	       (key >= CPUINFO_MODEL_NAME && key <= CPUINFO_CPU);
-}
-
-static enum id_source read_cpuinfo(struct system *system, int cpu,
-				   struct core *core)
-{
-	const struct cpuinfo *info = system__cpuinfo(system);
-	const char **values = core->described.values;
-	enum id_source source = NR_ID_SOURCES;
-
-	*core = (struct core){ .id.kind = system__id_kind(system) };
-	if (core->id.kind == ID_ARM &&
-	    arm_id_from_cpuinfo(info, cpu, &core->id.midr))
-		return SOURCE_CPUINFO;
-	if (core->id.kind == ID_X86 &&
-	    x86_id_from_cpuinfo(info, cpu, &core->id.x86)) {
-		values[CPUINFO_MODEL_NAME] = cpuinfo__text(info, cpu,
-							   CPUINFO_MODEL_NAME);
-		return SOURCE_CPUINFO;
-	}
-
-	core->id.kind = ID_NONE;
-	for (int key = 0; key < NR_CPUINFO_KEYS; key++) {
-		if (describes_core(key, system->arch.text))
-			values[key] = cpuinfo__text(info, cpu, key);
-		if (values[key])
-			source = SOURCE_CPUINFO;
-	}
-	return source;
-}
-
-static bool same_part(const struct core *a, const struct core *b)
-{
-	if (!cpu_id__equal(&a->id, &b->id))
-		return false;
-	for (int key = 0; a->id.kind == ID_NONE && key < NR_CPUINFO_KEYS;
-	     key++) {
-		const char *in_a = a->described.values[key];
-		const char *in_b = b->described.values[key];
-
-		if (in_a != in_b && (!in_a || !in_b || strcmp(in_a, in_b) != 0))
-			return false;
-	}
-	return true;
-}
 
 static struct core_type *find_exact(const struct core_types *cores,
 				    const struct core *core)
@@ -154,7 +13,7 @@ static struct core_type *find_exact(const struct core_types *cores,
 	for (size_t i = 0; i < cores->nr; i++) {
 		const struct core *known = &cores->types[i].core;
 
-		if (same_part(known, core) &&
+		if (core__same_part(known, core) &&
 		    known->kind.role == core->kind.role &&
 		    known->kind.native_model == core->kind.native_model)
 			return &cores->types[i];
@@ -180,7 +39,7 @@ static struct core_type *find_compatible(const struct core_types *cores,
 	for (size_t i = 0; i < cores->nr; i++) {
 		struct core_type *type = &cores->types[i];
 
-		if (!same_part(&type->core, core))
+		if (!core__same_part(&type->core, core))
 			continue;
 		if (type->core.kind.role == core->kind.role &&
 		    is_low_power(&type->core) == is_low_power(core))
@@ -217,6 +76,8 @@ static int add_cpu(struct core_types *cores, const struct core *core, int cpu,
 			    MAX_CORE_TYPES);
 	if (!type)
 		type = new_type(cores, core, source);
+	if (cpu == CPUINFO_NO_CPU)
+		return 0;
 	cpuset__add(&type->cpus, cpu);
 	if (source < NR_ID_SOURCES)
 		cpuset__add(&type->by_source[source], cpu);
@@ -237,17 +98,33 @@ static struct cpuset hybrid_pmu_cpus(struct system *system, const char *pmu)
 							(struct cpuset){ 0 };
 }
 
+static bool has_whole_block(const struct system *system)
+{
+	for (size_t i = 0; i < system->cpuinfo.nr_blocks; i++)
+		if (system__block_is_whole(system, &system->cpuinfo.blocks[i]))
+			return true;
+	return false;
+}
+
 static int add_from_cpuinfo(struct core_types *cores, struct system *system,
 			    const struct cpuset *cpus)
 {
 	const struct cpuset big = hybrid_pmu_cpus(system, "cpu_core");
 	const struct cpuset small = hybrid_pmu_cpus(system, "cpu_atom");
 	const struct cpuset tiny = hybrid_pmu_cpus(system, "cpu_lowpower");
+	const struct cpuinfo *info = system__cpuinfo(system);
+	/* Half a description would pass for another kind of core. */
+	const bool only_whole = cores->nr || has_whole_block(system);
 
 	cpuset__for_each(cpu, cpus) {
+		const struct cpuinfo_block *block = cpuinfo__block(info, cpu);
 		struct core core;
-		const enum id_source source = read_cpuinfo(system, cpu, &core);
+		const enum id_source source = core__from_block(system, block,
+							       &core);
 
+		if (only_whole ? !system__block_is_whole(system, block) :
+				 source == NR_ID_SOURCES && cores->nr)
+			continue;
 		if (cpuset__has(&big, cpu))
 			core.kind.role = ROLE_PERFORMANCE;
 		else if (cpuset__has(&small, cpu) || cpuset__has(&tiny, cpu))
@@ -294,8 +171,8 @@ int core_types__detect(struct core_types *cores, struct system *system,
 
 	cpuset__for_each(cpu, cpus) {
 		struct core core;
-		const enum id_source source = read_registers(system, cpu,
-							     &core);
+		const enum id_source source = core__from_registers(system, cpu,
+								   &core);
 
 		if (source == NR_ID_SOURCES)
 			cpuset__add(&unread, cpu);
@@ -311,6 +188,45 @@ int core_types__detect(struct core_types *cores, struct system *system,
 	return error || system__failed(system) ? -1 : 0;
 }
 
+static bool has_part(const struct core_types *cores, const struct core *core)
+{
+	for (size_t i = 0; i < cores->nr; i++)
+		if (core__same_part(&cores->types[i].core, core))
+			return true;
+	return false;
+}
+
+int core_types__add_unnumbered(struct core_types *cores, struct system *system)
+{
+	const struct cpuinfo *info = &system->cpuinfo;
+	const bool only_whole = has_whole_block(system);
+	size_t nr_added = 0;
+
+	for (size_t i = 1;
+	     system->kind == SYSTEM_CAPTURE && i < info->nr_blocks; i++) {
+		const struct cpuinfo_block *block = &info->blocks[i];
+		struct core_type added;
+		struct core core;
+
+		if (block->cpu != CPUINFO_NO_CPU ||
+		    core__from_block(system, block, &core) == NR_ID_SOURCES ||
+		    has_part(cores, &core))
+			continue;
+		if (only_whole ? !system__block_is_whole(system, block) :
+				 core.partial_id.kind == ID_NONE &&
+					 (cores->nr || !info->arch ||
+					  info->id_kind != ID_NONE))
+			continue;
+		if (add_cpu(cores, &core, CPUINFO_NO_CPU, SOURCE_CPUINFO))
+			return -1;
+		added = cores->types[cores->nr - 1];
+		memmove(&cores->types[nr_added + 1], &cores->types[nr_added],
+			(cores->nr - 1 - nr_added) * sizeof(added));
+		cores->types[nr_added++] = added;
+	}
+	return 0;
+}
+
 int core_types__sample(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus)
 {
@@ -319,7 +235,9 @@ int core_types__sample(struct core_types *cores, struct system *system,
 
 	if (cpu >= 0)
 		cpuset__add(&one, cpu);
-	return core_types__detect(cores, system, &one);
+	if (core_types__detect(cores, system, &one))
+		return -1;
+	return cores->nr ? 0 : core_types__add_unnumbered(cores, system);
 }
 
 void core_types__assume(struct core_types *cores, const struct cpu_id *id,

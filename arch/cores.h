@@ -2,34 +2,13 @@
 #ifndef PERFKIT_ARCH_CORES_H
 #define PERFKIT_ARCH_CORES_H
 
-#include "arch/system.h"
+#include "arch/core.h"
 
 #define MAX_CORE_TYPES 256
 
-/* The best first. */
-enum id_source {
-	SOURCE_ARGUMENT,
-	SOURCE_ENVIRONMENT,
-	SOURCE_SYSFS,
-	SOURCE_MRS,
-	SOURCE_CPUID,
-	SOURCE_DUMP,
-	SOURCE_CPUINFO,
-	NR_ID_SOURCES,
-};
-
-/* What one CPU is. Its strings live as long as the system does. */
-struct core {
-	struct cpu_id id;
-	struct x86_core_kind kind;
-	struct phrase brand;
-	/* For architectures that have no id. */
-	struct cpuinfo_block described;
-};
-
 struct core_type {
 	struct core core;
-	struct cpuset cpus;
+	struct cpuset cpus; /* empty if unknown */
 	struct cpuset by_source[NR_ID_SOURCES];
 	enum id_source source; /* the best; NR_ID_SOURCES for none */
 };
@@ -40,8 +19,11 @@ struct core_types {
 	size_t nr;
 };
 
+/* Leaves out CPUs of which too little is known, unless that is all of them. */
 int core_types__detect(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus);
+/* Adds, first, the types that a capture's cpuinfo gives no CPU number for. */
+int core_types__add_unnumbered(struct core_types *cores, struct system *system);
 /* The type of just one of @cpus, the cheapest to ask. */
 int core_types__sample(struct core_types *cores, struct system *system,
 		       const struct cpuset *cpus);
@@ -51,9 +33,5 @@ void core_types__assume(struct core_types *cores, const struct cpu_id *id,
 /* Drops all other CPUs, and the types left with none. */
 void core_types__narrow(struct core_types *cores, const struct cpuset *cpus);
 void core_types__exit(struct core_types *cores);
-
-/* The names may point into @core. */
-struct part_names core__names(const struct core *core);
-const char *id_source__name(enum id_source source);
 
 #endif

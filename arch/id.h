@@ -36,6 +36,7 @@ enum core_role {
 	ROLE_UNKNOWN,
 	ROLE_PERFORMANCE,
 	ROLE_EFFICIENCY,
+	ROLE_LOW_POWER,
 };
 
 /* What the tables know of a part; NULL or "" for the rest. */

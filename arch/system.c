@@ -1,3 +1,4 @@
+/* The live machine, and what every kind of system shares. */
 #include "arch/system.h"
 
 #include <errno.h>
@@ -7,13 +8,10 @@
 #include <sys/utsname.h>
 
 #include "arch/arm64/midr.h"
+#include "arch/cpuinfo-parser.h"
 #include "util/number.h"
 
 #define CPUINFO_PATH "/proc/cpuinfo"
-#define CPUINFO_MAX_LINE (256 * KIB)
-#define CPUINFO_MAX_SIZE (64 * MIB)
-#define EMPTY_CPUINFO \
-	"is empty: tar saves nothing of /proc files, so copy them with cat"
 
 /* The start of uname's machine, and the kernel's name for the architecture. */
 static const struct {
@@ -54,43 +52,43 @@ static enum id_kind id_kind_of(const char *arch)
 	return text__starts_with(arch, "arm") ? ID_ARM : ID_NONE;
 }
 
-enum id_kind system__id_kind(const struct system *system)
-{
-	return id_kind_of(system->arch.text);
-}
-
-/* Returns whether the file is there. */
-static bool read_cpuinfo(struct system *system)
+bool system__read_cpuinfo(struct system *system)
 {
 	struct sysroot *root = &system->root;
 	FILE *file = sysroot__stream(root, CPUINFO_PATH);
 	struct lines lines;
-	char *name;
 
 	system->cpuinfo_read = true;
+	system->cpuinfo_name = xasprintf("%s" CPUINFO_PATH,
+					 root->capture ? root->capture : "");
 	if (!file)
 		return false;
-	name = xasprintf("%s" CPUINFO_PATH, root->capture ? root->capture : "");
-	lines__attach(&lines, file, name, CPUINFO_MAX_LINE, CPUINFO_MAX_SIZE);
+	lines__attach(&lines, file, system->cpuinfo_name, CPUINFO_MAX_LINE,
+		      CPUINFO_MAX_SIZE);
 	if (cpuinfo__parse(&system->cpuinfo, &lines)) {
 		cpuinfo__exit(&system->cpuinfo);
 		root->failed = system->kind == SYSTEM_CAPTURE;
 	}
 	lines__close(&lines);
-	free(name);
 	return true;
 }
 
 const struct cpuinfo *system__cpuinfo(struct system *system)
 {
-	if (!system->cpuinfo_read && read_cpuinfo(system)) {
-		const char *arch = cpuinfo__arch(&system->cpuinfo);
+	struct cpuinfo *info = &system->cpuinfo;
 
-		/* Under qemu-user the file is the host's. */
-		if (arch && id_kind_of(arch) != system__id_kind(system))
-			cpuinfo__exit(&system->cpuinfo);
-	}
-	return &system->cpuinfo;
+	if (system->cpuinfo_read || !system__read_cpuinfo(system))
+		return info;
+	/* Under qemu-user the file is the host's. */
+	if (info->arch && info->id_kind != system->id_kind)
+		cpuinfo__exit(info);
+	/* A container may see its own CPUs here, and all in sysfs. */
+	cpuinfo__renumber(info,
+			  cpuset__count(&info->cpus) ==
+					  cpuset__count(&system->allowed) ?
+				  &system->allowed :
+				  &system->online);
+	return info;
 }
 
 /*
@@ -122,15 +120,17 @@ static void online_from_folders(struct system *system)
 		else
 			cpuset__remove(&system->online, (int)cpu);
 	}
+	system->sysfs_lists_online = list.nr;
 	name_list__exit(&list);
 }
 
-static void online_from_sysfs(struct system *system)
+void system__find_online(struct system *system)
 {
 	struct sysroot *root = &system->root;
 
-	if (!sysroot__parse_list(root, sysroot__text(root, SYS_CPU "/online"),
-				 &system->online))
+	system->sysfs_lists_online = sysroot__parse_list(
+		root, sysroot__text(root, SYS_CPU "/online"), &system->online);
+	if (!system->sysfs_lists_online)
 		online_from_folders(system);
 }
 
@@ -139,9 +139,10 @@ struct system *system__new_live(void)
 	struct system *system = xcalloc(1, sizeof(*system));
 
 	system->arch = live_arch();
+	system->id_kind = id_kind_of(system->arch.text);
 	if (cpuset__get_affinity(&system->allowed))
 		system->allowed = (struct cpuset){ 0 };
-	online_from_sysfs(system);
+	system__find_online(system);
 	if (cpuset__empty(&system->online))
 		system->online = system->allowed;
 	if (cpuset__empty(&system->online))
@@ -151,79 +152,13 @@ struct system *system__new_live(void)
 	return system;
 }
 
-static const char *capture_arch(struct system *system)
-{
-	const char *arch = cpuinfo__arch(&system->cpuinfo);
-	uint64_t midr;
-
-	if (arch)
-		return arch;
-	cpuset__for_each(cpu, &system->online)
-		if (system__midr_file(system, cpu, &midr))
-			return "arm64";
-	return NULL;
-}
-
-static int survey_capture(struct system *system)
-{
-	const bool is_empty = read_cpuinfo(system) && !system->cpuinfo.has_text;
-	const char *directory = system->root.capture, *arch;
-
-	online_from_sysfs(system);
-	arch = capture_arch(system);
-	if (system__failed(system))
-		return -1;
-	if (arch)
-		system->arch = phrase("%s", arch);
-	/* A kernel built for one CPU may not number it. */
-	if (arch && cpuset__empty(&system->online))
-		cpuset__add(&system->online, 0);
-
-	system->cpuinfo_empty = is_empty;
-	if (is_empty)
-		complain(0, "'%s" CPUINFO_PATH "' " EMPTY_CPUINFO, directory);
-	if (!cpuset__empty(&system->online))
-		return 0;
-	return is_empty ?
-		       -1 :
-		       fail("no CPUs in '%s'; expected a capture with proc/cpuinfo or sys/devices/system/cpu",
-			    directory);
-}
-
-struct system *system__new_capture(const char *directory)
-{
-	struct system *system = xcalloc(1, sizeof(*system));
-
-	system->kind = SYSTEM_CAPTURE;
-	if (sysroot__open_capture(&system->root, directory) ||
-	    survey_capture(system)) {
-		system__delete(system);
-		return NULL;
-	}
-	return system;
-}
-
-struct system *system__new_dump(struct lines *lines)
-{
-	struct system *system = xcalloc(1, sizeof(*system));
-
-	system->kind = SYSTEM_DUMP;
-	system->arch = phrase("x86");
-	system->cpuinfo_read = true;
-	if (x86_dump__parse(&system->dump, lines)) {
-		system__delete(system);
-		return NULL;
-	}
-	system->online = system->dump.cpus;
-	return system;
-}
-
 void system__delete(struct system *system)
 {
 	if (!system)
 		return;
 	system__unpin(system);
 	cpuinfo__exit(&system->cpuinfo);
+	free(system->cpuinfo_name);
 	x86_dump__exit(&system->dump);
 	sysroot__exit(&system->root);
 	free(system);

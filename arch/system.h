@@ -8,18 +8,22 @@
 
 enum system_kind {
 	SYSTEM_LIVE,
-	SYSTEM_CAPTURE,
+	SYSTEM_CAPTURE, /* a folder, or just a cpuinfo */
 	SYSTEM_DUMP,
 };
 
 struct system {
 	enum system_kind kind;
 	struct phrase arch; /* "" if unknown */
-	struct cpuset online;
-	struct sysroot root; /* not for a dump */
+	enum id_kind id_kind;
+	struct cpuset
+		online; /* empty if unknown, which it never is when live */
+	bool sysfs_lists_online;
+	struct sysroot root;
 	struct x86_dump dump;
 
 	struct cpuinfo cpuinfo;
+	char *cpuinfo_name;
 	bool cpuinfo_read;
 	bool cpuinfo_empty; /* in a capture, which has been reported */
 	/* Live: the affinity found, and whether we have changed it since. */
@@ -29,9 +33,6 @@ struct system {
 
 /* Never NULL, but see system__failed(). */
 struct system *system__new_live(void);
-/* These give NULL after an error line. */
-struct system *system__new_capture(const char *directory);
-struct system *system__new_dump(struct lines *lines);
 /* Also restores the thread's affinity. */
 void system__delete(struct system *system);
 
@@ -42,7 +43,11 @@ static inline bool system__failed(const struct system *system)
 }
 
 /* How this architecture writes its ids. */
-enum id_kind system__id_kind(const struct system *system);
+static inline enum id_kind system__id_kind(const struct system *system)
+{
+	return system->id_kind;
+}
+
 /* Read on first use, as it is slow on a large machine. May be empty. */
 const struct cpuinfo *system__cpuinfo(struct system *system);
 
@@ -58,5 +63,9 @@ int system__nearest_cpu(const struct system *system, const struct cpuset *cpus);
 
 /* From sysfs. */
 bool system__midr_file(struct system *system, int number, uint64_t *midr);
+
+/* Steps in making a system. The first returns whether the file is there. */
+bool system__read_cpuinfo(struct system *system);
+void system__find_online(struct system *system);
 
 #endif

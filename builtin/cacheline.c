@@ -34,7 +34,15 @@ static int explain_unknown(const struct system *system)
 		[SYSTEM_DUMP] = "the dump",
 	};
 
-	complain(0, "no cache line size in %s", places[system->kind]);
+	if (system->kind == SYSTEM_CAPTURE && system->root.is_empty)
+		complain(
+			0, "no cache line size in '%s': %s",
+			system->cpuinfo_name,
+			system->id_kind == ID_X86 ?
+				"it lacks the line 'clflush size'" :
+				"only x86 and s390 have it in cpuinfo, so capture sys/ too");
+	else
+		complain(0, "no cache line size in %s", places[system->kind]);
 	return STATUS_FAILED;
 }
 
@@ -53,6 +61,8 @@ static int render(const struct cacheline_command *command, const json_t *record)
 		if (command->padding)
 			warning("%s", json__text(record, "padding_reason"));
 	}
+	if (answer)
+		subject__warn(&command->subject);
 	return answer ? STATUS_OK : explain_unknown(command->subject.system);
 }
 

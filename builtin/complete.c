@@ -119,7 +119,7 @@ static void offer(const char *typed, const char *candidate,
 
 static int offer_values(const struct opt *opt, const char *typed)
 {
-	static const char *const paths[] = { "FILE", "DIR", "OUT" };
+	static const char *const paths[] = { "FILE", "DIR", "PATH", "OUT" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(paths) && opt->value_name; i++)
 		if (!strcmp(opt->value_name, paths[i]))

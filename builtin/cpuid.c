@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/gaps.h"
 #include "arch/mapfile.h"
 #include "builtin/subject.h"
 #include "results/hardware.h"
@@ -47,9 +48,11 @@ static int check_usage(struct cpuid_command *command)
 			    !cpuset__empty(&subject->cpus)))
 		return fail(
 			"--id reads no machine, so it cannot go with --cpu, --sysroot or --dump");
-	if (is_stdin(subject->dump) && is_stdin(command->mapfile))
+	if ((is_stdin(subject->dump) || is_stdin(subject->sysroot)) &&
+	    is_stdin(command->mapfile))
 		return fail(
-			"--dump and --mapfile cannot both read standard input");
+			"--%s and --mapfile cannot both read standard input",
+			is_stdin(subject->dump) ? "dump" : "sysroot");
 	if (command->match &&
 	    !id_pattern__compile(&command->pattern, command->match, &problem))
 		return fail("bad pattern '%s' for --match: %s", command->match,
@@ -73,32 +76,11 @@ static int assume_id(struct cpuid_command *command, const char *text,
 	return STATUS_PROCEED;
 }
 
-/* Being of an unknown architecture is no fault; having nothing to read is. */
-static int check_identified(const struct core_types *cores,
-			    struct system *system)
-{
-	const bool is_capture = system->kind == SYSTEM_CAPTURE;
-
-	for (size_t i = 0; i < cores->nr; i++)
-		if (cores->types[i].source != NR_ID_SOURCES)
-			return 0;
-	if (system->cpuinfo_empty)
-		return -1;
-	if (system__id_kind(system) == ID_NONE &&
-	    (!is_capture || system->cpuinfo.has_text))
-		return 0;
-	if (is_capture)
-		return fail(
-			"no id for these CPUs in '%s': its proc/cpuinfo is missing or incomplete",
-			system->root.capture);
-	return fail(
-		"no id for these CPUs: their registers cannot be read, and /proc/cpuinfo has none");
-}
-
 static int identify(struct cpuid_command *command)
 {
 	const char *override = getenv("PERF_CPUID");
 	struct subject *subject = &command->subject;
+	const bool wants_all = cpuset__empty(&subject->cpus);
 	int status;
 
 	if (command->id)
@@ -114,9 +96,13 @@ static int identify(struct cpuid_command *command)
 			       &subject->system->online))
 		return STATUS_FAILED;
 	core_types__narrow(&command->cores, &subject->cpus);
-	return check_identified(&command->cores, subject->system) ?
-		       STATUS_FAILED :
-		       STATUS_PROCEED;
+	if ((wants_all &&
+	     core_types__add_unnumbered(&command->cores, subject->system)) ||
+	    gaps__check(&command->cores, subject->system, &subject->cpus))
+		return STATUS_FAILED;
+	subject__warn(subject);
+	gaps__warn(&command->cores, subject->system, &subject->cpus);
+	return STATUS_PROCEED;
 }
 
 static json_t *core_entry(const struct cpuid_command *command, size_t index)

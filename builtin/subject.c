@@ -1,23 +1,9 @@
+/* Opens the chosen machine, and checks that it has the chosen CPUs. */
 #include "builtin/subject.h"
 
 #include <stdlib.h>
 
-#include "util/number.h"
-
-#define DUMP_MAX_LINE (64 * KIB)
-#define DUMP_MAX_SIZE (64 * MIB)
-
-static struct system *open_dump(const char *path)
-{
-	struct system *system;
-	struct lines lines;
-
-	if (lines__open(&lines, path, DUMP_MAX_LINE, DUMP_MAX_SIZE))
-		return NULL;
-	system = system__new_dump(&lines);
-	lines__close(&lines);
-	return system;
-}
+#include "arch/capture.h"
 
 static int check_online(const struct subject *subject)
 {
@@ -27,6 +13,10 @@ static int check_online(const struct subject *subject)
 	cpuset__and_not(&missing, &subject->system->online);
 	if (cpuset__empty(&missing))
 		return 0;
+	if (cpuset__empty(&subject->system->online))
+		return fail(
+			"'%s' has no 'processor' line, so --cpu cannot choose from it",
+			subject->system->cpuinfo_name);
 	wanted = cpuset__format(&missing);
 	online = cpuset__format(&subject->system->online);
 	complain(0, "%s %s %s offline or absent; the online CPUs are %s",
@@ -39,24 +29,30 @@ static int check_online(const struct subject *subject)
 
 int subject__open(struct subject *subject)
 {
+	const char *path = subject->sysroot ? subject->sysroot : subject->dump;
+
 	if (subject->sysroot && subject->dump) {
 		complain(
 			0,
 			"--sysroot and --dump each name a machine; give one of them");
 		return STATUS_USAGE;
 	}
-	if (subject->sysroot)
-		subject->system = system__new_capture(subject->sysroot);
-	else if (subject->dump)
-		subject->system = open_dump(subject->dump);
-	else
-		subject->system = system__new_live();
+	subject->system = path ? system__open(path) : system__new_live();
 	if (!subject->system || system__failed(subject->system) ||
 	    check_online(subject))
 		return STATUS_FAILED;
 	if (cpuset__empty(&subject->cpus))
 		subject->cpus = subject->system->online;
 	return STATUS_PROCEED;
+}
+
+void subject__warn(const struct subject *subject)
+{
+	const struct system *system = subject->system;
+
+	if (system->kind == SYSTEM_CAPTURE)
+		cpuinfo__warn(&system->cpuinfo, system->cpuinfo_name,
+			      system->sysfs_lists_online);
 }
 
 void subject__close(struct subject *subject)

@@ -12,18 +12,18 @@ struct subject {
 };
 
 /* The rows, for a struct that has a member named subject. */
-#define OPT_SUBJECT(owner)                                                                            \
-	{ OPT_CPUS(0, "cpu", owner, subject.cpus),                                                    \
-	  .help = "describe only these CPUs" },                                                       \
-		{ OPT_CPUS(0, "cpus", owner, subject.cpus),                                           \
-		  .help = "the same as --cpu" },                                                      \
-		{ OPT_STRING(0, "sysroot", owner, subject.sysroot),                                   \
-		  .value_name = "DIR",                                                                \
-		  .help = "read an unpacked capture of proc/ and sys/" },                             \
-	{                                                                                             \
-		OPT_STRING(0, "dump", owner, subject.dump),                                           \
-			.value_name = "FILE",                                                         \
-			.help = "decode registers saved by 'cpuid -r' or AIDA64; - is standard input" \
+#define OPT_SUBJECT(owner)                                                                               \
+	{ OPT_CPUS(0, "cpu", owner, subject.cpus),                                                       \
+	  .help = "describe only these CPUs" },                                                          \
+		{ OPT_CPUS(0, "cpus", owner, subject.cpus),                                              \
+		  .help = "the same as --cpu" },                                                         \
+		{ OPT_STRING(0, "sysroot", owner, subject.sysroot),                                      \
+		  .value_name = "PATH",                                                                  \
+		  .help = "read a folder with proc/ and sys/, or a cpuinfo file; - is standard input" }, \
+	{                                                                                                \
+		OPT_STRING(0, "dump", owner, subject.dump),                                              \
+			.value_name = "FILE",                                                            \
+			.help = "decode registers saved by 'cpuid -r' or AIDA64; - is standard input"    \
 	}
 
 /*
@@ -31,6 +31,8 @@ struct subject {
  * STATUS_PROCEED, or the status to exit with; close it either way.
  */
 int subject__open(struct subject *subject);
+/* Says what a cpuinfo that was handed to us seems to lack. */
+void subject__warn(const struct subject *subject);
 void subject__close(struct subject *subject);
 
 #endif

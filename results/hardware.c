@@ -64,7 +64,8 @@ static json_t *describe_id_sources(const struct core_type *type)
 static json_t *describe_core_type(const struct core_type *type)
 {
 	static const char *const roles[] = { [ROLE_PERFORMANCE] = "performance",
-					     [ROLE_EFFICIENCY] = "efficiency" };
+					     [ROLE_EFFICIENCY] = "efficiency",
+					     [ROLE_LOW_POWER] = "low-power" };
 	const struct core *core = &type->core;
 	const struct part_names names = core__names(core);
 	json_t *entry = json_object();
@@ -129,7 +130,7 @@ json_t *cpuid_record__new(struct system *system, const struct core_types *cores)
 				      describe_core_type(&cores->types[i]));
 	json__set(record, "arch", json__ascii(arch_of(system, cores)));
 	json__set(record, "online",
-		  system ? json__cpus(&system->online) : NULL);
+		  system ? cpus_if_any(&system->online) : NULL);
 	json__set(record, "cores", entries);
 	json__set(record, "hypervisor",
 		  system ? json__ascii(platform__hypervisor(system).text) :
@@ -211,8 +212,10 @@ json_t *cacheline_record__new(struct system *system, const struct cpuset *cpus)
 	    !core_types__sample(&cores, system, cpus)) {
 		caches__ask_other_sources(&caches, system, cpus);
 		if (!system__failed(system))
-			record = describe_caches(&caches,
-						 &cores.types[0].core.id);
+			record = describe_caches(
+				&caches,
+				cores.nr ? core__best_id(&cores.types[0].core) :
+					   &(struct cpu_id){ 0 });
 	}
 	core_types__exit(&cores);
 	caches__exit(&caches);

@@ -20,7 +20,7 @@ struct system *fixture__dump(const char *text)
 	struct lines lines;
 
 	fixture__lines(&lines, text);
-	system = system__new_dump(&lines);
+	system = system__new_text(&lines);
 	lines__close(&lines);
 	return system;
 }

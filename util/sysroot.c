@@ -1,3 +1,4 @@
+/* Opens the files of /proc and /sys so that no path leaves a capture. */
 #include "util/sysroot.h"
 
 #include <bsd/string.h>
@@ -34,9 +35,6 @@ int sysroot__open_capture(struct sysroot *root, const char *directory)
 {
 	const int fd = open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
-	if (fd < 0 && errno == ENOTDIR)
-		return fail("'%s' is not a directory; unpack the capture first",
-			    directory);
 	if (fd < 0)
 		return fail_errno(errno, "cannot open '%s'", directory);
 	root->capture = directory;
@@ -171,7 +169,7 @@ static int open_path(struct sysroot *root, int flags)
 {
 	int fd;
 
-	if (root->failed)
+	if (root->failed || root->is_empty)
 		return -1;
 	/* Opening a FIFO must not wait for a writer. */
 	flags |= O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;

@@ -23,6 +23,7 @@ struct sysroot_dir {
 /* Zero is the live machine. */
 struct sysroot {
 	const char *capture;
+	bool is_empty; /* every file is missing */
 	bool failed;
 
 	char path[PATH_MAX]; /* the file asked for last */

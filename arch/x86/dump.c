@@ -1,3 +1,5 @@
+/* Picks registers out of any text around them, and checks that CPUs are whole.
+ */
 #include "arch/x86/dump.h"
 
 #include <ctype.h>
@@ -13,13 +15,6 @@ enum line_kind {
 	LINE_OTHER,
 	LINE_LEAF,
 	LINE_CUT_SHORT,
-};
-
-struct dump_parser {
-	struct x86_dump *dump;
-	struct lines *lines;
-	long heading; /* the CPU named since the last registers */
-	int current, previous;
 };
 
 /* Moves past blanks and @word, if it is next. */
@@ -105,14 +100,18 @@ static enum line_kind parse_leaf(const char *text, struct x86_leaf *leaf)
 static long number_after(const char *text, const char *label,
 			 const char *ending)
 {
-	const char *digits = strcasestr(text, label);
+	const char *digits = strcasestr(text, label), *rest;
 	long number;
 	char *end;
 
 	if (!digits || !isdigit((unsigned char)digits[strlen(label)]))
 		return NO_CPU;
 	number = strtol(digits + strlen(label), &end, 10);
-	return !ending || !strcmp(end, ending) ? number : NO_CPU;
+	if (!ending)
+		return number;
+	rest = end;
+	return take_word(&rest, ending) && !rest[strspn(rest, " \t")] ? number :
+									NO_CPU;
 }
 
 static long parse_heading(const char *text)
@@ -153,6 +152,7 @@ static int add_leaf(struct dump_parser *parser, struct x86_leaf leaf)
 	if (is_first && start_cpu(parser))
 		return -1;
 	parser->heading = NO_CPU;
+	parser->starts_late |= parser->current == NO_CPU;
 	if (parser->current == NO_CPU)
 		return 0;
 
@@ -170,9 +170,20 @@ static int add_leaf(struct dump_parser *parser, struct x86_leaf leaf)
 	return 0;
 }
 
-static int parse_line(struct dump_parser *parser)
+void dump_parser__init(struct dump_parser *parser, struct x86_dump *dump,
+		       struct lines *lines)
 {
-	const char *text = text__trim(parser->lines->text);
+	*parser = (struct dump_parser){ .dump = dump,
+					.lines = lines,
+					.heading = NO_CPU,
+					.current = NO_CPU,
+					.previous = NO_CPU };
+	dump->by_number = xcalloc(CPUSET_MAX, sizeof(*dump->by_number));
+}
+
+int dump_parser__read_line(struct dump_parser *parser)
+{
+	const char *text = parser->lines->text;
 	struct x86_leaf leaf;
 	const enum line_kind kind = parse_leaf(text, &leaf);
 	long heading;
@@ -201,30 +212,23 @@ static bool ends_early(const struct dump_parser *parser)
 	       !x86_cpu__has_leaf(&last, previous.max_extended);
 }
 
-int x86_dump__parse(struct x86_dump *dump, struct lines *lines)
+int dump_parser__finish(const struct dump_parser *parser)
 {
-	struct dump_parser parser = { dump, lines, NO_CPU, NO_CPU, NO_CPU };
+	const struct x86_dump *dump = parser->dump;
+	const struct lines *lines = parser->lines;
 	struct x86_cpu cpu;
-	int got;
 
-	dump->by_number = xcalloc(CPUSET_MAX, sizeof(*dump->by_number));
-	while ((got = lines__next(lines)) > 0)
-		if (parse_line(&parser))
-			return -1;
-	if (got)
-		return -1;
-	if (cpuset__empty(&dump->cpus))
-		return fail(
-			"'%s' has no CPUID leaf 0; expected the output of 'cpuid -r' or an AIDA64 dump",
-			lines->name);
 	cpuset__for_each(number, &dump->cpus)
 		if (!x86_dump__cpu(dump, number, &cpu))
 			return fail(
 				"'%s' has no leaf 1 for CPU %d; is the dump cut short?",
 				lines->name, number);
-	if (ends_early(&parser))
+	if (parser->starts_late)
+		warning("'%s' starts in the middle of a CPU, which is left out",
+			lines->name);
+	if (ends_early(parser))
 		warning("'%s' is cut short in CPU %d, so CPUs and caches may be missing",
-			lines->name, parser.current);
+			lines->name, parser->current);
 	return 0;
 }
 

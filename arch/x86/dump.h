@@ -17,7 +17,20 @@ struct x86_dump {
 	struct x86_dump_cpu *by_number;
 };
 
-int x86_dump__parse(struct x86_dump *dump, struct lines *lines);
+struct dump_parser {
+	struct x86_dump *dump;
+	struct lines *lines;
+	long heading; /* the CPU named since the last registers */
+	int current, previous;
+	bool starts_late; /* registers came before any leaf 0 */
+};
+
+void dump_parser__init(struct dump_parser *parser, struct x86_dump *dump,
+		       struct lines *lines);
+/* Leaves the current line as it is. */
+int dump_parser__read_line(struct dump_parser *parser);
+int dump_parser__finish(const struct dump_parser *parser);
+
 void x86_dump__exit(struct x86_dump *dump);
 bool x86_dump__cpu(const struct x86_dump *dump, int number,
 		   struct x86_cpu *cpu);

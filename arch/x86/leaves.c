@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "arch/cpuinfo.h"
 #include "arch/x86/names.h"
 
 #define LEAF_FEATURES 1
@@ -178,14 +177,16 @@ static struct x86_core_kind intel_core_kind(const struct x86_cpu *cpu)
 
 static struct x86_core_kind amd_core_kind(const struct x86_cpu *cpu)
 {
+	static const enum core_role roles[16] = { ROLE_PERFORMANCE,
+						  ROLE_EFFICIENCY,
+						  ROLE_LOW_POWER };
 	const struct x86_regs regs = x86_cpu__leaf(cpu, LEAF_AMD_TOPOLOGY, 0);
 	const bool heterogeneous = bit_field(regs.eax, 30, 30);
 
 	if (!heterogeneous)
 		return (struct x86_core_kind){ 0 };
 	return (struct x86_core_kind){
-		.role = bit_field(regs.ebx, 31, 28) ? ROLE_EFFICIENCY :
-						      ROLE_PERFORMANCE,
+		.role = roles[bit_field(regs.ebx, 31, 28)],
 		.hybrid = true,
 	};
 }
@@ -197,7 +198,8 @@ struct x86_core_kind x86_cpu__core_kind(const struct x86_cpu *cpu)
 					    amd_core_kind(cpu);
 
 	/* A hypervisor hides the kinds, and so does a dump without the leaf. */
-	kind.uniform = kind.role == ROLE_UNKNOWN && !is_guest(cpu) &&
+	kind.uniform = kind.role == ROLE_UNKNOWN && !kind.hybrid &&
+		       !is_guest(cpu) &&
 		       x86_cpu__has_leaf(cpu, intel ? LEAF_INTEL_CORE_KIND :
 						      LEAF_AMD_TOPOLOGY);
 	return kind;

@@ -174,6 +174,7 @@ static const struct x86_part amd_parts[] = {
 	{ MODELS(23, 0x50, 0x5f), NULL, "Zen", NULL },
 	{ MODELS(23, 0x30, 0x4f), NULL, "Zen 2", NULL },
 	{ MODELS(23, 0x60, 0x7f), NULL, "Zen 2", NULL },
+	{ MODEL(23, 0x84), NULL, "Zen 2", NULL },
 	{ MODELS(23, 0xa0, 0xaf), NULL, "Zen 2", NULL },
 	{ MODELS(25, 0x00, 0x01), "Milan", "Zen 3", NULL },
 	{ MODEL(25, 0x08), "Chagall", "Zen 3", NULL },

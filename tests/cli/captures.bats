@@ -127,6 +127,9 @@ both_refuse() {
 
 @test "capture: what is not one is named" {
 	refuses 1 'cannot open' perfkit cpuid --sysroot root
-	: >root
+	echo hello >root
+	both_refuse 'no line of a cpuinfo'
+	tar -cf capture.tar root
+	mv capture.tar root
 	both_refuse 'unpack the capture first'
 }
