@@ -14,6 +14,30 @@
 
 #define NAME_MAX_LENGTH 40
 
+/*
+ * Characters that command a terminal, reorder or break a line, or hide in it.
+ * Locales call most of them printable. The joiners U+200C and U+200D are not
+ * here, since words and emoji need them. UTF-8 sorts as code points do.
+ */
+static const struct {
+	const char *first, *last;
+} controls[] = {
+	{ "\x01", "\x08" },
+	{ "\x0b", "\x0c" },
+	{ "\x0e", "\x1f" },
+	{ "\x7f", "\x7f" },
+	{ "\302\200", "\302\237" }, /* U+0080 to U+009F */
+	{ u8"\u061c", u8"\u061c" },
+	{ u8"\u200b", u8"\u200b" },
+	{ u8"\u200e", u8"\u200f" },
+	/* NOLINTBEGIN(misc-misleading-bidirectional) */
+	{ "\342\200\250", "\342\200\256" }, /* U+2028 to U+202E */
+	{ u8"\u2060", u8"\u206f" },
+	/* NOLINTEND(misc-misleading-bidirectional) */
+	{ u8"\ufeff", u8"\ufeff" },
+	{ u8"\ufff9", u8"\ufffb" },
+};
+
 struct phrase phrase(const char *format, ...)
 {
 	struct phrase result;
@@ -67,10 +91,46 @@ static char *escape(const char *text, int flags)
 	return escaped;
 }
 
+/* The bytes of the control character that @text starts with, or 0. */
+static size_t control_length(const char *text)
+{
+	if (*text >= ' ' && *text <= '~')
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(controls); i++) {
+		const size_t length = strlen(controls[i].first);
+
+		if (strncmp(text, controls[i].first, length) >= 0 &&
+		    strncmp(text, controls[i].last, length) <= 0)
+			return length;
+	}
+	return 0;
+}
+
+char *text__escape_controls(const char *text)
+{
+	char *escaped = xcalloc(strlen(text) + 1, sizeof("\\ooo"));
+	char *to = escaped;
+
+	while (*text) {
+		size_t length = control_length(text);
+
+		if (!length)
+			*to++ = *text++;
+		for (; length; length--)
+			to += snprintf(to, sizeof("\\ooo"), "\\%03o",
+				       (unsigned char)*text++);
+	}
+	return escaped;
+}
+
 char *text__printable(const char *text)
 {
-	load_locale_for(text);
-	return escape(text, 0);
+	char *without_controls = text__escape_controls(text), *printable;
+
+	load_locale_for(without_controls);
+	printable = escape(without_controls, 0);
+	free(without_controls);
+	return printable;
 }
 
 char *text__ascii(const char *text)

@@ -14,6 +14,8 @@ struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 /* Allocated copies with control characters and stray bytes as \ooo. */
 char *text__printable(const char *text); /* keeps the locale's letters */
 char *text__ascii(const char *text);
+/* For UTF-8 in any locale. Keeps tabs, line ends and stray bytes. */
+char *text__escape_controls(const char *text);
 
 bool text__locale_is_utf8(void);
 /* For output that is UTF-8 whatever the locale, such as a web page. */
