@@ -8,8 +8,15 @@
 
 #include "builtin/bench-line.h"
 
-/* The perfkits passed through, so that two never hand over in a circle. */
+/*
+ * Keeps hand-overs from going in a circle. It lists each perfkit passed through
+ * as [FILE], and each hand-over as (FILE ARGUMENTS). A perf that leads back
+ * here may be a script around our link, or the real one measuring a command
+ * that runs perf. Only the script comes back with the same arguments, or
+ * endlessly.
+ */
 #define SEEN "PERFKIT_STAND_INS"
+#define NESTING_MAX 8
 
 bool perf_link__in_use(const char *argv0)
 {
@@ -24,12 +31,34 @@ static struct phrase identity(const char *path)
 	if (!path || stat(path, &file) || !S_ISREG(file.st_mode) ||
 	    access(path, X_OK))
 		return phrase("%s", "");
-	return phrase("[%ju:%ju]", (uintmax_t)file.st_dev,
+	return phrase("%ju:%ju", (uintmax_t)file.st_dev,
 		      (uintmax_t)file.st_ino);
 }
 
+static struct phrase hand_over_entry(const char *file, char **argv)
+{
+	uint64_t hash = 0;
+
+	while (*++argv)
+		for (size_t i = 0, size = strlen(*argv) + 1; i < size; i++)
+			hash = hash * 257 + (unsigned char)(*argv)[i] + 1;
+	return phrase("(%s %jx)", file, (uintmax_t)hash);
+}
+
+static bool leads_back(const char *seen, const char *file, char **argv)
+{
+	const struct phrase any_arguments = phrase("(%s ", file);
+	int nesting = 0;
+
+	for (const char *at = seen; (at = strstr(at, any_arguments.text)); at++)
+		nesting++;
+	return nesting >= NESTING_MAX ||
+	       strstr(seen, phrase("[%s]", file).text) ||
+	       strstr(seen, hand_over_entry(file, argv).text);
+}
+
 /* Allocated, or NULL. */
-static char *next_perf(const char *seen)
+static char *next_perf(const char *seen, char **argv)
 {
 	const char *path = getenv("PATH");
 	char *dirs = xstrdup(path ? path : "/usr/bin:/bin");
@@ -38,9 +67,9 @@ static char *next_perf(const char *seen)
 	for (char *rest = dirs; rest && !found;) {
 		const char *dir = strsep(&rest, ":");
 		char *candidate = xasprintf("%s/perf", *dir ? dir : ".");
+		const struct phrase file = identity(candidate);
 
-		/* The "" of a file that is not there is found in any list. */
-		if (strstr(seen, identity(candidate).text))
+		if (!*file.text || leads_back(seen, file.text, argv))
 			free(candidate);
 		else
 			found = candidate;
@@ -55,11 +84,13 @@ static int hand_over(char **argv)
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): as getauxval() gives it */
 	const struct phrase self = identity((const char *)getauxval(AT_EXECFN));
 	const char *before = getenv(SEEN);
-	char *seen = xasprintf("%s%s", before ? before : "", self.text);
-	char *perf = *self.text ? next_perf(seen) : NULL;
+	char *seen = xasprintf("%s[%s]", before ? before : "", self.text);
+	char *perf = *self.text ? next_perf(seen, argv) : NULL;
 	int status = STATUS_HAND_OVER;
 
 	if (perf) {
+		text__append(&seen, "%s",
+			     hand_over_entry(identity(perf).text, argv).text);
 		/* Given a path, perf puts that folder first on the PATH. */
 		argv[0] = basename(argv[0]);
 		if (!setenv(SEEN, seen, 1))
