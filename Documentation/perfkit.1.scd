@@ -57,7 +57,11 @@ progress appear only on a terminal.
 	The answer is no: a regression was found, or a CPU does not match.
 
 After SIGINT, SIGTERM, SIGHUP or SIGQUIT, perfkit cleans up, reports what was
-complete, and dies by that signal.
+complete, and dies by that signal. Output that its reader does not take is given up
+within seconds. A signal that was ignored at the start stays ignored.
+
+If the reader of standard output leaves early, as *head* does, the status is 1 and
+there is no message.
 
 # ENVIRONMENT
 

@@ -9,9 +9,32 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/signals.h"
 
 #define LOCK_TRIES 500
 #define LOCK_PAUSE_US 1000
+
+/*
+ * With "-o /dev/stdout >FILE" or "-o FILE >FILE", our text would go to an
+ * offset of its own, on top of the records.
+ */
+static int make_streams_append(const struct stat *file)
+{
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+		struct stat stream;
+		int flags;
+
+		if (fstat(fd, &stream))
+			return -1;
+		if (stream.st_dev != file->st_dev ||
+		    stream.st_ino != file->st_ino)
+			continue;
+		flags = fcntl(fd, F_GETFL);
+		if (flags < 0 || fcntl(fd, F_SETFL, flags | O_APPEND))
+			return -1;
+	}
+	return 0;
+}
 
 int store__open(struct store *store, const char *path)
 {
@@ -22,11 +45,13 @@ int store__open(struct store *store, const char *path)
 		return fail(
 			"records cannot be saved to '-'; name a file, or print them with --json");
 	fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-	if (fd < 0 || fstat(fd, &status)) {
+	if (fd < 0 || fstat(fd, &status) ||
+	    (S_ISREG(status.st_mode) && make_streams_append(&status))) {
 		file__close(&fd);
 		return fail_errno(errno, "cannot open '%s'", path);
 	}
-	*store = (struct store){ xstrdup(path), fd, -1 };
+	*store = (struct store){ xstrdup(path), fd, -1,
+				 S_ISFIFO(status.st_mode) };
 	if (!S_ISREG(status.st_mode))
 		return 0;
 	store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -56,6 +81,27 @@ static bool try_lock(int fd)
 	return false;
 }
 
+/*
+ * A pipe mixes writes of more than PIPE_BUF bytes with others, so its writers
+ * take turns, for as long as the reader takes.
+ */
+static int write_in_turn(int fd, const char *text)
+{
+	int nr_stalls = 0, error;
+
+	while (flock(fd, LOCK_EX))
+		if (!signals__should_retry(&nr_stalls))
+			return -1;
+	error = file__write_all(fd, text, strlen(text));
+	return flock(fd, LOCK_UN) ? -1 : error;
+}
+
+static int write_text(const struct store *store, const char *text)
+{
+	return store->is_pipe ? write_in_turn(store->fd, text) :
+				file__write_all(store->fd, text, strlen(text));
+}
+
 static bool ends_mid_line(int fd)
 {
 	struct stat status;
@@ -82,7 +128,7 @@ int store__append(struct store *store, const json_t *record)
 	text = xasprintf("%s%s",
 			 regular && ends_mid_line(store->read_fd) ? "\n" : "",
 			 line);
-	error = file__write_all(store->fd, text, strlen(text)) ? errno : 0;
+	error = write_text(store, text) ? errno : 0;
 	if (locked && flock(store->fd, LOCK_UN) && !error)
 		error = errno;
 	free(text);

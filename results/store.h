@@ -9,6 +9,7 @@ struct store {
 	char *path;
 	int fd;
 	int read_fd; /* for the last byte of a regular file; else -1 */
+	bool is_pipe;
 };
 
 int store__open(struct store *store, const char *path);

@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "util/number.h"
+#include "util/signals.h"
 
 #define KERNEL_FILE_MAX (64 * MIB)
 
@@ -62,26 +64,39 @@ char *file__read_kernel(const char *format, ...)
 int file__write_all(int fd, const void *data, size_t length)
 {
 	const char *next = data;
+	int nr_stalls = 0;
 
 	while (length) {
 		const ssize_t written = write(fd, next, length);
 
-		if (written < 0 && errno == EINTR)
+		if (written < 0 && signals__should_retry(&nr_stalls))
 			continue;
 		if (written < 0)
 			return -1;
+		nr_stalls = 0;
 		next += written;
 		length -= written;
 	}
 	return 0;
 }
 
+/* For a write that failed earlier, whose errno stdio has not kept. */
+static bool stdout_lost_reader(void)
+{
+	struct pollfd entry = { .fd = STDOUT_FILENO };
+
+	return poll(&entry, 1, 0) > 0 && (entry.revents & (POLLERR | POLLHUP));
+}
+
 int file__flush_stdout(void)
 {
 	errno = 0;
-	if (fflush(stdout) || ferror(stdout))
-		return fail_errno(errno, "cannot write to standard output");
-	return 0;
+	if (!fflush(stdout) && !ferror(stdout))
+		return 0;
+	/* A reader such as head has all that it wanted. */
+	if (errno == EPIPE || (!errno && stdout_lost_reader()))
+		return -1;
+	return fail_errno(errno, "cannot write to standard output");
 }
 
 void file__close(int *fd)

@@ -11,6 +11,33 @@ static atomic_int interrupt;
 static atomic_uint own_continues, ticks;
 static atomic_uint *continues = &own_continues;
 
+static int set_timer(int64_t period)
+{
+	const struct timeval interval = { .tv_usec = period / NSEC_PER_USEC };
+	const struct itimerval timer = { interval, interval };
+
+	return setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void count_tick(int signal UNUSED)
+{
+	ticks++;
+}
+
+/*
+ * An interrupt ends only the call that it finds blocked. These ticks end the
+ * later ones, such as a write to a reader that has stalled. Safe in a handler.
+ */
+static void tick_until_exit(void)
+{
+	const struct sigaction action = { .sa_handler = count_tick };
+	const int saved_errno = errno;
+
+	if (!sigaction(SIGALRM, &action, NULL))
+		set_timer(SIGNALS_TICK);
+	errno = saved_errno;
+}
+
 void signals__note(int signal)
 {
 	int none = 0;
@@ -20,8 +47,18 @@ void signals__note(int signal)
 	else if (signal == SIGALRM)
 		ticks++;
 	else if (signal != SIGNALS_NUDGE && signal != SIGPIPE &&
-		 signal != SIGXFSZ)
-		atomic_compare_exchange_strong(&interrupt, &none, signal);
+		 signal != SIGXFSZ &&
+		 atomic_compare_exchange_strong(&interrupt, &none, signal))
+		tick_until_exit();
+}
+
+static int unblock(int signal)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, signal);
+	return sigprocmask(SIG_UNBLOCK, &set, NULL);
 }
 
 /* A mask is inherited, and a blocked signal would never be noticed. */
@@ -29,31 +66,26 @@ static int handle(int signal, int flags)
 {
 	const struct sigaction action = { .sa_handler = signals__note,
 					  .sa_flags = flags };
-	sigset_t set;
 
-	sigemptyset(&set);
-	sigaddset(&set, signal);
-	if (sigaction(signal, &action, NULL) ||
-	    sigprocmask(SIG_UNBLOCK, &set, NULL))
+	if (sigaction(signal, &action, NULL) || unblock(signal))
 		return fail_errno(errno, "cannot catch signal %d", signal);
 	return 0;
 }
 
-static bool hangups_ignored(void)
+/* As under nohup, or in a script's background job. It stays that way. */
+static bool is_ignored(int signal)
 {
 	struct sigaction action;
 
-	return !sigaction(SIGHUP, NULL, &action) &&
+	return !sigaction(signal, NULL, &action) &&
 	       action.sa_handler == SIG_IGN;
 }
 
 void signals__add_interrupts(sigset_t *set)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-		sigaddset(set, interrupts[i]);
-	/* Started under nohup. */
-	if (hangups_ignored())
-		sigdelset(set, SIGHUP);
+		if (!is_ignored(interrupts[i]))
+			sigaddset(set, interrupts[i]);
 }
 
 void signals__fill_main_thread(sigset_t *set)
@@ -67,18 +99,17 @@ void signals__fill_main_thread(sigset_t *set)
 /* Handlers, since SIG_IGN would be passed on to the commands that we run. */
 int signals__survive_writes(void)
 {
-	return handle(SIGPIPE, SA_RESTART) ? -1 : handle(SIGXFSZ, SA_RESTART);
+	if (!is_ignored(SIGPIPE) && handle(SIGPIPE, SA_RESTART))
+		return -1;
+	return is_ignored(SIGXFSZ) ? 0 : handle(SIGXFSZ, SA_RESTART);
 }
 
 int signals__catch(void)
 {
-	sigset_t wanted;
-
-	sigemptyset(&wanted);
-	signals__add_interrupts(&wanted);
+	if (unblock(SIGALRM))
+		return fail_errno(errno, "cannot unblock SIGALRM");
 	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-		if (sigismember(&wanted, interrupts[i]) &&
-		    handle(interrupts[i], 0))
+		if (!is_ignored(interrupts[i]) && handle(interrupts[i], 0))
 			return -1;
 	/* If this came to us ignored, children would leave no status. */
 	if (signal(SIGCHLD, SIG_DFL) == SIG_ERR)
@@ -97,9 +128,16 @@ int signals__poll(void)
 
 	if (!interrupt && !sigpending(&pending))
 		for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-			if (sigismember(&pending, interrupts[i]))
+			if (sigismember(&pending, interrupts[i]) &&
+			    !is_ignored(interrupts[i]))
 				signals__note(interrupts[i]);
 	return interrupt;
+}
+
+bool signals__should_retry(int *nr_stalls)
+{
+	return errno == EINTR &&
+	       (!interrupt || ++*nr_stalls <= NSEC_PER_SEC / SIGNALS_TICK);
 }
 
 unsigned int signals__continues(void)
@@ -109,20 +147,13 @@ unsigned int signals__continues(void)
 
 int signals__count_continues_in(atomic_uint *counter)
 {
-	sigset_t set;
-
 	continues = counter;
-	sigemptyset(&set);
-	sigaddset(&set, SIGCONT);
-	return sigprocmask(SIG_UNBLOCK, &set, NULL);
+	return unblock(SIGCONT);
 }
 
-static int set_timer(int64_t period)
+static int set_watchdog(int64_t period)
 {
-	const struct timeval interval = { .tv_usec = period / NSEC_PER_USEC };
-	const struct itimerval timer = { interval, interval };
-
-	if (setitimer(ITIMER_REAL, &timer, NULL))
+	if (set_timer(period))
 		return fail_errno(errno, "cannot set the watchdog timer");
 	return 0;
 }
@@ -131,12 +162,16 @@ int signals__start_ticks(void)
 {
 	if (handle(SIGNALS_NUDGE, 0) || handle(SIGALRM, 0))
 		return -1;
-	return set_timer(SIGNALS_TICK);
+	return set_watchdog(SIGNALS_TICK);
 }
 
 int signals__stop_ticks(void)
 {
-	return set_timer(0);
+	if (set_watchdog(0))
+		return -1;
+	if (interrupt)
+		tick_until_exit();
+	return 0;
 }
 
 unsigned int signals__ticks(void)

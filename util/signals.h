@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "util/clock.h"
 
@@ -13,7 +14,10 @@
 
 /* Makes a closed pipe or a full quota a failed write, not a silent death. */
 int signals__survive_writes(void);
-/* Starts noticing SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGCONT. */
+/*
+ * Starts noticing SIGCONT, and those of SIGINT, SIGTERM, SIGHUP and SIGQUIT
+ * that are not ignored. After one of these it ticks until we exit.
+ */
 int signals__catch(void);
 /* Adds the signals that ask us to end to @set. */
 void signals__add_interrupts(sigset_t *set);
@@ -26,6 +30,11 @@ void signals__note(int signal);
 int signals__interrupt(void);
 /* The same, for code that runs with those signals blocked. */
 int signals__poll(void);
+/*
+ * Whether to repeat a call that has failed: after EINTR, but for only about a
+ * second once we were asked to end. @nr_stalls starts at 0.
+ */
+bool signals__should_retry(int *nr_stalls);
 /* Rises each time the process is continued after a stop. */
 unsigned int signals__continues(void);
 /* In a child: counts them in @counter, which the parent can see. Silent. */

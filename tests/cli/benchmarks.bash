@@ -46,7 +46,8 @@ for_each_benchmark() {
 
 # start ARGUMENT...: perfkit in the background, in a session of its own, as $pid.
 start() {
-	setsid perfkit "$@" >out 2>err </dev/null 3>&- 4<&- &
+	# A background job would start with SIGINT ignored.
+	env --default-signal=INT,QUIT setsid perfkit "$@" >out 2>err </dev/null 3>&- 4<&- &
 	pid=$!
 }
 
