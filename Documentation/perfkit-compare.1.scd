@@ -35,15 +35,21 @@ percent, the number of pairs *n*, and a verdict:
 	None of these. About _N_ pairs would settle it.
 
 A command that fails, times out or yields no record ends the comparison, and its
-standard error is shown. Ctrl-C reports the complete pairs. A command has /dev/null
-for its input and cannot ask for a password, so run *sudo -v* first.
+standard error is shown. Of a command that succeeds, each different line of standard
+error is shown once, up to 40 lines. Ctrl-C reports the complete pairs.
+
+A command has /dev/null for its input, and fails if it reads the terminal or changes
+its settings. It cannot ask for a password, so run *sudo -v* first.
 
 Each command, *--prepare* included, has a process group that is killed when the
 command ends. A process that leaves the group, such as a daemon or ssh's control
 master, lives on through later trials. When the comparison ends it gets SIGTERM,
 and SIGKILL a second later. Start beforehand whatever must outlive the
-comparison. Such processes survive if they belong to another user, if the kernel
-has no /proc/thread-self/children, or if *compare* itself gets SIGKILL.
+comparison. Such processes survive if they belong to another user, or if the kernel
+has no /proc/thread-self/children.
+
+If *compare* gets SIGKILL, a process named compare-cleaner ends the running command's
+group and every process that inherited *PERFKIT_RECORDS*, then removes that file.
 
 # OPTIONS
 

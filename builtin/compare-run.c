@@ -23,7 +23,11 @@
  */
 #define SHORT_TRIAL "--time 5ms --repeat 1"
 
+#define RECORDS_VARIABLE "PERFKIT_RECORDS"
+
 #define STDERR_SHOWN ((size_t)(16 * KIB))
+/* For each command that succeeds, whose lines may differ in every trial. */
+#define LINES_SHOWN 40
 
 static int set_variable(const char *name, char *value)
 {
@@ -98,10 +102,12 @@ static int make_records_file(struct trial_runner *runner)
 int trial_runner__start(struct trial_runner *runner)
 {
 	if (signals__catch() || put_ourselves_on_path() ||
-	    ask_for_short_runs() || make_records_file(runner))
+	    ask_for_short_runs() || make_records_file(runner) ||
+	    cleaner__start(&runner->cleaner, RECORDS_VARIABLE,
+			   runner->records_path))
 		return -1;
 	orphans__adopt(&runner->orphans);
-	return set_variable("PERFKIT_RECORDS", xstrdup(runner->records_path));
+	return set_variable(RECORDS_VARIABLE, xstrdup(runner->records_path));
 }
 
 void trial_runner__exit(struct trial_runner *runner)
@@ -109,6 +115,11 @@ void trial_runner__exit(struct trial_runner *runner)
 	orphans__end(&runner->orphans);
 	if (runner->records_path && unlink(runner->records_path))
 		complain(errno, "cannot remove '%s'", runner->records_path);
+	cleaner__stop(&runner->cleaner);
+	while (runner->nr_shown)
+		free(runner->shown[--runner->nr_shown].text);
+	free(runner->shown);
+	runner->shown = NULL;
 	free(runner->records_path);
 	runner->records_path = NULL;
 }
@@ -124,6 +135,7 @@ static int run_shell(void *arg)
 	/* In a group of its own, it would be stopped for reading a terminal. */
 	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
 
+	*job->runner->cleaner.group = getpid();
 	if (null >= 0 && dup2(null, STDIN_FILENO) >= 0)
 		execl(_PATH_BSHELL, "sh", "-c", job->command, (char *)NULL);
 	complain(errno, "cannot run %s with %s as its input", _PATH_BSHELL,
@@ -187,6 +199,10 @@ static int check_end(const struct shell_job *job,
 {
 	if (!result->timed_out && !result->status)
 		return 0;
+	if (result->wanted_terminal)
+		return fail(
+			"'%s' wants the terminal, which a compared command cannot have; give any password beforehand, as with sudo -v",
+			job->command);
 	if (result->timed_out)
 		return fail("'%s' timed out after %s; see --timeout",
 			    job->command,
@@ -202,7 +218,51 @@ static void show_stderr(const struct child_output *err)
 		    err->text + err->length - MIN(err->length, STDERR_SHOWN));
 }
 
-int trial_runner__run(const struct trial_runner *runner, const char *command,
+/* Counts the lines shown for @command that are @text. NULL stands for any. */
+static size_t count_shown(const struct trial_runner *runner,
+			  const char *command, const char *text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < runner->nr_shown; i++)
+		count += (!command ||
+			  !strcmp(runner->shown[i].command, command)) &&
+			 (!text || !strcmp(runner->shown[i].text, text));
+	return count;
+}
+
+/* A command may succeed and yet complain that it did not do as it was told. */
+static void show_new_stderr(struct trial_runner *runner, const char *command,
+			    struct child_output *err)
+{
+	const size_t nr_before = count_shown(runner, command, NULL);
+	size_t nr = nr_before;
+	char *news = NULL;
+
+	for (char *rest = err->text; rest && nr < LINES_SHOWN;) {
+		char *line = strsep(&rest, "\n");
+
+		line[strnlen(line, STDERR_SHOWN)] = '\0';
+		if (!*line || count_shown(runner, command, line))
+			continue;
+		if (!count_shown(runner, NULL, line))
+			text__append(&news, "%s\n", line);
+		array_push(runner->shown, runner->nr_shown,
+			   (struct shown_line){ command, xstrdup(line) });
+		nr++;
+	}
+	if (nr == nr_before)
+		return;
+	warning("'%s' wrote to standard error%s", command,
+		news ? ":" : " too, as above");
+	term__quote(stderr, "  ", news ?: "");
+	if (nr == LINES_SHOWN)
+		warning("that is %d different lines, so the rest are left out",
+			LINES_SHOWN);
+	free(news);
+}
+
+int trial_runner__run(struct trial_runner *runner, const char *command,
 		      json_t *records)
 {
 	struct shell_job shell = { runner, command };
@@ -221,11 +281,14 @@ int trial_runner__run(const struct trial_runner *runner, const char *command,
 		return fail_errno(errno, "cannot empty '%s'",
 				  runner->records_path);
 	error = child__run(&job, &result) || signals__interrupt();
+	*runner->cleaner.group = 0;
 	if (!error && (check_end(&shell, &result) ||
 		       (records && collect(&shell, &result.out, records)))) {
 		show_stderr(&result.err);
 		error = 1;
 	}
+	if (!error)
+		show_new_stderr(runner, command, &result.err);
 	child_result__exit(&result);
 	orphans__reap(&runner->orphans);
 	return error ? -1 : 0;

@@ -3,7 +3,14 @@
 #define PERFKIT_BUILTIN_COMPARE_RUN_H
 
 #include "results/record.h"
+#include "util/cleaner.h"
 #include "util/orphans.h"
+
+/* A line of standard error that was shown for a command. */
+struct shown_line {
+	const char *command;
+	char *text;
+};
 
 struct trial_runner {
 	int64_t timeout;
@@ -11,6 +18,9 @@ struct trial_runner {
 	void *arg;
 	char *records_path;
 	struct orphans orphans;
+	struct cleaner cleaner;
+	struct shown_line *shown;
+	size_t nr_shown;
 };
 
 /* Makes the file for records, and sets the environment that commands get. */
@@ -21,7 +31,7 @@ void trial_runner__exit(struct trial_runner *runner);
  * Adds its bench records, of which there must be one, to the array @records;
  * with NULL, none is expected. Returns -1 in silence if we were interrupted.
  */
-int trial_runner__run(const struct trial_runner *runner, const char *command,
+int trial_runner__run(struct trial_runner *runner, const char *command,
 		      json_t *records);
 
 #endif

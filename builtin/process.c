@@ -4,11 +4,25 @@
 #include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "builtin/builtin.h"
 #include "util/file.h"
+#include "util/number.h"
 #include "util/signals.h"
+
+#define STACK_MIN (32 * KIB)
+
+static int check_stack(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur >= STACK_MIN)
+		return 0;
+	return fail("the stack must be at least %s; raise ulimit -s",
+		    format_size(STACK_MIN).text);
+}
 
 /*
  * The next file opened would take a closed descriptor's number, and our text
@@ -26,7 +40,9 @@ static int plug_closed_descriptors(void)
 int process__begin(void)
 {
 	json_set_alloc_funcs(xmalloc, free);
-	return plug_closed_descriptors() ? -1 : signals__survive_writes();
+	if (check_stack() || plug_closed_descriptors())
+		return -1;
+	return signals__survive_writes();
 }
 
 int process__end(int status)

@@ -15,6 +15,7 @@
 #include "util/signals.h"
 
 #define POLL_MS 200
+#define CHUNK_SIZE ((size_t)(64 * KIB))
 #define GRACE (3 * NSEC_PER_SEC)
 #define HUNG_UP (POLLHUP | POLLERR | POLLNVAL)
 
@@ -157,6 +158,18 @@ static int has_ended(pid_t pid)
 	return info.si_pid != 0;
 }
 
+/*
+ * The kernel stops the whole group of a background process that reads the
+ * terminal or changes its settings, and nothing would ever continue it.
+ */
+static bool is_waiting_for_terminal(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	return !waitid(P_PID, pid, &info, WSTOPPED | WNOHANG | WNOWAIT) &&
+	       (info.si_status == SIGTTIN || info.si_status == SIGTTOU);
+}
+
 static int send_signal(const struct supervisor *sup, int signal)
 {
 	int error;
@@ -186,18 +199,18 @@ static int read_signals(int fd)
 
 static int read_output(struct pollfd *entry, struct child_output *output)
 {
-	char chunk[64 * KIB];
-	const ssize_t got = read(entry->fd, chunk, sizeof(chunk));
+	ssize_t got;
 
+	output->text = xreallocarray(output->text,
+				     output->length + CHUNK_SIZE + 1, 1);
+	got = read(entry->fd, output->text + output->length, CHUNK_SIZE);
 	if (got < 0)
 		return fail_errno(errno, "cannot read a child's output");
-	if (output->length + got > CHILD_OUTPUT_MAX)
-		return fail("a child printed more than the limit of %s",
-			    format_size(CHILD_OUTPUT_MAX).text);
-	output->text = xreallocarray(output->text, output->length + got + 1, 1);
-	memcpy(output->text + output->length, chunk, got);
 	output->length += got;
 	output->text[output->length] = '\0';
+	if (output->length > CHILD_OUTPUT_MAX)
+		return fail("a child printed more than the limit of %s",
+			    format_size(CHILD_OUTPUT_MAX).text);
 	/* There may be more behind a hang-up: retire it only once it is dry. */
 	entry->revents = got ? 0 : POLLHUP;
 	return 0;
@@ -270,7 +283,10 @@ static int wait_for_end(struct supervisor *sup)
 		if (sup->job->tick)
 			sup->job->tick(sup->job->arg);
 		now = clock__now();
-		done = has_ended(sup->pid);
+		sup->result->wanted_terminal =
+			sup->job->own_group &&
+			is_waiting_for_terminal(sup->pid);
+		done = sup->result->wanted_terminal ? 1 : has_ended(sup->pid);
 		if (!done)
 			done = spend_time(sup, now - before);
 		before = now;

@@ -42,6 +42,8 @@ struct child_output {
 struct child_result {
 	int status; /* as from waitpid() */
 	bool timed_out;
+	/* It was stopped for using the terminal from its own group. */
+	bool wanted_terminal;
 	struct child_output out, err;
 };
 

@@ -59,6 +59,10 @@ complained() {
 	[[ $status -eq 1 && $own == "perfkit: "*"$1"* && $own != *$'\n'* ]]
 }
 
+failed_in_silence() {
+	[[ $status -eq 1 && -z $stderr ]]
+}
+
 # A self-test that fails says so in its table.
 answered_or_complained() {
 	answered || complained '' || [[ $command == test* && $status -eq 1 && $output == *FAILED* ]]
@@ -81,9 +85,9 @@ answered_or_complained() {
 	each 'exec "$@" >/dev/full' complained 'No space left'
 }
 
-@test "a broken pipe is one error line" {
+@test "a broken pipe is status 1, with no message" {
 	mkfifo pipe
-	each 'exec 5<>pipe 6>pipe 5<&-; exec "$@" >&6' complained 'standard output'
+	each 'exec 5<>pipe 6>pipe 5<&-; exec "$@" >&6' failed_in_silence
 }
 
 @test "stdin and stderr may be closed" {
@@ -184,5 +188,5 @@ is_plain() {
 	for more in 128 512 2048 16384; do
 		each "exec prlimit --as=$(((least + more) << 10)) \"\$@\"" answered_or_complained
 	done
-	each 'exec prlimit --stack=262144 "$@"' answered
+	each 'exec prlimit --stack=65536 "$@"' answered
 }
