@@ -86,10 +86,12 @@ struct distribution {
 	size_t nr_outlines;
 };
 
+#define DISTRIBUTIONS_MAX 24
+
 struct distributions {
-	struct distribution *items;
+	struct distribution *items[DISTRIBUTIONS_MAX];
 	size_t nr;
-	size_t nr_left_out;
+	bool cut_short; /* there were more */
 };
 
 /* A figure for each two CPUs. At least one is above 0; the rest are gaps. */

@@ -1,7 +1,7 @@
 /*
  * What a view builds and a medium draws: paragraphs, tables and charts, in the
  * order of reading. It holds plain data and knows nothing of records. Its text
- * is interned, and is escaped before any medium shows it.
+ * is constant or interned, and is escaped before any medium shows it.
  */
 #ifndef PERFKIT_UI_DOCUMENT_H
 #define PERFKIT_UI_DOCUMENT_H
@@ -27,10 +27,15 @@ enum element_kind {
 	ELEMENT_NOTE,
 	ELEMENT_ITEM, /* of a list that a note introduces */
 
+	/* For the terminal: lines that are shown as they are. */
+	ELEMENT_LINE,
+	ELEMENT_BOLD_LINE,
+	ELEMENT_BLANK_LINE,
+	ELEMENT_PROPERTY, /* a label and its text */
+
 	/* Layout. Chapters and sections last until the next. */
 	ELEMENT_CHAPTER,
 	ELEMENT_SECTION, /* one that has a text can be linked to */
-	ELEMENT_BLANK_LINE,
 
 	ELEMENT_TABLE,
 	ELEMENT_INSET, /* a small table with its own title and caption */
@@ -47,17 +52,17 @@ enum element_kind {
 
 struct inset {
 	struct table table;
-	const char *topic; /* the element's text tells several on it apart */
-	const char *caption; /* may be "" */
+	const char *topic;
+	const char *title, *caption; /* each may be "" */
 };
 
 struct element {
 	enum element_kind kind;
 	unsigned int media; /* that show it */
 	const char *text;
-	/* A table is folded, and a section's tables wrap, to fit the width. */
-	bool folds;
+	bool folds; /* to fit the width: a table, property or section */
 	union {
+		const char *label;
 		struct table *table;
 		struct inset *inset;
 		struct bar_chart *bars;
@@ -107,6 +112,8 @@ void document__restrict(struct document *document, size_t first,
 /* Zeroed memory that is freed with the document. */
 void *document__alloc(struct document *document, size_t nr, size_t size)
 	__attribute__((returns_nonnull));
+/* A chart with room for @nr bars, which is not yet an element. */
+struct bar_chart *bar_chart__new(struct document *document, size_t nr);
 void document__exit(struct document *document);
 
 #endif

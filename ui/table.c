@@ -1,12 +1,17 @@
+/* Escapes each cell as it is added, so that no table shows a control character.
+ */
 #include "ui/table.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/map.h"
 #include "util/text.h"
 
 #define GAP 2
+/* A wider cell juts out, or one huge name would pad every line to its size. */
+#define COLUMN_WIDTH_MAX 256
 
 void table__column(struct table *table, enum align align, const char *title)
 {
@@ -33,13 +38,35 @@ void table__cell(struct table *table, const char *format, ...)
 	free(raw);
 
 	width = text__width(cell.text);
-	column->width = MAX(column->width, width);
+	column->width = MAX(column->width, MIN(width, COLUMN_WIDTH_MAX));
 	array_push(table->cells, table->nr_cells, cell);
 }
 
 void table__style(struct table *table, enum style style)
 {
 	table->cells[table->nr_cells - 1].style = style;
+}
+
+size_t table__nr_rows(const struct table *table)
+{
+	return table->nr_cells / table->nr_columns;
+}
+
+struct table_cell *table__row(const struct table *table, size_t row)
+{
+	return &table->cells[row * table->nr_columns];
+}
+
+const char *table__spell(const struct table *table, size_t row, size_t from,
+			 size_t to, const char *separator)
+{
+	char *text = xstrdup("");
+
+	for (size_t i = from; i < to; i++)
+		text__append(&text, "%s%s=%s", i > from ? separator : "",
+			     table->cells[i].text,
+			     table__row(table, row)[i].text);
+	return intern_take(text);
 }
 
 int table__width(const struct table *table)
@@ -64,7 +91,8 @@ static void print_row(const struct table *table, const struct table_cell *cells,
 	fputs(table->prefix ? table->prefix : "", file);
 	for (size_t i = 0; i < nr; i++) {
 		const struct table_column *column = &table->columns[i];
-		const int spare = column->width - text__width(cells[i].text);
+		const int width = text__width(cells[i].text);
+		const int spare = MAX(column->width - width, 0);
 		const bool right = column->align == ALIGN_RIGHT;
 
 		fprintf(file, "%*s", owed + (right ? spare : 0), "");

@@ -35,6 +35,13 @@ void table__cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 /* Styles the cell just added. */
 void table__style(struct table *table, enum style style);
 
+/* The titles are row 0, and count as a row. */
+size_t table__nr_rows(const struct table *table);
+struct table_cell *table__row(const struct table *table, size_t row);
+/* A row's cells from column @from up to @to, each as "title=cell". Interned. */
+const char *table__spell(const struct table *table, size_t row, size_t from,
+			 size_t to, const char *separator);
+
 int table__width(const struct table *table);
 void table__print(const struct table *table, FILE *file);
 void table__exit(struct table *table);

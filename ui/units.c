@@ -1,7 +1,13 @@
+/* Rounds figures to four digits in a fitting unit. Params lose no digit. */
 #include "ui/units.h"
 
 #include <math.h>
 #include <string.h>
+
+#include "record/fields.h"
+#include "util/number.h"
+
+#define RATE_UNIT "ops/s"
 
 /* Each name is for values @step times those of the name before. */
 struct ladder {
@@ -12,7 +18,7 @@ struct ladder {
 
 static const struct ladder ladders[] = {
 	{ "ns", 1000, { " ns", " us", " ms", " s" } },
-	{ "ops/s", 1000, { " ops/s", "k ops/s", "M ops/s", "G ops/s" } },
+	{ RATE_UNIT, 1000, { " ops/s", "k ops/s", "M ops/s", "G ops/s" } },
 	{ "B/s", 1024, { " B/s", " KB/s", " MB/s", " GB/s", " TB/s" } },
 };
 
@@ -67,9 +73,67 @@ struct phrase units__figure(double value, const char *unit)
 	return phrase("%s %s", rounded(value).text, unit);
 }
 
+bool units__is_rate(const char *unit)
+{
+	return !strcmp(unit, RATE_UNIT);
+}
+
+struct phrase units__short_figure(double value, const char *unit)
+{
+	struct phrase figure = units__figure(value, unit);
+
+	if (units__is_rate(unit))
+		figure.text[strcspn(figure.text, " ")] = '\0';
+	return figure;
+}
+
 struct phrase units__bytes(double bytes)
 {
 	const char *name = climb(&byte_ladder, &bytes);
 
 	return phrase("%.4g%s", bytes, name);
+}
+
+struct phrase units__change(double percent)
+{
+	if (fabs(percent) >= 1e6)
+		return phrase("%+.0e", percent);
+	return phrase("%+.*f", fabs(percent) < 99.95,
+		      fabs(percent) < 0.05 ? 0 : percent);
+}
+
+const char *param__text(const struct field *param)
+{
+	double number;
+	bool whole;
+
+	if (!param || param->value.type == VALUE_NULL)
+		return intern("-");
+	number = value__number(param->value);
+	whole = number >= 1 && number <= 0x1p53 && number == floor(number);
+	if (whole && param->unit == UNIT_BYTES)
+		return intern(format_size((int64_t)number).text);
+	if (whole && param->unit == UNIT_NANOSECONDS)
+		return intern(format_duration((int64_t)number).text);
+	return intern_take(value__plain(param->value));
+}
+
+const char *params__text(const struct fields *params,
+			 const struct fields *names)
+{
+	const struct fields *wanted = names ?: params;
+	char *text = xstrdup("");
+
+	fields__for_each(name, wanted) {
+		const struct field *param =
+			names ? fields__find(params, name->name) : name;
+
+		if (!param || param->value.type == VALUE_NULL ||
+		    (!names && param->value.type == VALUE_FLAG &&
+		     !param->value.flag))
+			continue;
+		text__append(&text, "%s%s=%s", *text ? " " : "", param->name,
+			     param__text(param));
+	}
+	return intern_take(text);
 }

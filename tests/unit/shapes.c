@@ -5,6 +5,8 @@
 #include "analysis/curve.h"
 #include "analysis/shapes.h"
 #include "tests/unit/suites.h"
+#include "ui/grid.h"
+#include "ui/views/bins.h"
 
 /* Sizes double from 4 KB. Returns where the steps start, in KB. */
 static struct phrase steps_of(const double *latencies, size_t nr)
@@ -63,9 +65,9 @@ static void test_grid(void)
 {
 	int64_t cpus[] = { 4, 5, 9 };
 	double values[] = { NAN, 10, 80, 20, NAN, 100, 70, 70, NAN };
-	struct grid grid;
+	struct grid grid = grid__of(&(struct heat_map){ "", 3, cpus, values },
+				    2);
 
-	CHECK(grid__read(&grid, &(struct matrix){ 3, cpus, values }, 2));
 	CHECK_INT(grid.cpus[1], 9);
 	CHECK_NEAR(grid.cells[0], 15, 0);
 	CHECK_NEAR(grid.cells[1], 90, 0);
@@ -73,7 +75,6 @@ static void test_grid(void)
 	CHECK_INT(grid__level(&grid, 15, 5), 0);
 	CHECK_INT(grid__level(&grid, 90, 5), 4);
 	grid__exit(&grid);
-	CHECK(!grid__read(&grid, &(struct matrix){ 0 }, 2));
 }
 
 /* SciPy's binom.ppf(0.025, 20, 0.5) is 6: the 6th value from each end. */

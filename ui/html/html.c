@@ -1,7 +1,10 @@
+/* Text and tables in HTML, with every character of markup escaped. */
 #include "ui/html/html.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "util/text.h"
 
 /* A browser slows to a crawl over many more. */
 #define TABLE_ROWS_MAX 2000
@@ -28,7 +31,7 @@ void html__element(FILE *file, const char *tag, const char *text)
 
 static void print_row(FILE *file, const struct table *table, size_t row)
 {
-	static const char *const classes[STYLE_ACCENT + 1] = {
+	static const char *const classes[NR_STYLES] = {
 		[STYLE_DIM] = " dim",
 		[STYLE_GOOD] = " better",
 		[STYLE_BAD] = " worse",
@@ -37,8 +40,7 @@ static void print_row(FILE *file, const struct table *table, size_t row)
 
 	fputs("<tr>", file);
 	for (size_t i = 0; i < table->nr_columns; i++) {
-		const struct table_cell *cell =
-			&table->cells[row * table->nr_columns + i];
+		const struct table_cell *cell = &table__row(table, row)[i];
 		const bool right = table->columns[i].align == ALIGN_RIGHT;
 
 		if (table->columns[i].width)
@@ -55,7 +57,7 @@ static void print_row(FILE *file, const struct table *table, size_t row)
 
 void html__table(FILE *file, const struct table *table)
 {
-	const size_t nr = table->nr_cells / table->nr_columns - 1;
+	const size_t nr = table__nr_rows(table) - 1;
 
 	fputs("<div class=scroll tabindex=0><table><thead>", file);
 	print_row(file, table, 0);
@@ -67,27 +69,4 @@ void html__table(FILE *file, const struct table *table)
 		fprintf(file,
 			"<p class=caption>These are the first %d of %zu rows; the text report has them all.</p>\n",
 			TABLE_ROWS_MAX, nr);
-}
-
-void html__sheet(FILE *file, const struct sheet *sheet, double threshold)
-{
-	static const char *const tags[] = {
-		[PART_FACT] = "p class=fact",
-		[PART_HEADING] = "h3",
-		[PART_CAPTION] = "p class=caption",
-		[PART_NOTE] = "p class=note",
-		[PART_ITEM] = "p class=item",
-	};
-
-	for (size_t i = 0; i < sheet->nr_parts; i++) {
-		const struct part *part = &sheet->parts[i];
-
-		if (part->rows)
-			html__intervals(file, part, threshold);
-		if (part->kind == PART_TABLE)
-			html__table(file, &part->table);
-		else
-			html__element(file, tags[part->kind], part->text);
-		fputc('\n', file);
-	}
 }

@@ -1,3 +1,4 @@
+/* Scales with round ticks, and the SVG that all charts are made of. */
 #include "ui/html/plot.h"
 
 #include <math.h>
@@ -51,16 +52,13 @@ double scale__place(const struct scale *scale, double value)
 
 struct phrase plot__tick_text(double value, const char *unit)
 {
-	struct phrase text = units__figure(value, unit);
+	/* The caption has a rate's unit; the margin has no room for it. */
+	struct phrase text = units__short_figure(value, unit);
 	const char *point = strchr(text.text, '.');
 	char *end = text.text + strspn(text.text, "-0123456789."), *cut = end;
-	char *rate = strstr(end, " ops/s");
 
 	if (value == 0)
 		return phrase("0");
-	/* The caption has the unit; the margin has no room for it. */
-	if (rate)
-		*rate = '\0';
 	while (point && cut > point && strchr("0.", cut[-1]))
 		cut--;
 	memmove(cut, end, strlen(end) + 1);
@@ -69,7 +67,7 @@ struct phrase plot__tick_text(double value, const char *unit)
 
 void plot__define_markers(FILE *file)
 {
-	static const char *const shapes[PLOT_STYLES] = {
+	static const char *const shapes[NR_PENS] = {
 		"M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
 		"M-3.5-3.5h7v7h-7z",
 		"M0-5L5 4H-5z",
@@ -80,7 +78,7 @@ void plot__define_markers(FILE *file)
 
 	fputs("<svg style=\"position:absolute;width:0;height:0\" aria-hidden=true><defs>",
 	      file);
-	for (int i = 0; i < PLOT_STYLES; i++)
+	for (int i = 0; i < NR_PENS; i++)
 		fprintf(file, "<path id=m%d d=\"%s\"/>", i, shapes[i]);
 	fputs("</defs></svg>\n", file);
 }
@@ -157,21 +155,21 @@ void plot__end_shape(FILE *file)
 	fputs("\"/></svg>\n", file);
 }
 
-void plot__marker(FILE *file, size_t style, double x, double y, const char *tip)
+void plot__marker(FILE *file, size_t pen, double x, double y, const char *tip)
 {
-	fprintf(file, "<use href=\"#m%zu\" x=\"%.2f%%\" y=\"%.2f%%\">",
-		style % PLOT_STYLES, x, 100 - y);
+	fprintf(file, "<use href=\"#m%zu\" x=\"%.2f%%\" y=\"%.2f%%\">", pen, x,
+		100 - y);
 	if (tip)
 		html__element(file, "title", tip);
 	fputs("</use>", file);
 }
 
-void plot__legend_entry(FILE *file, size_t style, const char *name)
+void plot__legend_entry(FILE *file, size_t pen, const char *name)
 {
 	fprintf(file,
 		"<span><svg class=s%zu aria-hidden=true><path class=line d=\"M0 6h34\"/>",
-		style % PLOT_STYLES);
-	plot__marker(file, style, 50, 50, NULL);
+		pen);
+	plot__marker(file, pen, 50, 50, NULL);
 	fputs("</svg>", file);
 	html__text(file, name);
 	fputs("</span>", file);

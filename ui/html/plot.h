@@ -9,9 +9,6 @@
 
 #include "util/text.h"
 
-/* How many series can be told apart. */
-#define PLOT_STYLES 6
-
 struct scale {
 	double low, high;
 	double step; /* between ticks; their ratio if logarithmic */
@@ -38,10 +35,9 @@ void plot__begin_shape(FILE *file, const char *kind);
 void plot__vertex(FILE *file, double x, double y);
 void plot__end_shape(FILE *file);
 /* @tip, which may be NULL, shows under the pointer. */
-void plot__marker(FILE *file, size_t style, double x, double y,
-		  const char *tip);
+void plot__marker(FILE *file, size_t pen, double x, double y, const char *tip);
 
-void plot__legend_entry(FILE *file, size_t style, const char *name);
+void plot__legend_entry(FILE *file, size_t pen, const char *name);
 /* A figure without the zeros that end its decimals. */
 struct phrase plot__tick_text(double value, const char *unit);
 

@@ -1,3 +1,4 @@
+/* Draws the progress line, and has it wiped before any error line. */
 #include "ui/term/progress.h"
 
 #include <math.h>

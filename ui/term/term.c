@@ -1,3 +1,5 @@
+/* Asks the terminal and the environment what can be shown, and prints to suit.
+ */
 #include "ui/term/term.h"
 
 #include <stdarg.h>
@@ -65,16 +67,20 @@ void term__print(FILE *file, enum style style, const char *format, ...)
 		fputs("\033[0m", file);
 }
 
+void term__print_line(FILE *file, const char *prefix, const char *text)
+{
+	char *line = text__printable(text);
+
+	fprintf(file, "%s%s\n", prefix, line);
+	free(line);
+}
+
 void term__quote(FILE *file, const char *prefix, const char *text)
 {
 	char *lines = xstrdup(text);
 
-	for (char *rest = lines; rest && *rest;) {
-		char *line = text__printable(strsep(&rest, "\n"));
-
-		fprintf(file, "%s%s\n", prefix, line);
-		free(line);
-	}
+	for (char *rest = lines; rest && *rest;)
+		term__print_line(file, prefix, strsep(&rest, "\n"));
 	free(lines);
 }
 

@@ -1,161 +1,93 @@
-#include "ui/views/figures.h"
-
+/* A benchmark's figures as a table with a row for each group, and as bars. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "record/params.h"
-#include "ui/term/chart.h"
-#include "ui/units.h"
-#include "ui/views.h"
+#include "ui/views/internal.h"
 
 #define BARS_MAX 200
 
-struct layout {
-	json_t *keys;
+/* The columns that follow the keys. */
+struct figure_columns {
 	const char *metric;
-	const struct measure *measure; /* of the first sample that has one */
-	struct phrase tail; /* the name of its p99; empty if it has none */
-	bool workloads, series;
-	size_t nr_samples, fewest_trials, most_trials;
+	const struct measure *measure; /* of the first group that has one */
+	const char *p99; /* the name of its p99; NULL if it has none */
+	size_t fewest_trials, most_trials;
 };
 
-static void table__param_columns(struct table *table, const json_t *keys)
+static struct figure_columns choose_columns(const struct results *results,
+					    const char *metric)
 {
-	const char *key;
-	json_t *unused;
+	struct figure_columns columns = { .metric = metric,
+					  .fewest_trials = SIZE_MAX };
 
-	json_object_foreach((json_t *)keys, key, unused)
-		table__column(table, ALIGN_RIGHT, key);
-}
+	results__for_each_group(group, results) {
+		const struct measure *measure = group__measure(group, metric);
 
-static void table__param_cells(struct table *table, const json_t *keys,
-			       const json_t *params)
-{
-	const char *key;
-	json_t *unused;
-
-	json_object_foreach((json_t *)keys, key, unused) {
-		char *text = param__text(key, json_object_get(params, key));
-
-		table__cell(table, "%s", text);
-		free(text);
-	}
-}
-
-bool figures__has_series(const struct family *benchmark)
-{
-	const struct series *first = benchmark->points[0]->samples[0]->series;
-
-	for (const struct sample *sample = NULL;
-	     (sample = family__next(benchmark, sample));)
-		if (sample->series != first)
-			return true;
-	return false;
-}
-
-char *figures__shared_params(const struct family *benchmark)
-{
-	json_t *varying = family__varying(benchmark);
-	json_t *shared = params__without(benchmark->points[0]->params, varying);
-	char *text = params__text(shared, NULL);
-
-	json_decref(shared);
-	json_decref(varying);
-	return text;
-}
-
-char *curve__title(const struct curve *curve, bool with_series)
-{
-	return xasprintf("%s%s%s", with_series ? curve->last->series->name : "",
-			 with_series && *curve->name ? ", " : "", curve->name);
-}
-
-char *sample__title(const struct sample *sample, const json_t *keys,
-		    bool with_series)
-{
-	char *title = params__text(sample->point->params, keys);
-
-	if (sample->point->sibling != sample->point)
-		text__append(&title, "%sworkload %" PRId64, *title ? ", " : "",
-			     sample->point->workload);
-	if (with_series)
-		text__append(&title, "%s%s", *title ? ", " : "",
-			     sample->series->name);
-	return title;
-}
-
-static struct layout survey(const struct family *benchmark, const char *metric)
-{
-	struct layout layout = { .keys = family__varying(benchmark),
-				 .metric = metric,
-				 .workloads = family__has_workloads(benchmark),
-				 .series = figures__has_series(benchmark),
-				 .fewest_trials = SIZE_MAX };
-
-	for (const struct sample *sample = NULL;
-	     (sample = family__next(benchmark, sample));) {
-		const struct measure *measure = sample__measure(sample, metric);
-
-		layout.nr_samples++;
 		if (!measure)
 			continue;
-		layout.fewest_trials = MIN(layout.fewest_trials,
-					   sample->nr_trials);
-		layout.most_trials = MAX(layout.most_trials, sample->nr_trials);
-		if (layout.measure)
+		columns.fewest_trials = MIN(columns.fewest_trials,
+					    group->nr_trials);
+		columns.most_trials = MAX(columns.most_trials,
+					  group->nr_trials);
+		if (columns.measure)
 			continue;
-		layout.measure = measure;
-		layout.tail = phrase("%s.p99", measure->name);
-		if (!sample__measure(sample, layout.tail.text))
-			layout.tail.text[0] = '\0';
+		columns.measure = measure;
+		columns.p99 = intern_format("%s.p99", measure->name);
+		if (!group__measure(group, columns.p99))
+			columns.p99 = NULL;
 	}
-	return layout;
+	return columns;
 }
 
-static void add_columns(struct table *table, const struct layout *layout)
+static const char *spread_title(const struct figure_columns *columns)
 {
-	const bool intervals = layout->fewest_trials >= SUMMARY_INTERVAL_TRIALS;
+	if (columns->fewest_trials >= SUMMARY_INTERVAL_TRIALS)
+		return "95% interval";
+	return columns->most_trials == 1 ? "range of runs" : "spread";
+}
 
-	table__param_columns(table, layout->keys);
+static void add_columns(struct table *table, const struct layout *layout,
+			const struct figure_columns *columns)
+{
+	row_params__add_columns(&layout->params, table);
 	if (layout->workloads)
 		table__column(table, ALIGN_RIGHT, "workload");
-	if (layout->series)
+	if (layout->sides)
 		table__column(table, ALIGN_LEFT, "series");
-	if (layout->measure) {
-		table__column(table, ALIGN_RIGHT, layout->measure->name);
-		table__column(table, ALIGN_RIGHT,
-			      intervals		       ? "95% interval" :
-			      layout->most_trials == 1 ? "range of runs" :
-							 "spread");
+	table->nr_keys = table->nr_columns;
+	if (columns->measure) {
+		table__column(table, ALIGN_RIGHT, columns->measure->name);
+		table__column(table, ALIGN_RIGHT, spread_title(columns));
 	}
-	if (*layout->tail.text)
+	if (columns->p99)
 		table__column(table, ALIGN_RIGHT, "p99");
-	if (layout->most_trials > 1)
+	if (columns->most_trials > 1)
 		table__column(table, ALIGN_RIGHT, "trials");
 	table__column(table, ALIGN_LEFT, "");
 }
 
-static struct phrase figure_of(const struct summary *summary,
+static struct phrase figure_of(struct summary summary,
 			       const struct measure *measure)
 {
-	return units__figure(summary->median, measure ? measure->unit : "");
+	return units__figure(summary.median, measure ? measure->unit : "");
 }
 
 static void add_row(struct table *table, const struct layout *layout,
-		    const struct sample *sample)
+		    const struct figure_columns *columns,
+		    const struct group *group)
 {
-	const struct measure *measure = sample__measure(sample, layout->metric);
-	const struct summary summary = sample__summary(sample, measure);
+	const struct fields *params = &group->point->params;
+	const struct measure *measure = group__measure(group, columns->metric);
+	const struct summary summary = group__summary(group, measure);
 
-	table__param_cells(table, layout->keys, sample->point->params);
+	row_params__add_cells(&layout->params, table, params, params);
 	if (layout->workloads)
-		table__cell(table, "%" PRId64, sample->point->workload);
-	if (layout->series)
-		table__cell(table, "%s", sample->series->name);
-	if (layout->measure) {
-		table__cell(table, "%s", figure_of(&summary, measure).text);
+		table__cell(table, "%" PRId64, group->point->workload);
+	if (layout->sides)
+		table__cell(table, "%s", group->side->name);
+	if (columns->measure) {
+		table__cell(table, "%s", figure_of(summary, measure).text);
 		if (summary.median > 0 && summary.high > summary.low)
 			table__cell(table, "%+.1f%% to %+.1f%%",
 				    100 * (summary.low / summary.median - 1),
@@ -164,127 +96,104 @@ static void add_row(struct table *table, const struct layout *layout,
 			table__cell(table, "-");
 		table__style(table, STYLE_DIM);
 	}
-	if (*layout->tail.text) {
-		const struct measure *tail = sample__measure(sample,
-							     layout->tail.text);
-		const struct summary p99 = sample__summary(sample, tail);
+	if (columns->p99) {
+		const struct measure *p99 = group__measure(group, columns->p99);
 
-		table__cell(table, "%s", figure_of(&p99, tail).text);
+		table__cell(table, "%s",
+			    figure_of(group__summary(group, p99), p99).text);
 	}
-	if (layout->most_trials > 1)
+	if (columns->most_trials > 1)
 		table__cell(table, "%zu", summary.nr);
 	table__cell(table, "%s%s",
-		    sample->problem && summary.nr ? "others " : "",
-		    sample->problem ?: "");
+		    group->problem && summary.nr ? "others " : "",
+		    group->problem ?: "");
 	table__style(table, STYLE_NOTICE);
 }
 
-void figures__table(struct table *table, const struct family *benchmark,
-		    const char *metric)
+/* The keys of a row, cut short to leave room for the bar. */
+static const char *bar_label(const struct table *table,
+			     const struct layout *layout, size_t row)
 {
-	const struct layout layout = survey(benchmark, metric);
+	const size_t nr_params = table->nr_keys - layout->workloads -
+				 layout->sides;
+	char *text = xstrdup("");
+	struct phrase label;
 
-	add_columns(table, &layout);
-	for (const struct sample *sample = NULL;
-	     (sample = family__next(benchmark, sample));)
-		add_row(table, &layout, sample);
-	json_decref(layout.keys);
+	for (size_t i = 0; i < table->nr_keys; i++)
+		text__append(&text, " %s%s",
+			     layout->workloads && i == nr_params ? "w" : "",
+			     table__row(table, row)[i].text);
+	label = phrase("%s", text__trim(text));
+	free(text);
+	return intern(label.text);
 }
 
-static struct phrase bar_label(const struct layout *layout,
-			       const struct sample *sample)
+static void add_bars(struct document *document, const struct table *table,
+		     const struct layout *layout, const struct measure *measure)
 {
-	char *raw = xstrdup(""), *label;
-	struct phrase result;
-	const char *key;
-	json_t *unused;
+	struct bar_chart *chart = bar_chart__new(document,
+						 table__nr_rows(table));
+	const size_t first = document->nr_elements;
+	size_t row = 0;
 
-	json_object_foreach(layout->keys, key, unused) {
-		char *text = param__text(
-			key, json_object_get(sample->point->params, key));
+	results__for_each_group(group, layout->results) {
+		const struct summary summary = group__summary(group, measure);
 
-		text__append(&raw, " %s", text);
-		free(text);
+		row++;
+		if (!summary.nr)
+			continue;
+		chart->longest = fmax(chart->longest, summary.median);
+		chart->bars[chart->nr++] = (struct bar){
+			.label = bar_label(table, layout, row),
+			.figure = intern(figure_of(summary, measure).text),
+			.length.value = summary.median,
+		};
 	}
-	if (layout->workloads)
-		text__append(&raw, " w%" PRId64, sample->point->workload);
-	if (layout->series)
-		text__append(&raw, " %s", sample->series->name);
-	label = text__printable(raw);
-	result = phrase("%s", text__trim(label));
-	free(label);
-	free(raw);
-	return result;
+	if (chart->nr < 2)
+		return;
+	document__add(document, ELEMENT_BLANK_LINE);
+	document__add(document, ELEMENT_BARS)->bars = chart;
+	document__restrict(document, first, MEDIUM_TERM);
 }
 
-static void print_bars(FILE *file, const struct family *benchmark,
-		       const char *metric)
+void add_figures(struct document *document, const struct layout *layout,
+		 const char *metric)
 {
-	const struct layout layout = survey(benchmark, metric);
-	struct bar *bars = NULL;
-	size_t nr = 0;
+	const struct figure_columns columns = choose_columns(layout->results,
+							     metric);
+	struct table *table = document__add_table(document, false);
 
-	for (const struct sample *sample = NULL;
-	     (sample = family__next(benchmark, sample));) {
-		const struct summary summary = sample__summary(sample,
-							       layout.measure);
-
-		if (summary.nr && layout.nr_samples <= BARS_MAX)
-			array_push(bars, nr,
-				   (struct bar){
-					   .label = bar_label(&layout, sample),
-					   .figure = figure_of(&summary,
-							       layout.measure),
-					   .length = summary.median });
-	}
-	if (nr > 1) {
-		fputc('\n', file);
-		chart__bars(file, "  ", bars, nr);
-	}
-	free(bars);
-	json_decref(layout.keys);
+	add_columns(table, layout, &columns);
+	results__for_each_group(group, layout->results)
+		add_row(table, layout, &columns, group);
+	if (table__nr_rows(table) - 1 <= BARS_MAX)
+		add_bars(document, table, layout, columns.measure);
 }
 
-void figures__print(FILE *file, const struct family *benchmark,
-		    const char *metric)
-{
-	struct table table = { .prefix = "  " };
-
-	figures__table(&table, benchmark, metric);
-	table__print(&table, file);
-	table__exit(&table);
-	print_bars(file, benchmark, metric);
-}
-
-static struct dataset collect(const json_t *records)
+static void view_records(struct document *document,
+			 const struct records *records, bool with_figures)
 {
 	struct dataset set = { .keep_shapes = true };
-	struct series *series = dataset__series(&set, "", "");
-	json_t *record;
-	size_t i;
 
-	json_array_foreach(records, i, record)
-		if (json__text(record, "benchmark"))
-			dataset__add(&set, series, record);
-	return set;
-}
+	for (size_t i = 0; i < records->nr; i++)
+		dataset__add(&set, records->items[i]);
+	for (size_t i = 0; i < set.nr_results; i++) {
+		struct layout layout = layout__of(set.results[i]);
 
-void view__sweep(FILE *file, const json_t *records)
-{
-	struct dataset set = collect(records);
-
-	for (size_t i = 0; i < set.nr_benchmarks; i++) {
-		figures__print(file, set.benchmarks[i], NULL);
-		steps__print(file, "  ", set.benchmarks[i]);
+		if (with_figures)
+			add_figures(document, &layout, NULL);
+		add_steps(document, &layout);
+		row_params__exit(&layout.params);
 	}
 	dataset__exit(&set);
 }
 
-void view__steps(FILE *file, const char *prefix, const json_t *records)
+void view__sweep(struct document *document, const struct records *records)
 {
-	struct dataset set = collect(records);
+	view_records(document, records, true);
+}
 
-	for (size_t i = 0; i < set.nr_benchmarks; i++)
-		steps__print(file, prefix, set.benchmarks[i]);
-	dataset__exit(&set);
+void view__steps(struct document *document, const struct records *records)
+{
+	view_records(document, records, false);
 }

@@ -1,191 +1,157 @@
-#include "ui/views/report.h"
-
+/* The one walk over a report: what it shows, in what order, and in which media.
+ */
 #include <stdlib.h>
 
-#include "record/params.h"
-#include "analysis/series.h"
-#include "ui/views/figures.h"
-#include "ui/views/timeline.h"
-#include "ui/views/verdicts.h"
-#include "ui/views.h"
+#include "ui/views/internal.h"
 
-/* Beyond this many samples, their histograms would bury the table. */
-#define SHAPES_SHOWN 4
+/* A browser slows to a crawl over many more. Text has them all. */
+#define HTML_COMPARISONS_MAX 20
+#define HTML_HISTORIES_MAX 100
 
-struct printer {
-	const struct report *report;
-	FILE *file;
-	bool markdown, started;
-	struct sheet sheet;
-};
-
-/* Prints the parts added so far; unless @joined, after a blank line. */
-static void flush(struct printer *printer, bool joined)
+static void add_comparisons(struct document *document,
+			    const struct report *report)
 {
-	if (!printer->sheet.nr_parts)
+	const size_t nr = report->nr_comparisons;
+
+	if (nr)
+		document__add_text(document, ELEMENT_CHAPTER, "Comparison%s",
+				   plural(nr));
+	if (nr > HTML_COMPARISONS_MAX)
+		document__add_text(document, ELEMENT_CAPTION,
+				   "The last %d of %zu.", HTML_COMPARISONS_MAX,
+				   nr)
+			->media = MEDIUM_HTML;
+	for (size_t i = 0; i < nr; i++) {
+		const size_t first = document->nr_elements;
+
+		document__add(document, ELEMENT_SECTION);
+		view__comparison(document, report->comparisons[i]);
+		if (nr - i > HTML_COMPARISONS_MAX)
+			document__restrict(document, first, MEDIA_TEXT);
+	}
+}
+
+static void add_machine_lines(struct document *document,
+			      const struct side_summary *sides, size_t nr)
+{
+	array_for_each(side, sides, nr)
+		document__add_text(document, ELEMENT_FACT, "%s%sLinux %s on %s",
+				   side->name, *side->name ? ": " : "",
+				   kernel_text(&side->machine),
+				   cpu_text(&side->machine))
+			->media = MEDIA_TEXT;
+}
+
+/* One figure from two files could hide the very change that the user seeks. */
+static void add_joined_note(struct document *document, const struct side *side)
+{
+	const struct names *files = &side->files;
+
+	if (files->nr < 2 || side->comparisons.nr)
 		return;
-	if (printer->started && (printer->markdown || !joined))
-		fputc('\n', printer->file);
-	if (printer->markdown)
-		sheet__print_markdown(&printer->sheet, printer->file);
-	else
-		sheet__print(&printer->sheet, printer->file);
-	sheet__exit(&printer->sheet);
-	printer->sheet = (struct sheet){ 0 };
-	printer->started = true;
+	document__add_text(
+		document, ELEMENT_NOTE,
+		"%zu files share the label '%s', so their records are joined. To compare them instead: perfkit diff %s %s%s",
+		files->nr, side->name, files->items[0], files->items[1],
+		files->nr > 2 ? " ..." : "");
 }
 
-json_t *report__sides(const struct report *report)
+static void add_metric(struct document *document, const struct layout *layout,
+		       const char *metric)
 {
-	json_t *sides = json_array();
-
-	for (size_t i = 0; i < report->figures->nr_series; i++)
-		json_array_append_new(
-			sides, series__describe(report->figures->series[i]));
-	return sides;
-}
-
-bool sheet__add_benchmark(struct sheet *sheet, const struct family *benchmark,
-			  const char *metric)
-{
-	const struct measure *measure = family__measure(benchmark, metric);
-	char *params;
+	const struct results *results = layout->results;
+	const struct measure *measure = results__measure(results, metric);
+	const bool headline = measure == results__measure(results, NULL);
+	size_t first;
 
 	if (metric && !measure)
-		return false;
-	sheet__add(sheet, PART_HEADING, "%s%s%s%s", benchmark->name,
-		   measure ? ": " : "", measure ? measure->name : "",
-		   direction_text(measure ? measure->better : 0));
-	params = figures__shared_params(benchmark);
-	if (*params)
-		sheet__add(sheet, PART_CAPTION, "%s", params);
-	free(params);
-	return true;
+		return;
+	document__add_text(
+		document, ELEMENT_HEADING, "%s%s%s%s", results->benchmark,
+		measure ? ": " : "", measure ? measure->name : "",
+		direction_text(measure ? measure->better : BETTER_NEITHER));
+	add_params_caption(document, &layout->params.shared);
+	if (headline && measure)
+		add_headline_chart(document, layout);
+	add_figures(document, layout, metric);
+	if (!headline)
+		return;
+
+	first = document->nr_elements;
+	add_steps(document, layout);
+	add_shapes_in_turn(document, layout);
+	add_shapes_together(document, layout);
+	/* Text that was asked for one metric keeps to its figures. */
+	if (metric)
+		document__restrict(document, first, MEDIUM_HTML);
 }
 
-static void print_sample_shapes(struct printer *printer,
-				const struct sample *sample, const json_t *keys)
+static void add_histories(struct document *document, const struct dataset *set,
+			  const struct results *results, const char *metric)
 {
-	char *title = sample__title(
-		sample, keys, figures__has_series(sample->point->benchmark));
-
-	if (*title)
-		sheet__add(&printer->sheet, PART_CAPTION, "%s", title);
-	else
-		fputc('\n', printer->file);
-	flush(printer, false);
-	if (sample->histogram)
-		histogram__print(printer->file, "  ", sample->histogram,
-				 sample__measure(sample, NULL)->unit);
-	if (sample->histogram && sample->matrix)
-		fputc('\n', printer->file);
-	view__matrix(printer->file, "  ", sample->matrix);
-	free(title);
-}
-
-static void print_shapes(struct printer *printer,
-			 const struct family *benchmark)
-{
-	const struct sample *sample = NULL;
 	size_t nr = 0;
-	json_t *keys;
 
-	steps__print(printer->file, "  ", benchmark);
-	while ((sample = family__next(benchmark, sample)))
-		nr += sample->histogram || sample->matrix;
-	if (nr > SHAPES_SHOWN)
-		return;
-	keys = family__varying(benchmark);
-	while ((sample = family__next(benchmark, sample)))
-		if (sample->histogram || sample->matrix)
-			print_sample_shapes(printer, sample, keys);
-	json_decref(keys);
-}
+	results__for_each_group(group, results) {
+		const size_t first = document->nr_elements;
+		struct history history;
 
-static void print_figures(struct printer *printer,
-			  const struct family *benchmark, const char *metric)
-{
-	if (!sheet__add_benchmark(&printer->sheet, benchmark, metric))
-		return;
-	if (printer->markdown)
-		figures__table(&sheet__add_table(&printer->sheet)->table,
-			       benchmark, metric);
-	flush(printer, false);
-	if (printer->markdown)
-		return;
-	figures__print(printer->file, benchmark, metric);
-	if (!metric)
-		print_shapes(printer, benchmark);
-}
-
-static void print_histories(struct printer *printer,
-			    const struct family *benchmark, const char *metric)
-{
-	const struct sample *sample = NULL;
-	struct history history;
-
-	while ((sample = family__next(benchmark, sample))) {
-		if (!history__build(&history, printer->report->figures, sample,
-				    metric))
+		if (!history__build(&history, set, group, metric))
 			continue;
-		timeline__add_heading(&printer->sheet, &history);
-		flush(printer, false);
-		if (!printer->markdown)
-			timeline__plot(printer->file, &history);
-		timeline__add_summary(&printer->sheet, &history);
-		flush(printer, true);
+		add_history(document, &history);
 		history__exit(&history);
+		if (++nr > HTML_HISTORIES_MAX)
+			document__restrict(document, first, MEDIA_TEXT);
 	}
+	if (nr > HTML_HISTORIES_MAX)
+		document__add_text(document, ELEMENT_NOTE,
+				   "The first %d of %zu histories.",
+				   HTML_HISTORIES_MAX, nr)
+			->media = MEDIUM_HTML;
 }
 
-static void add_machines(struct sheet *sheet, const json_t *sides)
+static void add_benchmark(struct document *document,
+			  const struct report *report,
+			  const struct results *results)
 {
-	json_t *side;
-	size_t i;
+	struct layout layout = layout__of(results);
 
-	json_array_foreach(sides, i, side) {
-		const json_t *machine = json_object_get(side, "machine");
-		const char *name = json__text(side, "name");
-		char *cpu = machine__cpu_text(machine);
-
-		sheet__add(sheet, PART_FACT, "%s%sLinux %s on %s", name,
-			   *name ? ": " : "",
-			   json__text(machine, "kernel") ?:
-							   "of unknown version",
-			   cpu);
-		free(cpu);
+	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
+	array_for_each(metric, report->metrics, report->nr_metrics) {
+		if (report->history)
+			add_histories(document, report->figures, results,
+				      *metric);
+		else
+			add_metric(document, &layout, *metric);
 	}
+	row_params__exit(&layout.params);
 }
 
-static void print_report(struct printer *printer)
+static void add_results(struct document *document, const struct report *report)
 {
-	const struct report *report = printer->report;
-	json_t *sides = report__sides(report), *value;
-	size_t i;
+	const struct dataset *set = report->figures;
+	const size_t nr = set->sides.nr;
+	struct side_summary *sides = xcalloc(nr, sizeof(*sides));
 
-	json_array_foreach(report->comparisons, i, value) {
-		sheet__add_comparison(&printer->sheet, value);
-		flush(printer, false);
-	}
-	add_machines(&printer->sheet, sides);
-	flush(printer, false);
-	for (size_t j = 0; j < report->figures->nr_benchmarks; j++)
-		json_array_foreach(report->metrics, i, value)
-			(report->history ? print_histories : print_figures)(
-				printer, report->figures->benchmarks[j],
-				json_string_value(value));
-	sheet__add_warnings(&printer->sheet, sides, NULL);
-	flush(printer, false);
-	json_decref(sides);
+	for (size_t i = 0; i < nr; i++)
+		sides[i] = side__summary(set->sides.items[i]);
+	document__add_text(document, ELEMENT_CHAPTER, "%s",
+			   report->history ? "History" : "Figures");
+	add_machine_lines(document, sides, nr);
+	for (size_t i = 0; i < nr; i++)
+		add_joined_note(document, set->sides.items[i]);
+	for (size_t i = 0; i < set->nr_results; i++)
+		add_benchmark(document, report, set->results[i]);
+	add_machine_table(document, sides, nr);
+	add_warnings(document, sides, nr, NULL);
+	array_for_each(side, sides, nr)
+		side_summary__exit(side);
+	free(sides);
 }
 
-void report__print(const struct report *report, FILE *file)
+void view__report(struct document *document, const struct report *report)
 {
-	print_report(&(struct printer){ .report = report, .file = file });
-}
-
-void report__print_markdown(const struct report *report, FILE *file)
-{
-	print_report(&(struct printer){
-		.report = report, .file = file, .markdown = true });
+	add_cover(document, report);
+	add_comparisons(document, report);
+	if (report->figures->nr_results)
+		add_results(document, report);
 }

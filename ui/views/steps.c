@@ -3,51 +3,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/views/figures.h"
-#include "ui/units.h"
+#include "ui/views/internal.h"
 
 /* A shared cache, or one indexed by physical address, spills early. */
 #define FURTHEST_RATIO 4
 
-bool cache__holds_data(const json_t *cache)
+/* A step, and how near to it the nearest cache is. */
+struct step_match {
+	const struct step *step;
+	double nearest;
+	bool explained;
+};
+
+bool cache_size__holds_data(const struct cache_size *cache)
 {
-	const char *name = json__text(cache, "name");
+	const char *name = cache->name;
 
 	return name && *name && name[strlen(name) - 1] != 'i' &&
-	       json__number(cache, "size") > 0;
+	       cache->size > 0;
 }
 
 /* How many times too large or too small the step is; about 1 if it fits. */
-static double distance(const struct step *step, const json_t *cache)
+static double distance(const struct step *step, const struct cache_size *cache)
 {
-	const double size = json__number(cache, "size");
+	const double size = (double)cache->size;
 
-	if (!cache__holds_data(cache))
+	if (!cache_size__holds_data(cache))
 		return INFINITY;
 	/* A cache that just holds the first size is the better explanation. */
 	return fmax(1, fmax(step->from / size, 1.01 * size / step->to));
 }
 
-/* The step nearest to @cache, unless another cache is nearer to it; or @nr. */
-static size_t step_of(const json_t *cache, const json_t *caches,
-		      const struct step *steps, size_t nr)
+/* The step nearest to @cache, unless another cache is nearer to it; or NULL. */
+static struct step_match *match_of(const struct cache_size *cache,
+				   struct step_match *matches, size_t nr)
 {
-	size_t best = nr;
-	double nearest = FURTHEST_RATIO * 1.02;
+	struct step_match *best = NULL;
 
-	for (size_t i = 0; i < nr; i++) {
-		const double own = distance(&steps[i], cache);
-		bool taken = false;
-		json_t *other;
-		size_t j;
-
-		json_array_foreach(caches, j, other)
-			taken |= distance(&steps[i], other) < own;
-		if (!taken && own < nearest) {
-			nearest = own;
-			best = i;
-		}
-	}
+	array_for_each(match, matches, nr)
+		if (distance(match->step, cache) <= match->nearest &&
+		    match->nearest <
+			    (best ? best->nearest : FURTHEST_RATIO * 1.02))
+			best = match;
 	return best;
 }
 
@@ -61,16 +58,16 @@ static void add_step(struct table *table, const struct step *step,
 }
 
 static void add_cache(struct table *table, const struct curve *curve,
-		      const json_t *cache, const struct step *step)
+		      const struct cache_size *cache, struct step_match *match)
 {
-	const double size = json__number(cache, "size");
-	const bool swept = curve->points[0].x <= size &&
-			   curve->points[curve->nr_points - 1].x > size;
+	const double size = (double)cache->size;
+	const bool swept = curve->points[0].x <= size && curve->last_x > size;
 
-	table__cell(table, "%s", json__text(cache, "name"));
+	table__cell(table, "%s", cache->name);
 	table__cell(table, "%s", units__bytes(size).text);
-	if (step) {
-		add_step(table, step, curve->measure->unit);
+	if (match) {
+		add_step(table, match->step, curve->measure->unit);
+		match->explained = true;
 		return;
 	}
 	table__cell(table, "%s", swept ? "none found" : "not swept");
@@ -78,82 +75,78 @@ static void add_cache(struct table *table, const struct curve *curve,
 	table__cell(table, "%s", "");
 }
 
-bool steps__table(struct table *table, const struct curve *curve)
+static void fill_table(struct table *table, const struct curve *curve)
 {
-	const json_t *caches = json_object_get(curve->last->detail, "caches");
-	struct step *steps;
-	bool *explained;
-	json_t *cache;
-	size_t i, nr;
+	const struct detail *detail = &curve->last->detail;
+	struct step *steps = xcalloc(curve->nr_points, sizeof(*steps));
+	const size_t nr = steps__find(curve->points, curve->nr_points, steps);
+	struct step_match *matches = xcalloc(nr, sizeof(*matches));
 
-	if (!caches || curve->nr_points < 2)
-		return false;
-	steps = xcalloc(curve->nr_points, sizeof(*steps));
-	nr = steps__find(curve->points, curve->nr_points, steps);
-	explained = xcalloc(nr + 1, sizeof(*explained));
-
+	for (size_t i = 0; i < nr; i++) {
+		matches[i] = (struct step_match){ &steps[i], INFINITY, false };
+		array_for_each(cache, detail->caches, detail->nr_caches)
+			matches[i].nearest = fmin(matches[i].nearest,
+						  distance(&steps[i], cache));
+	}
 	table__column(table, ALIGN_LEFT, "cache");
 	table__column(table, ALIGN_RIGHT, "size");
 	table__column(table, ALIGN_LEFT, "step in the curve");
 	table__column(table, ALIGN_RIGHT, "before");
 	table__column(table, ALIGN_RIGHT, "after");
-	json_array_foreach(caches, i, cache) {
-		const size_t step = step_of(cache, caches, steps, nr);
-
-		if (cache__holds_data(cache))
+	array_for_each(cache, detail->caches, detail->nr_caches)
+		if (cache_size__holds_data(cache))
 			add_cache(table, curve, cache,
-				  step < nr ? &steps[step] : NULL);
-		explained[step] = true;
-	}
-	for (i = 0; i < nr; i++) {
-		if (explained[i])
+				  match_of(cache, matches, nr));
+	array_for_each(match, matches, nr) {
+		if (match->explained)
 			continue;
 		table__cell(table, "-");
 		table__cell(table, "-");
-		add_step(table, &steps[i], curve->measure->unit);
+		add_step(table, match->step, curve->measure->unit);
 	}
-	free(explained);
+	free(matches);
 	free(steps);
-	return true;
 }
 
-const char *steps__pages(const struct curve *curve)
+static const char *pages_text(struct value huge_pages)
 {
-	const json_t *huge = json_object_get(curve->last->detail, "huge_pages");
-
-	if (!json_is_boolean(huge))
-		return NULL;
-	return json_is_true(huge) ?
+	if (huge_pages.type != VALUE_FLAG)
+		return "";
+	return huge_pages.flag ?
 		       "Huge pages were in use." :
 		       "No huge pages, so TLB misses add to the larger sizes.";
 }
 
-void steps__print(FILE *file, const char *prefix,
-		  const struct family *benchmark)
+/* Results that list caches give their size as their first param in bytes. */
+static const char *size_param(const struct results *results)
 {
-	const bool with_series = figures__has_series(benchmark);
-	struct curves curves = curves__along(benchmark, "size");
+	results__for_each_group(group, results)
+		fields__for_each(param, &group->point->params)
+			if (group->detail.lists_caches &&
+			    param->unit == UNIT_BYTES)
+				return param->name;
+	return NULL;
+}
 
-	for (size_t i = 0; i < curves.nr; i++) {
-		const struct curve *curve = &curves.items[i];
-		struct table table = { .prefix = prefix };
-		char *raw, *title;
+void add_steps(struct document *document, const struct layout *layout)
+{
+	const char *axis = size_param(layout->results);
+	struct curves curves;
 
-		if (!steps__table(&table, curve))
+	if (!axis)
+		return;
+	curves = curves__along(layout->results, axis);
+	array_for_each(curve, curves.items, curves.nr) {
+		struct inset *inset;
+
+		if (!curve->last->detail.lists_caches || curve->nr_points < 2)
 			continue;
-		raw = curve__title(curve, with_series);
-		title = text__printable(raw);
-		/* Among indented tables, a blank line sets this one apart. */
-		if (*prefix == ' ' && !prefix[strspn(prefix, " ")])
-			fputc('\n', file);
-		if (*title)
-			fprintf(file, "%s%s\n", prefix, title);
-		table__print(&table, file);
-		if (steps__pages(curve))
-			fprintf(file, "%s%s\n", prefix, steps__pages(curve));
-		table__exit(&table);
-		free(title);
-		free(raw);
+		inset = document__alloc(document, 1, sizeof(*inset));
+		inset->topic = "Caches and steps";
+		inset->title = layout__curve_title(layout, &curves, curve);
+		inset->caption = pages_text(curve->last->detail.huge_pages);
+		fill_table(&inset->table, curve);
+		document__add(document, ELEMENT_INSET)->inset = inset;
 	}
 	curves__exit(&curves);
 }

@@ -1,190 +1,134 @@
-#include "ui/views/timeline.h"
-
+/* A history: its figure against time, and a table of its stretches. */
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "record/params.h"
-#include "ui/units.h"
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
+#include "util/date.h"
 
-#define PLOT_ROWS 11
-#define PLOT_COLUMNS_MAX 120
-#define LABEL_WIDTH 12
-#define DATE_WIDTH 10
+/* The latest stretches are marked and listed, each by a letter. */
+#define STRETCHES_SHOWN 26
 
-char timeline__mark(const struct history *history, size_t era)
+/* How far along the time axis a point is, from 0 to 1. */
+static double position_of(const struct history *history, size_t point)
 {
-	const size_t hidden = history->nr_eras -
-			      MIN(history->nr_eras, ERAS_SHOWN);
-
-	return (char)(era < hidden ? 0 : 'a' + (era - hidden));
-}
-
-double timeline__position(const struct history *history, size_t moment)
-{
-	const int64_t first = history->moments[0].time;
-	const int64_t last = history->moments[history->nr_moments - 1].time;
+	const int64_t first = history->points[0].time;
+	const int64_t last = history->points[history->nr_points - 1].time;
 
 	if (first == last)
-		return ((double)moment + 0.5) / (double)history->nr_moments;
-	return (double)(history->moments[moment].time - first) /
+		return ((double)point + 0.5) / (double)history->nr_points;
+	return (double)(history->points[point].time - first) /
 	       (double)(last - first);
 }
 
-void timeline__add_heading(struct sheet *sheet, const struct history *history)
+static void add_timeline(struct document *document,
+			 const struct history *history, size_t nr_hidden)
 {
-	const struct point *point = history->sample->point;
-	const char *series = history->sample->series->name;
-	char *params = params__text(point->params, NULL);
+	struct timeline *chart = document__alloc(document, 1, sizeof(*chart));
 
-	sheet__add(sheet, PART_HEADING, "%s: %s%s%s%s%s",
-		   point->benchmark->name, history->measure->name,
-		   direction_text(history->measure->better),
-		   *series ? " (" : "", series, *series ? ")" : "");
-	if (*params)
-		sheet__add(sheet, PART_CAPTION, "%s", params);
-	free(params);
+	*chart = (struct timeline){
+		.unit = history->measure->unit,
+		.first_time = history->points[0].time,
+		.last_time = history->points[history->nr_points - 1].time,
+		.least = history->least,
+		.greatest = history->greatest,
+		.nr_dots = history->nr_points,
+		.nr_stretches = history->nr_stretches - nr_hidden,
+	};
+	chart->dots = document__alloc(document, chart->nr_dots,
+				      sizeof(*chart->dots));
+	chart->stretches = document__alloc(document, chart->nr_stretches,
+					   sizeof(*chart->stretches));
+	for (size_t i = 0; i < chart->nr_dots; i++)
+		chart->dots[i] = (struct timeline_dot){
+			position_of(history, i), history->points[i].value
+		};
+	for (size_t i = 0; i < chart->nr_stretches; i++) {
+		const struct stretch *stretch =
+			&history->stretches[nr_hidden + i];
+		const size_t last = stretch->first + stretch->nr_points - 1;
+
+		chart->stretches[i] = (struct timeline_stretch){
+			.mark = (char)('a' + i),
+			.opens = !stretch->first,
+			.from = position_of(history, stretch->first),
+			.to = position_of(history, last),
+			.median = stretch->median,
+		};
+	}
+	document__add(document, ELEMENT_TIMELINE)->timeline = chart;
+	document__add_text(
+		document, ELEMENT_CAPTION,
+		"A dot for each invocation. Letters mark a new kernel or workload; dashes, the median until the next.")
+		->media = MEDIUM_HTML;
 }
 
 static struct phrase change_between(double before, double after)
 {
 	if (before <= 0)
 		return phrase("-");
-	return phrase("%s%%", format_change(100 * (after / before - 1)).text);
+	return phrase("%s%%", units__change(100 * (after / before - 1)).text);
 }
 
-static void add_era(struct table *table, const struct history *history,
-		    size_t i)
-{
-	const struct era *era = &history->eras[i];
-
-	table__cell(table, "%c", timeline__mark(history, i));
-	table__cell(table, "%s",
-		    format_date(history->moments[era->first].time).text);
-	table__cell(table, "%s", era->kernel);
-	table__cell(table, "%" PRId64, era->workload);
-	table__cell(table, "%zu", era->nr_moments);
-	table__cell(table, "%s",
-		    units__figure(era->median, history->measure->unit).text);
-	/* Different workloads are not compared. */
-	if (i && era[-1].workload == era->workload)
-		table__cell(table, "%s",
-			    change_between(era[-1].median, era->median).text);
-	else
-		table__cell(table, "-");
-}
-
-void timeline__add_summary(struct sheet *sheet, const struct history *history)
+static void add_stretches(struct table *table, const struct history *history,
+			  size_t nr_hidden)
 {
 	const char *unit = history->measure->unit;
-	struct part *part = sheet__add_table(sheet);
-	struct table *table = &part->table;
 
 	table__column(table, ALIGN_LEFT, "mark");
 	table__column(table, ALIGN_LEFT, "since");
 	table__column(table, ALIGN_LEFT, "kernel");
 	table__column(table, ALIGN_RIGHT, "workload");
-	part->nr_keys = table->nr_columns;
+	table->nr_keys = table->nr_columns;
 	table__column(table, ALIGN_RIGHT, "n");
 	table__column(table, ALIGN_RIGHT, "median");
 	table__column(table, ALIGN_RIGHT, "change");
-	for (size_t i = 0; i < history->nr_eras; i++)
-		if (timeline__mark(history, i))
-			add_era(table, history, i);
+	for (size_t i = nr_hidden; i < history->nr_stretches; i++) {
+		const struct stretch *stretch = &history->stretches[i];
+		struct phrase change = { "-" };
 
-	if (history->nr_eras > ERAS_SHOWN)
-		sheet__add(sheet, PART_CAPTION,
-			   "Only the last %d of %zu stretches are marked.",
-			   ERAS_SHOWN, history->nr_eras);
-	if (history->nr_moments > 1 &&
-	    history->eras[0].workload ==
-		    history->eras[history->nr_eras - 1].workload)
-		sheet__add(sheet, PART_CAPTION,
-			   "From start to end: %s to %s, %s",
-			   units__figure(history->start, unit).text,
-			   units__figure(history->end, unit).text,
-			   change_between(history->start, history->end).text);
-}
-
-/* The last row holds the time axis. */
-struct canvas {
-	char cells[PLOT_ROWS + 1][PLOT_COLUMNS_MAX + 1];
-	int width;
-	double low, high;
-};
-
-static int column_of(const struct canvas *canvas, const struct history *history,
-		     size_t moment)
-{
-	return (int)lround(timeline__position(history, moment) *
-			   (canvas->width - 1));
-}
-
-static void draw(struct canvas *canvas, const struct history *history)
-{
-	for (int row = 0; row <= PLOT_ROWS; row++)
-		memset(canvas->cells[row], row < PLOT_ROWS ? ' ' : '-',
-		       canvas->width);
-	for (size_t i = 0; i < history->nr_eras; i++) {
-		const int column = column_of(canvas, history,
-					     history->eras[i].first);
-
-		if (!timeline__mark(history, i))
-			continue;
-		for (int row = 0; i && row < PLOT_ROWS; row++)
-			canvas->cells[row][column] = ':';
-		canvas->cells[PLOT_ROWS][column] = timeline__mark(history, i);
-	}
-	for (size_t i = 0; i < history->nr_moments; i++) {
-		const double depth =
-			(canvas->high - history->moments[i].value) /
-			(canvas->high - canvas->low);
-		const long row =
-			lround(fmin(fmax(depth, 0), 1) * (PLOT_ROWS - 1));
-
-		canvas->cells[row][column_of(canvas, history, i)] = '*';
+		/* Different workloads are not compared. */
+		if (i && stretch[-1].workload == stretch->workload)
+			change = change_between(stretch[-1].median,
+						stretch->median);
+		table__cell(table, "%c", (char)('a' + i - nr_hidden));
+		table__cell(
+			table, "%s",
+			format_date(history->points[stretch->first].time).text);
+		table__cell(table, "%s", stretch->kernel);
+		table__cell(table, "%" PRId64, stretch->workload);
+		table__cell(table, "%zu", stretch->nr_points);
+		table__cell(table, "%s",
+			    units__figure(stretch->median, unit).text);
+		table__cell(table, "%s", change.text);
 	}
 }
 
-void timeline__plot(FILE *file, const struct history *history)
+void add_history(struct document *document, const struct history *history)
 {
-	const int room = term__width(file) - LABEL_WIDTH - 4;
-	/* A span of at least 2%, or a steady figure would look wild. */
-	const double margin =
-		fmax(0.01 * fabs(history->greatest) -
-			     (history->greatest - history->least) / 2,
-		     1e-9);
-	struct canvas canvas = {
-		.width = MIN(MAX(room, 2 * DATE_WIDTH + 1), PLOT_COLUMNS_MAX),
-		.low = history->least - margin,
-		.high = history->greatest + margin,
-	};
+	const struct measure *measure = history->measure;
+	const struct point *point = history->group->point;
+	const char *side = history->group->side->name;
+	const size_t nr = history->nr_stretches;
+	const size_t nr_hidden = nr - MIN(nr, STRETCHES_SHOWN);
 
-	if (history->nr_moments < 2)
-		return;
-	draw(&canvas, history);
-	for (int row = 0; row < PLOT_ROWS; row++) {
-		const double value = canvas.high - (canvas.high - canvas.low) *
-							   row /
-							   (PLOT_ROWS - 1);
-		char *label = text__printable(
-			units__figure(value, history->measure->unit).text);
-		int length = canvas.width;
-
-		while (length && canvas.cells[row][length - 1] == ' ')
-			length--;
-		fprintf(file, " %*s |", LABEL_WIDTH, row % 5 ? "" : label);
-		term__print(file, STYLE_ACCENT, "%.*s", length,
-			    canvas.cells[row]);
-		fputc('\n', file);
-		free(label);
-	}
-	fprintf(file, " %*s +%s\n", LABEL_WIDTH, "", canvas.cells[PLOT_ROWS]);
-	fprintf(file, " %*s  %s%*s\n", LABEL_WIDTH, "",
-		format_date(history->moments[0].time).text,
-		canvas.width - DATE_WIDTH,
-		format_date(history->moments[history->nr_moments - 1].time)
-			.text);
+	document__add_text(document, ELEMENT_HEADING, "%s: %s%s%s%s%s",
+			   point->results->benchmark, measure->name,
+			   direction_text(measure->better), *side ? " (" : "",
+			   side, *side ? ")" : "");
+	add_params_caption(document, &point->params);
+	add_timeline(document, history, nr_hidden);
+	add_stretches(document__add_table(document, true), history, nr_hidden);
+	if (nr_hidden)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"Only the last %d of %zu stretches are marked.",
+			STRETCHES_SHOWN, nr);
+	if (history->nr_points > 1 &&
+	    history->stretches[0].workload ==
+		    history->stretches[nr - 1].workload)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"From start to end: %s to %s, %s",
+			units__figure(history->start, measure->unit).text,
+			units__figure(history->end, measure->unit).text,
+			change_between(history->start, history->end).text);
 }

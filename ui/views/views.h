@@ -22,8 +22,6 @@ void view__report(struct document *document, const struct report *report);
 /* The sides, a table for each benchmark and metric, and notes. */
 void view__comparison(struct document *document,
 		      const struct comparison *comparison);
-/* A line for each row, for scripts. */
-void comparison__print_simple(const struct comparison *comparison, FILE *file);
 
 /* For bench. Each adds nothing if the results lack that shape. */
 

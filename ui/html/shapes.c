@@ -1,68 +1,24 @@
-/* Distributions and heat maps on the page. */
+/* Draws distributions and heat maps on a web page. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-#include "record/params.h"
-#include "analysis/shapes.h"
-#include "ui/views/figures.h"
+#include "ui/grid.h"
 #include "ui/html/html.h"
 #include "ui/html/plot.h"
 #include "ui/units.h"
 
-#define DISTRIBUTIONS_MAX 24
 #define DISTRIBUTIONS_UNFOLDED 2
-#define BINS_MAX 64
-#define MAPS_MAX 6
 #define MAP_SIDE 256
 #define NUMBERED_SIDE 8
 #define NR_LEVELS 16
 
-/* One point's histograms, a series each. */
-struct overlay {
-	const struct sample *samples[PLOT_STYLES];
-	size_t nr;
-	struct bins bins;
-};
-
-static struct overlay overlay_of(const struct point *point)
-{
-	struct overlay overlay = { 0 };
-	double low = INFINITY, high = 0;
-
-	for (size_t i = 0; i < point->nr_samples && overlay.nr < PLOT_STYLES;
-	     i++) {
-		const struct histogram *histogram =
-			point->samples[i]->histogram;
-
-		if (!histogram || !histogram->stats.count)
-			continue;
-		overlay.samples[overlay.nr++] = point->samples[i];
-		low = fmin(low, histogram__percentile(histogram, 0.1));
-		high = fmax(high, histogram__percentile(histogram, 99.9));
-	}
-	if (overlay.nr)
-		overlay.bins = bins__covering(low, high, BINS_MAX);
-	return overlay;
-}
-
-static double share_of(const struct overlay *overlay, size_t i, int bin)
-{
-	const struct histogram *histogram = overlay->samples[i]->histogram;
-
-	return 100 * bins__count(&overlay->bins, bin, histogram) /
-	       (double)histogram->stats.count;
-}
-
-static void print_outline(FILE *file, const struct overlay *overlay, size_t i,
+static void print_outline(FILE *file, const struct outline *outline, int nr,
 			  const struct scale *scale, const char *kind)
 {
-	const int nr = overlay->bins.nr;
-
 	plot__begin_shape(file, kind);
 	plot__vertex(file, 0, 0);
 	for (int bin = 0; bin < nr; bin++) {
-		const double y = scale__place(scale, share_of(overlay, i, bin));
+		const double y = scale__place(scale, outline->shares[bin]);
 
 		plot__vertex(file, 100.0 * bin / nr, y);
 		plot__vertex(file, 100.0 * (bin + 1) / nr, y);
@@ -71,68 +27,49 @@ static void print_outline(FILE *file, const struct overlay *overlay, size_t i,
 	plot__end_shape(file);
 }
 
-static void print_overlay(FILE *file, const struct overlay *overlay,
-			  const char *title)
+static void print_distribution(FILE *file, const struct distribution *chart)
 {
-	const struct bins *bins = &overlay->bins;
-	const char *unit = sample__measure(overlay->samples[0], NULL)->unit;
+	const int nr = chart->nr_bins;
 	struct scale scale;
 	double tallest = 0;
 
-	for (size_t i = 0; i < overlay->nr; i++)
-		for (int bin = 0; bin < bins->nr; bin++)
-			tallest = fmax(tallest, share_of(overlay, i, bin));
+	array_for_each(outline, chart->outlines, chart->nr_outlines)
+		for (int bin = 0; bin < nr; bin++)
+			tallest = fmax(tallest, outline->shares[bin]);
 	scale = scale__fit(0, tallest, INFINITY);
 
 	fputs("<figure>", file);
-	html__element(file, "figcaption", title);
+	html__element(file, "figcaption", chart->title);
 	plot__begin(file, "the share of rounds at each value");
 	plot__y_axis(file, &scale, "%");
-	for (int bin = 0; bin <= bins->nr; bin += howmany(bins->nr, 4))
-		plot__x_tick(file, 100.0 * bin / bins->nr,
-			     plot__tick_text(bins__edge(bins, bin), unit).text);
-	for (size_t i = 0; i < overlay->nr; i++) {
-		fprintf(file, "<g class=s%zu>",
-			overlay->samples[i]->series->place % PLOT_STYLES);
-		print_outline(file, overlay, i, &scale, "area");
-		print_outline(file, overlay, i, &scale, "line");
+	for (int bin = 0; bin <= nr; bin += howmany(nr, 4))
+		plot__x_tick(
+			file, 100.0 * bin / nr,
+			plot__tick_text(chart->edges[bin], chart->unit).text);
+	array_for_each(outline, chart->outlines, chart->nr_outlines) {
+		fprintf(file, "<g class=s%zu>", outline->pen);
+		print_outline(file, outline, nr, &scale, "area");
+		print_outline(file, outline, nr, &scale, "line");
 		fputs("</g>", file);
 	}
 	plot__end(file);
 	fputs("<div class=legend>", file);
-	for (size_t i = 0; i < overlay->nr; i++)
-		plot__legend_entry(file, overlay->samples[i]->series->place,
-				   overlay->samples[i]->series->name);
+	array_for_each(outline, chart->outlines, chart->nr_outlines)
+		plot__legend_entry(file, outline->pen, outline->name);
 	fputs("</div></figure>\n", file);
 }
 
-void html__distributions(FILE *file, const struct family *benchmark)
+void html__distributions(FILE *file, const struct distributions *all)
 {
-	size_t nr = 0, shown = 0;
-	json_t *keys;
-
-	for (size_t i = 0; i < benchmark->nr_points; i++)
-		nr += overlay_of(benchmark->points[i]).nr > 0;
-	if (!nr)
-		return;
-	keys = family__varying(benchmark);
 	fprintf(file,
 		"<details%s><summary>Distribution%s</summary>"
 		"<p class=caption>The share of rounds at each value, on a logarithmic scale%s.</p><div class=small>\n",
-		nr > DISTRIBUTIONS_UNFOLDED ? "" : " open", plural(nr),
-		nr > DISTRIBUTIONS_MAX ? ", for the first points only" : "");
-	for (size_t i = 0; i < benchmark->nr_points; i++) {
-		const struct overlay overlay = overlay_of(benchmark->points[i]);
-		char *title;
-
-		if (!overlay.nr || shown++ >= DISTRIBUTIONS_MAX)
-			continue;
-		title = params__text(benchmark->points[i]->params, keys);
-		print_overlay(file, &overlay, title);
-		free(title);
-	}
+		all->nr > DISTRIBUTIONS_UNFOLDED ? "" : " open",
+		plural(all->nr),
+		all->cut_short ? ", for the first points only" : "");
+	for (size_t i = 0; i < all->nr; i++)
+		print_distribution(file, all->items[i]);
 	fputs("</div></details>\n", file);
-	json_decref(keys);
 }
 
 /* Lightness falls steadily, so the map reads the same in grey. */
@@ -236,41 +173,28 @@ static void print_key(FILE *file, const struct grid *grid, const char *unit)
 	      file);
 }
 
-void html__heat_maps(FILE *file, const struct family *benchmark)
+void html__heat_maps(FILE *file, const struct heat_maps *maps)
 {
-	const struct sample *sample = NULL, *samples[MAPS_MAX];
 	double least = INFINITY, greatest = 0;
-	struct grid grids[MAPS_MAX];
-	json_t *keys;
-	size_t nr = 0;
+	struct grid grids[HEAT_MAPS_MAX] = { 0 };
 
-	while (nr < MAPS_MAX && (sample = family__next(benchmark, sample))) {
-		if (!grid__read(&grids[nr], sample->matrix, MAP_SIDE))
-			continue;
-		least = fmin(least, grids[nr].least);
-		greatest = fmax(greatest, grids[nr].greatest);
-		samples[nr++] = sample;
+	for (size_t i = 0; i < maps->nr; i++) {
+		grids[i] = grid__of(&maps->items[i], MAP_SIDE);
+		least = fmin(least, grids[i].least);
+		greatest = fmax(greatest, grids[i].greatest);
 	}
-	if (!nr)
-		return;
-	keys = family__varying(benchmark);
 	fputs("<h4>Each pair of CPUs</h4><div class=maps>\n", file);
-	for (size_t i = 0; i < nr; i++) {
-		char *title = sample__title(samples[i], keys,
-					    figures__has_series(benchmark));
-
+	for (size_t i = 0; i < maps->nr; i++) {
 		/* One scale, or maps side by side would mislead. */
 		grids[i].least = least;
 		grids[i].greatest = greatest;
 		fputs("<figure>", file);
-		html__element(file, "figcaption", title);
+		html__element(file, "figcaption", maps->items[i].title);
 		print_map(file, &grids[i]);
 		fputs("</figure>\n", file);
-		free(title);
 	}
 	fputs("</div>\n", file);
-	print_key(file, &grids[0], sample__measure(samples[0], NULL)->unit);
-	while (nr--)
-		grid__exit(&grids[nr]);
-	json_decref(keys);
+	print_key(file, &grids[0], maps->unit);
+	array_for_each(grid, grids, maps->nr)
+		grid__exit(grid);
 }

@@ -1,4 +1,5 @@
-/* Series differ in dash and marker, and verdicts in sign, as well as colour. */
+/* The style sheet. Pens differ in dash and marker, and verdicts in sign, too.
+ */
 #include "ui/html/html.h"
 
 const char html__style[] =

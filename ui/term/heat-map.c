@@ -1,16 +1,13 @@
-/* Histograms and heat maps on the terminal. */
+/* Draws a heat map in characters: as numbers if they fit, else as shades. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "analysis/shapes.h"
-#include "ui/term/chart.h"
-#include "ui/views/figures.h"
+#include "ui/grid.h"
+#include "ui/term/charts.h"
 #include "ui/units.h"
-#include "ui/views.h"
+#include "util/map.h"
 
-#define HISTOGRAM_ROWS 14
 #define HEAT_MAP_SIDE 64
 #define NUMBERS_SIDE 16
 #define NR_SHADES 5
@@ -25,71 +22,6 @@ static const struct {
 	{ "+", "▒", 142, STYLE_PLAIN }, { "%", "▓", 208, STYLE_NOTICE },
 	{ "@", "█", 160, STYLE_BAD },
 };
-
-static struct phrase marks(const struct histogram *histogram,
-			   const struct bins *bins, int bin)
-{
-	static const struct {
-		double percent;
-		const char *name;
-	} wanted[] = { { 50, "p50" }, { 99, "p99" }, { 99.9, "p99.9" } };
-	struct phrase names = { "" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++) {
-		const double value = histogram__percentile(histogram,
-							   wanted[i].percent);
-
-		if ((!bin || value >= bins__edge(bins, bin)) &&
-		    (bin == bins->nr - 1 || value < bins__edge(bins, bin + 1)))
-			names = phrase("%s%s%s", names.text,
-				       *names.text ? " " : "", wanted[i].name);
-	}
-	return names;
-}
-
-void histogram__print(FILE *file, const char *prefix,
-		      const struct histogram *histogram, const char *unit)
-{
-	struct bar bars[HISTOGRAM_ROWS];
-	struct bins bins;
-
-	if (!histogram->stats.count)
-		return;
-	/* A few outliers would otherwise squeeze the body into a row or two. */
-	bins = bins__covering(histogram__percentile(histogram, 0.1),
-			      histogram__percentile(histogram, 99.5),
-			      HISTOGRAM_ROWS);
-	for (int i = 0; i < bins.nr; i++) {
-		const double count = bins__count(&bins, i, histogram);
-		const double share = 100 * count /
-				     (double)histogram->stats.count;
-		const bool open_ended = i == bins.nr - 1 &&
-					histogram->stats.max >=
-						bins__edge(&bins, i + 1);
-		const double edge = bins__edge(&bins, i + !open_ended);
-
-		bars[i] = (struct bar){
-			.label = phrase("%s %s", open_ended ? ">=" : "<",
-					units__figure(edge, unit).text),
-			.figure = share > 0 && share < 0.05 ?
-					  phrase("<0.1%%") :
-					  phrase("%.1f%%", share),
-			.note = marks(histogram, &bins, i),
-			.length = count,
-		};
-	}
-	chart__bars(file, prefix, bars, bins.nr);
-}
-
-void view__histogram(FILE *file, const char *prefix, const json_t *metric)
-{
-	struct histogram *histogram = xcalloc(1, sizeof(*histogram));
-
-	histogram__add_metric(histogram, metric);
-	histogram__print(file, prefix, histogram,
-			 json__text(metric, "unit") ?: "");
-	free(histogram);
-}
 
 static const char *shade_text(FILE *file, int level)
 {
@@ -174,8 +106,12 @@ static void print_key(FILE *file, const char *prefix, const struct grid *grid,
 			break;
 		fputs(prefix, file);
 		print_shade(file, level, 2);
-		fprintf(file, " %s to %s\n", units__figure(from, unit).text,
-			units__figure(fmin(to, grid->greatest), unit).text);
+		term__print_line(
+			file, " ",
+			intern_format(
+				"%s to %s", units__figure(from, unit).text,
+				units__figure(fmin(to, grid->greatest), unit)
+					.text));
 	}
 	if (grid->cpus_per_cell > 1)
 		fprintf(file, "%sA cell is the mean of %zu x %zu CPUs.\n",
@@ -212,22 +148,21 @@ static void print_map(FILE *file, const char *prefix, const struct grid *grid,
 	}
 }
 
-void view__matrix(FILE *file, const char *prefix, const json_t *metric)
+void term__draw_heat_maps(FILE *file, const char *prefix,
+			  const struct heat_maps *maps)
 {
-	const json_t *cpus = json_object_get(json_object_get(metric, "matrix"),
-					     "cpus");
-	const json_t *last = json_array_get(cpus, json_array_size(cpus) - 1);
-	const int label_width = json_integer_value(last) > 999 ? 5 : 3;
-	const int room = term__width(file) - (int)strlen(prefix) - label_width -
-			 2;
-	const char *unit = json__text(metric, "unit") ?: "";
-	struct grid grid;
+	array_for_each(map, maps->items, maps->nr) {
+		const int label_width = map->cpus[map->nr_cpus - 1] > 999 ? 5 :
+									    3;
+		const int room = term__width(file) - (int)strlen(prefix) -
+				 label_width - 2;
+		struct grid grid = grid__of(map,
+					    MIN(MAX(room, 4), HEAT_MAP_SIDE));
 
-	if (!grid__read(&grid, metric, MIN(MAX(room, 4), HEAT_MAP_SIDE)))
-		return;
-	if (!print_numbers(file, prefix, &grid, unit)) {
-		print_map(file, prefix, &grid, label_width, room);
-		print_key(file, prefix, &grid, unit);
+		if (!print_numbers(file, prefix, &grid, maps->unit)) {
+			print_map(file, prefix, &grid, label_width, room);
+			print_key(file, prefix, &grid, maps->unit);
+		}
+		grid__exit(&grid);
 	}
-	grid__exit(&grid);
 }

@@ -1,0 +1,236 @@
+/* Draws intervals, bars, curves and timelines on a web page. */
+#include <math.h>
+
+#include "ui/html/html.h"
+#include "ui/html/plot.h"
+#include "ui/units.h"
+#include "util/date.h"
+#include "util/map.h"
+#include "util/stats.h"
+
+#define MARKERS_MAX 80
+/* Nothing falls further, and one wild interval must not flatten the rest. */
+#define CHANGE_MAX 100
+#define X_TICK_GAP 17 /* percent; leaves room for a label on a phone */
+
+static void print_span(FILE *file, const struct scale *scale,
+		       const struct estimate *estimate)
+{
+	fprintf(file,
+		"<line class=span x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"50%%\" y2=\"50%%\"/>",
+		scale__place(scale, estimate->low),
+		scale__place(scale, estimate->high));
+}
+
+static void print_interval(FILE *file, const struct scale *scale,
+			   const struct interval *interval, double threshold)
+{
+	static const char *const classes[NR_STYLES] = {
+		[STYLE_GOOD] = "better",
+		[STYLE_BAD] = "worse",
+		[STYLE_NOTICE] = "unsure",
+	};
+	const char *class = classes[interval->style] ?: "dim";
+	const struct estimate *change = &interval->change;
+	const double zone = scale__place(scale, -threshold);
+
+	html__element(file, "span class=dim", interval->label);
+	fprintf(file,
+		"<svg class=%s aria-hidden=true><rect class=zone x=\"%.2f%%\" width=\"%.2f%%\" height=\"100%%\"/>"
+		"<line class=axis x1=\"50%%\" x2=\"50%%\" y2=\"100%%\"/>",
+		class, zone, 100 - 2 * zone);
+	if (!isnan(change->low))
+		print_span(file, scale, change);
+	if (!isnan(change->value))
+		plot__marker(file, 0, scale__place(scale, change->value), 50,
+			     NULL);
+	fputs("</svg>", file);
+	html__element(file, phrase("span class=%s", class).text,
+		      interval->verdict);
+	fputc('\n', file);
+}
+
+void html__intervals(FILE *file, const struct interval_chart *chart)
+{
+	const double threshold = fmax(chart->threshold, 0);
+	double reach = fmax(2 * threshold, 1);
+	struct scale scale;
+
+	array_for_each(interval, chart->intervals, chart->nr) {
+		const struct estimate *change = &interval->change;
+
+		reach = fmax(reach, fabs(change->value));
+		reach = fmax(reach, fmax(-change->low, change->high));
+	}
+	scale = scale__fit(0, fmin(reach, CHANGE_MAX), INFINITY);
+	scale.low = -scale.high;
+
+	fputs("<div class=rows>\n", file);
+	array_for_each(interval, chart->intervals, chart->nr)
+		print_interval(file, &scale, interval, threshold);
+	fprintf(file,
+		"<span></span><svg aria-hidden=true><text y=16>%+g%%</text>"
+		"<text x=\"50%%\" y=16 text-anchor=middle>0</text>"
+		"<text x=\"100%%\" y=16 text-anchor=end>%s%+g%%</text></svg><span></span></div>\n",
+		scale.low, reach > scale.high ? "&ge;" : "", scale.high);
+}
+
+void html__bars(FILE *file, const struct bar_chart *chart)
+{
+	const struct scale scale = { .high = chart->longest };
+
+	fputs("<div class=rows>\n", file);
+	array_for_each(bar, chart->bars, chart->nr) {
+		html__element(file, "span class=dim", bar->label);
+		fprintf(file,
+			"<svg class=s%zu aria-hidden=true><rect class=bar y=\"15%%\" height=\"70%%\" rx=2 width=\"%.2f%%\"/>",
+			bar->pen, scale__place(&scale, bar->length.value));
+		print_span(file, &scale, &bar->length);
+		fputs("</svg>", file);
+		html__element(file, "span", bar->figure);
+	}
+	fputs("</div>\n", file);
+}
+
+struct axes {
+	struct scale x, y;
+};
+
+static struct axes fit_axes(const struct curve_chart *chart)
+{
+	struct stats xs = { 0 }, ys = { 0 };
+	struct axes axes;
+
+	array_for_each(line, chart->lines, chart->nr_lines) {
+		array_for_each(vertex, line->vertices, line->nr_vertices) {
+			stats__add(&xs, vertex->x);
+			stats__add(&ys, vertex->y.low);
+			stats__add(&ys, vertex->y.high);
+		}
+	}
+	axes.x = (struct scale){ .low = xs.min,
+				 .high = xs.max,
+				 .logarithmic = xs.min > 0 &&
+						xs.max / xs.min > 8 };
+	axes.y = scale__fit(ys.min, ys.max, 20);
+	if (!axes.y.logarithmic)
+		axes.y = scale__fit(fmin(ys.min, 0), ys.max, INFINITY);
+	return axes;
+}
+
+static void print_x_axis(FILE *file, const struct curve_chart *chart,
+			 const struct scale *scale)
+{
+	const struct chart_line *longest = chart->lines;
+	double last = -INFINITY;
+
+	array_for_each(line, chart->lines, chart->nr_lines)
+		if (line->nr_vertices > longest->nr_vertices)
+			longest = line;
+	array_for_each(vertex, longest->vertices, longest->nr_vertices) {
+		if (scale__place(scale, vertex->x) - last < X_TICK_GAP)
+			continue;
+		last = scale__place(scale, vertex->x);
+		plot__x_tick(file, last, vertex->x_text);
+	}
+	html__element(file,
+		      "text x=\"50%\" y=\"100%\" dy=38 text-anchor=middle",
+		      chart->x_name);
+	array_for_each(mark, chart->marks, chart->nr_marks)
+		if (mark->x >= scale->low && mark->x <= scale->high)
+			plot__rule(file, scale__place(scale, mark->x),
+				   mark->name);
+}
+
+static void print_vertex(FILE *file, const struct axes *axes, double x,
+			 double y)
+{
+	plot__vertex(file, scale__place(&axes->x, x),
+		     scale__place(&axes->y, y));
+}
+
+static void print_line(FILE *file, const struct axes *axes,
+		       const struct chart_line *line, const char *unit)
+{
+	const struct vertex *points = line->vertices;
+	const size_t nr = line->nr_vertices;
+
+	fprintf(file, "<g class=s%zu>", line->pen);
+	plot__begin_shape(file, "area");
+	for (size_t i = 0; i < nr; i++)
+		print_vertex(file, axes, points[i].x, points[i].y.high);
+	for (size_t i = nr; i--;)
+		print_vertex(file, axes, points[i].x, points[i].y.low);
+	plot__end_shape(file);
+	plot__begin_shape(file, "line");
+	for (size_t i = 0; i < nr; i++)
+		print_vertex(file, axes, points[i].x, points[i].y.value);
+	plot__end_shape(file);
+	for (size_t i = 0; i < nr; i += howmany(nr, MARKERS_MAX)) {
+		const double y = points[i].y.value;
+
+		plot__marker(file, line->pen,
+			     scale__place(&axes->x, points[i].x),
+			     scale__place(&axes->y, y),
+			     phrase("%s: %s", points[i].x_text,
+				    units__figure(y, unit).text)
+				     .text);
+	}
+	fputs("</g>\n", file);
+}
+
+void html__curves(FILE *file, const struct curve_chart *chart)
+{
+	const struct axes axes = fit_axes(chart);
+
+	fputs("<div class=legend>", file);
+	array_for_each(line, chart->lines, chart->nr_lines)
+		if (*line->name)
+			plot__legend_entry(file, line->pen, line->name);
+	fputs("</div>\n", file);
+	plot__begin(file, intern_format("%s against %s", chart->y_name,
+					chart->x_name));
+	plot__y_axis(file, &axes.y, chart->unit);
+	print_x_axis(file, chart, &axes.x);
+	array_for_each(line, chart->lines, chart->nr_lines)
+		print_line(file, &axes, line, chart->unit);
+	plot__end(file);
+}
+
+static void print_stretch(FILE *file, const struct scale *scale,
+			  const struct timeline_stretch *stretch)
+{
+	const double y = scale__place(scale, stretch->median);
+
+	plot__rule(file, 100 * stretch->from, phrase("%c", stretch->mark).text);
+	fputs("<g class=s1>", file);
+	plot__begin_shape(file, "line");
+	plot__vertex(file, 100 * stretch->from, y);
+	plot__vertex(file, 100 * stretch->to, y);
+	plot__end_shape(file);
+	fputs("</g>", file);
+}
+
+void html__timeline(FILE *file, const struct timeline *timeline)
+{
+	const struct scale scale = scale__fit(timeline->least,
+					      timeline->greatest, 20);
+	const int64_t first = timeline->first_time;
+	const int64_t span = timeline->last_time - first;
+
+	plot__begin(file, "the figure against time");
+	plot__y_axis(file, &scale, timeline->unit);
+	for (int percent = 10; percent < 100; percent += 40)
+		plot__x_tick(file, percent,
+			     format_date(first + span * percent / 100).text);
+	fputs("<g class=s0 opacity=.7>", file);
+	array_for_each(dot, timeline->dots, timeline->nr_dots)
+		fprintf(file,
+			"<circle cx=\"%.2f%%\" cy=\"%.2f%%\" r=2.5 fill=\"currentColor\"/>",
+			100 * dot->position,
+			100 - scale__place(&scale, dot->value));
+	fputs("</g>\n", file);
+	array_for_each(stretch, timeline->stretches, timeline->nr_stretches)
+		print_stretch(file, &scale, stretch);
+	plot__end(file);
+}

@@ -1,0 +1,137 @@
+/* What a reader must know beside a comparison's tables. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/counts.h"
+#include "analysis/ranks.h"
+#include "ui/views/internal.h"
+
+static const char *observations_text(const size_t bases[NR_BASES],
+				     size_t nr_rows)
+{
+	if (bases[BASIS_PAIRS] == nr_rows)
+		return "pairs of trials, run in random order";
+	if (bases[BASIS_INVOCATIONS] == nr_rows)
+		return "invocations a side, each by its median";
+	if (bases[BASIS_TRIALS] == nr_rows)
+		return "trials a side";
+	return bases[BASIS_PAIRS] ?
+		       "pairs, invocations or trials" :
+		       "invocations a side, or trials where marked *";
+}
+
+static void add_legend(struct document *document,
+		       const struct comparison *comparison)
+{
+	const struct verdict_counts counts = comparison__count(comparison);
+	const size_t nr = comparison->nr_rows;
+	char *text = xasprintf("n counts %s.",
+			       observations_text(counts.bases, nr));
+
+	if (!isnan(comparison->threshold))
+		text__append(&text, " The threshold is %g%%.",
+			     comparison->threshold);
+	if (counts.with_needed)
+		text__append(
+			&text,
+			" After \"unsure\" is roughly the n that would settle it.");
+	if (counts.too_few)
+		text__append(
+			&text,
+			" %zu row%s too few trials ever to be significant: that takes %zu a side.",
+			counts.too_few, counts.too_few == 1 ? " has" : "s have",
+			ranks__fewest(counts.bases[BASIS_PAIRS], nr));
+	if (counts.verdicts[VERDICT_CHANGED])
+		text__append(&text,
+			     " \"changed\": neither direction is better.");
+	if (counts.zero)
+		text__append(
+			&text,
+			" A figure of 0 or less has no logarithm, so its row has no change and no test.");
+	document__add_text(document, ELEMENT_NOTE, "%s", text);
+	free(text);
+
+	if (counts.bases[BASIS_TRIALS])
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"* Provisional: trials of one invocation share the machine's drift, which can pass for a change. To firm it up, alternate the sides (for kernels, the boots) until each has %zu invocations, or use perfkit compare.",
+			ranks__fewest(false, nr));
+}
+
+static void add_unmatched(struct document *document,
+			  const struct comparison *comparison)
+{
+	if (comparison->nr_unmatched)
+		document__add_text(document, ELEMENT_NOTE, "Not compared:");
+	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched) {
+		const char *params = params__text(&entry->params, NULL);
+
+		document__add_text(document, ELEMENT_ITEM, "%s%s%s (%s)",
+				   entry->benchmark ?: "?", *params ? " " : "",
+				   params, entry->reason ?: "no partner");
+	}
+}
+
+static void add_differences(struct document *document,
+			    const struct side_summary *sides, size_t nr)
+{
+	struct fields differing = { 0 };
+
+	for (size_t i = 1; i < nr; i++)
+		fields__add_differing(&differing, &sides[0].machine,
+				      &sides[i].machine);
+	if (differing.nr)
+		document__add_text(document, ELEMENT_NOTE,
+				   "The machines differ:");
+	fields__for_each(fact, &differing) {
+		char *text = xasprintf("%s", fact->name);
+
+		for (size_t i = 0; i < nr; i++) {
+			const struct value value =
+				fields__get(&sides[i].machine, fact->name);
+
+			text__append(&text, "%s%s",
+				     i == 0 ? ": " :
+				     i == 1 ? " -> " :
+					      ", ",
+				     value__text(value) ?: "unknown");
+		}
+		document__add_text(document, ELEMENT_ITEM, "%s", text);
+		free(text);
+	}
+	fields__exit(&differing);
+}
+
+void add_warnings(struct document *document, const struct side_summary *sides,
+		  size_t nr_sides, const char *const *tags)
+{
+	const size_t first = document->nr_elements;
+
+	for (size_t i = 0; i < nr_sides; i++) {
+		const struct warnings *warnings = &sides[i].warnings;
+		const char *tag = tags ? tags[i] : sides[i].name;
+
+		if (warnings->nr && document->nr_elements == first)
+			document__add_text(document, ELEMENT_NOTE, "Warnings:");
+		array_for_each(entry, warnings->items, warnings->nr)
+			document__add_text(document, ELEMENT_ITEM,
+					   "%s%s%zu of %zu records: %s", tag,
+					   *tag ? ", " : "", entry->count,
+					   sides[i].nr_records, entry->text);
+	}
+}
+
+void add_comparison_notes(struct document *document,
+			  const struct comparison *comparison,
+			  const char *const *tags)
+{
+	if (comparison->nr_rows)
+		add_legend(document, comparison);
+	add_unmatched(document, comparison);
+	add_differences(document, comparison->sides, comparison->nr_sides);
+	add_warnings(document, comparison->sides, comparison->nr_sides, tags);
+	document__add_text(
+		document, ELEMENT_NOTE,
+		"Each dot is a change and its line the 95%% interval. The shaded zone lies inside the threshold.")
+		->media = MEDIUM_HTML;
+}

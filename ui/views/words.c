@@ -1,0 +1,147 @@
+/* Titles, captions and key columns, so that every view words them alike. */
+#include <inttypes.h>
+
+#include "ui/views/internal.h"
+
+/*
+ * With a column for each, records that each have a param of their own would
+ * make a table that grows with the square of their number.
+ */
+#define PARAM_COLUMNS_MAX 24
+
+const char *direction_text(enum better better)
+{
+	return better == BETTER_LOWER  ? ", lower is better" :
+	       better == BETTER_HIGHER ? ", higher is better" :
+					 "";
+}
+
+const char *cpu_text(const struct fields *machine)
+{
+	const char *name = machine__fact(machine, MACHINE_CPU_NAME) ?:
+				   machine__fact(machine, MACHINE_CPUID);
+	const char *cpus = machine__fact(machine, MACHINE_CPUS);
+
+	return intern_format("%s%s%s", name ?: "unknown", cpus ? ", CPUs " : "",
+			     cpus ?: "");
+}
+
+const char *kernel_text(const struct fields *machine)
+{
+	return machine__fact(machine, MACHINE_KERNEL) ?: "of unknown version";
+}
+
+void row_params__add_columns(const struct row_params *params,
+			     struct table *table)
+{
+	if (params->varying.nr > PARAM_COLUMNS_MAX) {
+		table__column(table, ALIGN_LEFT, "parameters");
+		return;
+	}
+	fields__for_each(param, &params->varying)
+		table__column(table, ALIGN_RIGHT, param->name);
+}
+
+static const char *unshared_text(const struct row_params *params,
+				 const struct fields *all)
+{
+	struct fields own = fields__without(all, &params->shared);
+	const char *text = params__text(&own, &own);
+
+	fields__exit(&own);
+	return *text ? text : intern("-");
+}
+
+static void add_cell(struct table *table, const char *old, const char *new)
+{
+	if (old == new)
+		table__cell(table, "%s", old);
+	else
+		table__cell(table, "%s->%s", old, new);
+}
+
+void row_params__add_cells(const struct row_params *params, struct table *table,
+			   const struct fields *old, const struct fields *new)
+{
+	if (params->varying.nr > PARAM_COLUMNS_MAX) {
+		add_cell(table, unshared_text(params, old),
+			 unshared_text(params, new));
+		return;
+	}
+	fields__for_each(param, &params->varying)
+		add_cell(table, param__text(fields__find(old, param->name)),
+			 param__text(fields__find(new, param->name)));
+}
+
+void row_params__exit(struct row_params *params)
+{
+	fields__exit(&params->varying);
+	fields__exit(&params->shared);
+}
+
+struct layout layout__of(const struct results *results)
+{
+	struct layout layout = { .results = results,
+				 .params.varying = results__varying(results),
+				 .workloads = results__has_workloads(results),
+				 .sides = results__has_sides(results) };
+
+	layout.params.shared = fields__without(&results->points[0]->params,
+					       &layout.params.varying);
+	return layout;
+}
+
+static const char *join(const char *first, const char *separator,
+			const char *second)
+{
+	return intern_format("%s%s%s", first, *first ? separator : "", second);
+}
+
+static struct phrase workload_text(const struct point *point)
+{
+	return phrase("workload %" PRId64, point->workload);
+}
+
+const char *layout__group_title(const struct layout *layout,
+				const struct group *group)
+{
+	const struct point *point = group->point;
+	const char *title = params__text(&point->params,
+					 &layout->params.varying);
+
+	if (point->sibling != point)
+		title = join(title, ", ", workload_text(point).text);
+	return layout->sides ? join(title, ", ", group->side->name) : title;
+}
+
+const char *layout__curve_title(const struct layout *layout,
+				const struct curves *curves,
+				const struct curve *curve)
+{
+	const struct point *point = curve->last->point;
+	const char *side = curve->last->side->name;
+	const char *title = params__text(&point->params, &curves->others);
+
+	if (layout->workloads)
+		title = join(title, " ", workload_text(point).text);
+	if (!layout->sides)
+		return title;
+	return *title ? intern_format("%s, %s", side, title) : side;
+}
+
+void add_params_caption(struct document *document, const struct fields *params)
+{
+	const char *text = params__text(params, NULL);
+
+	if (*text)
+		document__add_text(document, ELEMENT_CAPTION, "%s", text);
+}
+
+void add_cut_caption(struct document *document, size_t shown, size_t nr,
+		     const char *what)
+{
+	if (nr > shown)
+		document__add_text(document, ELEMENT_CAPTION,
+				   "The first %zu of %zu %s are drawn.", shown,
+				   nr, what);
+}
