@@ -1,3 +1,7 @@
+/*
+ * A command gets a file for its records through the environment. Where that is
+ * dropped, as by sudo, it may print them instead.
+ */
 #include "cli/compare-run.h"
 
 #include <errno.h>
@@ -241,7 +245,7 @@ static void show_new_stderr(struct trial_runner *runner, const char *command,
 {
 	const size_t nr_before = count_shown(runner, command, NULL);
 	size_t nr = nr_before;
-	char *news = NULL;
+	char *unseen = NULL;
 
 	for (char *rest = err->text; rest && nr < LINES_SHOWN;) {
 		char *line = strsep(&rest, "\n");
@@ -250,7 +254,7 @@ static void show_new_stderr(struct trial_runner *runner, const char *command,
 		if (!*line || count_shown(runner, command, line))
 			continue;
 		if (!count_shown(runner, NULL, line))
-			text__append(&news, "%s\n", line);
+			text__append(&unseen, "%s\n", line);
 		array_push(runner->shown, runner->nr_shown,
 			   (struct shown_line){ command, xstrdup(line) });
 		nr++;
@@ -258,12 +262,12 @@ static void show_new_stderr(struct trial_runner *runner, const char *command,
 	if (nr == nr_before)
 		return;
 	warning("'%s' wrote to standard error%s", command,
-		news ? ":" : " too, as above");
-	term__quote(stderr, "  ", news ?: "");
+		unseen ? ":" : " too, as above");
+	term__quote(stderr, "  ", unseen ?: "");
 	if (nr == LINES_SHOWN)
 		warning("that is %d different lines, so the rest are left out",
 			LINES_SHOWN);
-	free(news);
+	free(unseen);
 }
 
 int trial_runner__run(struct trial_runner *runner, const char *command,
@@ -291,6 +295,8 @@ int trial_runner__run(struct trial_runner *runner, const char *command,
 		show_stderr(&result.err);
 		error = 1;
 	}
+	if (error && records)
+		records__exit(records);
 	if (!error)
 		show_new_stderr(runner, command, &result.err);
 	child_result__exit(&result);

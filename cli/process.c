@@ -1,3 +1,5 @@
+/* Makes the process safe to run in, and lets no lost output pass for success.
+ */
 #include "cli/process.h"
 
 #include <errno.h>

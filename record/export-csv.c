@@ -18,24 +18,6 @@
 	"new,n_old,n_new,change,low,high,p,verdict,provisional"
 #define BLANKS "\t\r\n"
 
-/* Escapes what lies between the blanks, which quotes can hold as they are. */
-static void print_escaped(const char *text, FILE *file)
-{
-	while (*text) {
-		char *raw = xstrndup(text, strcspn(text, BLANKS "\""));
-		char *escaped = text__printable(raw);
-
-		fputs(escaped, file);
-		text += strlen(raw);
-		if (*text == '"')
-			fputc('"', file);
-		if (*text)
-			fputc(*text++, file);
-		free(escaped);
-		free(raw);
-	}
-}
-
 static void print_text(const char *text, FILE *file)
 {
 	/* What a spreadsheet would run as a formula, even after blanks. */
@@ -43,10 +25,16 @@ static void print_text(const char *text, FILE *file)
 	const bool formula = (first && strchr("=+-@", first)) ||
 			     *text == '\t' || *text == '\r';
 	const bool quoted = strpbrk(text, "\",;" BLANKS);
+	char *escaped = text__escape_controls(text);
 
 	fprintf(file, "%s%s", quoted ? "\"" : "", formula ? "'" : "");
-	print_escaped(text, file);
+	for (const char *c = escaped; *c; c++) {
+		if (*c == '"')
+			fputc('"', file);
+		fputc(*c, file);
+	}
 	fputs(quoted ? "\"" : "", file);
+	free(escaped);
 }
 
 /* Each of these prints a cell after the first, and so starts with a comma. */
@@ -91,7 +79,6 @@ static void print_header(struct exporter *exporter, const char *header,
 {
 	if (exporter->has_header)
 		return;
-	text__assume_utf8();
 	exporter->has_header = true;
 	exporter->param_columns = fields__without(params, NULL);
 	fputs(header, file);

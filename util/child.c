@@ -1,3 +1,7 @@
+/*
+ * One loop watches the children's pipes, our signals and the deadlines, so no
+ * child can hold us up, whatever it prints or ignores.
+ */
 #include "util/child.h"
 
 #include <errno.h>
@@ -10,7 +14,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "util/fdarray.h"
 #include "util/file.h"
 #include "util/signals.h"
 
@@ -19,16 +22,11 @@
 #define GRACE (3 * NSEC_PER_SEC)
 #define HUNG_UP (POLLHUP | POLLERR | POLLNVAL)
 
-struct supervisor {
-	const struct child_job *job;
-	struct child_result *result;
-	struct fdarray fds;
-	int write_ends[2];
-	sigset_t old_mask;
-	pid_t pid;
-	/* What remains of the timeout or the grace; 0 if neither runs. */
-	int64_t time_left;
-	bool told_to_end;
+/* The first positions among a supervisor's descriptors. */
+enum {
+	POS_SIGNALS,
+	POS_CALLER,
+	POS_PIPES
 };
 
 static int tie_to(pid_t parent)
@@ -70,7 +68,7 @@ struct phrase child__describe(int status)
 	return phrase("exited with status %d", WEXITSTATUS(status));
 }
 
-/* Takes over @fd. Its output goes to @output; NULL marks the signals. */
+/* Takes over @fd. If it is a pipe, what it gives goes to @output. */
 static int watch(struct supervisor *sup, int fd, struct child_output *output)
 {
 	const int pos = fdarray__add(&sup->fds, fd, POLLIN,
@@ -96,19 +94,23 @@ static int watch_pipe(struct supervisor *sup, int *write_end,
 	return watch(sup, ends[0], output);
 }
 
-static int watch_all(struct supervisor *sup, const sigset_t *signals)
+int supervisor__open(struct supervisor *sup)
 {
-	const int fd = signalfd(-1, signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	sigset_t signals;
+	int fd;
 
+	*sup = (struct supervisor){ .last_look = clock__now() };
+	fdarray__init(&sup->fds, 4);
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	signals__add_interrupts(&signals);
+	if (sigprocmask(SIG_BLOCK, &signals, &sup->old_mask))
+		return fail_errno(errno, "cannot block signals");
+	fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (fd < 0)
 		return fail_errno(errno,
 				  "cannot make a signalfd (see ulimit -n)");
-	if (watch(sup, fd, NULL) ||
-	    watch_pipe(sup, &sup->write_ends[0], &sup->result->out))
-		return -1;
-	if (sup->job->errors != CHILD_STDERR_CAPTURE)
-		return 0;
-	return watch_pipe(sup, &sup->write_ends[1], &sup->result->err);
+	return watch(sup, fd, NULL) ? -1 : watch(sup, -1, NULL);
 }
 
 static void close_entry(struct fdarray *fds, int pos, void *arg UNUSED)
@@ -121,19 +123,18 @@ static void close_all(struct supervisor *sup)
 	for (int pos = 0; pos < sup->fds.nr; pos++)
 		close_entry(&sup->fds, pos, NULL);
 	fdarray__exit(&sup->fds);
-	file__close(&sup->write_ends[0]);
-	file__close(&sup->write_ends[1]);
 }
 
-static _Noreturn void be_child(struct supervisor *sup, pid_t parent)
+static _Noreturn void be_child(struct supervisor *sup,
+			       const struct child_job *job, int *write_ends,
+			       pid_t parent)
 {
-	const struct child_job *job = sup->job;
-	const int err_fd = sup->write_ends[job->errors == CHILD_STDERR_CAPTURE];
+	const int err_fd = write_ends[job->errors == CHILD_STDERR_CAPTURE];
 	int status;
 
 	complain__set_lead("");
 	if (tie_to(parent) || (job->own_group && setpgid(0, 0)) ||
-	    dup2(sup->write_ends[0], STDOUT_FILENO) < 0 ||
+	    dup2(write_ends[0], STDOUT_FILENO) < 0 ||
 	    (job->errors != CHILD_STDERR_INHERIT &&
 	     dup2(err_fd, STDERR_FILENO) < 0) ||
 	    sigprocmask(SIG_SETMASK, &sup->old_mask, NULL)) {
@@ -144,8 +145,45 @@ static _Noreturn void be_child(struct supervisor *sup, pid_t parent)
 		_exit(EXIT_FAILURE);
 	}
 	close_all(sup);
+	file__close(&write_ends[0]);
+	file__close(&write_ends[1]);
 	status = job->run(job->arg);
 	exit(file__flush_stdout() ? EXIT_FAILURE : status);
+}
+
+static int fork_child(struct supervisor *sup, struct child *child,
+		      int *write_ends)
+{
+	const pid_t parent = getpid();
+	pid_t pid;
+
+	if (file__flush_stdout() ||
+	    watch_pipe(sup, &write_ends[0], &child->result.out) ||
+	    (child->job.errors == CHILD_STDERR_CAPTURE &&
+	     watch_pipe(sup, &write_ends[1], &child->result.err)))
+		return -1;
+	pid = fork();
+	if (pid < 0)
+		return fail_errno(errno,
+				  "cannot start a process (see ulimit -u)");
+	if (!pid)
+		be_child(sup, &child->job, write_ends, parent);
+	child->pid = pid;
+	return 0;
+}
+
+int supervisor__start(struct supervisor *sup, struct child *child)
+{
+	int write_ends[2] = { -1, -1 }, error;
+
+	child->result = (struct child_result){ .out.text = xstrdup(""),
+					       .err.text = xstrdup("") };
+	child->time_left = child->job.timeout;
+	array_push(sup->children, sup->nr_children, child);
+	error = fork_child(sup, child, write_ends);
+	file__close(&write_ends[0]);
+	file__close(&write_ends[1]);
+	return error;
 }
 
 /* Leaves it a zombie, so that nothing else can take its process group's id. */
@@ -170,20 +208,21 @@ static bool is_waiting_for_terminal(pid_t pid)
 	       (info.si_status == SIGTTIN || info.si_status == SIGTTOU);
 }
 
-static int send_signal(const struct supervisor *sup, int signal)
+static int send_signal(const struct child *child, int signal)
 {
 	int error;
 
 	/* The group may not exist yet, or the child may have left it. */
-	if (sup->job->own_group && !kill(-sup->pid, signal) &&
+	if (child->job.own_group && !kill(-child->pid, signal) &&
 	    signal != SIGKILL)
 		return 0;
-	error = kill(sup->pid, signal) ? errno : 0;
+	error = kill(child->pid, signal) ? errno : 0;
 	/*
 	 * After sudo it is not ours to signal, which matters only if it runs.
 	 */
-	if (error && has_ended(sup->pid) <= 0)
-		return fail_errno(error, "cannot signal process %d", sup->pid);
+	if (error && has_ended(child->pid) <= 0)
+		return fail_errno(error, "cannot signal process %d",
+				  child->pid);
 	return 0;
 }
 
@@ -217,25 +256,30 @@ static int read_output(struct pollfd *entry, struct child_output *output)
 }
 
 /* Returns how many pipes had something to read, or -1. */
-static int pump(struct supervisor *sup, int timeout_ms)
+static int pump(struct supervisor *sup, int timeout_ms, int caller_fd,
+		bool *readable)
 {
-	int nr_read = 0;
+	struct pollfd *entries = sup->fds.entries;
+	int nr_read = 0, nr_ready;
 
-	if (fdarray__poll(&sup->fds, timeout_ms) < 0)
+	entries[POS_CALLER].fd = caller_fd;
+	nr_ready = fdarray__poll(&sup->fds, timeout_ms);
+	*readable = nr_ready > 0 && entries[POS_CALLER].revents;
+	entries[POS_CALLER] = (struct pollfd){ .fd = -1, .events = POLLIN };
+	if (nr_ready < 0)
 		return errno == EINTR ?
 			       1 :
 			       fail_errno(errno, "cannot poll a child");
 
-	for (int pos = 0; pos < sup->fds.nr; pos++) {
-		struct child_output *output = sup->fds.priv[pos].ptr;
-		struct pollfd *entry = &sup->fds.entries[pos];
-
-		if (!(entry->revents & POLLIN))
+	if ((entries[POS_SIGNALS].revents & POLLIN) &&
+	    read_signals(entries[POS_SIGNALS].fd))
+		return -1;
+	for (int pos = POS_PIPES; pos < sup->fds.nr; pos++) {
+		if (!(entries[pos].revents & POLLIN))
 			continue;
-		if (output ? read_output(entry, output) :
-			     read_signals(entry->fd))
+		if (read_output(&entries[pos], sup->fds.priv[pos].ptr))
 			return -1;
-		nr_read += !!output;
+		nr_read++;
 	}
 	return fdarray__filter(&sup->fds, HUNG_UP, close_entry, NULL) ?
 		       nr_read :
@@ -243,107 +287,132 @@ static int pump(struct supervisor *sup, int timeout_ms)
 }
 
 /* Returns 1 when the child has had all the time that it gets. */
-static int spend_time(struct supervisor *sup, int64_t spent)
+static int spend_time(struct child *child, int64_t spent)
 {
 	int signal = signals__interrupt();
 	bool expired = false;
 
-	if (sup->time_left) {
-		/*
-		 * A long gap means that we were stopped; that is not its fault.
+	if (child->time_left && (child->told_to_end || !child->waiting)) {
+		/* A long gap means that we were stopped; that is not its fault.
 		 */
-		sup->time_left -= MIN(spent, 2 * NSEC_PER_MSEC * POLL_MS);
-		expired = sup->time_left <= 0;
+		child->time_left -= MIN(spent, 2 * NSEC_PER_MSEC * POLL_MS);
+		expired = child->time_left <= 0;
 	}
-	if (sup->told_to_end)
+	if (child->told_to_end)
 		return expired;
 	if (!signal && expired) {
-		sup->result->timed_out = true;
+		child->result.timed_out = true;
 		signal = SIGTERM;
 	}
 	if (!signal)
 		return 0;
-	sup->told_to_end = true;
-	sup->time_left = sup->result->timed_out ? GRACE / 10 : GRACE;
-	return send_signal(sup, signal);
+	child->told_to_end = true;
+	child->time_left = child->result.timed_out ? GRACE / 10 : GRACE;
+	return send_signal(child, signal);
 }
 
-static int wait_for_end(struct supervisor *sup)
+/* Kills what is left of it, and collects its status. */
+static int finish(struct child *child)
 {
-	int64_t before = clock__now();
-	int done = 0;
+	const int error = send_signal(child, SIGKILL) ||
+			  child__reap(child->pid, &child->result.status);
 
-	while (!done) {
-		const int64_t left_ms = howmany(sup->time_left, NSEC_PER_MSEC);
-		int64_t now;
+	child->pid = 0;
+	return error ? -1 : 0;
+}
 
-		if (pump(sup, left_ms ? (int)MIN(left_ms, POLL_MS) : POLL_MS) <
-		    0)
+/* Returns 1 if it has ended. */
+static int look_after(struct child *child, int64_t spent)
+{
+	int done;
+
+	if (child->job.tick)
+		child->job.tick(child->job.arg);
+	child->result.wanted_terminal = child->job.own_group &&
+					is_waiting_for_terminal(child->pid);
+	done = child->result.wanted_terminal ? 1 : has_ended(child->pid);
+	if (!done)
+		done = spend_time(child, spent);
+	return done > 0 && finish(child) ? -1 : done;
+}
+
+/* Returns how many have ended, or -1. */
+static int look_after_all(struct supervisor *sup)
+{
+	const int64_t before = sup->last_look;
+	int nr_ended = 0;
+
+	sup->last_look = clock__now();
+	array_for_each(child, sup->children, sup->nr_children) {
+		const int ended = (*child)->pid ?
+					  look_after(*child,
+						     sup->last_look - before) :
+					  0;
+
+		if (ended < 0)
 			return -1;
-		if (sup->job->tick)
-			sup->job->tick(sup->job->arg);
-		now = clock__now();
-		sup->result->wanted_terminal =
-			sup->job->own_group &&
-			is_waiting_for_terminal(sup->pid);
-		done = sup->result->wanted_terminal ? 1 : has_ended(sup->pid);
-		if (!done)
-			done = spend_time(sup, now - before);
-		before = now;
+		nr_ended += ended;
 	}
-	return MIN(done, 0);
+	return nr_ended;
 }
 
-static int supervise(struct supervisor *sup)
+static int next_deadline_ms(const struct supervisor *sup)
 {
-	const pid_t parent = getpid();
-	int error, more;
+	int64_t soonest = POLL_MS;
 
-	if (file__flush_stdout())
-		return -1;
-	sup->pid = fork();
-	if (sup->pid < 0)
-		return fail_errno(errno,
-				  "cannot start a process (see ulimit -u)");
-	if (!sup->pid)
-		be_child(sup, parent);
-	file__close(&sup->write_ends[0]);
-	file__close(&sup->write_ends[1]);
+	array_for_each(child, sup->children, sup->nr_children)
+		if ((*child)->pid && (*child)->time_left > 0)
+			soonest = MIN(soonest, howmany((*child)->time_left,
+						       NSEC_PER_MSEC));
+	return (int)soonest;
+}
 
-	error = wait_for_end(sup);
-	if (send_signal(sup, SIGKILL) ||
-	    child__reap(sup->pid, &sup->result->status) || error)
-		return -1;
+int supervisor__wait(struct supervisor *sup, int fd)
+{
+	bool readable = false;
+	int nr_ended = 0, more;
+
+	while (!nr_ended && !readable) {
+		if (pump(sup, next_deadline_ms(sup), fd, &readable) < 0)
+			return -1;
+		nr_ended = look_after_all(sup);
+	}
+	if (nr_ended <= 0)
+		return nr_ended ? -1 : 1;
 	/* No waiting here: something that escaped may hold a pipe open. */
 	do {
-		more = pump(sup, 0);
+		more = pump(sup, 0, -1, &readable);
 	} while (more > 0);
 	return more;
 }
 
-int child__run(const struct child_job *job, struct child_result *result)
+int supervisor__close(struct supervisor *sup)
 {
-	struct supervisor sup = { .job = job,
-				  .result = result,
-				  .write_ends = { -1, -1 },
-				  .time_left = job->timeout };
-	sigset_t signals;
-	int error;
+	int error = 0;
 
-	*result = (struct child_result){ .out.text = xstrdup(""),
-					 .err.text = xstrdup("") };
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGCHLD);
-	signals__add_interrupts(&signals);
-	if (sigprocmask(SIG_BLOCK, &signals, &sup.old_mask))
-		return fail_errno(errno, "cannot block signals");
-
-	fdarray__init(&sup.fds, 3);
-	error = watch_all(&sup, &signals) ? -1 : supervise(&sup);
-	close_all(&sup);
-	if (sigprocmask(SIG_SETMASK, &sup.old_mask, NULL) && !error)
+	array_for_each(child, sup->children, sup->nr_children)
+		if ((*child)->pid && finish(*child))
+			error = -1;
+	free(sup->children);
+	close_all(sup);
+	if (sigprocmask(SIG_SETMASK, &sup->old_mask, NULL) && !error)
 		return fail_errno(errno, "cannot unblock signals");
 	return error;
+}
+
+int child__run(const struct child_job *job, struct child_result *result)
+{
+	struct child child = { .job = *job };
+	struct supervisor sup;
+	const int error = supervisor__open(&sup) ||
+			  supervisor__start(&sup, &child) ||
+			  supervisor__wait(&sup, -1);
+	const int close_error = supervisor__close(&sup);
+
+	*result = child.result;
+	result->out.text = result->out.text ?: xstrdup("");
+	result->err.text = result->err.text ?: xstrdup("");
+	return error || close_error ? -1 : 0;
 }
 
 void child_result__exit(struct child_result *result)

@@ -2,8 +2,10 @@
 #ifndef PERFKIT_UTIL_CHILD_H
 #define PERFKIT_UTIL_CHILD_H
 
+#include <signal.h>
 #include <sys/types.h>
 
+#include "util/fdarray.h"
 #include "util/number.h"
 
 #define CHILD_OUTPUT_MAX (256 * MIB)
@@ -54,5 +56,36 @@ struct child_result {
  */
 int child__run(const struct child_job *job, struct child_result *result);
 void child_result__exit(struct child_result *result);
+
+/* The same for several at once. Set .job, and zero the rest. */
+struct child {
+	struct child_job job;
+	struct child_result result;
+	pid_t pid; /* 0 before it starts, and once it has ended */
+	bool waiting; /* for us, so its timeout does not run */
+
+	/* What remains of the timeout or the grace; 0 if neither runs. */
+	int64_t time_left;
+	bool told_to_end;
+};
+
+struct supervisor {
+	struct child **children;
+	size_t nr_children;
+	struct fdarray fds; /* signals, the caller's descriptor, then pipes */
+	sigset_t old_mask;
+	int64_t last_look;
+};
+
+/* Close it even if this fails. */
+int supervisor__open(struct supervisor *supervisor);
+int supervisor__start(struct supervisor *supervisor, struct child *child);
+/*
+ * Waits until @fd, unless it is -1, can be read, and returns 1. Returns 0 as
+ * soon as any child has ended, with its result complete.
+ */
+int supervisor__wait(struct supervisor *supervisor, int fd);
+/* Kills the children that still run. */
+int supervisor__close(struct supervisor *supervisor);
 
 #endif

@@ -1,0 +1,227 @@
+/* The loop over pairs, and what comes before and after it. */
+#include "cli/experiment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/metrics.h"
+#include "analysis/ranks.h"
+#include "util/signals.h"
+
+#define DEFAULT_TIME (2 * NSEC_PER_SEC)
+
+static int add_sides(struct experiment *experiment)
+{
+	const size_t nr = experiment->commands.nr;
+
+	for (size_t i = 0; i < nr; i++) {
+		const struct phrase usual = side_name(i, nr);
+		const char *name = experiment->names.nr ?
+					   experiment->names.items[i] :
+					   usual.text;
+
+		if (!sides__add(&experiment->set.sides, name))
+			return fail(
+				"each side needs a --name of its own, not '%s'",
+				name);
+	}
+	return 0;
+}
+
+static int check_usage(const struct experiment *experiment)
+{
+	const size_t nr = experiment->commands.nr;
+
+	if (experiment->trials && experiment->time)
+		return fail(
+			"--trials and --time both say how long to run; give one");
+	if (experiment->names.nr && experiment->names.nr != nr)
+		return fail("%zu --name for %zu commands; give one for each",
+			    experiment->names.nr, nr);
+	if (experiment->prepares.nr > 1 && experiment->prepares.nr != nr)
+		return fail(
+			"%zu --prepare for %zu commands; give one, or one for each",
+			experiment->prepares.nr, nr);
+	return 0;
+}
+
+int experiment__begin(struct experiment *experiment)
+{
+	experiment->set.sides.rule = SIDES_BY_PAIR;
+	if (check_usage(experiment) || add_sides(experiment))
+		return STATUS_USAGE;
+	experiment->invocation = new_invocation_id();
+	if (!experiment->invocation || clock__check() ||
+	    (experiment->output &&
+	     store__open(&experiment->store, experiment->output)))
+		return STATUS_FAILED;
+	if (experiment->seed < 0)
+		experiment->seed = (uint32_t)strtoull(experiment->invocation,
+						      NULL, 16);
+	experiment->random.state = experiment->seed;
+	return STATUS_PROCEED;
+}
+
+const char *experiment__prepare(const struct experiment *experiment, int side)
+{
+	const struct string_list *prepares = &experiment->prepares;
+
+	return prepares->nr ? prepares->items[side % prepares->nr] : NULL;
+}
+
+/* From 0 to 1. It never looks at the figures, which would bias the test. */
+static double share_done(const struct experiment *experiment)
+{
+	const double pairs = (double)experiment->nr_pairs;
+
+	if (experiment->trials)
+		return pairs / (double)experiment->trials;
+	return fmax(fmin(pairs / (double)experiment->fewest_pairs,
+			 (double)(clock__now() - experiment->start) /
+				 (double)(experiment->time ?: DEFAULT_TIME)),
+		    pairs / PAIRS_MAX);
+}
+
+void experiment__show_progress(void *arg)
+{
+	struct experiment *experiment = arg;
+
+	progress__update(&experiment->progress,
+			 phrase("pair %zu", experiment->nr_pairs + 1).text,
+			 share_done(experiment));
+}
+
+/* With all that report needs to reach the same verdict. */
+static void stamp(const struct experiment *experiment, struct record *record,
+		  size_t side)
+{
+	const struct question *question = &experiment->judge.question;
+
+	record->pair = (struct pair){
+		.index = (int64_t)experiment->nr_pairs,
+		.side = side,
+		.name = experiment->set.sides.items[side]->name,
+		.threshold = question->threshold,
+		.metrics = intern(question->metrics),
+	};
+	record->invocation = experiment->invocation;
+	if (experiment->names.nr || !record->label)
+		record->label = record->pair.name;
+}
+
+static void keep_records(struct experiment *experiment,
+			 const struct records *records, int side,
+			 bool whole_pair)
+{
+	array_for_each(record, records->items, records->nr) {
+		stamp(experiment, *record, side);
+		/* The verdict is still worth having when the disk is full. */
+		if (!experiment->save_failed)
+			experiment->save_failed =
+				store__append(&experiment->store, *record);
+		if (whole_pair)
+			dataset__add(&experiment->set, *record);
+	}
+}
+
+static int run_pair(struct experiment *experiment)
+{
+	const int nr = (int)experiment->commands.nr;
+	struct records records[SIDES_MAX] = { 0 };
+	int order[SIDES_MAX] = { 0 }, error;
+
+	/* Not random__shuffle(): a saved seed must keep giving its order. */
+	for (int i = 0; i < nr; i++) {
+		const size_t place = random__below(&experiment->random, i + 1);
+
+		order[i] = order[place];
+		order[place] = i;
+	}
+	error = experiment->run_pair(experiment, order, records);
+	array_for_each(side, order, nr) {
+		keep_records(experiment, &records[*side], *side, !error);
+		records__exit(&records[*side]);
+	}
+	experiment->nr_pairs += !error;
+	return error;
+}
+
+/* The first pair shows how many rows there are, and so how many it takes. */
+static int plan_rest(struct experiment *experiment)
+{
+	struct comparison *comparison;
+	size_t nr_rows;
+
+	progress__clear(&experiment->progress);
+	if (metrics__check(&experiment->set,
+			   experiment->judge.question.metrics))
+		return -1;
+	comparison = dataset__compare(&experiment->set,
+				      &experiment->judge.question);
+	nr_rows = comparison->nr_rows;
+	comparison__delete(comparison);
+	experiment->fewest_pairs = ranks__fewest(true, nr_rows);
+	/* More of nothing is no use; the result will say why there is none. */
+	if (!nr_rows)
+		experiment->trials = 1;
+	return 0;
+}
+
+void experiment__run(struct experiment *experiment)
+{
+	experiment->fewest_pairs = ranks__fewest(true, 1);
+	progress__start(&experiment->progress, 200 * NSEC_PER_MSEC);
+	experiment->start = clock__now();
+
+	experiment->failed = run_pair(experiment) || plan_rest(experiment);
+	while (!experiment->failed && share_done(experiment) < 1)
+		experiment->failed = run_pair(experiment);
+	progress__clear(&experiment->progress);
+}
+
+struct comparison *experiment__judge(struct experiment *experiment)
+{
+	const bool interrupted = signals__interrupt();
+	struct comparison *comparison;
+
+	if (store__close(&experiment->store))
+		experiment->save_failed = true;
+	if (interrupted)
+		warning("interrupted after %zu complete pair%s",
+			experiment->nr_pairs, plural(experiment->nr_pairs));
+	if (!experiment->nr_pairs || (experiment->failed && !interrupted))
+		return NULL;
+
+	comparison = dataset__compare(&experiment->set,
+				      &experiment->judge.question);
+	for (size_t i = 0; i < comparison->nr_sides; i++)
+		comparison->sides[i].command =
+			intern(experiment->commands.items[i]);
+	comparison->invocation = experiment->invocation;
+	comparison->has_seed = true;
+	comparison->seed = experiment->seed;
+	comparison->interrupted = interrupted;
+	return comparison;
+}
+
+int experiment__end(struct experiment *experiment,
+		    struct comparison *comparison)
+{
+	int status = STATUS_FAILED;
+
+	if (comparison)
+		judge__print(&experiment->judge, comparison);
+	if (comparison && !comparison->interrupted)
+		status = judge__status(&experiment->judge, comparison, 0);
+	comparison__delete(comparison);
+	return status == STATUS_OK && experiment->save_failed ? STATUS_FAILED :
+								status;
+}
+
+void experiment__exit(struct experiment *experiment)
+{
+	dataset__exit(&experiment->set);
+	free(experiment->commands.items);
+	free(experiment->names.items);
+	free(experiment->prepares.items);
+}

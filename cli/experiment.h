@@ -1,0 +1,86 @@
+/*
+ * Runs the sides of a comparison in pairs, in random order, until there are
+ * enough; then saves, judges and prints them. How one pair is run is the
+ * command's own business. Only whole pairs count towards the verdict.
+ */
+#ifndef PERFKIT_CLI_EXPERIMENT_H
+#define PERFKIT_CLI_EXPERIMENT_H
+
+#include "cli/judge.h"
+#include "record/store.h"
+#include "ui/term/progress.h"
+#include "util/clock.h"
+#include "util/random.h"
+
+#define PAIRS_MAX 1000000
+#define LONGEST_EXPERIMENT (168 * NSEC_PER_HOUR)
+
+struct experiment {
+	/* From OPT_EXPERIMENT, and the command line's words. */
+	struct judge judge;
+	int64_t trials, time, seed, timeout;
+	struct string_list commands, names, prepares;
+	const char *output;
+
+	/*
+	 * Runs every side once, in @order, and adds what each yields to its
+	 * element of @records. A side that fails adds nothing.
+	 */
+	int (*run_pair)(struct experiment *experiment, const int *order,
+			struct records *records);
+
+	struct dataset set;
+	struct progress progress;
+	struct store store;
+	struct random random;
+	const char *invocation;
+	int64_t start;
+	size_t nr_pairs, fewest_pairs;
+	bool failed, save_failed;
+};
+
+/* The rows, for a struct whose first member is a struct experiment. */
+#define OPT_EXPERIMENT                                                                                                       \
+	{ PK_INT(0, "trials", struct experiment, trials, 1, PAIRS_MAX),                                                      \
+	  .help = "run each command this many times" },                                                                      \
+		{ PK_DURATION(0, "time", struct experiment, time,                                                            \
+			      NSEC_PER_MSEC, LONGEST_EXPERIMENT),                                                            \
+		  .help = "run for this long, or until there are enough trials for a verdict to be possible (default 2s)" }, \
+		{ OPT_STRINGS(0, "name", struct experiment, names),                                                          \
+		  .value_name = "NAME",                                                                                      \
+		  .help = "what to call a side; once for each command" },                                                    \
+		{ OPT_STRINGS(0, "prepare", struct experiment, prepares),                                                    \
+		  .value_name = "COMMAND",                                                                                   \
+		  .help = "run this before each trial; once, or once for each command" },                                    \
+		{ PK_INT(0, "seed", struct experiment, seed, 0, UINT32_MAX),                                                 \
+		  .initial = -1,                                                                                             \
+		  .help = "repeat the order of an earlier comparison" },                                                     \
+		{ PK_DURATION(0, "timeout", struct experiment, timeout,                                                      \
+			      NSEC_PER_MSEC, LONGEST_EXPERIMENT),                                                            \
+		  .initial = 5 * NSEC_PER_MIN,                                                                               \
+		  .help = "give up on a command that takes longer" },                                                        \
+		{ PK_STRING('o', "output", struct experiment, output),                                                       \
+		  .value_name = "FILE",                                                                                      \
+		  .help = "append every trial's records to FILE" },                                                          \
+		OPT_JUDGE(struct experiment)
+
+/*
+ * Checks the options, and opens the output. Returns STATUS_PROCEED, or the
+ * status to exit with.
+ */
+int experiment__begin(struct experiment *experiment);
+/* Runs the pairs. experiment__judge() knows whether that failed. */
+void experiment__run(struct experiment *experiment);
+/* NULL if a failure left nothing to show. */
+struct comparison *experiment__judge(struct experiment *experiment);
+/* Prints and frees that result, and returns the exit status. */
+int experiment__end(struct experiment *experiment,
+		    struct comparison *comparison);
+void experiment__exit(struct experiment *experiment);
+
+/* For run_pair() to call while it waits. */
+void experiment__show_progress(void *experiment);
+/* The --prepare of a side, or NULL. */
+const char *experiment__prepare(const struct experiment *experiment, int side);
+
+#endif
