@@ -11,13 +11,19 @@ perfkit-report - show saved records as text, an export or a web page
 # DESCRIPTION
 
 Prints a table for each benchmark, with a row for each set of parameters and each
-_series_: a record's label, or else its file. A _FILE_ of - is standard input.
+_series_: a record's label, or else its file. A label joins records from several
+files, and a note says so. Each side of each run of *perfkit compare* is a series
+of its own; where names repeat, the run's number follows, as in "old #2". A
+_FILE_ of - is standard input. The output may not go to one of the files.
 
-A row has the median of its trials, and how far that may be off. From 6 trials
-on, this is the median's 95% interval. With fewer it is the range of the trials,
-or of a single trial's runs. Histograms and heat maps follow where a benchmark
-has four at most, and a sweep of sizes lists its steps beside the caches.
-Histograms and heat maps are kept for the first 2048 rows that have one.
+A trial's figure is the mean of its runs. A row has the median of its trials, and
+how far that may be off. From 6 trials on, this is the median's 95% interval.
+With fewer it is the range of the trials, or of a single trial's runs. If more
+than 24 parameters vary, a single column lists those of each row.
+
+Histograms and heat maps follow where a benchmark has four at most, and a sweep
+of sizes lists its steps beside the caches. Histograms and heat maps are kept for
+the first 2048 rows that have one.
 
 Records from *perfkit compare* keep their pairing, and are shown with the same
 verdict. So are the records that *compare --json* and *diff --json* print.
@@ -49,7 +55,8 @@ format is refused. The limits are 64 MB a line and 16 GB a file.
 	Write one page to _OUT_, or to standard output for -. It holds a chart
 	for each benchmark, the tables and the machines, and the comparison when
 	there are two series. It has no scripts and loads nothing. An _OUT_ that
-	holds records is not overwritten.
+	holds records, even damaged ones, or that is not text, is not
+	overwritten.
 
 *--metric* _LIST_
 	Show these metrics instead of each headline, as in *perfkit-compare*(1).
