@@ -26,7 +26,9 @@ each invocation's median is one observation. One row needs 4 a side to reach
 significance, and more rows need a few more. With fewer, the trials themselves
 are used and the verdict is marked provisional with \*. To firm it up, alternate
 the sides, and append to the same files. Records that *perfkit compare* ran as
-pairs are tested as pairs.
+pairs are tested as pairs, unless as many records are from elsewhere. Those that
+are in no whole pair are then left out, and listed. Several runs of *compare*
+count as one, with a warning; *perfkit-report*(1) judges each by itself.
 
 A damaged line is named by file and line, and the rest is used. A file in a newer
 format is refused. The limits are 64 MB a line and 16 GB a file.
@@ -60,6 +62,8 @@ format is refused. The limits are 64 MB a line and 16 GB a file.
 	*default* fits a commit message: ASCII, 72 columns, and no line that
 	starts with #. *simple* prints a line for each row: the verdict, the
 	change in percent, the benchmark, the metric and the parameters.
+	Provisional verdicts, and results that it leaves out, are counted on
+	standard error.
 
 *--json*
 	Short for *--format json*: one record of the kind comparison.
@@ -70,8 +74,9 @@ format is refused. The limits are 64 MB a line and 16 GB a file.
 bad usage.
 
 A gate exits with 3 if a row is worse. Otherwise it exits with 1 if a line is
-damaged, a row of the baseline has no partner, a row has too few trials ever to
-be significant or a figure of 0, or no metric has a worse direction.
+damaged, a row of the baseline has no partner, some records lack a row's
+metric, a row has too few trials ever to be significant or a figure of 0, a
+figure would have to fall by 100% to be worse, or no metric has a worse direction.
 
 # EXAMPLES
 

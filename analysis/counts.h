@@ -1,4 +1,5 @@
-/* How a comparison came out, in numbers: for the gate, the notes and the page. */
+/* How a comparison came out, in numbers: for the gate, the notes and the page.
+ */
 #ifndef PERFKIT_ANALYSIS_COUNTS_H
 #define PERFKIT_ANALYSIS_COUNTS_H
 
@@ -10,11 +11,16 @@ struct verdict_counts {
 	size_t provisional[NR_VERDICTS];
 	size_t bases[NR_BASES];
 	size_t too_few;
-	size_t with_needed; /* that say how many observations would settle them */
+	size_t tied; /* of those, that would have enough but for ties */
+	size_t with_needed; /* that say how many observations would settle them
+			     */
 	size_t zero; /* with no change, as a figure has no logarithm */
 	size_t directed; /* whose metric has a worse direction */
 	size_t untested; /* of those, with no p */
+	size_t out_of_reach; /* that would have to fall by 100% to be worse */
 	size_t lost; /* unmatched results in which a regression could hide */
+	size_t fewest; /* observations a side with which a row can be
+			  significant */
 };
 
 struct verdict_counts comparison__count(const struct comparison *comparison);

@@ -1,24 +1,22 @@
+/* Gathers groups into curves, and finds where a curve steps up. */
 #include "analysis/curve.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include "record/params.h"
 
 /* A curve is climbing while it gains this much for each doubling of x... */
 #define CLIMB_RATIO 1.25
 /* ...and a climb is a step if it gains this much in all. */
 #define STEP_RATIO 1.5
 
-static size_t count_values(const struct family *benchmark, const char *key)
+static size_t count_values(const struct results *results, const char *key)
 {
-	double *values = xcalloc(benchmark->nr_points, sizeof(*values));
+	double *values = xcalloc(results->nr_points, sizeof(*values));
 	size_t nr = 0, distinct = 0;
 
-	for (size_t i = 0; i < benchmark->nr_points; i++) {
-		values[nr] = json__number(benchmark->points[i]->params, key);
+	for (size_t i = 0; i < results->nr_points; i++) {
+		values[nr] = value__number(
+			fields__get(&results->points[i]->params, key));
 		nr += !isnan(values[nr]);
 	}
 	sort_doubles(values, nr);
@@ -28,18 +26,17 @@ static size_t count_values(const struct family *benchmark, const char *key)
 	return distinct;
 }
 
-const char *family__axis(const struct family *benchmark)
+const struct field *results__axis(const struct results *results)
 {
-	const char *key, *best = NULL;
+	const struct field *best = NULL;
 	size_t most = 1;
-	json_t *value;
 
-	json_object_foreach(benchmark->points[0]->params, key, value) {
-		const size_t nr = count_values(benchmark, key);
+	fields__for_each(param, &results->points[0]->params) {
+		const size_t nr = count_values(results, param->name);
 
 		if (nr > most) {
 			most = nr;
-			best = key;
+			best = param;
 		}
 	}
 	return best;
@@ -52,70 +49,66 @@ static int compare_x(const void *left, const void *right)
 	return (a->x > b->x) - (a->x < b->x);
 }
 
-/* @index maps what a curve's samples share to its place in @curves. */
-static void add_sample(struct curves *curves, json_t *index, const char *name,
-		       const struct sample *sample, double x)
+/* @index leads from what a curve's groups share to the curve. */
+static void add_group(struct curves *curves, struct map *index,
+		      const char *others, const struct group *group, double x)
 {
-	const struct measure *measure = sample__measure(sample, NULL);
-	const struct curve_point point = { x,
-					   sample__summary(sample, measure) };
-	struct curve *curve;
-	char *key;
+	const struct measure *measure = group__measure(group, NULL);
+	const uint64_t key[] = { (uintptr_t)group->side, (uintptr_t)measure,
+				 (uintptr_t)others, group->point->workload };
+	void **place = map__place(index, key, sizeof(key));
+	struct curve *curve = *place;
 
-	if (!point.y.nr)
-		return;
-	key = xasprintf("%p %p %s", sample->series, measure, name);
-	if (!json_object_get(index, key)) {
-		json__set(index, key, json_integer((json_int_t)curves->nr));
-		array_push(curves->items, curves->nr,
-			   (struct curve){ .name = xstrdup(name),
-					   .last_x = -INFINITY,
-					   .measure = measure });
+	if (!curve) {
+		*place = curve = &curves->items[curves->nr++];
+		*curve = (struct curve){ .last_x = -INFINITY,
+					 .measure = measure };
 	}
-	curve = &curves->items[json__integer(index, key)];
-	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is indexed */
 	if (x > curve->last_x) {
-		curve->last = sample;
+		curve->last = group;
 		curve->last_x = x;
 	}
-	array_push(curve->points, curve->nr_points, point);
-	free(key);
+	array_push(curve->points, curve->nr_points,
+		   (struct curve_point){ x, group__summary(group, measure) });
 }
 
-struct curves curves__along(const struct family *benchmark, const char *axis)
+struct curves curves__along(const struct results *results, const char *axis)
 {
-	const bool workloads = family__has_workloads(benchmark);
-	json_t *others = family__varying(benchmark), *index = json_object();
-	struct curves curves = { 0 };
+	struct field axis_field = { .name = intern(axis) };
+	const struct fields axes = { .items = &axis_field, .nr = 1 };
+	struct fields varying = results__varying(results);
+	struct curves curves = { .others = fields__without(&varying, &axes) };
+	struct map index = { 0 };
+	size_t nr_groups = 0;
 
-	json_object_del(others, axis);
-	for (size_t i = 0; i < benchmark->nr_points; i++) {
-		const struct point *point = benchmark->points[i];
-		const double x = json__number(point->params, axis);
-		char *name = params__text(point->params, others);
+	for (size_t i = 0; i < results->nr_points; i++)
+		nr_groups += results->points[i]->nr_groups;
+	curves.items = xcalloc(nr_groups, sizeof(*curves.items));
+	results__for_each_group(group, results) {
+		const struct fields *params = &group->point->params;
+		const double x = value__number(fields__get(params, axis));
+		struct fields others;
 
-		if (workloads)
-			text__append(&name, "%sworkload %" PRId64,
-				     *name ? " " : "", point->workload);
-		for (size_t j = 0; j < point->nr_samples && !isnan(x); j++)
-			add_sample(&curves, index, name, point->samples[j], x);
-		free(name);
+		if (isnan(x) || !group->nr_trials)
+			continue;
+		others = fields__without(params, &axes);
+		add_group(&curves, &index, fields__identity(&others), group, x);
+		fields__exit(&others);
 	}
-	for (size_t i = 0; i < curves.nr; i++)
-		qsort(curves.items[i].points, curves.items[i].nr_points,
-		      sizeof(struct curve_point), compare_x);
-	json_decref(others);
-	json_decref(index);
+	array_for_each(curve, curves.items, curves.nr)
+		qsort(curve->points, curve->nr_points, sizeof(*curve->points),
+		      compare_x);
+	fields__exit(&varying);
+	map__exit(&index);
 	return curves;
 }
 
 void curves__exit(struct curves *curves)
 {
-	for (size_t i = 0; i < curves->nr; i++) {
-		free(curves->items[i].name);
-		free(curves->items[i].points);
-	}
+	array_for_each(curve, curves->items, curves->nr)
+		free(curve->points);
 	free(curves->items);
+	fields__exit(&curves->others);
 }
 
 /*

@@ -41,12 +41,14 @@ struct group {
 	/* "skipped: REASON" or "interrupted", if any record had no figure. */
 	const char *problem;
 	size_t nr_problems;
+	size_t nr_blank; /* those of them whose status is ok all the same */
 
 	/* These are filled in only if the dataset keeps shapes. */
 	struct histogram *histogram; /* of all trials' headlines; may be NULL */
 	struct matrix matrix; /* of the last headline that had one */
 	const char *matrix_unit;
-	/* Only the caches and huge_pages of the last detail that lists caches. */
+	/* Only the caches and huge_pages of the last detail that lists caches.
+	 */
 	struct detail detail;
 };
 
@@ -83,8 +85,8 @@ struct dataset {
 };
 
 /*
- * Adds a bench record to the side that sides__choose() gives it, if any. It must
- * name its benchmark, and stays the caller's.
+ * Adds a bench record to the side that sides__choose() gives it, if any. It
+ * must name its benchmark, and stays the caller's.
  */
 void dataset__add(struct dataset *set, const struct record *record);
 /* NULL if there is none. */

@@ -1,3 +1,4 @@
+/* Orders the trials of a group by time, and splits them at each new kernel. */
 #include "analysis/history.h"
 
 #include <math.h>
@@ -5,7 +6,7 @@
 #include <string.h>
 
 struct entry {
-	const struct trial *trial;
+	const struct trial_summary *trial;
 	int64_t workload;
 	double value;
 };
@@ -26,13 +27,14 @@ static int compare_entries(const void *left, const void *right)
 	return (a->trial > b->trial) - (a->trial < b->trial);
 }
 
-static void add_entries(struct entries *entries, const struct sample *sample,
+static void add_entries(struct entries *entries, const struct group *group,
 			const struct measure *measure)
 {
-	for (size_t i = 0; i < sample->nr_trials; i++) {
-		const struct trial *trial = &sample->trials[i];
-		const struct entry entry = { trial, sample->point->workload,
-					     trial__value(trial, measure) };
+	for (size_t i = 0; i < group->nr_trials; i++) {
+		const struct trial_summary *trial = &group->trials[i];
+		const struct entry entry = { trial, group->point->workload,
+					     trial_summary__value(trial,
+								  measure) };
 
 		if (trial->time && !isnan(entry.value))
 			array_push(entries->items, entries->nr, entry);
@@ -41,109 +43,110 @@ static void add_entries(struct entries *entries, const struct sample *sample,
 
 static const char *kernel_of(const struct entry *entry)
 {
-	return json__text(entry->trial->machine, "kernel") ?: "unknown";
+	return entry->trial->kernel ?: "unknown";
 }
 
-static bool same_era(const struct entry *a, const struct entry *b)
+static bool same_stretch(const struct entry *a, const struct entry *b)
 {
 	return a->workload == b->workload &&
 	       !strcmp(kernel_of(a), kernel_of(b));
 }
 
-static bool same_moment(const struct entry *a, const struct entry *b)
+static bool same_point(const struct entry *a, const struct entry *b)
 {
-	return a == b ||
-	       (a->trial->invocation &&
-		a->trial->invocation == b->trial->invocation && same_era(a, b));
+	return a == b || (a->trial->invocation &&
+			  a->trial->invocation == b->trial->invocation &&
+			  same_stretch(a, b));
 }
 
 /* @scratch has room for every entry. */
-static void add_moments(struct history *history, const struct entries *entries,
-			double *scratch)
+static void add_points(struct history *history, const struct entries *entries,
+		       double *scratch)
 {
 	const struct entry *items = entries->items;
 
 	for (size_t start = 0, end = 0; start < entries->nr; start = end) {
 		for (; end < entries->nr &&
-		       same_moment(&items[start], &items[end]);
+		       same_point(&items[start], &items[end]);
 		     end++)
 			scratch[end - start] = items[end].value;
-		if (!start || !same_era(&items[start - 1], &items[start]))
-			array_push(history->eras, history->nr_eras,
-				   (struct era){
+		if (!start || !same_stretch(&items[start - 1], &items[start]))
+			array_push(history->stretches, history->nr_stretches,
+				   (struct stretch){
 					   .kernel = kernel_of(&items[start]),
 					   .workload = items[start].workload,
-					   .first = history->nr_moments });
-		history->eras[history->nr_eras - 1].nr_moments++;
-		array_push(history->moments, history->nr_moments,
-			   (struct moment){ items[start].trial->time,
-					    median(scratch, end - start) });
+					   .first = history->nr_points });
+		history->stretches[history->nr_stretches - 1].nr_points++;
+		array_push(history->points, history->nr_points,
+			   (struct history_point){
+				   items[start].trial->time,
+				   median(scratch, end - start) });
 	}
 }
 
 /* Leaves their values in @scratch, sorted. */
-static double median_of(const struct moment *moments, size_t nr,
+static double median_of(const struct history_point *points, size_t nr,
 			double *scratch)
 {
 	for (size_t i = 0; i < nr; i++)
-		scratch[i] = moments[i].value;
+		scratch[i] = points[i].value;
 	return median(scratch, nr);
 }
 
 static void summarise(struct history *history, double *scratch)
 {
-	const struct moment *moments = history->moments;
-	const size_t nr = history->nr_moments, tenth = howmany(nr, 10);
+	const struct history_point *points = history->points;
+	const size_t nr = history->nr_points, tenth = howmany(nr, 10);
 
-	for (size_t i = 0; i < history->nr_eras; i++) {
-		struct era *era = &history->eras[i];
+	for (size_t i = 0; i < history->nr_stretches; i++) {
+		struct stretch *stretch = &history->stretches[i];
 
-		era->median = median_of(moments + era->first, era->nr_moments,
-					scratch);
+		stretch->median = median_of(points + stretch->first,
+					    stretch->nr_points, scratch);
 	}
-	history->start = median_of(moments, tenth, scratch);
-	history->end = median_of(moments + nr - tenth, tenth, scratch);
-	median_of(moments, nr, scratch);
+	history->start = median_of(points, tenth, scratch);
+	history->end = median_of(points + nr - tenth, tenth, scratch);
+	median_of(points, nr, scratch);
 	history->least = scratch[0];
 	history->greatest = scratch[nr - 1];
 }
 
 bool history__build(struct history *history, const struct dataset *set,
-		    const struct sample *sample, const char *metric)
+		    const struct group *group, const char *metric)
 {
-	const struct point *point = sample->point;
+	const struct point *point = group->point;
 	struct entries entries = { 0 };
 	bool first = true;
 
-	*history = (struct history){
-		.sample = sample, .measure = sample__measure(sample, metric)
-	};
+	*history = (struct history){ .group = group,
+				     .measure = group__measure(group, metric) };
 	do {
-		const struct sample *part = dataset__sample(set, point,
-							    sample->series);
+		const struct group *sibling = dataset__group(set, point,
+							     group->side);
 
-		if (part && sample__measure(part, metric) == history->measure) {
-			first = point->place >= sample->point->place;
-			add_entries(&entries, part, history->measure);
+		if (sibling &&
+		    group__measure(sibling, metric) == history->measure) {
+			first = point->place >= group->point->place;
+			add_entries(&entries, sibling, history->measure);
 		}
 		point = point->sibling;
-	} while (first && point != sample->point);
+	} while (first && point != group->point);
 
 	if (first && entries.nr) {
 		double *scratch = xcalloc(entries.nr, sizeof(*scratch));
 
 		qsort(entries.items, entries.nr, sizeof(*entries.items),
 		      compare_entries);
-		add_moments(history, &entries, scratch);
+		add_points(history, &entries, scratch);
 		summarise(history, scratch);
 		free(scratch);
 	}
 	free(entries.items);
-	return history->nr_moments;
+	return history->nr_points;
 }
 
 void history__exit(struct history *history)
 {
-	free(history->moments);
-	free(history->eras);
+	free(history->points);
+	free(history->stretches);
 }

@@ -1,296 +1,401 @@
-#include "analysis/comparison.h"
+/* Finds each result's partner, and says why wherever there is none. */
+#include "analysis/match.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "analysis/counts.h"
 #include "analysis/metrics.h"
-#include "record/params.h"
-#include "analysis/series.h"
 #include "analysis/verdict.h"
 
-static const char *const basis_names[] = {
-	[BASIS_PAIRS] = "pairs",
-	[BASIS_INVOCATIONS] = "invocations",
-	[BASIS_TRIALS] = "trials",
-};
-
 struct matcher {
-	const struct comparison_plan *plan;
-	json_t *metrics;
-	json_t *unmatched;
-	struct contest *contests;
-	size_t nr_contests;
+	const struct dataset *set;
+	struct side *const *sides; /* the baseline first */
+	size_t nr_sides;
+	struct names metrics;
+
+	struct comparison *comparison;
+	struct row_sources *sources; /* of each row */
+	size_t nr_sources;
 };
 
-/* Takes over @reason. A gate fails on what the baseline has @lost. */
-static void leave_out(struct matcher *matcher, const struct sample *sample,
-		      bool lost, char *reason)
+/* Within one run of compare, its sides need no number. */
+static const char *name_of(const struct matcher *matcher,
+			   const struct side *side)
 {
-	const struct point *point = sample->point;
-
-	json_array_append_new(
-		matcher->unmatched,
-		json_pack("{s:s, s:I, s:O, s:o, s:b, s:o}", "benchmark",
-			  point->benchmark->name, "workload",
-			  (json_int_t)point->workload, "params", point->params,
-			  "name", json__string(sample->series->name), "lost",
-			  lost, "reason", json__string(reason)));
-	free(reason);
+	return matcher->comparison->interleaved ? side->plain_name : side->name;
 }
 
-static bool has_figures(const struct sample *sample)
+/* A gate fails on what is @lost, since a regression could hide there. */
+static void leave_out(struct matcher *matcher, const struct group *group,
+		      bool lost, const char *reason)
 {
-	return sample && sample->nr_trials;
+	const struct point *point = group->point;
+
+	array_push(matcher->comparison->unmatched,
+		   matcher->comparison->nr_unmatched,
+		   (struct unmatched){
+			   .benchmark = point->results->benchmark,
+			   .workload = point->workload,
+			   .params = fields__without(&point->params, NULL),
+			   .name = name_of(matcher, group->side),
+			   .reason = reason,
+			   .lost = lost });
 }
 
-static char *why_absent(const struct matcher *matcher,
-			const struct point *point, const struct series *series)
+static void leave_out_some(struct matcher *matcher, const struct group *group,
+			   size_t nr, bool lost, const char *reason)
 {
-	const struct dataset *set = matcher->plan->set;
-	const struct sample *sample = dataset__sample(set, point, series);
+	struct comparison *comparison = matcher->comparison;
 
-	if (sample)
-		return xasprintf("%s: %s", series->name, sample->problem);
+	leave_out(matcher, group, lost,
+		  intern_format("%s, %zu of %zu records: %s",
+				name_of(matcher, group->side), nr,
+				group->nr_problems + group->nr_trials, reason));
+	comparison->unmatched[comparison->nr_unmatched - 1].partial = true;
+}
+
+static bool has_figures(const struct group *group)
+{
+	return group && group->nr_trials;
+}
+
+static const char *why_absent(const struct matcher *matcher,
+			      const struct point *point,
+			      const struct side *side)
+{
+	const struct group *group = dataset__group(matcher->set, point, side);
+	const char *name = name_of(matcher, side);
+
+	if (group)
+		return intern_format("%s: %s", name, group->problem);
 	for (const struct point *other = point->sibling; other != point;
 	     other = other->sibling)
-		if (dataset__sample(set, other, series))
-			return xasprintf("%s has workload %" PRId64
-					 ", not %" PRId64,
-					 series->name, other->workload,
-					 point->workload);
-	return xasprintf("missing from %s", series->name);
+		if (dataset__group(matcher->set, other, side))
+			return intern_format("%s has workload %" PRId64
+					     ", not %" PRId64,
+					     name, other->workload,
+					     point->workload);
+	return intern_format("missing from %s", name);
 }
 
 /* Figures in different units cannot be pooled, nor some quietly dropped. */
-static bool mixes_units(const struct sample *sample,
-			const struct measure *measure)
+static bool mixes_units(const struct source *source)
 {
-	for (size_t i = 0; i < sample->nr_trials; i++) {
-		const struct trial *trial = &sample->trials[i];
-
-		for (size_t j = 0; j < trial->nr_figures; j++)
-			if (trial->figures[j].measure != measure &&
-			    !strcmp(trial->figures[j].measure->name,
-				    measure->name))
+	array_for_each(trial, source->group->trials, source->group->nr_trials)
+		array_for_each(figure, trial->figures, trial->nr_figures)
+			if (figure->measure != source->measure &&
+			    figure->measure->name == source->measure->name)
 				return true;
-	}
 	return false;
 }
 
-/* NULL if they can be compared. */
-static char *objection(const struct contender *old, const struct contender *new)
+/* NULL if they can be compared. @name is the new side's. */
+static const char *objection(const struct source *old, const struct source *new,
+			     const char *name)
 {
-	const char *name = new->sample->series->name;
-
 	if (!new->measure)
-		return xasprintf("%s has no %s", name, old->measure->name);
+		return intern_format("%s has no %s", name, old->measure->name);
 	if (old->measure->unit != new->measure->unit)
-		return xasprintf("the units differ: %s, but %s in %s",
-				 old->measure->unit, new->measure->unit, name);
+		return intern_format("the units differ: %s, but %s in %s",
+				     old->measure->unit, new->measure->unit,
+				     name);
 	if (old->measure->better != new->measure->better)
-		return xasprintf("%s disagrees on which way is better", name);
-	if (mixes_units(old->sample, old->measure) ||
-	    mixes_units(new->sample, new->measure))
-		return xasprintf("%s comes in more than one unit",
-				 old->measure->name);
+		return intern_format("%s disagrees on which way is better",
+				     name);
+	if (mixes_units(old) || mixes_units(new))
+		return intern_format("%s comes in more than one unit",
+				     old->measure->name);
 	return NULL;
 }
 
-static void match_metric(struct matcher *matcher, const struct sample *old,
-			 const struct sample *new, const char *name)
+static void list_lacking(struct matcher *matcher, const struct source *source)
 {
-	struct contest contest = { .old.sample = old, .new.sample = new };
-	char *reason;
+	const struct group *group = source->group;
+	const size_t nr = group->nr_trials -
+			  group__count(group, source->measure);
 
-	contest.old.measure = sample__measure(old, name);
-	if (!contest.old.measure) {
-		if (sample__measure(new, name))
-			leave_out(matcher, old, true,
-				  xasprintf("%s has no %s", old->series->name,
-					    name));
-		return;
-	}
+	if (nr)
+		leave_out_some(matcher, group, nr, true,
+			       intern_format("no %s", source->measure->name));
+}
+
+static struct row_side row_side_of(const struct matcher *matcher,
+				   const struct group *group)
+{
+	return (struct row_side){
+		.name = name_of(matcher, group->side),
+		.benchmark = group->point->results->benchmark,
+		.params = fields__without(&group->point->params, NULL),
+	};
+}
+
+static void add_row(struct matcher *matcher, const struct row_sources *sources,
+		    size_t side)
+{
+	const struct source *old = &sources->old, *new = &sources->new;
+
+	array_push(matcher->sources, matcher->nr_sources, *sources);
+	array_push(matcher->comparison->rows, matcher->comparison->nr_rows,
+		   (struct row){ .old = row_side_of(matcher, old->group),
+				 .new = row_side_of(matcher, new->group),
+				 .side = side,
+				 .workload = old->group->point->workload,
+				 .metric = old->measure->name,
+				 .unit = old->measure->unit,
+				 .better = old->measure->better });
+	list_lacking(matcher, old);
+	list_lacking(matcher, new);
+}
+
+/* False if neither group has the metric. */
+static bool match_metric(struct matcher *matcher, const struct group *old,
+			 const struct group *new, size_t side, const char *name)
+{
+	struct row_sources sources = {
+		.old = { .group = old, .measure = group__measure(old, name) },
+		.new = { .group = new, .measure = group__measure(new, name) },
+	};
+	const char *reason;
+
+	if (!sources.old.measure && !sources.new.measure)
+		return false;
 	/* Two different benchmarks meet headline to headline. */
-	contest.new.measure = sample__measure(
-		new, old->point->benchmark == new->point->benchmark ?
-			     contest.old.measure->name :
-			     name);
-	reason = objection(&contest.old, &contest.new);
+	if (sources.old.measure && old->point->results == new->point->results)
+		sources.new.measure = group__measure(new,
+						     sources.old.measure->name);
+	reason = sources.old.measure ?
+			 objection(&sources.old, &sources.new,
+				   name_of(matcher, new->side)) :
+			 intern_format("%s has no %s",
+				       name_of(matcher, old->side), name);
 	if (reason)
 		leave_out(matcher, old, true, reason);
 	else
-		array_push(matcher->contests, matcher->nr_contests, contest);
+		add_row(matcher, &sources, side);
+	return true;
 }
 
 /* Two commands of one record each are paired whatever their params. */
-static bool are_lone_partners(const struct comparison_plan *plan,
-			      const struct series *side)
+static bool are_lone_partners(const struct matcher *matcher,
+			      const struct side *side)
 {
+	const struct side *baseline = matcher->sides[0];
 	const struct point *old, *new;
 
-	if (!plan->interleaved || plan->sides[0]->nr_samples != 1 ||
-	    side->nr_samples != 1 || !has_figures(side->samples[0]) ||
-	    !has_figures(plan->sides[0]->samples[0]))
+	if (!matcher->comparison->interleaved || baseline->nr_groups != 1 ||
+	    side->nr_groups != 1 || !has_figures(side->groups[0]) ||
+	    !has_figures(baseline->groups[0]))
 		return false;
-	old = plan->sides[0]->samples[0]->point;
-	new = side->samples[0]->point;
-	return old->benchmark != new->benchmark ||
-	       old->workload == new->workload;
+	old = baseline->groups[0]->point;
+	new = side->groups[0]->point;
+	return old->results != new->results || old->workload == new->workload;
 }
 
-static void match_sample(struct matcher *matcher, const struct sample *old,
-			 const struct series *side)
+/* As when a copy of the old file was appended to: the old outvote the new. */
+static bool starts_with_copy(const struct group *new, const struct group *old)
 {
-	const struct sample *new = are_lone_partners(matcher->plan, side) ?
-					   side->samples[0] :
-					   dataset__sample(matcher->plan->set,
-							   old->point, side);
-	json_t *name;
-	size_t i;
+	if (new->nr_trials <= old->nr_trials)
+		return false;
+	for (size_t i = 0; i < old->nr_trials; i++) {
+		const struct trial_summary *a = &old->trials[i];
+		const struct trial_summary *b = &new->trials[i];
+
+		if (!a->time || a->time != b->time || !a->invocation ||
+		    a->invocation != b->invocation ||
+		    a->pair_side != b->pair_side ||
+		    a->figures[0].value != b->figures[0].value)
+			return false;
+	}
+	return true;
+}
+
+static void match_group(struct matcher *matcher, const struct group *old,
+			size_t place)
+{
+	const struct side *side = matcher->sides[place];
+	const struct group *new = are_lone_partners(matcher, side) ?
+					  side->groups[0] :
+					  dataset__group(matcher->set,
+							 old->point, side);
+	bool any = false;
 
 	if (!has_figures(new)) {
 		leave_out(matcher, old, true,
 			  why_absent(matcher, old->point, side));
 		return;
 	}
-	json_array_foreach(matcher->metrics, i, name)
-		match_metric(matcher, old, new, json_string_value(name));
+	if (starts_with_copy(new, old))
+		leave_out_some(matcher, new, old->nr_trials, true,
+			       "copies of the baseline's");
+	array_for_each(name, matcher->metrics.items, matcher->metrics.nr)
+		any |= match_metric(matcher, old, new, place, *name);
+	if (!any)
+		leave_out(matcher, old, false, "it has no chosen metric");
 }
 
 static void match_all(struct matcher *matcher)
 {
-	const struct comparison_plan *plan = matcher->plan;
-	const struct series *baseline = plan->sides[0];
+	const struct side *baseline = matcher->sides[0];
 
-	for (size_t i = 0; i < baseline->nr_samples; i++) {
-		const struct sample *old = baseline->samples[i];
+	for (size_t i = 0; i < baseline->nr_groups; i++) {
+		const struct group *old = baseline->groups[i];
 
 		if (!has_figures(old))
-			leave_out(matcher, old, false,
+			leave_out(matcher, old, old->nr_blank,
 				  why_absent(matcher, old->point, baseline));
-		for (size_t j = 1; j < plan->nr_sides && has_figures(old); j++)
-			match_sample(matcher, old, plan->sides[j]);
+		for (size_t j = 1; j < matcher->nr_sides && has_figures(old);
+		     j++)
+			match_group(matcher, old, j);
 	}
-	for (size_t j = 1; j < plan->nr_sides; j++) {
-		const struct series *side = plan->sides[j];
+	for (size_t j = 1; j < matcher->nr_sides; j++) {
+		const struct side *side = matcher->sides[j];
 
-		if (are_lone_partners(plan, side))
+		if (are_lone_partners(matcher, side))
 			continue;
-		for (size_t i = 0; i < side->nr_samples; i++) {
-			const struct point *point = side->samples[i]->point;
+		for (size_t i = 0; i < side->nr_groups; i++) {
+			const struct point *point = side->groups[i]->point;
 
-			if (!dataset__sample(plan->set, point, baseline))
-				leave_out(matcher, side->samples[i], false,
+			if (!dataset__group(matcher->set, point, baseline))
+				leave_out(matcher, side->groups[i], false,
 					  why_absent(matcher, point, baseline));
 		}
 	}
 }
 
-/* The rows of such samples rest on fewer trials than were run. */
-static void list_partial(struct matcher *matcher, const struct series *side)
+/* The rows of such groups rest on fewer trials than were run. */
+static void list_problems(struct matcher *matcher, const struct side *side)
 {
-	for (size_t i = 0; i < side->nr_samples; i++) {
-		const struct sample *sample = side->samples[i];
+	for (size_t i = 0; i < side->nr_groups; i++) {
+		const struct group *group = side->groups[i];
 
-		if (has_figures(sample) && sample->nr_problems)
-			leave_out(matcher, sample, false,
-				  xasprintf("%s, %zu of %zu records: %s",
-					    side->name, sample->nr_problems,
-					    sample->nr_problems +
-						    sample->nr_trials,
-					    sample->problem));
+		if (has_figures(group) && group->nr_problems)
+			leave_out_some(matcher, group, group->nr_problems,
+				       group->nr_blank, group->problem);
 	}
 }
 
-static json_t *percent(double logarithm)
+/*
+ * A partner without a figure has been listed, and each run of compare may end
+ * in half a pair. The baseline loses nothing by trials that ran with other
+ * sides.
+ */
+static void list_unpaired(struct matcher *matcher, const struct source *source,
+			  const struct source *partner)
 {
-	return isfinite(logarithm) ? json__figure(log_to_percent(logarithm)) :
-				     NULL;
+	const bool interleaved = matcher->comparison->interleaved;
+	const struct side *side = source->group->side;
+	const struct group *other = partner->group;
+	const size_t listed = other->nr_problems + other->nr_trials -
+			      group__count(other, partner->measure);
+
+	if (source->nr_unpaired > listed + interleaved)
+		leave_out_some(
+			matcher, source->group, source->nr_unpaired,
+			(interleaved || side != matcher->sides[0]) &&
+				source->nr_unpaired >
+					listed + MAX(side->comparisons.nr, 1),
+			"not in a whole pair");
 }
 
-static json_t *row_new(const struct contest *contest, size_t side)
+static struct comparison *compare_sides(struct matcher *matcher,
+					const struct question *question,
+					bool interleaved)
 {
-	static const char *const directions[] = { "lower", NULL, "higher" };
-	const struct contender *old = &contest->old, *new = &contest->new;
-	const struct point *point = old->sample->point;
-	const struct family *other = new->sample->point->benchmark;
-	json_t *row = json_pack("{s:s, s:I, s:O, s:O, s:s, s:s, s:s?}",
-				"benchmark", point->benchmark->name, "workload",
-				(json_int_t)point->workload, "params",
-				point->params, "new_params",
-				new->sample->point->params, "metric",
-				old->measure->name, "unit", old->measure->unit,
-				"better", directions[old->measure->better + 1]);
+	struct comparison *comparison = xcalloc(1, sizeof(*comparison));
 
-	if (other != point->benchmark)
-		json__set(row, "new_benchmark", json_string(other->name));
-	json__set(row, "side", json_integer((json_int_t)side));
-	json__set(row, "old_name", json__string(old->sample->series->name));
-	json__set(row, "new_name", json__string(new->sample->series->name));
-	json__set(row, "old", json__figure(old->median));
-	json__set(row, "new", json__figure(new->median));
-	json__set(row, "n_old", json_integer((json_int_t)old->nr));
-	json__set(row, "n_new", json_integer((json_int_t) new->nr));
-	json__set(row, "basis", json_string(basis_names[contest->basis]));
-	json__set(row, "change", percent(contest->shift.estimate));
-	json__set(row, "low", percent(contest->shift.low));
-	json__set(row, "high", percent(contest->shift.high));
-	json__set(row, "p", json__figure(contest->shift.p));
-	json__set(row, "verdict", json_string(contest->verdict));
-	json__set(row, "provisional",
-		  json_boolean(contest->basis == BASIS_TRIALS));
-	json__set(row, "too_few", json_boolean(contest->too_few));
-	json__set(row, "needed",
-		  contest->needed ? json_integer((json_int_t)contest->needed) :
-				    NULL);
-	return row;
-}
-
-static size_t side_of(const struct comparison_plan *plan,
-		      const struct contest *contest)
-{
-	size_t side = 1;
-
-	while (plan->sides[side] != contest->new.sample->series)
-		side++;
-	return side;
-}
-
-json_t *comparison__new(const struct comparison_plan *plan)
-{
-	struct matcher matcher = { .plan = plan,
-				   .metrics = metrics__split(plan->metrics),
-				   .unmatched = json_array() };
-	json_t *comparison = record__new("comparison");
-	json_t *sides = json_array(), *rows = json_array();
-	size_t nr_paired = 0;
-
-	match_all(&matcher);
-	contests__judge(matcher.contests, matcher.nr_contests,
-			plan->interleaved, plan->threshold);
-	for (size_t i = 0; i < matcher.nr_contests; i++) {
-		const struct contest *contest = &matcher.contests[i];
-
-		nr_paired += contest->basis == BASIS_PAIRS;
-		json_array_append_new(rows,
-				      row_new(contest, side_of(plan, contest)));
+	comparison->interleaved = interleaved;
+	comparison->threshold = question->threshold >= 0 ?
+					round_figure(question->threshold) :
+					DEFAULT_THRESHOLD;
+	matcher->comparison = comparison;
+	matcher->metrics = metrics__split(question->metrics);
+	match_all(matcher);
+	comparison__judge(comparison, matcher->sources);
+	array_for_each(row, matcher->sources, matcher->nr_sources) {
+		/* The rows of one group follow each other. */
+		if (row > matcher->sources &&
+		    row[-1].new.group == row->new.group)
+			continue;
+		list_unpaired(matcher, &row->old, &row->new);
+		list_unpaired(matcher, &row->new, &row->old);
 	}
-	for (size_t i = 0; i < plan->nr_sides; i++) {
-		list_partial(&matcher, plan->sides[i]);
-		json_array_append_new(sides, series__describe(plan->sides[i]));
-	}
+	for (size_t i = 0; i < matcher->nr_sides; i++) {
+		struct side_summary summary = side__summary(matcher->sides[i]);
 
-	json__set(comparison, "interleaved",
-		  json_boolean(
-			  plan->interleaved ||
-			  (nr_paired && nr_paired == matcher.nr_contests)));
-	json__set(comparison, "threshold", json__figure(plan->threshold));
-	json__set(comparison, "sides", sides);
-	json__set(comparison, "rows", rows);
-	json__set(comparison, "unmatched", matcher.unmatched);
-	json_decref(matcher.metrics);
-	free(matcher.contests);
+		summary.name = name_of(matcher, matcher->sides[i]);
+		array_push(comparison->sides, comparison->nr_sides, summary);
+		list_problems(matcher, matcher->sides[i]);
+	}
+	if (comparison->nr_rows &&
+	    comparison__count(comparison).bases[BASIS_PAIRS] ==
+		    comparison->nr_rows)
+		comparison->interleaved = true;
+	free(matcher->metrics.items);
+	free(matcher->sources);
+	return comparison;
+}
+
+/* Whether they are different sides of one run of compare, and nothing else. */
+static bool are_one_comparison(const struct sides *sides)
+{
+	const struct side *first = sides->items[0];
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		const struct side *side = sides->items[i];
+
+		if (side->nr_paired != side->nr_records ||
+		    side->comparisons.nr != 1 ||
+		    side->comparisons.items[0] != first->comparisons.items[0] ||
+		    (i && side->pair.side == first->pair.side))
+			return false;
+	}
+	return true;
+}
+
+struct comparison *dataset__compare(const struct dataset *set,
+				    const struct question *question)
+{
+	struct matcher matcher = { .set = set,
+				   .sides = set->sides.items,
+				   .nr_sides = set->sides.nr };
+
+	return compare_sides(&matcher, question,
+			     set->sides.rule == SIDES_BY_PAIR ||
+				     are_one_comparison(&set->sides));
+}
+
+struct comparison *dataset__compare_again(const struct dataset *set,
+					  const char *invocation,
+					  const struct question *question)
+{
+	struct side *sides[SIDES_MAX], empty[2] = { 0 };
+	struct matcher matcher = { .set = set, .sides = sides };
+	struct question asked = *question;
+	struct comparison *comparison;
+	size_t nr = SIDES_MAX;
+	const struct side *last;
+
+	while (!(last = sides__of_comparison(&set->sides, invocation, nr - 1)))
+		nr--;
+	nr = MAX(nr, 2);
+	/* A side with no record selected is left out, while two remain. */
+	for (size_t i = 0; i < nr; i++) {
+		struct side *side = sides__of_comparison(&set->sides,
+							 invocation, i);
+
+		if (!side && matcher.nr_sides + nr - i <= 2) {
+			side = &empty[matcher.nr_sides];
+			side->plain_name = intern(side_name(i, i + 1).text);
+		}
+		if (side)
+			sides[matcher.nr_sides++] = side;
+	}
+	if (!asked.metrics)
+		asked.metrics = last->pair.metrics;
+	if (asked.threshold < 0)
+		asked.threshold = last->pair.threshold;
+	comparison = compare_sides(&matcher, &asked, true);
+	comparison->invocation = invocation;
 	return comparison;
 }

@@ -1,54 +1,47 @@
+/* Splits the list of --metric, and checks it against the records. */
 #include "analysis/metrics.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/params.h"
+#include "analysis/query.h"
 
 #define NAMES_SHOWN 50
 
-json_t *metrics__split(const char *list)
+struct names metrics__split(const char *list)
 {
 	char *copy = xstrdup(list ?: ""), *rest = copy, *name;
-	json_t *names = json_array();
+	struct names names = { 0 };
 
-	while (list && (name = strsep(&rest, ",")))
-		json_array_append_new(names, json__string(text__trim(name)));
-	if (!list)
-		json_array_append_new(names, json_null());
+	while ((name = strsep(&rest, ",")))
+		array_push(names.items, names.nr,
+			   list ? intern(text__trim(name)) : NULL);
 	free(copy);
 	return names;
 }
 
-static bool has_metric(const struct dataset *set, const char *name)
+static int check_name(const struct dataset *set, const char *name)
 {
-	for (size_t i = 0; i < set->nr_series; i++)
-		for (size_t j = 0; j < set->series[i]->nr_samples; j++)
-			if (sample__measure(set->series[i]->samples[j], name))
-				return true;
-	return false;
+	char *known = NULL;
+
+	for (size_t i = 0; i < set->nr_results; i++)
+		if (results__measure(set->results[i], name))
+			return 0;
+	for (size_t i = 0; i < MIN(set->nr_measures, NAMES_SHOWN); i++)
+		text__append(&known, "%s%s", i ? ", " : "",
+			     set->measures[i]->name);
+	complain(0, "no record has the metric '%s'; they have %s", name, known);
+	free(known);
+	return -1;
 }
 
 int metrics__check(const struct dataset *set, const char *list)
 {
-	json_t *names = metrics__split(list), *name;
-	char *known = NULL;
-	int error;
-	size_t i;
+	struct names names = metrics__split(list);
+	int error = 0;
 
-	json_array_foreach(names, i, name) {
-		if (!list || !set->nr_measures ||
-		    has_metric(set, json_string_value(name)))
-			continue;
-		for (size_t j = 0; j < MIN(set->nr_measures, NAMES_SHOWN); j++)
-			text__append(&known, "%s%s", j ? ", " : "",
-				     set->measures[j]->name);
-		complain(0, "no record has the metric '%s'; they have %s",
-			 json_string_value(name), known);
-		break;
-	}
-	error = known ? -1 : 0;
-	json_decref(names);
-	free(known);
+	for (size_t i = 0; i < names.nr && set->nr_measures && !error; i++)
+		error = check_name(set, names.items[i]);
+	free(names.items);
 	return error;
 }

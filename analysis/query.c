@@ -1,39 +1,45 @@
-/* Questions about the parts of a dataset. */
+/* Walks, measures and medians of the groups of a dataset. */
+#include "analysis/query.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "analysis/dataset.h"
-#include "record/params.h"
-
-const struct sample *family__next(const struct family *benchmark,
-				  const struct sample *sample)
+const struct group *results__next(const struct results *results,
+				  const struct group *group)
 {
-	const size_t next_point = sample ? sample->point->place + 1 : 0;
+	const size_t next_point = group ? group->point->place + 1 : 0;
 
-	if (sample && sample->place + 1 < sample->point->nr_samples)
-		return sample->point->samples[sample->place + 1];
-	return next_point < benchmark->nr_points ?
-		       benchmark->points[next_point]->samples[0] :
+	if (group && group->place + 1 < group->point->nr_groups)
+		return group->point->groups[group->place + 1];
+	return next_point < results->nr_points ?
+		       results->points[next_point]->groups[0] :
 		       NULL;
 }
 
-json_t *family__varying(const struct family *benchmark)
+struct fields results__varying(const struct results *results)
 {
-	json_t *keys = json_object();
+	struct fields names = { 0 };
 
-	for (size_t i = 1; i < benchmark->nr_points; i++)
-		params__add_differing(keys, benchmark->points[0]->params,
-				      benchmark->points[i]->params);
-	return keys;
+	for (size_t i = 1; i < results->nr_points; i++)
+		fields__add_differing(&names, &results->points[0]->params,
+				      &results->points[i]->params);
+	return names;
 }
 
-bool family__has_workloads(const struct family *benchmark)
+bool results__has_sides(const struct results *results)
 {
-	for (size_t i = 1; i < benchmark->nr_points; i++)
-		if (benchmark->points[i]->workload !=
-		    benchmark->points[0]->workload)
+	results__for_each_group(group, results)
+		if (group->side != results->points[0]->groups[0]->side)
+			return true;
+	return false;
+}
+
+bool results__has_workloads(const struct results *results)
+{
+	for (size_t i = 1; i < results->nr_points; i++)
+		if (results->points[i]->workload !=
+		    results->points[0]->workload)
 			return true;
 	return false;
 }
@@ -49,37 +55,53 @@ static bool is_called(const struct measure *measure, const char *name,
 		!strcasecmp(measure->name + stem + 1, name));
 }
 
-const struct measure *sample__measure(const struct sample *sample,
-				      const char *name)
+const struct measure *group__measure(const struct group *group,
+				     const char *name)
 {
-	for (size_t i = 0; i < sample->nr_trials; i++) {
-		const struct figure *figures = sample->trials[i].figures;
+	const struct measure *found = NULL;
 
-		for (size_t j = 0; j < sample->trials[i].nr_figures; j++)
-			if (!name || is_called(figures[j].measure, name,
-					       figures[0].measure))
-				return figures[j].measure;
+	for (size_t i = 0; i < group->nr_trials && !found; i++) {
+		const struct trial_summary *trial = &group->trials[i];
+
+		array_for_each(figure, trial->figures, trial->nr_figures) {
+			if (!name || !strcmp(figure->measure->name, name))
+				return figure->measure;
+			if (!found && is_called(figure->measure, name,
+						trial->figures[0].measure))
+				found = figure->measure;
+		}
+	}
+	return found;
+}
+
+const struct measure *results__measure(const struct results *results,
+				       const char *name)
+{
+	results__for_each_group(group, results) {
+		const struct measure *measure = group__measure(group, name);
+
+		if (measure)
+			return measure;
 	}
 	return NULL;
 }
 
-const struct measure *family__measure(const struct family *benchmark,
-				      const char *name)
+double trial_summary__value(const struct trial_summary *trial,
+			    const struct measure *measure)
 {
-	const struct measure *measure = NULL;
-	const struct sample *sample = NULL;
-
-	while (!measure && (sample = family__next(benchmark, sample)))
-		measure = sample__measure(sample, name);
-	return measure;
+	array_for_each(figure, trial->figures, trial->nr_figures)
+		if (figure->measure == measure)
+			return figure->value;
+	return NAN;
 }
 
-double trial__value(const struct trial *trial, const struct measure *measure)
+size_t group__count(const struct group *group, const struct measure *measure)
 {
-	for (size_t i = 0; i < trial->nr_figures; i++)
-		if (trial->figures[i].measure == measure)
-			return trial->figures[i].value;
-	return NAN;
+	size_t nr = 0;
+
+	array_for_each(trial, group->trials, group->nr_trials)
+		nr += !isnan(trial_summary__value(trial, measure));
+	return nr;
 }
 
 /* How many values at each end lie outside the sign test's 95% interval. */
@@ -96,14 +118,15 @@ static size_t outside_interval(size_t nr)
 	return k ? k - 1 : 0;
 }
 
-struct summary sample__summary(const struct sample *sample,
-			       const struct measure *measure)
+struct summary group__summary(const struct group *group,
+			      const struct measure *measure)
 {
-	double *values = xcalloc(sample->nr_trials, sizeof(*values));
+	double *values = xcalloc(group->nr_trials, sizeof(*values));
 	struct summary summary = { NAN, NAN, NAN, 0 };
 
-	for (size_t i = 0; i < sample->nr_trials; i++) {
-		values[summary.nr] = trial__value(&sample->trials[i], measure);
+	for (size_t i = 0; i < group->nr_trials; i++) {
+		values[summary.nr] = trial_summary__value(&group->trials[i],
+							  measure);
 		summary.nr += !isnan(values[summary.nr]);
 	}
 	if (summary.nr) {
@@ -113,57 +136,10 @@ struct summary sample__summary(const struct sample *sample,
 		summary.low = values[outside];
 		summary.high = values[summary.nr - 1 - outside];
 	}
-	if (sample->nr_trials == 1 &&
-	    measure == sample__measure(sample, NULL)) {
-		summary.low = sample->trials[0].least_run;
-		summary.high = sample->trials[0].greatest_run;
+	if (group->nr_trials == 1 && measure == group__measure(group, NULL)) {
+		summary.low = group->trials[0].least_run;
+		summary.high = group->trials[0].greatest_run;
 	}
 	free(values);
 	return summary;
-}
-
-/* What may follow a time: a fraction of a second, then a zone. */
-static bool parse_zone(const char *text, long *offset)
-{
-	struct tm zone = { 0 };
-
-	if (*text == '.')
-		text += 1 + strspn(text + 1, "0123456789");
-	if (*text)
-		text = strptime(text, "%z", &zone);
-	*offset = zone.tm_gmtoff;
-	return text && !*text;
-}
-
-bool parse_time(const char *text, int64_t *seconds)
-{
-	static const char *const forms[] = { "%Y-%m-%dT%H:%M:%S",
-					     "%Y-%m-%d %H:%M:%S",
-					     "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M",
-					     "%Y-%m-%d" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
-		struct tm utc = { 0 };
-		const char *rest = strptime(text, forms[i], &utc);
-		const int day = utc.tm_mday;
-		long offset;
-
-		if (!rest || !parse_zone(rest, &offset))
-			continue;
-		*seconds = timegm(&utc) - offset;
-		/* timegm() turns 30 February into a day in March. */
-		return *seconds >= 0 && utc.tm_mday == day;
-	}
-	return false;
-}
-
-struct phrase format_date(int64_t seconds)
-{
-	const time_t time = seconds;
-	struct phrase date = { "-" };
-	struct tm utc;
-
-	if (seconds && gmtime_r(&time, &utc))
-		strftime(date.text, sizeof(date.text), "%Y-%m-%d", &utc);
-	return date;
 }

@@ -8,8 +8,8 @@
 const struct group *results__next(const struct results *results,
 				  const struct group *group);
 
-#define results__for_each_group(group_, results)        \
-	for (const struct group *group_ = NULL;         \
+#define results__for_each_group(group_, results) \
+	for (const struct group *group_ = NULL;  \
 	     ((group_) = results__next(results, group_));)
 
 /* The params that differ between the points. Free it with fields__exit(). */
@@ -29,6 +29,8 @@ const struct measure *group__measure(const struct group *group,
 /* NAN if it has none. */
 double trial_summary__value(const struct trial_summary *trial,
 			    const struct measure *measure);
+/* How many of its trials have it. */
+size_t group__count(const struct group *group, const struct measure *measure);
 
 #define SUMMARY_INTERVAL_TRIALS 6
 

@@ -1,81 +1,305 @@
-#include "analysis/series.h"
+/* The rules that put a record on a side, and the summary of a side. */
+#include "analysis/sides.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "record/params.h"
+#include "util/stats.h"
 
 #define FACT_VALUES_SHOWN 3
 
-/* Adds a fact's value to those seen, which are the keys of an object. */
-static void note_fact(json_t *seen, const char *key, const json_t *value)
-{
-	char *text = json__plain(value);
+/* One index serves everything, so a key starts with what it leads to. */
+enum key_kind {
+	KEY_NAMED_SIDE,
+	KEY_COMPARED_SIDE,
+	KEY_FIRST_OF_NAME,
+	KEY_FIRST_OF_COMPARISON,
+	KEY_MACHINE,
+	KEY_LISTED,
+};
 
-	if (!json_object_get(seen, key))
-		json__set(seen, key, json_object());
-	if (*text)
-		json__set(json_object_get(seen, key), text, NULL);
+static void **place_of(struct sides *sides, enum key_kind kind,
+		       const void *thing, uintptr_t other)
+{
+	const uintptr_t key[] = { kind, (uintptr_t)thing, other };
+
+	return map__place(&sides->index, key, sizeof(key));
+}
+
+/* Whether @item is new to @list, in which the caller then puts it. */
+static bool is_new(struct sides *sides, void *list, const void *item)
+{
+	void **place = place_of(sides, KEY_LISTED, item, (uintptr_t)list);
+	const bool known = *place;
+
+	*place = list;
+	return !known;
+}
+
+static void add_once(struct sides *sides, struct names *names, const char *name)
+{
+	if (name && is_new(sides, names, name))
+		array_push(names->items, names->nr, name);
+}
+
+struct phrase side_name(size_t side, size_t nr_sides)
+{
+	if (!side)
+		return phrase("old");
+	return nr_sides > 2 ? phrase("new%zu", side) : phrase("new");
+}
+
+static struct side *new_side(struct sides *sides, const char *name)
+{
+	struct side *side = xmalloc(sizeof(*side));
+
+	*side = (struct side){ .name = name,
+			       .plain_name = name,
+			       .place = sides->nr };
+	array_push(sides->items, sides->nr, side);
+	return side;
+}
+
+static void show_number(struct side *side)
+{
+	if (side->number)
+		side->name = intern_format("%s #%zu", side->plain_name,
+					   side->number);
+}
+
+static void tell_apart(struct sides *sides, struct side *side)
+{
+	void **first = place_of(sides, KEY_FIRST_OF_NAME, side->plain_name, 0);
+
+	if (*first) {
+		show_number(*first);
+		show_number(side);
+	} else {
+		*first = side;
+	}
+}
+
+static struct side *named_side(struct sides *sides, const char *name)
+{
+	void **place = place_of(sides, KEY_NAMED_SIDE, name, 0);
+
+	if (!*place) {
+		*place = new_side(sides, name);
+		tell_apart(sides, *place);
+	}
+	return *place;
+}
+
+/* Runs of compare reuse the names old and new for whatever they compare. */
+static struct side *compared_side(struct sides *sides,
+				  const struct record *record,
+				  const char *invocation)
+{
+	const size_t place = record->pair.side;
+	void **known = place_of(sides, KEY_COMPARED_SIDE, invocation, place);
+	const char *name = record->pair.name ?: record->label;
+	struct side *side, *first;
+	void **first_place;
+
+	if (*known)
+		return *known;
+	side = new_side(sides,
+			name ?: intern(side_name(place, place + 1).text));
+	first_place = place_of(sides, KEY_FIRST_OF_COMPARISON, invocation, 0);
+	first = *first_place;
+	side->number = first ? first->number : sides->comparisons.nr;
+	tell_apart(sides, side);
+	*known = *first_place = side;
+	return side;
+}
+
+struct side *sides__of_comparison(const struct sides *sides,
+				  const char *invocation, size_t place)
+{
+	const uintptr_t key[] = { KEY_COMPARED_SIDE, (uintptr_t)invocation,
+				  place };
+
+	return map__get(&sides->index, key, sizeof(key));
+}
+
+bool sides__add(struct sides *sides, const char *name)
+{
+	const size_t nr = sides->nr;
+
+	return *name && named_side(sides, intern(name))->place == nr;
+}
+
+void sides__start_file(struct sides *sides, const char *path)
+{
+	sides->file = intern(strcmp(path, "-") ? path : "standard input");
+	if (sides->rule == SIDES_BY_FILE)
+		new_side(sides, sides->file);
+}
+
+/* @comparison is the record's invocation, if it came from compare. */
+static struct side *apply_rule(struct sides *sides, const struct record *record,
+			       const char *comparison)
+{
+	const char *label = record->label;
+	struct side *side;
+
+	switch (sides->rule) {
+	case SIDES_BY_FILE:
+		return sides->items[sides->nr - 1];
+	case SIDES_BY_LABEL:
+		return *place_of(sides, KEY_NAMED_SIDE, label, 0);
+	case SIDES_BY_PAIR:
+		return sides->items[record->pair.side];
+	case SIDES_OVER_TIME:
+		return named_side(sides, record->pair.name ?:
+						 label	   ?:
+							     intern(""));
+	case SIDES_BY_ORIGIN:
+		break;
+	}
+	if (comparison)
+		return compared_side(sides, record, comparison);
+	side = named_side(sides, label ?: sides->file ?: intern(""));
+	add_once(sides, &side->files, sides->file);
+	return side;
+}
+
+static void note_machine(struct sides *sides, struct side *side,
+			 const struct fields *facts)
+{
+	struct field boot = { .name = intern(
+				      machine_fact_names[MACHINE_BOOT]) };
+	struct fields machine = fields__without(
+		facts, &(struct fields){ .items = &boot, .nr = 1 });
+	void **known = place_of(sides, KEY_MACHINE, fields__identity(&machine),
+				0);
+
+	if (*known) {
+		fields__exit(&machine);
+	} else {
+		struct fields *kept = xmalloc(sizeof(*kept));
+
+		*kept = machine;
+		*known = kept;
+		array_push(sides->machines, sides->nr_machines, kept);
+	}
+	if (is_new(sides, &side->machines, *known))
+		array_push(side->machines, side->nr_machines, *known);
+}
+
+struct side *sides__choose(struct sides *sides, const struct record *record)
+{
+	const char *comparison = record__is_paired(record) ?
+					 record->invocation ?: intern("") :
+					 NULL;
+	struct side *side;
+
+	add_once(sides, &sides->labels, record->label);
+	add_once(sides, &sides->comparisons, comparison);
+	side = apply_rule(sides, record, comparison);
+	if (!side)
+		return NULL;
+	if (!side->nr_records++)
+		side->pair = record->pair;
+	side->nr_paired += record__is_paired(record);
+	add_once(sides, &side->labels, record->label);
+	add_once(sides, &side->comparisons, comparison);
+	if (record->machine.nr)
+		note_machine(sides, side, &record->machine);
+	if (record->status == TRIAL_OK && !isnan(record->detail.steal))
+		array_push(side->steals.items, side->steals.nr,
+			   record->detail.steal);
+	array_for_each(entry, record->warnings.items, record->warnings.nr)
+		warnings__add(&side->warnings, entry->code, entry->text);
+	return side;
+}
+
+void sides__exit(struct sides *sides)
+{
+	for (size_t i = 0; i < sides->nr; i++) {
+		struct side *side = sides->items[i];
+
+		free(side->groups);
+		free(side->files.items);
+		free(side->labels.items);
+		free(side->comparisons.items);
+		free(side->machines);
+		free(side->steals.items);
+		free(side->warnings.items);
+		free(side);
+	}
+	for (size_t i = 0; i < sides->nr_machines; i++) {
+		fields__exit(sides->machines[i]);
+		free(sides->machines[i]);
+	}
+	free(sides->items);
+	free(sides->labels.items);
+	free(sides->comparisons.items);
+	free(sides->machines);
+	map__exit(&sides->index);
+	*sides = (struct sides){ 0 };
+}
+
+/* Adds a fact's value to those seen, which @index lists under its name. */
+static void note_fact(struct fields *machine, struct map *index,
+		      const struct field *fact)
+{
+	char *text = value__plain(fact->value);
+	const char *key[] = { fact->name, intern(text) };
+	void **values = map__place(index, key, sizeof(key[0]));
+	void **seen = map__place(index, key, sizeof(key));
+	struct names *names;
+
+	if (!*values) {
+		*values = xcalloc(1, sizeof(*names));
+		fields__add(machine, fact->name, value__of_text(NULL));
+	}
+	names = *values;
+	if (*text && !*seen)
+		array_push(names->items, names->nr, key[1]);
+	*seen = names;
 	free(text);
 }
 
-static json_t *join_values(json_t *values)
+static struct value join_values(const struct names *values)
 {
-	const size_t nr = json_object_size(values);
+	struct value joined;
 	char *text = NULL;
-	json_t *unused, *joined;
-	const char *value;
-	size_t shown = 0;
 
-	json_object_foreach(values, value, unused)
-		if (shown++ < FACT_VALUES_SHOWN)
-			text__append(&text, "%s%s", text ? " / " : "", value);
-	if (nr > FACT_VALUES_SHOWN)
-		text__append(&text, " and %zu more", nr - FACT_VALUES_SHOWN);
-	joined = json_string(text);
+	for (size_t i = 0; i < MIN(values->nr, FACT_VALUES_SHOWN); i++)
+		text__append(&text, "%s%s", i ? " / " : "", values->items[i]);
+	if (values->nr > FACT_VALUES_SHOWN)
+		text__append(&text, " and %zu more",
+			     values->nr - FACT_VALUES_SHOWN);
+	joined = value__of_text(text);
 	free(text);
 	return joined;
 }
 
-static double median_steal(const struct series *series)
+struct side_summary side__summary(const struct side *side)
 {
-	double *values = NULL, result = NAN;
-	size_t nr = 0;
+	struct side_summary summary = { .name = side->name,
+					.nr_records = side->nr_records,
+					.steal = NAN };
+	struct map index = { 0 };
 
-	for (size_t i = 0; i < series->nr_samples; i++) {
-		const struct sample *sample = series->samples[i];
+	for (size_t i = 0; i < side->nr_machines; i++)
+		fields__for_each(fact, side->machines[i])
+			note_fact(&summary.machine, &index, fact);
+	fields__for_each(fact, &summary.machine) {
+		struct names *values = map__get(&index, &fact->name,
+						sizeof(fact->name));
 
-		for (size_t j = 0; j < sample->nr_trials; j++)
-			if (!isnan(sample->trials[j].steal))
-				array_push(values, nr, sample->trials[j].steal);
+		fact->value = join_values(values);
+		free(values->items);
+		free(values);
 	}
-	if (nr)
-		result = median(values, nr);
-	free(values);
-	return result;
-}
-
-json_t *series__describe(const struct series *series)
-{
-	json_t *seen = json_object(), *machine = json_object();
-	json_t *warnings = json_array(), *value;
-	const char *key;
-
-	for (size_t i = 0; i < series->nr_machines; i++)
-		json_object_foreach((json_t *)series->machines[i], key, value)
-			note_fact(seen, key, value);
-	json_object_foreach(seen, key, value)
-		json__set(machine, key, join_values(value));
-	json_object_foreach(series->warnings, key, value)
-		json_array_append_new(
-			warnings,
-			json_pack("{s:s, s:s, s:O}", "code", key, "text",
-				  json__text(value, "text"), "count",
-				  json_object_get(value, "count")));
-	json_decref(seen);
-	return json_pack("{s:o, s:I, s:o, s:o, s:o}", "name",
-			 json__string(series->name), "records",
-			 (json_int_t)series->nr_records, "machine", machine,
-			 "steal", json__figure(median_steal(series)),
-			 "warnings", warnings);
+	map__exit(&index);
+	if (side->steals.nr)
+		summary.steal = round_figure(
+			median(side->steals.items, side->steals.nr));
+	array_for_each(entry, side->warnings.items, side->warnings.nr)
+		array_push(summary.warnings.items, summary.warnings.nr, *entry);
+	return summary;
 }

@@ -20,7 +20,7 @@ enum side_rule {
 	SIDES_BY_PAIR,
 };
 
-/* Interned texts, each once. Zero is empty. */
+/* Interned texts. Zero is empty. */
 struct names {
 	const char **items;
 	size_t nr;
@@ -29,16 +29,19 @@ struct names {
 struct side {
 	/* Under SIDES_BY_ORIGIN, a number tells comparisons apart: "old #2". */
 	const char *name;
+	const char *plain_name; /* without that number */
+	size_t number; /* of its comparison, from 1; else 0 */
 	size_t place; /* among the sides */
 	struct group **groups;
 	size_t nr_groups, nr_records;
 
-	/* What it joins. Files are not listed under SIDES_OVER_TIME. */
+	/* What it joins. Files are listed only under SIDES_BY_ORIGIN. */
 	struct names files, labels, comparisons;
 	/* Of its first record, if that came from compare. */
 	struct pair pair;
+	size_t nr_paired; /* records that came from compare */
 
-	struct fields *machines; /* each once, without its boot */
+	const struct fields **machines; /* each once, without its boot */
 	size_t nr_machines;
 	struct numbers steals;
 	struct warnings warnings;
@@ -49,10 +52,12 @@ struct sides {
 	enum side_rule rule;
 	struct side **items;
 	size_t nr;
-	struct names labels; /* of every record, also those on no side */
+	/* Of every record, also those on no side. */
+	struct names labels, comparisons;
 
 	const char *file;
-	size_t nr_files, nr_comparisons;
+	struct fields **machines;
+	size_t nr_machines;
 	struct map index;
 };
 

@@ -1,196 +1,106 @@
+/* Tests each row, corrects for the number of rows, and names the outcome. */
 #include "analysis/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/ranks.h"
+
 #define MOST_NEEDED 100000
 #define Z_95 1.96
 #define Z_POWER 0.84 /* four chances in five */
 
-double log_to_percent(double logarithm)
-{
-	return 100 * expm1(logarithm);
-}
-
-/* The trials that share a key become one observation, their median. */
-struct observation {
-	uintptr_t invocation;
-	int64_t pair, side;
-	double value;
+struct row_test {
+	/* In logarithms. NAN if a figure has none, or if no pair is whole. */
+	struct shift shift;
+	double least_p; /* that so many observations could give */
 };
 
-struct observations {
-	struct observation *items;
-	size_t nr;
-	bool all_paired, all_positive;
-};
-
-static int compare_keys(const void *left, const void *right)
-{
-	const struct observation *a = left, *b = right;
-
-	if (a->invocation != b->invocation)
-		return a->invocation < b->invocation ? -1 : 1;
-	return (a->pair > b->pair) - (a->pair < b->pair);
-}
-
-static void merge_equal_keys(struct observations *seen)
-{
-	struct observation *items = seen->items;
-	double *values = xcalloc(seen->nr, sizeof(*values));
-	size_t kept = 0;
-
-	qsort(items, seen->nr, sizeof(*items), compare_keys);
-	for (size_t start = 0, end = 0; start < seen->nr; start = end) {
-		while (end < seen->nr &&
-		       !compare_keys(&items[start], &items[end])) {
-			values[end - start] = items[end].value;
-			end++;
-		}
-		items[kept] = items[start];
-		items[kept++].value = median(values, end - start);
-	}
-	seen->nr = kept;
-	free(values);
-}
-
-static struct observations observe(const struct contender *side,
-				   enum basis basis)
-{
-	const struct sample *sample = side->sample;
-	struct observations seen = {
-		.items = xcalloc(sample->nr_trials, sizeof(*seen.items)),
-		.all_paired = true,
-		.all_positive = true,
-	};
-
-	for (size_t i = 0; i < sample->nr_trials; i++) {
-		const struct trial *trial = &sample->trials[i];
-		const double value = trial__value(trial, side->measure);
-		struct observation item = { (uintptr_t)trial->invocation,
-					    trial->pair, trial->side, value };
-
-		if (isnan(value))
-			continue;
-		seen.all_paired &= trial->pair >= 0;
-		seen.all_positive &= value > 0;
-		if (basis != BASIS_PAIRS)
-			item.pair = basis == BASIS_TRIALS ||
-						    !trial->invocation ?
-					    (int64_t)i :
-					    -1;
-		seen.items[seen.nr++] = item;
-	}
-	merge_equal_keys(&seen);
-	return seen;
-}
-
-/* Drops whatever has no partner. Returns whether nothing was dropped. */
-static bool keep_whole_pairs(struct observations *old, struct observations *new)
-{
-	const size_t most = MAX(old->nr, new->nr);
-	size_t i = 0, j = 0, kept = 0;
-
-	while (i < old->nr && j < new->nr) {
-		const int order = compare_keys(&old->items[i], &new->items[j]);
-
-		if (!order && old->items[i].side != new->items[j].side) {
-			old->items[kept] = old->items[i];
-			new->items[kept++] = new->items[j];
-		}
-		i += order <= 0;
-		j += order >= 0;
-	}
-	old->nr = new->nr = kept;
-	return kept == most;
-}
-
-static bool basis_serves(enum basis basis, struct observations *old,
-			 struct observations *new, bool interleaved,
-			 size_t nr_tests)
-{
-	if (basis == BASIS_PAIRS) {
-		const bool whole = keep_whole_pairs(old, new);
-
-		return interleaved ||
-		       (whole && old->all_paired && new->all_paired);
-	}
-	return basis == BASIS_TRIALS ||
-	       ranks__least_p_unpaired(old->nr, new->nr) * (double)nr_tests <
-		       SIGNIFICANCE;
-}
-
-/* Sets the side's median and count, and returns its logarithms. */
-static double *take_logs(struct contender *side,
-			 const struct observations *seen)
-{
-	double *values = xcalloc(seen->nr, sizeof(*values));
-
-	for (size_t i = 0; i < seen->nr; i++)
-		values[i] = seen->items[i].value;
-	side->nr = seen->nr;
-	side->median = seen->nr ? median(values, seen->nr) : NAN;
-	for (size_t i = 0; i < seen->nr; i++)
-		values[i] = log(seen->items[i].value);
-	return values;
-}
-
-static void run_test(struct contest *contest, const struct observations *old,
-		     const struct observations *new)
-{
-	double *old_logs = take_logs(&contest->old, old);
-	double *new_logs = take_logs(&contest->new, new);
-
-	contest->tested = old->nr && new->nr &&
-			  old->all_positive &&new->all_positive;
-	if (contest->tested && contest->basis == BASIS_PAIRS) {
-		for (size_t i = 0; i < old->nr; i++)
-			new_logs[i] -= old_logs[i];
-		contest->shift = ranks__paired(new_logs, new->nr);
-		contest->least_p = ranks__least_p_paired(new->nr);
-	} else if (contest->tested) {
-		contest->shift = ranks__unpaired(old_logs, old->nr, new_logs,
-						 new->nr);
-		contest->least_p = ranks__least_p_unpaired(old->nr, new->nr);
-	} else {
-		contest->shift = (struct shift){ NAN, NAN, NAN, NAN };
-		contest->least_p = 1;
-	}
-	free(old_logs);
-	free(new_logs);
-}
-
-static void test(struct contest *contest, bool interleaved, size_t nr_tests)
-{
-	bool done = false;
-
-	for (enum basis basis = BASIS_PAIRS; !done; basis++) {
-		struct observations old = observe(&contest->old, basis);
-		struct observations new = observe(&contest->new, basis);
-
-		contest->basis = basis;
-		done = basis_serves(basis, &old, &new, interleaved, nr_tests);
-		if (done)
-			run_test(contest, &old, &new);
-		free(old.items);
-		free(new.items);
-	}
-}
-
-/* What the rules of judging need to know beyond the one contest. */
+/* What the verdict on one row needs to know of the others. */
 struct rules {
 	double threshold;
 	size_t nr_tests;
 	double z; /* how many standard errors are significant among them */
 };
 
+static double log_to_percent(double logarithm)
+{
+	return 100 * expm1(logarithm);
+}
+
+static void describe_side(struct row_side *side, const struct numbers *values)
+{
+	double *copy = xcalloc(values->nr, sizeof(*copy));
+
+	for (size_t i = 0; i < values->nr; i++)
+		copy[i] = values->items[i];
+	side->nr = values->nr;
+	side->median = side->nr ? round_figure(median(copy, side->nr)) : NAN;
+	free(copy);
+}
+
+/* False if there is no value, or one without a logarithm. */
+static bool take_logs(struct numbers *values)
+{
+	array_for_each(value, values->items, values->nr) {
+		if (*value <= 0)
+			return false;
+		*value = log(*value);
+	}
+	return values->nr;
+}
+
+/*
+ * No outcome is more extreme than sides that do not overlap, so its p is the
+ * least there is, whatever a formula or its rounding says.
+ */
+static struct row_test run_test(enum basis basis, struct numbers *old,
+				struct numbers *new)
+{
+	double *a = old->items, *b = new->items;
+	struct row_test test;
+	bool apart;
+
+	if (basis == BASIS_PAIRS) {
+		for (size_t i = 0; i < new->nr; i++)
+			b[i] -= a[i];
+		test.shift = ranks__paired(b, new->nr);
+		test.least_p = ranks__least_p_paired(new->nr);
+		apart = b[0] > 0 || b[new->nr - 1] < 0;
+	} else {
+		test.shift = ranks__unpaired(a, old->nr, b, new->nr);
+		test.least_p = ranks__least_p_unpaired(old->nr, new->nr);
+		apart = b[0] > a[old->nr - 1] || b[new->nr - 1] < a[0];
+	}
+	if (apart)
+		test.least_p = fmax(test.least_p, test.shift.p);
+	return test;
+}
+
+static struct row_test test_row(const struct comparison *comparison,
+				struct row *row, struct row_sources *sources)
+{
+	struct observations seen = observe(&sources->old, &sources->new,
+					   comparison->interleaved,
+					   comparison->nr_rows);
+	struct row_test test = { { NAN, NAN, NAN, NAN, 1 }, 1 };
+
+	row->basis = seen.basis;
+	describe_side(&row->old, &seen.old);
+	describe_side(&row->new, &seen.new);
+	if (take_logs(&seen.old) && take_logs(&seen.new))
+		test = run_test(seen.basis, &seen.old, &seen.new);
+	free(seen.old.items);
+	free(seen.new.items);
+	return test;
+}
+
 /* Supposing that the estimate is right, and the interval goes as 1/sqrt(n). */
-static size_t estimate_needed(const struct contest *contest,
+static size_t estimate_needed(const struct row *row, const struct shift *shift,
 			      const struct rules *rules)
 {
-	const struct shift *shift = &contest->shift;
-	const size_t have = MIN(contest->old.nr, contest->new.nr);
-	const size_t fewest = ranks__fewest(contest->basis == BASIS_PAIRS,
+	const size_t have = MIN(row->old.nr, row->new.nr);
+	const size_t fewest = ranks__fewest(row->basis == BASIS_PAIRS,
 					    rules->nr_tests);
 	const double error = (shift->high - shift->low) / (2 * Z_95);
 	const double size = fabs(shift->estimate);
@@ -208,51 +118,76 @@ static size_t estimate_needed(const struct contest *contest,
 	return (size_t)(ceil(nr / round_to) * round_to);
 }
 
-static void decide(struct contest *contest, const struct rules *rules)
+static enum verdict decide(const struct shift *shift, enum better better,
+			   double threshold)
 {
-	const struct shift *shift = &contest->shift;
 	const double change = log_to_percent(shift->estimate);
-	const double gain = change * contest->old.measure->better;
-	/* Exactly 2% must not fall short by a rounding error. */
-	const double threshold = rules->threshold - 1e-9;
 
-	contest->too_few = contest->tested && shift->p >= SIGNIFICANCE &&
-			   contest->least_p * (double)rules->nr_tests >=
-				   SIGNIFICANCE;
-	if (shift->p < SIGNIFICANCE && fabs(change) >= threshold && change != 0)
-		contest->verdict = gain > 0 ? "better" :
-				   gain < 0 ? "worse" :
-					      "changed";
-	else if (isfinite(shift->low) &&
-		 log_to_percent(shift->low) >= -rules->threshold &&
-		 log_to_percent(shift->high) <= rules->threshold)
-		contest->verdict = "same";
-	else {
-		contest->verdict = "unsure";
-		contest->needed = contest->tested ?
-					  estimate_needed(contest, rules) :
-					  0;
+	/* Exactly 2% must not fall short by a rounding error. */
+	if (shift->p < SIGNIFICANCE && fabs(change) >= threshold - 1e-9 &&
+	    change != 0) {
+		if (better == BETTER_NEITHER)
+			return VERDICT_CHANGED;
+		return change * better > 0 ? VERDICT_BETTER : VERDICT_WORSE;
 	}
+	if (isfinite(shift->low) && log_to_percent(shift->low) >= -threshold &&
+	    log_to_percent(shift->high) <= threshold)
+		return VERDICT_SAME;
+	return VERDICT_UNSURE;
 }
 
-void contests__judge(struct contest *contests, size_t nr, bool interleaved,
-		     double threshold)
+static double shown_percent(double logarithm)
 {
-	struct rules rules = { .threshold = threshold, .z = Z_95 };
+	const double percent = log_to_percent(logarithm);
+
+	return isfinite(logarithm) && isfinite(percent) ?
+		       round_figure(percent) :
+		       NAN;
+}
+
+static void conclude(struct row *row, const struct row_test *test,
+		     const struct rules *rules)
+{
+	const struct shift *shift = &test->shift;
+	double least_p = test->least_p;
+
+	row->change = shown_percent(shift->estimate);
+	row->low = shown_percent(shift->low);
+	row->high = shown_percent(shift->high);
+	row->p = round_figure(shift->p);
+	row->verdict = decide(shift, row->better, rules->threshold);
+	/* Ties may rule out a verdict too, but not where they make it "same".
+	 */
+	if (row->verdict == VERDICT_UNSURE)
+		least_p = fmax(least_p, shift->least_p);
+	row->too_few = shift->p >= SIGNIFICANCE &&
+		       least_p * (double)rules->nr_tests >= SIGNIFICANCE;
+	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p))
+		row->needed = estimate_needed(row, shift, rules);
+}
+
+void comparison__judge(struct comparison *comparison,
+		       struct row_sources *sources)
+{
+	const size_t nr = comparison->nr_rows;
+	struct rules rules = { .threshold = comparison->threshold, .z = Z_95 };
+	struct row_test *tests = xcalloc(nr, sizeof(*tests));
 	double *p = xcalloc(nr, sizeof(*p));
 
 	for (size_t i = 0; i < nr; i++) {
-		test(&contests[i], interleaved, nr);
-		if (contests[i].tested)
-			p[rules.nr_tests++] = contests[i].shift.p;
+		tests[i] = test_row(comparison, &comparison->rows[i],
+				    &sources[i]);
+		if (!isnan(tests[i].shift.p))
+			p[rules.nr_tests++] = tests[i].shift.p;
 	}
 	ranks__holm(p, rules.nr_tests);
 	while (erfc(rules.z / M_SQRT2) * (double)rules.nr_tests > SIGNIFICANCE)
 		rules.z += 0.01;
 	for (size_t i = 0, next = 0; i < nr; i++) {
-		if (contests[i].tested)
-			contests[i].shift.p = p[next++];
-		decide(&contests[i], &rules);
+		if (!isnan(tests[i].shift.p))
+			tests[i].shift.p = p[next++];
+		conclude(&comparison->rows[i], &tests[i], &rules);
 	}
+	free(tests);
 	free(p);
 }

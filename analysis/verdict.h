@@ -1,42 +1,20 @@
-/* From two samples to a verdict: see Documentation/comparing.md. */
-#ifndef PERFKIT_RESULTS_VERDICT_H
-#define PERFKIT_RESULTS_VERDICT_H
+/* From two groups of trials to a verdict: see Documentation/comparing.md. */
+#ifndef PERFKIT_ANALYSIS_VERDICT_H
+#define PERFKIT_ANALYSIS_VERDICT_H
 
-#include "analysis/dataset.h"
-#include "analysis/ranks.h"
+#include "analysis/observations.h"
 
-/* What one observation is. */
-enum basis {
-	BASIS_PAIRS,
-	BASIS_INVOCATIONS,
-	BASIS_TRIALS, /* provisional */
+/* Where the figures of a row come from. */
+struct row_sources {
+	struct source old, new;
 };
 
-struct contender {
-	const struct sample *sample;
-	const struct measure *measure;
-	double median;
-	size_t nr; /* observations */
-};
-
-struct contest {
-	struct contender old, new;
-
-	enum basis basis;
-	/* False if a figure has no logarithm, or no pair is whole. */
-	bool tested;
-	struct shift shift; /* in logarithms */
-	double least_p;
-
-	const char *verdict;
-	bool too_few; /* ever to be significant */
-	size_t needed; /* observations that would settle "unsure"; else 0 */
-};
-
-/* Fills in all but each side's sample and measure. @threshold is a percent. */
-void contests__judge(struct contest *contests, size_t nr, bool interleaved,
-		     double threshold);
-
-double log_to_percent(double logarithm);
+/*
+ * Fills in the figures and verdict of each row, from the @sources at the same
+ * index. Where every new figure lies beyond every old one, the row is either
+ * significant or marked too_few.
+ */
+void comparison__judge(struct comparison *comparison,
+		       struct row_sources *sources);
 
 #endif

@@ -1,22 +1,28 @@
 /* perfkit report: shows saved records again. */
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "analysis/metrics.h"
+#include "builtin/builtin.h"
 #include "cli/judge.h"
-#include "analysis/archive.h"
-#include "ui/views/report.h"
-#include "ui/views/verdicts.h"
+#include "cli/overwrite.h"
+#include "record/write.h"
+#include "ui/media.h"
+#include "ui/views/views.h"
 #include "util/clock.h"
+#include "util/date.h"
 #include "util/file.h"
 
 #define SECONDS_PER_DAY 86400
+
+struct comparisons {
+	struct comparison **items;
+	size_t nr;
+};
 
 struct reporter {
 	struct judge judge;
@@ -25,8 +31,9 @@ struct reporter {
 	bool history;
 
 	int64_t earliest;
-	const char *file_name;
-	struct archive archive;
+	struct dataset figures; /* to show */
+	struct dataset pairs; /* from compare, to judge again */
+	struct comparisons saved, judged;
 	struct exporter exporter;
 	size_t nr_bench, nr_timeless, nr_other;
 };
@@ -78,39 +85,6 @@ static bool is_export(int format)
 	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN;
 }
 
-static int cannot_check(const char *path)
-{
-	complain(errno, "cannot tell whether '%s' holds records", path);
-	return STATUS_FAILED;
-}
-
-/* "report --html old.jsonl new.jsonl" must not cost anyone their records. */
-static int check_overwrite(const char *path)
-{
-	char start[256] = "";
-	struct stat status;
-	int fd;
-
-	if (stat(path, &status))
-		return errno == ENOENT || errno == ENOTDIR ? STATUS_PROCEED :
-							     cannot_check(path);
-	if (!S_ISREG(status.st_mode))
-		return STATUS_PROCEED;
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0 || read(fd, start, sizeof(start) - 1) < 0) {
-		file__close(&fd);
-		return cannot_check(path);
-	}
-	file__close(&fd);
-	if (start[strspn(start, "\xef\xbb\xbf \t\r\n")] != '{')
-		return STATUS_PROCEED;
-	complain(
-		0,
-		"--html would overwrite the records in '%s'; name the page first, as in --html page.html",
-		path);
-	return STATUS_USAGE;
-}
-
 static int check_usage(struct reporter *reporter)
 {
 	const int format = reporter->judge.format;
@@ -126,7 +100,7 @@ static int check_usage(struct reporter *reporter)
 		return fail(
 			"--history draws text, Markdown or --html, not --format %s",
 			formats[format]);
-	if (is_export(format) && reporter->judge.metrics)
+	if (is_export(format) && reporter->judge.question.metrics)
 		return fail(
 			"--metric chooses for text, Markdown or --html, not --format %s",
 			formats[format]);
@@ -163,75 +137,63 @@ static bool any_matches(const struct string_list *wanted, const char *text,
 	return !wanted->nr;
 }
 
-static bool selected(const struct reporter *reporter, const json_t *record)
+static bool selected(const struct reporter *reporter,
+		     const struct record *record)
 {
-	int64_t when;
-
 	if (reporter->since &&
-	    (!parse_time(json__text(record, "time") ?: "", &when) ||
-	     when < reporter->earliest))
+	    (!record->time_text || record->time < reporter->earliest))
 		return false;
-	return any_matches(&reporter->labels, json__text(record, "label"),
-			   label_matches) &&
-	       any_matches(&reporter->benchmarks,
-			   json__text(record, "benchmark"), benchmark_matches);
+	return any_matches(&reporter->labels, record->label, label_matches) &&
+	       any_matches(&reporter->benchmarks, record->benchmark,
+			   benchmark_matches);
 }
 
-static void export_bench(struct reporter *reporter, const json_t *record)
-{
-	const double value = json__number(record__metric(record, NULL),
-					  "value");
-
-	if (reporter->judge.format == JUDGE_FORMAT_CSV)
-		export__csv(&reporter->exporter, record, stdout);
-	else if (reporter->judge.format == JUDGE_FORMAT_GO)
-		export__go(&reporter->exporter, record, stdout);
-	else if (reporter->judge.format == FORMAT_SIMPLE &&
-		 record__has_status(record, "ok") && !isnan(value))
-		printf("%.15g\n", value);
-}
-
-static void take_bench(struct reporter *reporter, const json_t *record)
+static void take_bench(struct reporter *reporter, const struct record *record)
 {
 	const int format = reporter->judge.format;
 	/* One side alone is just figures. */
-	const bool paired = json_is_object(json_object_get(record, "pair")) &&
+	const bool paired = record__is_paired(record) &&
 			    reporter->labels.nr != 1 && !reporter->history;
 
 	reporter->nr_bench++;
-	reporter->nr_timeless +=
-		!json_string_length(json_object_get(record, "time"));
+	reporter->nr_timeless += !record->time_text;
 	if (paired && (!is_export(format) || format == FORMAT_JSON))
-		archive__add_pair(&reporter->archive, record);
-	if (is_export(format))
-		export_bench(reporter, record);
-	else if (!paired || reporter->html)
-		/* A history runs on from one night's file into the next. */
-		archive__add_figures(&reporter->archive, record,
-				     reporter->history ? "" :
-							 reporter->file_name);
+		dataset__add(&reporter->pairs, record);
+	if (!is_export(format) && (!paired || reporter->html))
+		dataset__add(&reporter->figures, record);
+	else if (format == JUDGE_FORMAT_CSV)
+		export__csv(&reporter->exporter, record, stdout);
+	else if (format == JUDGE_FORMAT_GO)
+		export__go(&reporter->exporter, record, stdout);
+	else if (format == FORMAT_SIMPLE && !isnan(record__figure(record)))
+		printf("%.15g\n", record__figure(record));
 }
 
-static int take_record(void *arg, json_t *record)
+static void take_selected(struct reporter *reporter, struct record *record)
 {
-	struct reporter *reporter = arg;
-
-	if (!selected(reporter, record))
-		return 0;
 	if (reporter->judge.format == FORMAT_JSON)
 		record__print(record, stdout);
-	if (record__is(record, "bench"))
+	if (record->kind == RECORD_BENCH) {
 		take_bench(reporter, record);
-	else if (record__is(record, "comparison") && !reporter->history)
-		archive__add_comparison(&reporter->archive, record);
-	else
+	} else if (record->kind == RECORD_COMPARISON && !reporter->history) {
+		array_push(reporter->saved.items, reporter->saved.nr,
+			   record->comparison);
+		record->comparison = NULL;
+	} else {
 		reporter->nr_other++;
+	}
+}
+
+static int take_record(void *arg, struct record *record)
+{
+	if (selected(arg, record))
+		take_selected(arg, record);
+	record__delete(record);
 	return ferror(stdout) ? file__flush_stdout() : 0;
 }
 
 static int check_selection(const struct reporter *reporter)
 {
-	const struct archive *archive = &reporter->archive;
 	const int format = reporter->judge.format;
 
 	if (reporter->history && reporter->nr_timeless) {
@@ -241,11 +203,11 @@ static int check_selection(const struct reporter *reporter)
 			return -1;
 	}
 	if (reporter->nr_bench)
-		return metrics__check(archive->figures.nr_records ?
-					      &archive->figures :
-					      &archive->pairs,
-				      reporter->judge.metrics);
-	if ((archive->saved && format != JUDGE_FORMAT_GO) ||
+		return metrics__check(reporter->figures.nr_records ?
+					      &reporter->figures :
+					      &reporter->pairs,
+				      reporter->judge.question.metrics);
+	if ((reporter->saved.nr && format != JUDGE_FORMAT_GO) ||
 	    (reporter->nr_other && format == FORMAT_JSON))
 		return 0;
 	if (reporter->labels.nr || reporter->benchmarks.nr || reporter->since)
@@ -259,26 +221,55 @@ static int load_files(struct reporter *reporter)
 {
 	struct loader loader = judge__loader(take_record, reporter);
 
-	reporter->archive.figures.keep_shapes = !reporter->history;
-	for (size_t i = 0; i < reporter->files.nr; i++) {
-		const char *path = reporter->files.items[i];
-
-		reporter->file_name = strcmp(path, "-") ? path :
-							  "standard input";
-		if (loader__read_file(&loader, path))
+	if (reporter->history)
+		reporter->figures.sides.rule = SIDES_OVER_TIME;
+	reporter->figures.keep_shapes = !reporter->history;
+	array_for_each(path, reporter->files.items, reporter->files.nr) {
+		sides__start_file(&reporter->figures.sides, *path);
+		if (loader__read_file(&loader, *path))
 			return -1;
 	}
 	return check_selection(reporter);
 }
 
-static int write_page(const char *path, const struct report *report)
+/* Each run of compare, unless its answer to the same question was saved. */
+static void judge_again(struct reporter *reporter)
+{
+	const struct question *question = &reporter->judge.question;
+	const struct names *runs = &reporter->pairs.sides.comparisons;
+	struct map answered = { 0 };
+
+	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
+		if (!question->metrics && question->threshold < 0)
+			*map__place(&answered, &(*saved)->invocation,
+				    sizeof(const char *)) = *saved;
+	array_for_each(run, runs->items, runs->nr)
+		if (!map__get(&answered, run, sizeof(*run)))
+			array_push(reporter->judged.items, reporter->judged.nr,
+				   dataset__compare_again(&reporter->pairs,
+							  *run, question));
+	map__exit(&answered);
+}
+
+static void export_comparisons(struct reporter *reporter)
+{
+	array_for_each(judged, reporter->judged.items, reporter->judged.nr)
+		comparison__print(*judged, stdout);
+	/* A table has one header, so verdicts do not follow figures. */
+	if (reporter->judge.format == FORMAT_JSON || reporter->nr_bench)
+		return;
+	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
+		judge__export(&reporter->judge, &reporter->exporter, *saved);
+}
+
+static int write_page(const char *path, const struct document *document)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "we") : stdout;
 	bool failed;
 
 	if (!file)
 		return fail_errno(errno, "cannot open '%s'", path);
-	report__print_html(report, file);
+	html__draw(document, file);
 	if (file == stdout)
 		return 0;
 	failed = ferror(file);
@@ -287,76 +278,80 @@ static int write_page(const char *path, const struct report *report)
 	return 0;
 }
 
-static int draw(struct reporter *reporter, json_t *comparisons)
+static int draw(struct reporter *reporter)
 {
-	const struct dataset *figures = &reporter->archive.figures;
-	json_t *metrics = metrics__split(reporter->judge.metrics);
-	const struct report report = { figures, comparisons, metrics,
-				       reporter->history };
+	struct names metrics = metrics__split(reporter->judge.question.metrics);
+	struct comparisons *all = &reporter->judged;
+	struct document document = { 0 };
 	int error = 0;
 
-	json_array_extend(comparisons, reporter->archive.saved);
-	if (reporter->html && figures->nr_series == 2 && !reporter->history &&
-	    !json_array_size(comparisons)) {
-		if (reporter->judge.threshold < 0)
-			reporter->judge.threshold = DEFAULT_THRESHOLD;
-		json_array_append_new(comparisons,
-				      judge__compare(&reporter->judge, figures,
-						     false));
-	}
+	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
+		array_push(all->items, all->nr, *saved);
+	reporter->saved.nr = 0;
+	if (reporter->html && reporter->figures.sides.nr == 2 &&
+	    !reporter->history && !all->nr)
+		array_push(all->items, all->nr,
+			   dataset__compare(&reporter->figures,
+					    &reporter->judge.question));
 	if (reporter->html || reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
 		text__assume_utf8();
+	view__report(&document,
+		     &(struct report){ .figures = &reporter->figures,
+				       .comparisons = all->items,
+				       .nr_comparisons = all->nr,
+				       .metrics = metrics.items,
+				       .nr_metrics = metrics.nr,
+				       .history = reporter->history });
 	if (reporter->html)
-		error = write_page(reporter->html, &report);
+		error = write_page(reporter->html, &document);
 	else if (reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
-		report__print_markdown(&report, stdout);
+		markdown__draw(&document, stdout);
 	else
-		report__print(&report, stdout);
-	json_decref(metrics);
+		term__draw(&document, stdout);
+	document__exit(&document);
+	free(metrics.items);
 	return error;
 }
 
-static void export_comparisons(struct reporter *reporter, const json_t *judged)
+/* "report --html old.jsonl new.jsonl" must not cost anyone their records. */
+static int check_output(const struct reporter *reporter)
 {
-	const int format = reporter->judge.format;
-	json_t *comparison;
-	size_t i;
+	const int status = reporter->html ?
+				   overwrite__check_page(reporter->html) :
+				   STATUS_PROCEED;
 
-	json_array_foreach(judged, i, comparison)
-		record__print(comparison, stdout);
-	/* A table has one header, so verdicts do not follow figures. */
-	if (format == FORMAT_JSON || reporter->nr_bench)
-		return;
-	json_array_foreach(reporter->archive.saved, i, comparison) {
-		if (format == JUDGE_FORMAT_CSV)
-			export__comparison_csv(&reporter->exporter, comparison,
-					       stdout);
-		else
-			comparison__print_simple(comparison, stdout);
-	}
+	if (status != STATUS_PROCEED)
+		return status;
+	return overwrite__check_inputs(reporter->html ?: "-", &reporter->files);
 }
 
 static int report_files(struct reporter *reporter)
 {
-	json_t *judged;
-	int error = 0, status;
+	int status = check_usage(reporter) ? STATUS_USAGE :
+					     check_output(reporter);
 
-	if (check_usage(reporter))
-		return STATUS_USAGE;
-	status = reporter->html ? check_overwrite(reporter->html) :
-				  STATUS_PROCEED;
 	if (status != STATUS_PROCEED)
 		return status;
 	if (load_files(reporter))
 		return STATUS_FAILED;
-	judged = archive__judge(&reporter->archive, reporter->judge.metrics,
-				reporter->judge.threshold);
-	if (is_export(reporter->judge.format))
-		export_comparisons(reporter, judged);
-	else
-		error = draw(reporter, judged);
-	json_decref(judged);
-	return error ? STATUS_FAILED : STATUS_OK;
+	judge_again(reporter);
+	if (is_export(reporter->judge.format)) {
+		export_comparisons(reporter);
+		return STATUS_OK;
+	}
+	/* A command that feeds standard input may have saved there meanwhile.
+	 */
+	status = check_output(reporter);
+	if (status != STATUS_PROCEED)
+		return status;
+	return draw(reporter) ? STATUS_FAILED : STATUS_OK;
+}
+
+static void comparisons__exit(struct comparisons *comparisons)
+{
+	array_for_each(comparison, comparisons->items, comparisons->nr)
+		comparison__delete(*comparison);
+	free(comparisons->items);
 }
 
 static int run_report(int argc, char **argv)
@@ -367,7 +362,10 @@ static int run_report(int argc, char **argv)
 
 	if (status == STATUS_PROCEED)
 		status = report_files(&reporter);
-	archive__exit(&reporter.archive);
+	dataset__exit(&reporter.figures);
+	dataset__exit(&reporter.pairs);
+	comparisons__exit(&reporter.saved);
+	comparisons__exit(&reporter.judged);
 	exporter__exit(&reporter.exporter);
 	free(reporter.files.items);
 	free(reporter.labels.items);

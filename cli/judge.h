@@ -7,6 +7,7 @@
 
 #include "analysis/match.h"
 #include "cli/command.h"
+#include "record/export.h"
 #include "record/load.h"
 
 enum {
@@ -29,17 +30,17 @@ extern const char *const judge_formats[];
 /* These take a struct whose member "judge" is a struct judge. */
 #define OPT_METRIC(owner)                                                                              \
 	{                                                                                              \
-		OPT_STRING(0, "metric", owner, judge.question.metrics),                                         \
+		OPT_STRING(0, "metric", owner, judge.question.metrics),                                \
 			.value_name = "LIST",                                                          \
 			.help = "metrics to use instead of each headline, such as latency,latency.p99" \
 	}
 
-#define OPT_THRESHOLD(owner, initial_, help_)                            \
-	{                                                                \
-		OPT_DECIMAL(0, "threshold", owner, judge.question.threshold, 0,   \
-			    THRESHOLD_MAX),                              \
-			.value_name = "PERCENT", .initial = (initial_),  \
-			.help = "the smallest change that matters" help_ \
+#define OPT_THRESHOLD(owner, initial_, help_)                                \
+	{                                                                    \
+		OPT_DECIMAL(0, "threshold", owner, judge.question.threshold, \
+			    0, THRESHOLD_MAX),                               \
+			.value_name = "PERCENT", .initial = (initial_),      \
+			.help = "the smallest change that matters" help_     \
 	}
 
 #define OPT_JUDGE(owner)                                                                     \
@@ -59,6 +60,9 @@ int judge__check_files(const struct string_list *files);
 
 void judge__print(const struct judge *judge,
 		  const struct comparison *comparison);
+/* As CSV or simple lines. What they leave out goes to stderr. */
+void judge__export(const struct judge *judge, struct exporter *exporter,
+		   const struct comparison *comparison);
 /* The exit status, with its reason on stderr. */
 int judge__status(const struct judge *judge,
 		  const struct comparison *comparison, size_t nr_damaged);

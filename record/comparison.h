@@ -76,6 +76,7 @@ struct unmatched {
 	const char *name; /* of their side */
 	const char *reason;
 	bool lost; /* a regression could hide here, so a gate fails */
+	bool partial; /* the rest of its records are in a row; not saved */
 };
 
 struct comparison {

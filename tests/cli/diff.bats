@@ -156,3 +156,75 @@ load results
 	prints '^\| =a \| \\<b\\>\\\| \| change '
 	prints '\*\*better\*\*'
 }
+
+# pairs COUNT OLD NEW [FILTER]: as compare saves them, under a drift that hides a small change.
+pairs() {
+	local side name value
+	for side in 0 1; do
+		name=old value=$2
+		[ "$side" -eq 0 ] || name=new value=$3
+		records "$1" "$value" ".metrics.wake.value *= 1 + \$i | .label = \"$name\" | .invocation = \"c\" |
+			.pair = {index: \$i, side: $side, name: .label, threshold: 2} | ${4:-.}"
+	done
+}
+
+@test "half pairs and strays do not end the pairing" {
+	pairs 12 100 106 | sed '$d' >half
+	refuses 3 'worse in 1 of 1' perfkit diff --fail-on-regression --labels old,new half
+	lacks 'Not compared'
+	{ pairs 12 100 106; records 1 100 '.label = "new"'; } >stray
+	refuses 3 'worse in 1 of 1' perfkit diff --fail-on-regression --labels old,new stray
+	prints 'new, 1 of 13 records: not in a whole pair'
+	{ pairs 12 100 106; pairs 1 100 106 '.invocation = "d"' | sed 1q; } >second
+	expect 3 perfkit diff --fail-on-regression --labels old,new second
+	[[ ${stderr:-} == *"'old' is from 2 runs of compare"* ]]
+	pairs 20 100 100 'select(.label == "old" or $i < 8)' >gaps
+	refuses 1 'old, 12 of 20 records: not in a whole pair' perfkit diff --fail-on-regression --labels old,new gaps
+}
+
+@test "diff and report agree on two commands whose params differ" {
+	pairs 12 100 106 '.params.threads += .pair.side' | sed '$d' >all
+	perfkit report --json all | tail -1 | jq .rows >reported
+	expect 0 perfkit diff --json --labels old,new all
+	holds ".rows == $(<reported) and .rows[0].verdict == \"worse\""
+}
+
+@test "a threshold that no rate can cross fails the gate" {
+	rate='.metrics.wake += {unit: "ops/s", better: "higher"}'
+	records 8 1000 "$rate" >old
+	records 8 1 "$rate" >new
+	refuses 1 'can fall by 100%' perfkit diff --fail-on-unsure --threshold 100 old new
+	refuses 1 'can fall by 250%' perfkit diff --fail-on-regression --threshold 250 old new
+	expect 3 perfkit diff --fail-on-regression --threshold 99 old new
+}
+
+@test "records that lack the metric are named, and fail the gate" {
+	records 20 100 >old
+	for lack in 'del(.metrics.wake.p99)' '.metrics.wake.value = null' '.metrics = {x: .metrics.wake} | .headline = "x"'; do
+		records 20 100 "if \$i < 4 then . else $lack end" >new
+		refuses 1 'new, 16 of 20 records: no ' perfkit diff --fail-on-regression --metric p99 old new
+		refuses 1 'new, 16 of 20 records: no ' perfkit diff --fail-on-regression --metric p99 new old
+	done
+	records 8 100 '.benchmark = "no/tail" | del(.metrics.wake.p99)' >>old
+	expect 0 perfkit diff --fail-on-regression --metric p99 old old
+	prints 'no/tail threads=1 \(it has no chosen metric\)'
+}
+
+@test "ties that rule out a verdict, and a copy of the baseline, fail the gate" {
+	pairs 8 100 1000 'if $i < 3 then .metrics.wake.value = 5 else . end' >tied
+	refuses 1 'not counting ties' perfkit diff --fail-on-regression --labels old,new tied
+	records 30 100 '.invocation = "a\($i)"' | tee old >new
+	records 4 1000 '.invocation = "b\($i)"' >>new
+	refuses 1 "30 of 34 records: copies of the baseline" perfkit diff --fail-on-regression old new
+}
+
+@test "what -f simple has no room for goes to stderr" {
+	records 8 100 '.invocation = "a"' >old
+	records 8 110 '.invocation = "b"' >new
+	refuses 0 'provisional in 1 of 1 row' perfkit diff -f simple old new
+	[ "$output" = 'worse +10.00 made/up wake threads=1' ]
+	perfkit diff --json old new >saved
+	refuses 0 'provisional in 1 of 1 row' perfkit report -f simple saved
+	records 1 100 '.params.threads = 2' >>old
+	refuses 0 '1 result not compared' perfkit diff -f csv old new
+}

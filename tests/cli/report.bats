@@ -152,3 +152,49 @@ browse() {
 	holds '.foreign == 0 and .labelled and .overflow == 0 and .better == 4 and .markers == 8
 		and .distributions == 4 and .map > 200'
 }
+
+@test "no output overwrites records, whatever shape they are in" {
+	records 2 100 >other
+	tail -c +20 other >torn
+	{ seq 5000; cat other; } >late
+	{ printf '%4090s' x; printf '"benchmark":"a/b"}\n'; } >across
+	{ head -c 100 /dev/zero; cat other; } >crashed
+	gzip <other >packed
+	for file in torn late across crashed packed; do
+		cp "$file" kept
+		refuses 2 'would overwrite' perfkit report --html "$file" other
+		refuses 2 'would overwrite' sh -c "perfkit report --html - other 1<>$file"
+		refuses 2 'would overwrite' sh -c "perfkit report --html /dev/stdout other >>$file"
+		cmp "$file" kept
+	done
+	echo notes >input
+	ln input hard
+	ln -s input soft
+	for name in input ./input hard soft; do
+		refuses 2 'also an input' perfkit report --html "$name" other input
+	done
+	refuses 2 'also an input' sh -c 'perfkit report --html input - <input'
+	refuses 2 'also an input' sh -c 'perfkit report --json other >>other'
+	refuses 2 'would overwrite' sh -c '{ seq 200000 | tr -d 0-9; tee fresh <other; } | perfkit report --html fresh -'
+	cmp fresh other
+
+	records 2 100 '.label = "\"benchmark\""' >quoted
+	expect 0 perfkit report --html input quoted
+	expect 0 perfkit report --html input quoted
+}
+
+@test "two runs of compare are never pooled, and joined files are pointed out" {
+	pair='.label = ["old", "new"][$i % 2] | .pair = {index: ($i / 2 | floor), side: ($i % 2), name: .label}'
+	{ records 12 100 "$pair"' | .invocation = "a"'; records 12 1000 "$pair"' | .invocation = "b"'; } >both
+	expect 0 perfkit report --html - both
+	prints 'old #1.*100\.[0-9] ns'
+	prints 'new #2.*1\.00[0-9] us'
+	expect 0 perfkit report --label old both
+	prints 'old #2 +1\.00[0-9] us'
+	records 4 100 '.label = "x"' >a
+	records 4 200 '.label = "x"' >b
+	expect 0 perfkit report a b
+	prints 'perfkit diff'
+	expect 0 perfkit report a
+	lacks 'perfkit diff'
+}

@@ -18,5 +18,7 @@ extern const struct test_suite suite_records;
 extern const struct test_suite suite_ranks;
 extern const struct test_suite suite_verdicts;
 extern const struct test_suite suite_shapes;
+extern const struct test_suite suite_pastes;
+extern const struct test_suite suite_gates;
 
 #endif

@@ -1,5 +1,7 @@
+/* Made-up records with known differences, and the rows that they give. */
+#include <math.h>
 
-#include "analysis/comparison.h"
+#include "analysis/match.h"
 #include "tests/unit/suites.h"
 #include "util/random.h"
 
@@ -11,55 +13,53 @@ struct trials {
 	int threads, workload;
 	int per_invocation; /* 0 for records that have no invocation */
 	bool paired;
-	const char *better; /* "lower" unless given */
+	bool higher, neither; /* is better; else lower is */
 	const char *unit; /* "ns" unless given */
 };
 
 static void add(struct dataset *set, struct trials trials)
 {
-	const char *name = trials.side ? "new" : "old";
+	const enum better better = trials.higher  ? BETTER_HIGHER :
+				   trials.neither ? BETTER_NEITHER :
+						    BETTER_LOWER;
 
 	for (int i = 0; i < trials.nr; i++) {
-		json_t *record = json_pack(
-			"{s:s, s:i, s:s, s:{s:i}, s:s, s:{s:{s:s, s:s, s:f}}}",
-			"benchmark", "a/b", "workload", trials.workload,
-			"status", "ok", "params", "threads", trials.threads,
-			"headline", "m", "metrics", "m", "unit",
-			trials.unit ?: "ns", "better", trials.better ?: "lower",
-			"value", trials.value + i * trials.spread);
+		struct record *record = record__new();
 
+		record->benchmark = intern("a/b");
+		record->workload = trials.workload;
+		record->label = intern(side_name(trials.side, 2).text);
+		fields__add(&record->params, "threads",
+			    value__of_integer(trials.threads));
+		record__add_metric(record, "m", trials.unit ?: "ns", better)
+			->value = trials.value + i * trials.spread;
 		if (trials.per_invocation)
-			json__set(record, "invocation",
-				  json_sprintf("%s%d", name,
-					       i / trials.per_invocation));
-		if (trials.paired)
-			json__set(record, "pair",
-				  json_pack("{s:i, s:i}", "index", i, "side",
-					    (int)trials.side));
-		dataset__add(set, dataset__series(set, name, name), record);
-		json_decref(record);
+			record->invocation =
+				intern_format("%s%d", record->label,
+					      i / trials.per_invocation);
+		if (trials.paired) {
+			record->pair.index = i;
+			record->pair.side = trials.side;
+		}
+		dataset__add(set, record);
+		record__delete(record);
 	}
 }
 
 /* Empties @set. The result lasts until the next call. */
-static const json_t *judge(struct dataset *set, bool interleaved)
+static const struct comparison *judge(struct dataset *set)
 {
-	static json_t *comparison;
+	static struct comparison *comparison;
 
-	json_decref(comparison);
-	comparison = comparison__new(&(struct comparison_plan){
-		set, set->series, 2, NULL, DEFAULT_THRESHOLD, interleaved });
+	comparison__delete(comparison);
+	comparison = dataset__compare(
+		set, &(struct question){ .threshold = DEFAULT_THRESHOLD });
 	dataset__exit(set);
 	return comparison;
 }
 
-static const json_t *item(const json_t *comparison, const char *key, size_t i)
-{
-	return json_array_get(json_object_get(comparison, key), i);
-}
-
 /* The row for two sides that differ in nothing but their figures. */
-static const json_t *duel(struct trials trials, double new_value)
+static const struct row *row_for(struct trials trials, double new_value)
 {
 	struct dataset set = { 0 };
 
@@ -67,12 +67,12 @@ static const json_t *duel(struct trials trials, double new_value)
 	trials.side = 1;
 	trials.value = new_value;
 	add(&set, trials);
-	return item(judge(&set, trials.paired), "rows", 0);
+	return judge(&set)->rows;
 }
 
 static const char *verdict(struct trials trials, double new_value)
 {
-	return json__text(duel(trials, new_value), "verdict");
+	return verdict_names[row_for(trials, new_value)->verdict];
 }
 
 static void test_directions(void)
@@ -81,12 +81,12 @@ static void test_directions(void)
 
 	CHECK_STR(verdict(trials, 110), "worse");
 	CHECK_STR(verdict(trials, 90), "better");
-	CHECK_NEAR(json__number(duel(trials, 110), "change"), 10, 1e-3);
-	trials.better = "higher";
+	CHECK_NEAR(row_for(trials, 110)->change, 10, 1e-3);
+	trials.neither = true;
+	CHECK_STR(verdict(trials, 110), "changed");
+	trials.higher = true;
 	CHECK_STR(verdict(trials, 110), "better");
 	CHECK_STR(verdict(trials, 90), "worse");
-	trials.better = "neither";
-	CHECK_STR(verdict(trials, 110), "changed");
 }
 
 static void test_threshold(void)
@@ -98,43 +98,43 @@ static void test_threshold(void)
 	CHECK_STR(verdict(trials, 102), "worse");
 	trials.spread = 2;
 	CHECK_STR(verdict(trials, 101), "unsure");
-	CHECK(json__integer(duel(trials, 101), "needed") > 8);
+	CHECK(row_for(trials, 101)->needed > 8);
 }
 
 static void test_undecidable(void)
 {
-	const json_t *row = duel(
+	const struct row *row = row_for(
 		(struct trials){ .nr = 3, .value = 100, .spread = 1 }, 200);
 
-	CHECK_STR(json__text(row, "verdict"), "unsure");
-	CHECK(json__flag(row, "too_few"));
-	CHECK_INT(json__integer(row, "needed"), 4);
-	CHECK(json_is_null(json_object_get(row, "low")));
+	CHECK_INT(row->verdict, VERDICT_UNSURE);
+	CHECK(row->too_few);
+	CHECK_INT(row->needed, 4);
+	CHECK(isnan(row->low));
 
-	row = duel((struct trials){ .nr = 8, .value = 0, .spread = 1 }, 200);
-	CHECK_STR(json__text(row, "verdict"), "unsure");
-	CHECK(json_is_null(json_object_get(row, "change")));
-	CHECK(json_is_null(json_object_get(row, "p")));
+	row = row_for((struct trials){ .nr = 8, .value = 0, .spread = 1 }, 200);
+	CHECK_INT(row->verdict, VERDICT_UNSURE);
+	CHECK(isnan(row->change));
+	CHECK(isnan(row->p));
 }
 
 static void test_invocations(void)
 {
 	struct trials trials = { .nr = 12, .value = 100, .spread = 0.01 };
-	const json_t *row;
+	const struct row *row;
 
 	trials.per_invocation = 3;
-	row = duel(trials, 110);
-	CHECK_INT(json__integer(row, "n_old"), 4);
-	CHECK(!json__flag(row, "provisional"));
+	row = row_for(trials, 110);
+	CHECK_INT(row->old.nr, 4);
+	CHECK_INT(row->basis, BASIS_INVOCATIONS);
 
 	trials.per_invocation = 4;
-	row = duel(trials, 110);
-	CHECK_INT(json__integer(row, "n_old"), 12);
-	CHECK(json__flag(row, "provisional"));
-	CHECK_STR(json__text(row, "verdict"), "worse");
+	row = row_for(trials, 110);
+	CHECK_INT(row->old.nr, 12);
+	CHECK_INT(row->basis, BASIS_TRIALS);
+	CHECK_INT(row->verdict, VERDICT_WORSE);
 
 	trials.per_invocation = 0;
-	CHECK(!json__flag(duel(trials, 110), "provisional"));
+	CHECK_INT(row_for(trials, 110)->basis, BASIS_INVOCATIONS);
 }
 
 static void test_pairs_cancel_drift(void)
@@ -146,7 +146,7 @@ static void test_pairs_cancel_drift(void)
 	CHECK_STR(verdict(trials, 105), "worse");
 }
 
-static const json_t *match(struct trials new, bool paired)
+static const struct comparison *match(struct trials new, bool paired)
 {
 	struct dataset set = { 0 };
 
@@ -156,26 +156,25 @@ static const json_t *match(struct trials new, bool paired)
 	new.value = 2;
 	new.paired = paired;
 	add(&set, new);
-	return judge(&set, paired);
+	return judge(&set);
 }
 
 static void test_matching(void)
 {
-	const json_t *result = match((struct trials){ .threads = 2 }, true);
+	const struct comparison *result = match((struct trials){ .threads = 2 },
+						true);
 
-	CHECK_INT(json__integer(item(result, "rows", 0), "n_old"), 7);
-	CHECK(!item(result, "unmatched", 0));
+	CHECK_INT(result->rows[0].old.nr, 7);
+	CHECK_INT(result->nr_unmatched, 0);
 
 	result = match((struct trials){ .threads = 2 }, false);
-	CHECK(!item(result, "rows", 0));
-	CHECK(json__flag(item(result, "unmatched", 0), "lost"));
-	CHECK_STR(json__text(item(result, "unmatched", 1), "reason"),
-		  "missing from old");
+	CHECK_INT(result->nr_rows, 0);
+	CHECK(result->unmatched[0].lost);
+	CHECK_STR(result->unmatched[1].reason, "missing from old");
 
 	result = match((struct trials){ .workload = 2 }, true);
-	CHECK_STR(json__text(item(result, "unmatched", 0), "reason"),
-		  "new has workload 2, not 0");
-	CHECK(!item(match((struct trials){ .unit = "B/s" }, true), "rows", 0));
+	CHECK_STR(result->unmatched[0].reason, "new has workload 2, not 0");
+	CHECK_INT(match((struct trials){ .unit = "B/s" }, true)->nr_rows, 0);
 }
 
 /* Twenty rows of noise must not make a false alarm any likelier than one. */
@@ -185,8 +184,8 @@ static void test_many_rows(void)
 	int alarms = 0;
 
 	for (int experiment = 0; experiment < 100; experiment++) {
+		const struct comparison *result;
 		struct dataset set = { 0 };
-		const json_t *result;
 		bool alarmed = false;
 
 		for (int i = 0; i < 20 * 2 * 8; i++)
@@ -196,11 +195,10 @@ static void test_many_rows(void)
 				    .nr = 1,
 				    .threads = i / 16,
 				    .value = 1 + random__fraction(&random) });
-		result = judge(&set, false);
-		CHECK(item(result, "rows", 19));
-		for (size_t i = 0; i < 20; i++)
-			alarmed |= json__number(item(result, "rows", i), "p") <
-				   0.05;
+		result = judge(&set);
+		CHECK_INT(result->nr_rows, 20);
+		array_for_each(row, result->rows, result->nr_rows)
+			alarmed |= row->p < 0.05;
 		alarms += alarmed;
 	}
 	CHECK(alarms <= 9);

@@ -1,0 +1,153 @@
+/* The trials that share a pair, or an invocation, become one: their median. */
+#include "analysis/observations.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/ranks.h"
+
+struct observation {
+	/* Its key. Trials that must stay apart each get a number of their own.
+	 */
+	uintptr_t invocation;
+	int64_t number;
+
+	size_t pair_side, nr_trials;
+	double value;
+};
+
+struct observed {
+	struct observation *items;
+	size_t nr, nr_trials;
+};
+
+static int compare_keys(const void *left, const void *right)
+{
+	const struct observation *a = left, *b = right;
+
+	if (a->invocation != b->invocation)
+		return a->invocation < b->invocation ? -1 : 1;
+	return (a->number > b->number) - (a->number < b->number);
+}
+
+static void merge_equal_keys(struct observed *seen)
+{
+	struct observation *items = seen->items;
+	double *values = xcalloc(seen->nr, sizeof(*values));
+	size_t kept = 0;
+
+	qsort(items, seen->nr, sizeof(*items), compare_keys);
+	for (size_t start = 0, end = 0; start < seen->nr; start = end) {
+		while (end < seen->nr &&
+		       !compare_keys(&items[start], &items[end])) {
+			values[end - start] = items[end].value;
+			end++;
+		}
+		items[kept] = items[start];
+		items[kept].nr_trials = end - start;
+		items[kept++].value = median(values, end - start);
+	}
+	seen->nr = kept;
+	free(values);
+}
+
+static struct observed observe_side(const struct source *source,
+				    enum basis basis)
+{
+	const struct group *group = source->group;
+	struct observed seen = { .items = xcalloc(group->nr_trials,
+						  sizeof(*seen.items)) };
+
+	for (size_t i = 0; i < group->nr_trials; i++) {
+		const struct trial_summary *trial = &group->trials[i];
+		struct observation item = {
+			.invocation = (uintptr_t)trial->invocation,
+			.number = (int64_t)i,
+			.pair_side = trial->pair_side,
+			.value = trial_summary__value(trial, source->measure),
+		};
+
+		if (isnan(item.value))
+			continue;
+		seen.nr_trials++;
+		if (basis == BASIS_PAIRS)
+			item.number = trial->pair;
+		else if (basis == BASIS_INVOCATIONS && trial->invocation)
+			item.number = 0;
+		if (item.number != COUNT_UNKNOWN)
+			seen.items[seen.nr++] = item;
+	}
+	merge_equal_keys(&seen);
+	return seen;
+}
+
+static void keep_whole_pairs(struct observed *old, struct observed *new)
+{
+	size_t i = 0, j = 0, kept = 0;
+
+	while (i < old->nr && j < new->nr) {
+		const int order = compare_keys(&old->items[i], &new->items[j]);
+
+		if (!order &&
+		    old->items[i].pair_side != new->items[j].pair_side) {
+			old->items[kept] = old->items[i];
+			new->items[kept++] = new->items[j];
+		}
+		i += order <= 0;
+		j += order >= 0;
+	}
+	old->nr = new->nr = kept;
+}
+
+/* Trials that no run of compare made. */
+static size_t count_plain(const struct group *group)
+{
+	size_t nr = 0;
+
+	array_for_each(trial, group->trials, group->nr_trials)
+		nr += trial->pair == COUNT_UNKNOWN;
+	return nr;
+}
+
+/* Frees @seen. */
+static struct numbers take_values(struct observed *seen, struct source *source)
+{
+	struct numbers values = { xcalloc(seen->nr, sizeof(double)), seen->nr };
+
+	source->nr_unpaired = seen->nr_trials;
+	for (size_t i = 0; i < seen->nr; i++) {
+		values.items[i] = seen->items[i].value;
+		source->nr_unpaired -= seen->items[i].nr_trials;
+	}
+	free(seen->items);
+	return values;
+}
+
+struct observations observe(struct source *old, struct source *new,
+			    bool interleaved, size_t nr_tests)
+{
+	for (enum basis basis = BASIS_PAIRS;; basis++) {
+		struct observed a = observe_side(old, basis);
+		struct observed b = observe_side(new, basis);
+		bool serves = true;
+
+		if (basis == BASIS_PAIRS) {
+			/* A few strays must not let drift back into the test.
+			 */
+			keep_whole_pairs(&a, &b);
+			serves = interleaved ||
+				 a.nr > MAX(count_plain(old->group),
+					    count_plain(new->group));
+		} else if (basis == BASIS_INVOCATIONS) {
+			serves = ranks__least_p_unpaired(a.nr, b.nr) *
+					 (double)nr_tests <
+				 SIGNIFICANCE;
+		}
+		if (serves)
+			return (struct observations){ basis,
+						      take_values(&a, old),
+						      take_values(&b, new) };
+		free(a.items);
+		free(b.items);
+	}
+}
