@@ -20,13 +20,6 @@
 #include "util/file.h"
 #include "util/signals.h"
 
-/*
- * Many short trials give a narrower interval than a few long ones. In a single
- * run the figure is the median of the rounds; ten runs would have about one
- * round each, and their mean would take in every outlier.
- */
-#define SHORT_TRIAL "--time 5ms --repeat 1"
-
 #define RECORDS_VARIABLE "PERFKIT_RECORDS"
 
 #define STDERR_SHOWN ((size_t)(16 * KIB))
@@ -52,15 +45,20 @@ static bool gives_length(const char *options)
 	return found;
 }
 
-static int ask_for_short_runs(void)
+/*
+ * In a single run the figure is the median of the rounds. Ten runs would have
+ * about one round each, and their mean would take in every outlier.
+ */
+static int ask_for_length(int64_t time)
 {
 	const char *own = getenv("PERFKIT_BENCH_OPTS") ?: "";
 
 	if (gives_length(own))
 		return 0;
 	return set_variable("PERFKIT_BENCH_OPTS",
-			    xasprintf(SHORT_TRIAL "%s%s", *own ? " " : "",
-				      own));
+			    xasprintf("--time %s --repeat 1%s%s",
+				      format_duration(time).text,
+				      *own ? " " : "", own));
 }
 
 static int put_ourselves_on_path(void)
@@ -105,8 +103,9 @@ static int make_records_file(struct trial_runner *runner)
 
 int trial_runner__start(struct trial_runner *runner)
 {
+	runner->trial_time = SHORT_TRIAL;
 	if (signals__catch() || put_ourselves_on_path() ||
-	    ask_for_short_runs() || make_records_file(runner) ||
+	    make_records_file(runner) ||
 	    cleaner__start(&runner->cleaner, RECORDS_VARIABLE,
 			   runner->records_path))
 		return -1;
@@ -140,6 +139,8 @@ static int run_shell(void *arg)
 	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
 
 	*job->runner->cleaner.group = getpid();
+	if (ask_for_length(job->runner->trial_time))
+		_exit(EXIT_FAILURE);
 	if (null >= 0 && dup2(null, STDIN_FILENO) >= 0)
 		execl(_PATH_BSHELL, "sh", "-c", job->command, (char *)NULL);
 	complain(errno, "cannot run %s with %s as its input", _PATH_BSHELL,

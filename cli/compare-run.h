@@ -4,7 +4,11 @@
 
 #include "record/record.h"
 #include "util/cleaner.h"
+#include "util/clock.h"
 #include "util/orphans.h"
+
+/* Many short trials give a narrower interval than a few long ones. */
+#define SHORT_TRIAL (5 * NSEC_PER_MSEC)
 
 /* A line of standard error that was shown for a command. */
 struct shown_line {
@@ -14,6 +18,8 @@ struct shown_line {
 
 struct trial_runner {
 	int64_t timeout;
+	/* Asked of each benchmark that gives no length of its own. */
+	int64_t trial_time;
 	void (*tick)(void *arg);
 	void *arg;
 	char *records_path;

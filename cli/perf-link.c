@@ -1,3 +1,5 @@
+/* Hands over to the real perf for whatever we do not have, and never in a
+ * circle. */
 #include "cli/perf-link.h"
 
 #include <stdlib.h>

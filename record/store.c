@@ -1,3 +1,4 @@
+/* Each record goes out whole, or its loss is reported. */
 #include "record/store.h"
 
 #include <errno.h>

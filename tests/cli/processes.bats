@@ -165,7 +165,7 @@ catches_sigterm() {
 
 @test "Unicode's controls are escaped like ASCII's, and its letters and joiners are kept" {
 	records 1 1000 '.label = "a\u009b\u202e\u2066\u200f\u061c\u2028\ufeffz \u00e9\u200d"' >labelled
-	for way in '-f default' '-f markdown' '--html -'; do
+	for way in '-f default' '-f markdown' '-f csv' '--html -'; do
 		LC_ALL=C.UTF-8 on_terminal "stty cols 200; perfkit report $way labelled"
 		output=$(tr -s '\134' <<<"$output")
 		[[ $output == *'a\302\233\342\200\256\342\201\246\342\200\217\330\234\342\200\250\357\273\277z'* ]]
