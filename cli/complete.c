@@ -93,7 +93,7 @@ static void pass_name(struct position *at, const char *name)
 			collection__benchmark(at->collection, name);
 
 		at->lost = !bench;
-		at->tables[0] = bench ? bench->options : NULL;
+		at->tables[0] = bench ? bench->pk.options : NULL;
 		at->expected = EXPECT_NO_WORD;
 	}
 }
@@ -164,11 +164,9 @@ static void offer_names(const struct position *at, const char *typed)
 		offer(typed, "all", "Run every benchmark");
 		break;
 	case EXPECT_BENCHMARK:
-		for (const struct benchmark *const *bench =
-			     at->collection->benchmarks;
-		     *bench; bench++)
-			offer(typed, benchmark__short_name(*bench),
-			      (*bench)->summary);
+		collection__for_each(bench, at->collection)
+			offer(typed, benchmark__short_name(bench),
+			      bench->pk.summary);
 		offer(typed, "all", "Run the whole collection");
 		break;
 	case EXPECT_LISTED:
