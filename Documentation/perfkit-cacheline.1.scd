@@ -29,9 +29,10 @@ count. A dash marks what no source says.
 *--cpus* _LIST_
 	The same as *--cpu*.
 
-*--sysroot* _DIR_
-	Read an unpacked capture, as *perfkit-cpuid*(1) does. A capture has no
-	registers and no *sysconf*.
+*--sysroot* _PATH_
+	Read a capture's folder or a cpuinfo, as *perfkit-cpuid*(1) does. They
+	have no registers and no *sysconf*. A cpuinfo alone gives only the line
+	size, and only on x86 and s390.
 
 *--dump* _FILE_
 	Decode x86 registers saved by *cpuid -r* or by AIDA64. A _FILE_ of - is

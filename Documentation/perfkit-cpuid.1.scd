@@ -33,15 +33,21 @@ Registers are read only on CPUs in the inherited affinity mask.
 *--cpus* _LIST_
 	The same as *--cpu*.
 
-*--sysroot* _DIR_
-	Read an unpacked capture, of any architecture, as made by perfkit's
-	capture.sh, lscpu, hwloc or sos. _DIR_ holds proc/ and sys/;
-	proc/cpuinfo alone is enough. Nothing of this machine is read.
+*--sysroot* _PATH_
+	Read another machine, of any architecture, and nothing of this one.
+	_PATH_ is a folder with proc/ and sys/, as made by perfkit's capture.sh,
+	lscpu, hwloc or sos; or a file that holds a /proc/cpuinfo; or - for
+	standard input.
+
+	A cpuinfo may be quoted, prefixed, filtered or cut, with other text
+	around it. A warning says what it lacks. A CPU whose lines are
+	incomplete gets no id, and is left out if others are complete.
 
 *--dump* _FILE_
 	Decode x86 registers saved by *cpuid -r* or by AIDA64, as InstLatx64
 	publishes them. Other text around them is ignored. A _FILE_ of - is
-	standard input.
+	standard input. The content decides how a file is read, so either
+	option takes what the other does.
 
 *--id* _ID_
 	Decode this id and read no machine. An x86 id may lack its stepping.
@@ -85,6 +91,7 @@ malformed id or a malformed pattern, and 3 when nothing matches.
 
 ```
 perfkit cpuid
+perfkit cpuid --sysroot /proc/cpuinfo
 perfkit cpuid --id AuthenticAMD-25-11-1
 perfkit cpuid --id 0x00000000414fd0c1 --match 0x00000000413fd0c0
 ```

@@ -8,6 +8,7 @@
 #include "arch/cpuinfo-parser.h"
 #include "arch/paste.h"
 
+#define TEXT_FORMATS "/proc/cpuinfo, the output of 'cpuid -r' or an AIDA64 dump"
 #define TAR_MAGIC "ustar"
 #define TAR_MAGIC_OFFSET 257
 
@@ -108,9 +109,12 @@ static int read_text(struct system *system, struct lines *lines)
 		system->online = system->dump.cpus;
 		return dump_parser__finish(&dump);
 	}
+	if (!system->cpuinfo.has_text)
+		return fail("'%s' is empty; expected " TEXT_FORMATS,
+			    lines->name);
 	if (!system->cpuinfo.has_fields)
 		return fail(
-			"'%s' has no CPUID leaf 0 and no line of a cpuinfo; expected /proc/cpuinfo, the output of 'cpuid -r' or an AIDA64 dump",
+			"'%s' has no CPUID leaf 0 and no line of a cpuinfo; expected " TEXT_FORMATS,
 			lines->name);
 	cpuinfo_parser__finish(&cpuinfo);
 	survey(system);

@@ -109,36 +109,39 @@ static char *match_key(const char *start, char *end,
 	return longest;
 }
 
-/* The word one space before @key, if it is all letters; else "". */
-static struct phrase word_before(const char *start, char *key)
+/* Whether a word of letters alone comes one space before @key. */
+static bool follows_word(const char *start, char *key)
 {
 	char *word;
 
 	if (key == start || key[-1] != ' ')
-		return (struct phrase){ "" };
+		return false;
 	word = back_over(start, key - 1, isalpha);
-	if (back_over(start, word, isalnum) != word)
-		return (struct phrase){ "" };
-	return phrase("%.*s", (int)(key - 1 - word), word);
+	return word < key - 1 && back_over(start, word, isalnum) == word;
 }
 
-/* @is_padded: blanks precede the colon, as the kernel's do and prose's don't.
+/* @is_padded: blanks precede the colon, as in the kernel's text but not prose.
  */
-static bool is_field(struct field_scanner *scanner, const struct phrase *word,
-		     bool is_padded)
+static bool is_field(const struct field_scanner *scanner, const char *start,
+		     char *key, bool is_padded)
 {
-	const char *value = scanner->next.value;
+	/* They start longer keys, such as "hart isa" and "system type". */
+	static const char *const qualifiers[] = { "board ", "cache ", "cpu ",
+						  "fpu ",   "hart ",  "mmu ",
+						  "system " };
 	const int traits = keys[scanner->next.key].traits;
-	const bool has_number =
-		isdigit((unsigned char)value[strspn(value, " \t")]);
 
-	if (!*word->text)
+	if (!(traits & COMMON_WORD))
 		return true;
-	if (traits & COMMON_WORD &&
-	    !(traits & NUMERIC && has_number && is_padded))
-		return !strcmp(word->text, scanner->prefix_word.text);
-	scanner->prefix_word = *word;
-	return true;
+	for (size_t i = 0; i < ARRAY_SIZE(qualifiers); i++)
+		if (!(traits & NUMERIC) &&
+		    match_backwards(start, key, qualifiers[i]))
+			return false;
+	/* "CPU: too hot", after a paste whose own fields were padded. */
+	if (traits == COMMON_WORD && scanner->pads_colons &&
+	    isupper((unsigned char)*key))
+		return is_padded;
+	return is_padded || traits & INDEXED || !follows_word(start, key);
 }
 
 /* Sets scanner->next, and ends @text where that field starts. */
@@ -148,13 +151,10 @@ static void find_field(struct field_scanner *scanner, char *text)
 	for (char *colon = text; (colon = strchr(colon, ':')); colon++) {
 		char *end = back_over(text, colon, isblank);
 		char *key = match_key(text, end, &scanner->next);
-		struct phrase word;
 
-		if (!key)
-			continue;
-		word = word_before(text, key);
-		scanner->next.value = colon + 1;
-		if (is_field(scanner, &word, end < colon)) {
+		if (key && is_field(scanner, text, key, end < colon)) {
+			scanner->pads_colons |= end < colon;
+			scanner->next.value = colon + 1;
 			*key = *end = '\0';
 			scanner->has_next = true;
 			return;
@@ -162,19 +162,20 @@ static void find_field(struct field_scanner *scanner, char *text)
 	}
 }
 
-/* Where lines were joined, fields of no interest follow a value. */
-static void cut_other_fields(struct cpuinfo_field *field)
+/* Other fields follow a value where lines were joined, and so may a remark. */
+static void cut_other_text(struct cpuinfo_field *field)
 {
 	char *value = field->value + strspn(field->value, " \t");
-	char *colon = strchr(value, ':'), *end;
+	char *colon = strchr(value, ':');
+	const int traits = keys[field->key].traits;
 
-	if (!colon)
-		return;
-	end = back_over(value, colon, isblank);
-	if (keys[field->key].traits & NUMERIC && isdigit((unsigned char)*value))
+	/* "Processor: 8 cores" is prose, and must not become a number. */
+	if (traits & NUMERIC && isdigit((unsigned char)*value) &&
+	    (colon || !(traits & COMMON_WORD)))
 		value[strcspn(value, " \t")] = '\0';
-	else if (end < colon)
-		*back_over(value, end, isgraph) = '\0';
+	else if (colon && colon > value && isblank((unsigned char)colon[-1]))
+		*back_over(value, back_over(value, colon, isblank),
+			   isgraph) = '\0';
 }
 
 void field_scanner__start(struct field_scanner *scanner, char *line)
@@ -192,7 +193,7 @@ bool field_scanner__next(struct field_scanner *scanner,
 	*field = scanner->next;
 	line_end = field->value + strlen(field->value);
 	find_field(scanner, field->value);
-	cut_other_fields(field);
+	cut_other_text(field);
 	field->value = paste__trim(field->value);
 	field->ends_line = field->value + strlen(field->value) == line_end;
 	return true;

@@ -5,7 +5,7 @@
 #ifndef PERFKIT_ARCH_CPUINFO_FIELDS_H
 #define PERFKIT_ARCH_CPUINFO_FIELDS_H
 
-#include "util/text.h"
+#include "util/base.h"
 
 enum cpuinfo_key {
 	CPUINFO_VENDOR,
@@ -63,8 +63,7 @@ struct cpuinfo_field {
 
 /* Zero is ready for a file's first line. */
 struct field_scanner {
-	/* A word known to be part of the lines' prefix, such as "INFO". */
-	struct phrase prefix_word;
+	bool pads_colons; /* so a field with no blank before its colon is odd */
 	bool has_next;
 	struct cpuinfo_field next;
 };

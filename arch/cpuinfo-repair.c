@@ -88,6 +88,7 @@ void cpuinfo__check_last_value(struct cpuinfo *info, enum cpuinfo_key key,
 			       bool lacks_newline)
 {
 	struct cpuinfo_block *last = &info->blocks[info->nr_blocks - 1];
+	const char *before;
 	enum doubt doubt;
 
 	if (key == CPUINFO_PROCESSOR) {
@@ -101,11 +102,21 @@ void cpuinfo__check_last_value(struct cpuinfo *info, enum cpuinfo_key key,
 		}
 		return;
 	}
+	/* In joined lines, the start of the next key runs into the value. */
+	before = last[-1].values[key];
+	if (before && text__starts_with(last->values[key], before) &&
+	    last->values[key][strlen(before)] == ' ') {
+		last->values[key] = before;
+		info->is_cut_short = true;
+	}
 	doubt = judge(last, key, lacks_newline);
 	info->may_end_mid_line = doubt == VALUE_PROBABLY_WHOLE;
 	if (doubt == VALUE_UNUSABLE) {
 		last->values[key] = NULL;
-		last->is_cut = info->is_cut_short = true;
+		info->is_cut_short = true;
+		/* On POWER that line is about the computer, after its last CPU.
+		 */
+		last->is_cut |= key != CPUINFO_MODEL;
 	}
 }
 
@@ -168,7 +179,8 @@ static void place_head(struct cpuinfo *info)
 	if (first == 1 || first == info->nr_blocks)
 		return;
 
-	if (is_for_all || (first == 2 && !info->blocks[first].cpu)) {
+	if (is_for_all || (first == 2 && !info->blocks[first].cpu &&
+			   info->id_kind != ID_NONE)) {
 		share_head(info, first, is_for_all);
 	} else if (first == 2 && cpuset__first(&info->cpus) == 1 &&
 		   (info->id_kind == ID_NONE ?

@@ -143,7 +143,8 @@ load captures
 }
 
 @test "cpuid: --dump refuses what is no dump" {
-	refuses 1 'has no CPUID leaf 0' perfkit cpuid --dump /dev/null
+	echo hello >words.txt
+	refuses 1 'has no CPUID leaf 0' perfkit cpuid --dump words.txt
 	refuses 1 'longer than the limit' perfkit cpuid --dump /dev/zero
 	refuses 2 'give one of them' perfkit cpuid --dump a --sysroot b
 }

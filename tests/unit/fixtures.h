@@ -14,7 +14,7 @@
 	"CPUID 80000000: 80000028-68747541-444D4163-69746E65\n"
 
 void fixture__lines(struct lines *lines, const char *text);
-/* NULL if the dump is refused. */
+/* From a dump or a cpuinfo. NULL if it is refused. */
 struct system *fixture__dump(const char *text);
 /* A CPU list to compare, cut short past a phrase's length. */
 struct phrase fixture__cpus(const struct cpuset *cpus);

@@ -82,7 +82,7 @@ static void add_core_type(struct document *document,
 	const struct core *core = &type->core;
 	const struct part_names names = core__names(core);
 
-	document__add_text(document, ELEMENT_HEADING, "%s",
+	document__add_text(document, ELEMENT_BOLD_LINE, "%s",
 			   ascii_or(names.name,
 				    ascii_or(names.codename, "Unnamed CPU")));
 	add_fact(document, "CPUs", cpu_list(&type->cpus));
@@ -156,7 +156,7 @@ static void add_machine(struct document *document,
 	bool has_core_pmu = false;
 
 	document__add(document, ELEMENT_BLANK_LINE);
-	document__add_text(document, ELEMENT_HEADING, "Machine");
+	document__add_text(document, ELEMENT_BOLD_LINE, "Machine");
 	add_fact(document, "architecture",
 		 *record->arch ? record->arch : "unknown");
 	add_fact(document, "online CPUs",
@@ -250,10 +250,10 @@ static void add_cache_table(struct document *document,
 static void add_measured(struct document *document,
 			 const struct false_sharing *measured)
 {
-	struct bar_chart *chart = document__alloc(document, 1, sizeof(*chart));
+	struct bar_chart *chart = bar_chart__new(document,
+						 FALSE_SHARING_POINTS);
 
 	chart->nr = FALSE_SHARING_POINTS;
-	chart->bars = document__alloc(document, chart->nr, sizeof(struct bar));
 	for (int i = 0; i < FALSE_SHARING_POINTS; i++) {
 		const double time = measured->times[i];
 		const bool is_known = isfinite(time);
@@ -271,12 +271,12 @@ static void add_measured(struct document *document,
 	}
 	document__add(document, ELEMENT_BLANK_LINE);
 	document__add_text(
-		document, ELEMENT_FACT,
+		document, ELEMENT_LINE,
 		"Time of an update on CPUs %s, by the distance between their counters:",
 		cpu_list(&measured->cpus));
 	document__add(document, ELEMENT_BARS)->bars = chart;
 	if (measured->distance)
-		document__add_text(document, ELEMENT_HEADING,
+		document__add_text(document, ELEMENT_BOLD_LINE,
 				   "False sharing ends at %d bytes",
 				   measured->distance);
 }
@@ -289,12 +289,12 @@ void view__cacheline(struct document *document,
 	char *sources = NULL;
 
 	if (line_size)
-		document__add_text(document, ELEMENT_HEADING,
+		document__add_text(document, ELEMENT_BOLD_LINE,
 				   "L1 data line size: %d bytes, from %s",
 				   line_size,
 				   line_source__name(caches__source(caches)));
 	else
-		document__add_text(document, ELEMENT_HEADING,
+		document__add_text(document, ELEMENT_BOLD_LINE,
 				   "L1 data line size: unknown");
 	for (int source = 0; source < NR_LINE_SOURCES; source++)
 		if (caches->line_sizes[source])
