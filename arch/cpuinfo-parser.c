@@ -10,7 +10,7 @@
 #include "arch/cpuinfo-repair.h"
 #include "arch/paste.h"
 
-#define MAX_BLOCKS (2 * CPUSET_MAX)
+#define MAX_BLOCKS (2 * (size_t)CPUSET_MAX)
 /* A head with no number, and the first CPU: later flags say the same. */
 #define BLOCKS_WITH_FLAGS_READ 3
 
@@ -20,7 +20,7 @@ static int start_block(struct cpuinfo_parser *parser, int cpu)
 
 	if (info->nr_blocks > MAX_BLOCKS)
 		return fail(
-			"%s:%zu: more than the limit of %d entries for CPUs",
+			"%s:%zu: more than the limit of %zu entries for CPUs",
 			parser->lines->name, parser->lines->number, MAX_BLOCKS);
 	parser->block = info->nr_blocks;
 	array_push(info->blocks, info->nr_blocks, (struct cpuinfo_block){ 0 });
