@@ -1,114 +1,151 @@
-/*
- * perfkit's own "# " lines. Programs that read perf's text must find nothing on
- * them, so they avoid "shared", "/sec", "Averaged" and perf's other key words.
- */
+/* The notes say how a figure was made, whichever benchmark made it. */
+#include "bench/notes.h"
 
-#include "bench/printer.h"
+#include <math.h>
+
+#include "ui/media.h"
 #include "ui/term/term.h"
 #include "ui/units.h"
-#include "ui/views.h"
+#include "ui/views/views.h"
 
 #define INTERRUPTED "interrupted: the figures cover only what was complete"
 /* Fewer samples than this have no shape worth drawing. */
 #define HISTOGRAM_MIN_ROUNDS 50
+/* Figures that are closer than this fraction differ only by their rounding. */
+#define ROUNDING 1e-3
 
-static struct phrase figure_of(const json_t *metric, const char *key)
+struct stats numbers__stats(const struct numbers *numbers)
 {
-	return units__figure(json__number(metric, key),
-			     json__text(metric, "unit"));
-}
+	struct stats stats = { 0 };
 
-static void note_rounds(const struct printer *printer)
-{
-	const int64_t rounds = json__integer(printer->record, "rounds");
-	const int64_t dropped = json__integer(printer->record, "dropped");
-	const size_t runs =
-		json_array_size(json_object_get(printer->headline, "runs"));
-	const json_t *preemptions = record__metric(printer->record,
-						   "preemptions");
-
-	if (!rounds || printer->bench->whole_runs) {
-		if (rounds > 1)
-			fprintf(printer->out, "# the mean of %zu runs\n", runs);
-		if (dropped)
-			fprintf(printer->out,
-				"# %" PRId64 " run%s dropped and redone\n",
-				dropped, plural(dropped));
-		return;
-	}
-	fprintf(printer->out,
-		"# %" PRId64 " round%s in %zu run%s, %" PRId64 " dropped",
-		rounds, plural(rounds), runs, plural(runs), dropped);
-	if (preemptions)
-		fprintf(printer->out, "; waker preempted %.1f times a round",
-			json__number(preemptions, "value"));
-	fputc('\n', printer->out);
-}
-
-static void note_percentiles(const struct printer *printer)
-{
-	const json_t *metric = printer->headline;
-
-	if (!json_object_get(metric, "p50") ||
-	    json__integer(printer->record, "rounds") < 2)
-		return;
-	fprintf(printer->out, "# p50 %s, p90 %s, p99 %s, p99.9 %s, max %s\n",
-		figure_of(metric, "p50").text, figure_of(metric, "p90").text,
-		figure_of(metric, "p99").text, figure_of(metric, "p999").text,
-		figure_of(metric, "max").text);
-}
-
-static void note_threads(const struct printer *printer)
-{
-	const struct stats rates =
-		stats_of(json_object_get(printer->headline, "threads"));
-
-	if (!rates.count)
-		return;
-	fprintf(printer->out, "# total %s; threads from %s to %s, spread %s\n",
-		units__figure(rates.mean * (double)rates.count, "ops/s").text,
-		units__figure(rates.min, "ops/s").text,
-		units__figure(rates.max, "ops/s").text,
-		figure_of(record__metric(printer->record, "spread"), "value")
-			.text);
+	array_for_each(number, numbers->items, numbers->nr)
+		stats__add(&stats, *number);
+	return stats;
 }
 
 static void note_shape(const struct printer *printer)
 {
-	if (json_object_get(printer->headline, "matrix"))
-		view__matrix(printer->out, "# ", printer->headline);
+	struct document document = { .prefix = "# " };
+
+	if (printer->headline->matrix.nr_cpus)
+		view__matrix(&document, printer->headline);
 	else if (term__is_terminal(printer->out) &&
-		 json__integer(printer->record, "rounds") >=
-			 HISTOGRAM_MIN_ROUNDS)
-		view__histogram(printer->out, "# ", printer->headline);
+		 printer->record->rounds >= HISTOGRAM_MIN_ROUNDS)
+		view__histogram(&document, printer->headline);
+	term__draw(&document, printer->out);
+	document__exit(&document);
 }
 
-void print_warnings_to_stderr(const json_t *record)
+static void note_runs(const struct printer *printer)
 {
-	const json_t *warnings = json_object_get(record, "warnings");
+	const int64_t dropped = printer->record->dropped;
 
-	for (size_t i = 0; i < json_array_size(warnings); i++)
-		warning("warning: %s",
-			json__text(json_array_get(warnings, i), "text"));
-	if (record__has_status(record, "interrupted"))
+	if (printer->record->rounds > 1)
+		fprintf(printer->out, "# the mean of %zu runs\n",
+			printer->headline->runs.nr);
+	if (dropped > 0)
+		fprintf(printer->out,
+			"# %" PRId64 " run%s dropped and redone\n", dropped,
+			plural(dropped));
+}
+
+static void note_rounds(const struct printer *printer)
+{
+	const struct record *record = printer->record;
+	const struct metric *metric = printer->headline;
+	const struct stats runs = numbers__stats(&metric->runs);
+
+	fprintf(printer->out,
+		"# %" PRId64 " round%s in %zu run%s, %" PRId64 " dropped",
+		record->rounds, plural(record->rounds), metric->runs.nr,
+		plural(metric->runs.nr), record->dropped);
+	if (printer->bench->note_rounds)
+		printer->bench->note_rounds(printer);
+	fputc('\n', printer->out);
+	if (record->rounds < 2)
+		return;
+	/* A metric whose runs are means has no percentiles. */
+	fprintf(printer->out, "# the result is the mean of the runs' %s%s\n",
+		isnan(metric->percentiles[PERCENTILE_50]) ? "means" : "medians",
+		runs.mean > metric->value * (1 + ROUNDING) ?
+			", without those that stalled" :
+			"");
+}
+
+static void note_percentiles(const struct printer *printer)
+{
+	const struct metric *metric = printer->headline;
+
+	if (isnan(metric->percentiles[PERCENTILE_50]) ||
+	    printer->record->rounds < 2)
+		return;
+	for (int i = PERCENTILE_50; i < NR_PERCENTILES; i++)
+		fprintf(printer->out, "%s %s %s",
+			i == PERCENTILE_50 ? "#" : ",",
+			i == PERCENTILE_999 ? "p99.9" : percentile_names[i],
+			units__figure(metric->percentiles[i], metric->unit)
+				.text);
+	fputc('\n', printer->out);
+}
+
+static void note_threads(const struct printer *printer)
+{
+	const struct metric *metric = printer->headline;
+	const struct stats rates = numbers__stats(&metric->threads);
+	const double total = printer->bench->rate_per_thread ?
+				     metric->value * (double)rates.count :
+				     metric->value;
+
+	if (!rates.count)
+		return;
+	fprintf(printer->out, "# total %s; threads from %s to %s, spread %s\n",
+		units__figure(total, metric->unit).text,
+		units__figure(rates.min, metric->unit).text,
+		units__figure(rates.max, metric->unit).text,
+		units__figure(100 * (rates.max - rates.min) / rates.max, "%")
+			.text);
+}
+
+/* perf's lines give the time in whole seconds. */
+static void note_true_time(const struct printer *printer)
+{
+	const struct detail *detail = &printer->record->detail;
+
+	if (printer->bench->in_perf && detail->runtime > 0 &&
+	    (detail->runtime % NSEC_PER_SEC ||
+	     imaxabs(detail->measured - detail->runtime) >
+		     detail->runtime / 100))
+		fprintf(printer->out, "# measured for %s\n",
+			units__figure((double)detail->measured, "ns").text);
+}
+
+void print_warnings_to_stderr(const struct record *record)
+{
+	array_for_each(item, record->warnings.items, record->warnings.nr)
+		warning("warning: %s", item->text);
+	if (record->status == TRIAL_INTERRUPTED)
 		warning(INTERRUPTED);
 }
 
 void print_notes(const struct printer *printer)
 {
-	const json_t *warnings = json_object_get(printer->record, "warnings");
+	const struct record *record = printer->record;
 
 	if (printer->simple || printer->silent) {
-		print_warnings_to_stderr(printer->record);
+		print_warnings_to_stderr(record);
 		return;
 	}
 	note_shape(printer);
-	note_rounds(printer);
+	if (record->rounds > 0 && !printer->bench->whole_runs)
+		note_rounds(printer);
+	else
+		note_runs(printer);
 	note_percentiles(printer);
 	note_threads(printer);
-	for (size_t i = 0; i < json_array_size(warnings); i++)
+	note_true_time(printer);
+	array_for_each(item, record->warnings.items, record->warnings.nr)
 		term__print(printer->out, STYLE_NOTICE, "# warning: %s\n",
-			    json__text(json_array_get(warnings, i), "text"));
-	if (record__has_status(printer->record, "interrupted"))
+			    item->text);
+	if (record->status == TRIAL_INTERRUPTED)
 		term__print(printer->out, STYLE_NOTICE, "# " INTERRUPTED "\n");
 }

@@ -1,57 +1,68 @@
-/* A record as text, in perf's words where perf has the benchmark. */
+/*
+ * A record as text, in perf's words where perf has the benchmark. The figure
+ * printed is always the record's own.
+ */
 #ifndef PERFKIT_BENCH_PRINTER_H
 #define PERFKIT_BENCH_PRINTER_H
 
 #include <inttypes.h>
 
-#include "bench/bench.h"
+#include "harness/benchmark.h"
 #include "util/stats.h"
 
 struct printer {
 	FILE *out;
-	const json_t *record, *params, *detail, *headline;
-	bool simple, silent;
-	/* For perf's words that a record does not need. */
 	const struct benchmark *bench;
+	const struct record *record;
+	const struct metric *headline;
+	bool simple, silent;
 };
 
 void print_record(FILE *out, const struct benchmark *bench,
-		  const json_t *record, bool simple, bool silent);
-/* For output that has no place for them. */
-void print_warnings_to_stderr(const json_t *record);
+		  const struct record *record, bool simple, bool silent);
 
-/* The rest is for a benchmark's print hook. */
+/* The rest is for print hooks. Those that print a result print the notes too.
+ */
 
-/* perfkit's own "# " lines. Call it once, ahead of the final line. */
-void print_notes(const struct printer *printer);
 /* "Run summary [PID n]: ", the text, and a blank line. */
 void print_summary(const struct printer *printer, const char *format, ...)
 	PRINTF_LIKE(2);
-/* The notes, then "@title: figure (+-error)". */
+/* "@title: figure (+-error)". */
 void print_headline(const struct printer *printer, const char *title);
-/*
- * "[Run n]: @each in x ms", the notes, and "@all in x ms (+-error)". If the
- * record has a metric "scatter", its figure ends each run's line.
+/* "[Run n]: @text in x ms" for each run, with its error if there are @errors.
  */
-void print_runs(const struct printer *printer, const char *each,
-		const char *all);
-/* The notes, and the "Averaged n operations/sec" line. */
+void print_runs(const struct printer *printer, const char *text,
+		const struct metric *errors);
+/* "@text in x ms (+-@error)". */
+void print_milliseconds(const struct printer *printer, const char *text,
+			double error);
+/* "Averaged n operations/sec". */
 void print_average_rate(const struct printer *printer);
-/*
- * Of a benchmark that loops: "# Executed n @what", the total time and the
- * rates.
- */
+/* "# Executed n @what", the total time and the rates. */
 void print_loops(const struct printer *printer, const char *what,
 		 bool blank_line);
 /* "Total time", or in the simple format the number alone. */
-void print_total_time(const struct printer *printer, double ns);
+void print_total_time(const struct printer *printer, double ns,
+		      bool blank_line);
 
+/* 0, false or NULL if the record lacks it. */
 int64_t printer__param(const struct printer *printer, const char *name);
+bool printer__flag(const struct printer *printer, const char *name);
+const char *printer__choice(const struct printer *printer, const char *name);
+struct value printer__detail(const struct printer *printer, const char *name);
 /* Rounded up. */
 int64_t printer__planned_seconds(const struct printer *printer);
-/* Of thread @index: its rate, and its addresses from detail__set_arrays(). */
-double printer__thread_rate(const struct printer *printer, size_t index);
+/* The standard error of the runs, in percent. */
+double printer__error(const struct printer *printer);
+
+/* Other hooks put in the record, with these, what only perf's text shows. */
+void detail_percent(struct pk_trial *trial, const char *name, double percent);
+void detail_address(struct pk_trial *trial, const char *name,
+		    const volatile void *address);
+/* Each thread has @nr items of @size bytes, one thread after another. */
+void detail_thread_arrays(struct pk_trial *trial, const void *items, int64_t nr,
+			  size_t size);
+/* Where the items of the thread with this @index lie. */
 const char *printer__thread_array(const struct printer *printer, size_t index);
-struct stats stats_of(const json_t *numbers);
 
 #endif

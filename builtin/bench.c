@@ -1,12 +1,17 @@
 /*
- * Plans the benchmarks asked for, and runs each trial in a process of its own.
+ * Plans the benchmarks asked for, and runs their trials. If there are several,
+ * each has a process of its own, so that none inherits what another changed.
  */
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "harness/harness.h"
+#include "builtin/builtin.h"
 #include "cli/bench-output.h"
+#include "record/load.h"
+#include "record/write.h"
+#include "ui/term/progress.h"
 #include "util/child.h"
 #include "util/signals.h"
 
@@ -16,16 +21,15 @@ struct session {
 	struct cpuset cpus;
 	struct plan *plans;
 	size_t nr_plans;
-	struct phrase invocation;
+	const char *invocation;
 
 	struct progress progress;
-	struct trial *point;
+	struct pk_trial *point;
 	int64_t point_start, nr_done, nr_trials;
 };
 
-/*
- * How a plan ended. `all` goes on past a failed benchmark, but not lost output.
- */
+/* How a plan ended. `all` goes on after one that failed, unless it is
+ * abandoned. */
 enum outcome {
 	DONE,
 	FAILED,
@@ -38,10 +42,7 @@ static int choose_cpus(struct session *session)
 	const bool chosen = !cpuset__empty(&missing);
 	char *refused, *allowed;
 
-	/*
-	 * The kernel quietly leaves out CPUs that we cannot have, so read it
-	 * back.
-	 */
+	/* The kernel quietly leaves out CPUs that we cannot have. */
 	if (chosen && cpuset__set_affinity(&missing) && errno != EINVAL)
 		return fail_errno(errno, "cannot set the affinity");
 	if (cpuset__get_affinity(&session->cpus))
@@ -78,43 +79,45 @@ static int make_plans(struct session *session)
 {
 	const struct bench_line *line = &session->line;
 
-	for (const struct collection *collection = collections;
-	     collection->name; collection++) {
-		if (line->collection && line->collection != collection)
-			continue;
-		for (const struct benchmark *const *bench =
-			     collection->benchmarks;
-		     *bench; bench++)
-			if ((!line->bench || line->bench == *bench) &&
-			    add_plan(session, *bench))
-				return -1;
-	}
+	collection__for_each(bench, line->collection)
+		if ((!line->bench || line->bench == bench) &&
+		    add_plan(session, bench))
+			return -1;
 	return 0;
+}
+
+static const char *point_name(const struct session *session)
+{
+	return trial__benchmark(session->point)->pk.name;
 }
 
 static int run_as_child(void *arg)
 {
 	const struct session *session = arg;
-	json_t *record = harness__run(session->point, session->invocation.text);
+	struct record *record = trial__run(
+		session->point,
+		&(struct run_options){ .invocation = session->invocation });
 
-	if (!record)
+	if (!record) {
+		signals__reraise();
 		return STATUS_FAILED;
+	}
 	record__print(record, stdout);
-	json_decref(record);
+	record__delete(record);
 	return STATUS_OK;
 }
 
-static void show_progress(void *arg)
+static void show_session_progress(void *arg)
 {
 	struct session *session = arg;
-	const int64_t time = session->point->config.time;
+	const int64_t time = trial__config(session->point)->time;
 	const double share =
 		time ? fmin((double)(clock__now() - session->point_start) /
 				    (double)time,
 			    1) :
 		       0;
 	const struct phrase title = phrase("%s, %jd of %jd",
-					   session->point->bench->name,
+					   point_name(session),
 					   (intmax_t)session->nr_done + 1,
 					   (intmax_t)session->nr_trials);
 
@@ -123,14 +126,14 @@ static void show_progress(void *arg)
 				 (double)session->nr_trials);
 }
 
-static json_t *run_in_child(struct session *session)
+static struct record *run_in_child(struct session *session)
 {
 	const struct child_job job = { .run = run_as_child,
-				       .tick = show_progress,
+				       .tick = show_session_progress,
 				       .arg = session,
 				       .errors = CHILD_STDERR_CAPTURE };
 	struct child_result result;
-	json_t *record = NULL;
+	struct record *record = NULL;
 	const int error = child__run(&job, &result);
 
 	if (error || result.status || result.err.length ||
@@ -139,32 +142,48 @@ static json_t *run_in_child(struct session *session)
 	if (!error)
 		fputs(result.err.text, stderr);
 	if (!error && !result.status)
-		record = json_loadb(result.out.text, result.out.length, 0,
-				    NULL);
-	/* A child that failed by itself has said why. */
-	if (!record && !error &&
+		record = record__parse(result.out.text, result.out.length);
+	/* A child that failed by itself has said why, and Ctrl-C needs no
+	 * words. */
+	if (!record && !error && !signals__interrupt() &&
 	    !(WIFEXITED(result.status) && result.err.length))
 		complain(0, "the process of %s %s, with no record",
-			 session->point->bench->name,
+			 point_name(session),
 			 child__describe(result.status).text);
 	child_result__exit(&result);
 	return record;
 }
 
-static json_t *run_trial(struct session *session)
+static void show_trial_progress(void *arg, double done)
 {
+	struct session *session = arg;
+
+	progress__update(&session->progress, point_name(session),
+			 done < 0 ? PROGRESS_UNKNOWN : done);
+}
+
+static struct record *run_trial(struct session *session)
+{
+	const struct run_options options = { .invocation = session->invocation,
+					     .progress = show_trial_progress,
+					     .arg = session };
+	struct record *record;
+
 	session->point_start = clock__now();
 	if (session->nr_trials > 1)
 		return run_in_child(session);
-	progress__start(&session->point->progress, NSEC_PER_SEC);
-	return harness__run(session->point, session->invocation.text);
+	progress__start(&session->progress, NSEC_PER_SEC);
+	record = trial__run(session->point, &options);
+	progress__clear(&session->progress);
+	return record;
 }
 
 static enum outcome run_point(struct session *session, const struct plan *plan,
 			      size_t index)
 {
-	enum outcome outcome = DONE;
-	json_t *record;
+	enum trial_status status;
+	struct record *record;
+	const char *reason;
 
 	session->point = plan->points[index];
 	if (bench_output__begin_point(&session->output, index))
@@ -174,22 +193,21 @@ static enum outcome run_point(struct session *session, const struct plan *plan,
 	if (!record)
 		return signals__interrupt() ? ABANDONED : FAILED;
 
+	status = record->status;
+	reason = record->reason;
 	if (bench_output__add(&session->output, session->point, record) ||
-	    signals__interrupt()) {
-		outcome = ABANDONED;
-	} else if (record__has_status(record, "interrupted")) {
+	    signals__interrupt())
+		return ABANDONED;
+	if (status == TRIAL_OK ||
+	    (status == TRIAL_SKIPPED && !session->line.bench))
+		return DONE;
+	progress__clear(&session->progress);
+	if (status == TRIAL_SKIPPED)
+		complain(0, "skipped %s: %s", point_name(session), reason);
+	else
 		complain(0, "the process of %s was interrupted",
-			 plan->bench->name);
-		outcome = FAILED;
-	} else if (session->line.bench &&
-		   record__has_status(record, "skipped")) {
-		progress__clear(&session->progress);
-		complain(0, "skipped %s: %s", plan->bench->name,
-			 json__text(record, "reason"));
-		outcome = FAILED;
-	}
-	json_decref(record);
-	return outcome;
+			 point_name(session));
+	return FAILED;
 }
 
 /* Whole passes over the points, so that drift does not look like a trend. */
@@ -214,10 +232,11 @@ static int run_session(struct session *session)
 	if (choose_cpus(session))
 		return STATUS_FAILED;
 	if (make_plans(session))
-		return session->plans[session->nr_plans - 1].machine_failed ?
+		return session->plans[session->nr_plans - 1].usage_is_good ?
 			       STATUS_FAILED :
 			       STATUS_USAGE;
-	if (record__new_invocation(&session->invocation) ||
+	session->invocation = new_invocation_id();
+	if (!session->invocation ||
 	    bench_output__open(&session->output, &session->line) ||
 	    signals__catch())
 		return STATUS_FAILED;
@@ -234,7 +253,8 @@ static int run_session(struct session *session)
 
 static int run(int argc, char **argv, bool as_perf)
 {
-	struct session session = { .line.as_perf = as_perf };
+	struct session session = { .line.as_perf = as_perf,
+				   .line.command = &cmd_bench };
 	int status = bench_line__parse(&session.line, argc, argv);
 
 	if (status == STATUS_PROCEED)
@@ -265,5 +285,6 @@ const struct command cmd_bench = {
 	.example =
 		"perfkit bench futex wake -t 64\nperfkit bench futex wake -t 1..64 --time 50ms",
 	.options = bench_common_options,
+	.words = WORDS_BENCHMARK,
 	.run = run_bench,
 };

@@ -1,5 +1,6 @@
-/* The listings and help of `perfkit bench`. */
-#include "cli/bench-line.h"
+/* All of it comes from the tables of benchmarks and of options. */
+#include "cli/bench-help.h"
+
 #include "ui/term/term.h"
 
 /* In perf's layout, which scripts read. */
@@ -14,21 +15,21 @@ static void print_example(const struct benchmark *bench)
 	char line[128];
 
 	snprintf(line, sizeof(line), "perfkit bench %.*s %s %s",
-		 (int)(name - 1 - bench->name), bench->name, name,
-		 bench->example ? bench->example : "");
+		 (int)(name - 1 - bench->pk.name), bench->pk.name, name,
+		 bench->pk.example ? bench->pk.example : "");
 	print_examples(text__trim(line));
 }
 
-void bench_help__list_collections(void)
+void bench_help__list_collections(const struct command *command)
 {
-	printf("usage: perfkit bench %s\n", cmd_bench.arguments);
+	printf("usage: perfkit bench %s\n", command->arguments);
 	term__print(stdout, STYLE_BOLD, "\nCollections:\n");
 	for (const struct collection *collection = collections;
 	     collection->name; collection++)
 		list_item(collection->name, collection->summary);
 	list_item("all", "Run every benchmark");
-	print_options("Common options", bench_common_options, NULL);
-	print_examples(cmd_bench.example);
+	print_options("Common options", command->options, NULL);
+	print_examples(command->example);
 }
 
 void bench_help__list_benchmarks(const struct collection *collection)
@@ -36,9 +37,8 @@ void bench_help__list_benchmarks(const struct collection *collection)
 	printf("usage: perfkit bench [common options] %s BENCHMARK [options]\n",
 	       collection->name);
 	term__print(stdout, STYLE_BOLD, "\nBenchmarks:\n");
-	for (const struct benchmark *const *bench = collection->benchmarks;
-	     *bench; bench++)
-		list_item(benchmark__short_name(*bench), (*bench)->summary);
+	collection__for_each(bench, collection)
+		list_item(benchmark__short_name(bench), bench->pk.summary);
 	list_item("all",
 		  phrase("Run every %s benchmark", collection->name).text);
 	print_examples(
@@ -46,15 +46,17 @@ void bench_help__list_benchmarks(const struct collection *collection)
 			.text);
 }
 
-void bench_help__describe(const struct benchmark *bench)
+void bench_help__describe(const struct benchmark *bench,
+			  const struct pk_option *own,
+			  const struct pk_option *common)
 {
 	const char *name = benchmark__short_name(bench);
 
 	printf("usage: perfkit bench [common options] %.*s %s [options]\n\n",
-	       (int)(name - 1 - bench->name), bench->name, name);
-	term__wrap(stdout, 0, bench->summary);
-	print_options("Options", bench->options, NULL);
-	print_options("Common options", bench_common_options, bench->options);
+	       (int)(name - 1 - bench->pk.name), bench->pk.name, name);
+	term__wrap(stdout, 0, bench->pk.summary);
+	print_options("Options", own, NULL);
+	print_options("Common options", common, own);
 	putchar('\n');
 	term__wrap(
 		stdout, 0,
@@ -65,7 +67,7 @@ void bench_help__describe(const struct benchmark *bench)
 void bench_help__list_each(const struct benchmark *bench)
 {
 	const char *const *choices =
-		opt__find(bench->options, bench->each)->choices;
+		opt__find(bench->pk.options, bench->each)->choices;
 
 	printf("Available %ss:\n", bench->each);
 	for (size_t i = 0; choices[i]; i++)

@@ -1,40 +1,36 @@
+/* Common options may stand before or after the names, or in the environment. */
 #include "cli/bench-line.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/measure.h"
-#include "harness/plan.h"
+#include "cli/bench-help.h"
 
 #define ENVIRONMENT "PERFKIT_BENCH_OPTS"
 #define MAX_TRIALS 100000
 
 static const char *const formats[] = { BASIC_FORMAT_NAMES, "csv", "go", NULL };
 
-_Static_assert(!offsetof(struct trial, config),
-	       "these rows must fit any trial");
-const struct opt bench_common_options[] = {
-	{ OPT_CHOICE('f', "format", struct bench_config, format),
-	  .choices = formats, .perf = true, .help = "how to print the result" },
-	{ OPT_PRESET(0, "json", struct bench_config, format),
-	  .initial = FORMAT_JSON, .help = "short for --format json" },
-	{ OPT_INT('r', "repeat", struct bench_config, repeat, 1, MAX_REPEAT),
-	  .perf = true, .help = "runs (default 10)" },
-	{ OPT_DURATION(0, "time", struct bench_config, time, NSEC_PER_USEC,
-		       MAX_TIME),
+const struct pk_option bench_common_options[] = {
+	{ OPT_CONFIG(PK_CHOICE, 'f', "format", format), .choices = formats,
+	  .abbreviable = true, .help = "how to print the result" },
+	{ OPT_CONFIG(OPT_PRESET, 0, "json", format), .initial = FORMAT_JSON,
+	  .help = "short for --format json" },
+	{ OPT_CONFIG(PK_INT, 'r', "repeat", repeat, 1, MAX_REPEAT),
+	  .abbreviable = true, .help = "runs (default 10)" },
+	{ OPT_CONFIG(PK_DURATION, 0, "time", time, NSEC_PER_USEC, MAX_TIME),
 	  .help = "wall time for each record, split over the runs" },
-	{ OPT_INT(0, "rounds", struct bench_config, rounds, 1, MAX_LOOPS),
+	{ OPT_CONFIG(PK_INT, 0, "rounds", rounds, 1, MAX_LOOPS),
 	  .help = "rounds in each run" },
-	{ OPT_INT(0, "trials", struct bench_config, trials, 1, MAX_TRIALS),
-	  .initial = 1,
+	{ OPT_CONFIG(PK_INT, 0, "trials", trials, 1, MAX_TRIALS), .initial = 1,
 	  .help = "repeat the whole measurement, in fresh processes" },
-	{ OPT_CPUS(0, "cpus", struct bench_config, cpus),
+	{ OPT_CONFIG(OPT_CPUS, 0, "cpus", cpus),
 	  .help = "CPUs to use (default: the inherited ones)" },
-	{ OPT_FLAG(0, "classic", struct bench_config, classic),
+	{ OPT_CONFIG(PK_FLAG, 0, "classic", classic),
 	  .help = "use perf's workload, placement, pauses and durations" },
-	{ OPT_STRING('o', "output", struct bench_config, output),
-	  .value_name = "FILE", .help = "append the records to FILE" },
-	{ OPT_STRING(0, "label", struct bench_config, label),
+	{ OPT_CONFIG(PK_STRING, 'o', "output", output), .value_name = "FILE",
+	  .help = "append the records to FILE" },
+	{ OPT_CONFIG(PK_STRING, 0, "label", label),
 	  .help = "a name to store in the records" },
 	{ 0 },
 };
@@ -43,14 +39,16 @@ static bool is_length(const struct opt_use *use)
 {
 	const size_t offset = use->opt->offset;
 
-	return offset == offsetof(struct bench_config, time) ||
-	       offset == offsetof(struct bench_config, rounds) ||
-	       offset == offsetof(struct bench_config, runtime) ||
-	       offset == offsetof(struct bench_config, loops);
+	return use->opt->in_trial &&
+	       (offset == offsetof(struct bench_config, time) ||
+		offset == offsetof(struct bench_config, rounds) ||
+		offset == offsetof(struct bench_config, runtime) ||
+		offset == offsetof(struct bench_config, loops));
 }
 
 /* Finds the one option that says how long to measure, if there is one. */
-static int find_length(const struct opt_line *line, const struct opt **length)
+static int find_length(const struct opt_line *line,
+		       const struct pk_option **length)
 {
 	*length = NULL;
 	for (size_t i = 0; i < line->nr_uses; i++) {
@@ -74,7 +72,7 @@ static int scan_environment(struct bench_line *line, struct opt_line *found)
 	const char *value = getenv(ENVIRONMENT);
 	struct bench_config scratch = { 0 };
 	char **words = NULL, *rest;
-	const struct opt *length;
+	const struct pk_option *length;
 	size_t nr = 0;
 	int error;
 
@@ -103,7 +101,7 @@ static int merge(struct bench_line *line, const struct opt_line *typed)
 {
 	struct opt_line *all = &line->options;
 	struct opt_line inherited = { 0 };
-	const struct opt *length;
+	const struct pk_option *length;
 	int error = find_length(typed, &length);
 
 	if (!error)
@@ -143,11 +141,11 @@ static int check_rounds(const struct bench_line *line,
 {
 	const struct benchmark *bench = line->bench;
 
-	if (bench && (!bench->round || bench->whole_runs) &&
-	    last_value(typed, "rounds"))
+	if (bench && (!bench->pk.round || bench->whole_runs) &&
+	    opt_line__value(typed, "rounds"))
 		return fail(
 			"%s has no rounds; use --time or --repeat instead of --rounds",
-			bench->name);
+			bench->pk.name);
 	return 0;
 }
 
@@ -182,9 +180,8 @@ static int unknown_benchmark(const struct collection *collection,
 {
 	struct suggestion guess = { .typed = name };
 
-	for (const struct benchmark *const *bench = collection->benchmarks;
-	     *bench; bench++)
-		suggestion__offer(&guess, benchmark__short_name(*bench));
+	collection__for_each(bench, collection)
+		suggestion__offer(&guess, benchmark__short_name(bench));
 	suggestion__offer(&guess, "all");
 	if (guess.best)
 		complain(0, "unknown benchmark '%s' in %s; did you mean '%s'?",
@@ -210,16 +207,14 @@ static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
 	return 0;
 }
 
-/*
- * Reads the collection and the benchmark, leaving argv[0] on the last of them.
- */
+/* Reads the collection and the benchmark. argv[0] is then the last of them. */
 static int scan_names(struct bench_line *line, struct opt_line *typed,
 		      int *argc, char ***argv)
 {
 	if (scan_to_word(typed, argc, argv))
 		return STATUS_USAGE;
 	if (!*argc) {
-		bench_help__list_collections();
+		bench_help__list_collections(line->command);
 		return STATUS_OK;
 	}
 	if (!strcmp(**argv, "all"))
@@ -242,12 +237,22 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 			       unknown_benchmark(line->collection, **argv);
 }
 
+static const struct pk_option *own_options(const struct bench_line *line)
+{
+	const struct benchmark *bench = line->bench;
+
+	if (!bench)
+		return NULL;
+	return line->as_perf && bench->perf_options ? bench->perf_options :
+						      bench->pk.options;
+}
+
 static bool serve_help(const struct bench_line *line,
 		       const struct opt_line *typed)
 {
 	const struct benchmark *bench = line->bench;
 	const char *each = bench && bench->each ?
-				   last_value(typed, bench->each) :
+				   opt_line__value(typed, bench->each) :
 				   NULL;
 
 	if (each && (!strcmp(each, "help") || !strcmp(each, "h")))
@@ -255,11 +260,12 @@ static bool serve_help(const struct bench_line *line,
 	else if (!typed->help)
 		return false;
 	else if (bench)
-		bench_help__describe(bench);
+		bench_help__describe(bench, own_options(line),
+				     bench_common_options);
 	else if (line->collection)
 		bench_help__list_benchmarks(line->collection);
 	else
-		bench_help__list_collections();
+		bench_help__list_collections(line->command);
 	return true;
 }
 
@@ -272,7 +278,7 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 			 phrase("bench %s %s", line->collection->name,
 				benchmark__short_name(bench));
 	const struct opt_syntax syntax = { .command = command.text,
-					   .own = bench ? bench->options : NULL,
+					   .own = own_options(line),
 					   .inherited = bench_common_options };
 
 	if (opt_line__scan(typed, &syntax, argc, argv) < 0)

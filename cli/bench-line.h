@@ -1,22 +1,22 @@
-/* The command line of `perfkit bench`. */
-#ifndef PERFKIT_BUILTIN_BENCH_LINE_H
-#define PERFKIT_BUILTIN_BENCH_LINE_H
+/*
+ * The command line of `perfkit bench`: which benchmarks, and with what options,
+ * those of the environment included. Bad usage gets one error line.
+ */
+#ifndef PERFKIT_CLI_BENCH_LINE_H
+#define PERFKIT_CLI_BENCH_LINE_H
 
-#include "harness/trial.h"
-#include "builtin/builtin.h"
+#include "bench/bench.h"
+#include "cli/command.h"
 
 enum {
 	FORMAT_CSV = NR_BASIC_FORMATS,
 	FORMAT_GO
 };
 
-/*
- * Not an exit status: we stand in for perf, and only perf has what was asked
- * for.
- */
+/* Not an exit status: we stand in for perf, and only perf has the benchmark. */
 #define STATUS_HAND_OVER (-2)
 
-extern const struct opt bench_common_options[];
+extern const struct pk_option bench_common_options[];
 
 struct bench_line {
 	/* NULL for "all". */
@@ -27,23 +27,17 @@ struct bench_line {
 	/* The common ones among them, as values. */
 	struct bench_config config;
 	bool as_perf;
+	const struct command *command;
 
 	char *environment;
 };
 
 /*
- * Set @line->as_perf, and zero the rest. Serves help and listings. Returns
- * STATUS_PROCEED, STATUS_HAND_OVER or the status to exit with.
+ * Set @line->as_perf and ->command, and zero the rest. Serves help and
+ * listings. Returns STATUS_PROCEED, STATUS_HAND_OVER or the status to exit
+ * with.
  */
 int bench_line__parse(struct bench_line *line, int argc, char **argv);
 void bench_line__exit(struct bench_line *line);
-
-/* `perf bench ...`. May return STATUS_HAND_OVER. */
-int bench__run_as_perf(int argc, char **argv);
-
-void bench_help__list_collections(void);
-void bench_help__list_benchmarks(const struct collection *collection);
-void bench_help__describe(const struct benchmark *bench);
-void bench_help__list_each(const struct benchmark *bench);
 
 #endif

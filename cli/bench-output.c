@@ -1,10 +1,14 @@
+/* Each record is saved before it is printed, and printed as soon as it comes.
+ */
 #include "cli/bench-output.h"
 
 #include <stdlib.h>
 
-#include "bench/printer.h"
+#include "bench/notes.h"
+#include "record/write.h"
+#include "ui/media.h"
 #include "ui/term/term.h"
-#include "ui/views.h"
+#include "ui/views/views.h"
 #include "util/file.h"
 
 int bench_output__open(struct bench_output *output,
@@ -38,7 +42,7 @@ static bool is_text(const struct bench_output *output)
 
 static void print_title(const struct bench_output *output)
 {
-	const char *name = output->plan->bench->name;
+	const char *name = output->plan->bench->pk.name;
 
 	if (!output->line->bench && is_text(output))
 		printf("# Running %s benchmark...\n", name);
@@ -56,32 +60,31 @@ void bench_output__begin_plan(struct bench_output *output,
 
 	output->plan = plan;
 	output->tabulating = summarised && term__is_terminal(stdout);
-	output->records = output->tabulating ||
-					  (summarised && plan->bench->swept) ?
-				  json_array() :
-				  NULL;
+	output->keeps_records = output->tabulating ||
+				(summarised && plan->bench->swept);
 }
 
 int bench_output__begin_point(struct bench_output *output, size_t index)
 {
-	const bool first = !index && !json_array_size(output->records);
+	const bool first = !index && !output->records.nr;
 
 	if (output->tabulating ? first : index % output->plan->group == 0)
 		print_title(output);
 	return file__flush_stdout();
 }
 
-static bool wants_text(const struct bench_output *output, const json_t *record)
+static bool wants_text(const struct bench_output *output,
+		       const struct record *record)
 {
 	/* Asked for by name, a benchmark that is skipped gets an error line. */
-	if (output->line->bench && record__has_status(record, "skipped"))
+	if (output->line->bench && record->status == TRIAL_SKIPPED)
 		return false;
 	/* The table has figures only for whole records. */
-	return !output->tabulating || record__has_status(record, "interrupted");
+	return !output->tabulating || record->status == TRIAL_INTERRUPTED;
 }
 
-static void print(struct bench_output *output, const struct trial *point,
-		  const json_t *record)
+static void print(struct bench_output *output, struct pk_trial *point,
+		  const struct record *record)
 {
 	const int format = output->line->config.format;
 
@@ -92,35 +95,42 @@ static void print(struct bench_output *output, const struct trial *point,
 	else if (format == FORMAT_GO)
 		export__go(&output->exporter, record, stdout);
 	else if (wants_text(output, record))
-		print_record(stdout, point->bench, record,
-			     format == FORMAT_SIMPLE, point->config.silent);
+		print_record(stdout, output->plan->bench, record,
+			     format == FORMAT_SIMPLE,
+			     trial__config(point)->silent);
 
 	if (format == FORMAT_CSV || format == FORMAT_GO)
 		print_warnings_to_stderr(record);
 }
 
-int bench_output__add(struct bench_output *output, const struct trial *point,
-		      json_t *record)
+int bench_output__add(struct bench_output *output, struct pk_trial *point,
+		      struct record *record)
 {
 	int error = 0;
 
 	/* Files first: stdout may block for as long as its reader likes. */
 	for (size_t i = 0; i < ARRAY_SIZE(output->stores) && !error; i++)
 		error = store__append(&output->stores[i], record);
-	if (output->records)
-		json_array_append(output->records, record);
 	print(output, point, record);
+	if (output->keeps_records)
+		array_push(output->records.items, output->records.nr, record);
+	else
+		record__delete(record);
 	return error ? -1 : file__flush_stdout();
 }
 
 void bench_output__end_plan(struct bench_output *output)
 {
-	if (output->tabulating && json_array_size(output->records))
-		view__sweep(stdout, output->records);
-	else if (json_array_size(output->records))
-		view__steps(stdout, "# ", output->records);
+	struct document document = { .prefix = output->tabulating ? NULL :
+								    "# " };
+
+	if (output->records.nr && output->tabulating)
+		view__sweep(&document, &output->records);
+	else if (output->records.nr)
+		view__steps(&document, &output->records);
+	term__draw(&document, stdout);
+	document__exit(&document);
 	if (!output->line->bench && is_text(output))
 		putchar('\n');
-	json_decref(output->records);
-	output->records = NULL;
+	records__exit(&output->records);
 }

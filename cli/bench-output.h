@@ -1,9 +1,9 @@
 /* Where the records of `perfkit bench` go: files, and stdout in some format. */
-#ifndef PERFKIT_BUILTIN_BENCH_OUTPUT_H
-#define PERFKIT_BUILTIN_BENCH_OUTPUT_H
+#ifndef PERFKIT_CLI_BENCH_OUTPUT_H
+#define PERFKIT_CLI_BENCH_OUTPUT_H
 
-#include "harness/plan.h"
 #include "cli/bench-line.h"
+#include "harness/plan.h"
 #include "record/export.h"
 #include "record/store.h"
 
@@ -13,13 +13,10 @@ struct bench_output {
 	struct store stores[2];
 	struct exporter exporter;
 
-	/*
-	 * The plan under way, and its records so far if they are needed at its
-	 * end.
-	 */
-	const struct plan *plan;
-	json_t *records;
-	bool tabulating;
+	const struct plan *plan; /* the one under way */
+	/* Whether it ends with a table of its records, or with their steps. */
+	bool tabulating, keeps_records;
+	struct records records;
 };
 
 /* Those that return an int return -1 when output is lost. */
@@ -30,8 +27,9 @@ int bench_output__close(struct bench_output *output);
 void bench_output__begin_plan(struct bench_output *output,
 			      const struct plan *plan);
 int bench_output__begin_point(struct bench_output *output, size_t index);
-int bench_output__add(struct bench_output *output, const struct trial *point,
-		      json_t *record);
+/* Takes over @record. */
+int bench_output__add(struct bench_output *output, struct pk_trial *point,
+		      struct record *record);
 void bench_output__end_plan(struct bench_output *output);
 
 #endif

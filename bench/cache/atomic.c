@@ -1,6 +1,7 @@
 /* Threads update counters that are one word, neighbours, or far apart. */
+#include <stdatomic.h>
+
 #include "bench/printer.h"
-#include "harness/trial.h"
 #include "ui/units.h"
 #include "util/number.h"
 
@@ -18,7 +19,6 @@ static const char *const ops[] = {
 };
 
 struct atomic {
-	struct trial trial;
 	int64_t stride;
 	int op;
 	_Atomic uint64_t *words;
@@ -29,13 +29,15 @@ static _Atomic uint64_t *word_of(const struct atomic *state, int index)
 	return state->words + index * state->stride / WORD;
 }
 
-/* Each operation adds one to the sum of the words and the workers' results. */
-static int atomic_work(struct worker *worker)
+/*
+ * A worker's state is the value that it holds for the next exchange. Each
+ * operation adds one to the sum of those and the words.
+ */
+static int atomic_work(struct pk_worker *worker)
 {
-	const struct atomic *state = (struct atomic *)worker->trial;
-	_Atomic uint64_t *word = word_of(state, worker->index);
-	uint64_t held = atomic_load_explicit(&worker->result,
-					     memory_order_relaxed);
+	const struct atomic *state = pk_state(pk_worker_trial(worker));
+	_Atomic uint64_t *word = word_of(state, pk_worker_index(worker));
+	uint64_t *saved = pk_worker_state(worker), held = *saved;
 
 	for (int i = 0; i < BATCH; i++) {
 		if (state->op == ADD) {
@@ -51,48 +53,52 @@ static int atomic_work(struct worker *worker)
 				;
 		}
 	}
-	atomic_store_explicit(&worker->result, (int64_t)held,
-			      memory_order_relaxed);
-	worker__count(worker, BATCH);
+	*saved = held;
+	pk_count(worker, BATCH);
 	return 0;
 }
 
-static int atomic_finish(struct trial *trial)
+static int atomic_finish(struct pk_trial *trial)
 {
-	const struct atomic *state = (struct atomic *)trial;
+	const struct atomic *state = pk_state(trial);
 	uint64_t done = 0, sum = 0;
 
-	pool__for_each(worker, &trial->workers) {
-		done += worker->counts[0];
-		sum += worker->result;
-		if (state->stride || !worker->index)
-			sum += *word_of(state, worker->index);
+	for (int i = 0; i < pk_threads(trial); i++) {
+		const struct pk_worker *worker =
+			pk_pool_worker(pk_work_pool(trial), i);
+
+		done += pk_counted(worker);
+		sum += *(const uint64_t *)pk_worker_state(worker);
+		if (state->stride || !i)
+			sum += *word_of(state, i);
 	}
 	if (sum != done)
-		return fail("%" PRIu64
-			    " atomic operations left a count of %" PRIu64,
-			    done, sum);
-	json__set(trial->detail, "operations", json_integer((json_int_t)done));
+		return pk_fail(trial, 0,
+			       "%" PRIu64
+			       " atomic operations left a count of %" PRIu64,
+			       done, sum);
+	trial__record(trial)->detail.operations = (int64_t)done;
 	return 0;
 }
 
-static int atomic_resolve(struct trial *trial)
+static int atomic_resolve(struct pk_trial *trial)
 {
-	const int64_t stride = ((struct atomic *)trial)->stride;
+	const struct atomic *state = pk_state(trial);
 
-	if (stride % WORD)
-		return fail("invalid value '%" PRId64
-			    "' for --stride: expected 0 or a multiple of 8",
-			    stride);
+	if (state->stride % WORD)
+		return pk_fail(trial, 0,
+			       "invalid value '%" PRId64
+			       "' for --stride: expected 0 or a multiple of 8",
+			       state->stride);
 	return 0;
 }
 
-static int atomic_setup(struct trial *trial)
+static int atomic_setup(struct pk_trial *trial)
 {
-	struct atomic *state = (struct atomic *)trial;
+	struct atomic *state = pk_state(trial);
 
-	state->words = trial__map(
-		trial, (trial->config.threads - 1) * state->stride + WORD);
+	state->words = pk_map(trial,
+			      (pk_threads(trial) - 1) * state->stride + WORD);
 	return state->words ? 0 : -1;
 }
 
@@ -103,39 +109,37 @@ static void atomic_print(const struct printer *printer)
 	print_summary(
 		printer, "%" PRId64 " threads doing %s on %s.",
 		printer__param(printer, "threads"),
-		json__text(printer->params, "op"),
+		printer__choice(printer, "op"),
 		stride ? phrase("words %" PRId64 " bytes apart", stride).text :
 			 "one word");
 	fprintf(printer->out, "# fairness %s (Jain's index)\n",
-		units__figure(json__number(record__metric(printer->record,
-							  "fairness"),
-					   "value"),
-			      "%")
+		units__figure(
+			record__metric(printer->record, "fairness")->value, "%")
 			.text);
 	print_headline(printer, "Total rate");
 }
 
-static const struct opt options[] = {
-	OPT_THREADS("threads; 0 for the default, one for each CPU"),
-	{ OPT_CHOICE(0, "op", struct atomic, op), .choices = ops, .param = true,
+static const struct pk_option options[] = {
+	PK_THREADS("threads; 0 for the default, one for each CPU"),
+	{ PK_CHOICE(0, "op", struct atomic, op), .choices = ops, .param = true,
 	  .help = "the operation" },
-	{ OPT_SIZE(0, "stride", struct atomic, stride, 0, MIB), .param = true,
+	{ PK_SIZE(0, "stride", struct atomic, stride, 0, MIB), .param = true,
 	  .help = "distance between the threads' words: 0 for one word, 8 for neighbours" },
 	OPT_PIN,
 	{ 0 },
 };
 
 const struct benchmark bench_cache_atomic = {
-	.name = "cache/atomic",
-	.summary = "Rate of atomic updates to one line or to several",
-	.example = "--stride 0,8,128 --time 100ms",
-	.workload = 1,
-	.size = sizeof(struct atomic),
-	.options = options,
-	.total_rate = true,
-	.resolve = atomic_resolve,
-	.setup = atomic_setup,
-	.work = atomic_work,
-	.finish = atomic_finish,
+	.pk.name = "cache/atomic",
+	.pk.summary = "Rate of atomic updates to one line or to several",
+	.pk.example = "--stride 0,8,128 --time 100ms",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct atomic),
+	.pk.worker_size = sizeof(uint64_t),
+	.pk.options = options,
+	.pk.resolve = atomic_resolve,
+	.pk.setup = atomic_setup,
+	.pk.work = atomic_work,
+	.pk.finish = atomic_finish,
 	.print = atomic_print,
 };

@@ -1,44 +1,51 @@
+/*
+ * The main thread times updates of one counter while a peer on another core
+ * updates a second, at each distance in turn.
+ */
 #include "bench/cache/false-sharing.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 
 #include "arch/topology.h"
-#include "harness/harness.h"
+#include "harness/run.h"
 #include "util/stats.h"
 
 #define MEASURING_TIME (120 * NSEC_PER_MSEC)
 #define ATTEMPTS 3
 #define RUNS 15
 #define UPDATES 1024
-#define RIVAL_BATCH 32
+#define PEER_BATCH 32
 #define SPINS 10000
 /* Sharing must cost this many times the usual to count as seen at all. */
 #define CLEAR_SLOWDOWN 1.5
 /* A distance is far enough when no more than this part of that cost is left. */
 #define LEFTOVER 0.25
 
-struct arena {
-	/*
-	 * The point that the rival is asked to work on, and the one it is on.
-	 */
+struct counters {
+	/* The point that the peer is asked to work on, and the one it is on. */
 	atomic_int asked APART;
 	atomic_int current APART;
-	_Atomic uint64_t
-		counters[(FALSE_SHARING_NEAREST << FALSE_SHARING_POINTS) /
-			 sizeof(uint64_t)] __attribute__((aligned(2048)));
+	_Atomic uint64_t words[(FALSE_SHARING_NEAREST << FALSE_SHARING_POINTS) /
+			       sizeof(uint64_t)] __attribute__((aligned(2048)));
 };
 
-struct false_sharing {
-	struct trial trial;
-	struct pool rival;
-	struct arena *arena;
+struct sharing {
+	const struct pk_worker *peer;
+	struct counters *counters;
 };
 
-static const struct metric metrics[FALSE_SHARING_POINTS + 1] = {
-	METRIC_TIME("8"),   METRIC_TIME("16"),	 METRIC_TIME("32"),
-	METRIC_TIME("64"),  METRIC_TIME("128"),	 METRIC_TIME("256"),
-	METRIC_TIME("512"), METRIC_TIME("1024"),
+/* How many points a round could time, and then the time at each. */
+static const struct pk_metric metrics[FALSE_SHARING_POINTS + 2] = {
+	{ .name = "points", .unit = "count", .averaged = true },
+	PK_TIME("8"),
+	PK_TIME("16"),
+	PK_TIME("32"),
+	PK_TIME("64"),
+	PK_TIME("128"),
+	PK_TIME("256"),
+	PK_TIME("512"),
+	PK_TIME("1024"),
 };
 
 static int distance_of(int point)
@@ -46,75 +53,83 @@ static int distance_of(int point)
 	return FALSE_SHARING_NEAREST << point;
 }
 
-static int run_rival(struct worker *worker)
+static int run_peer(struct pk_worker *worker)
 {
-	struct arena *arena = ((struct false_sharing *)worker->trial)->arena;
+	const struct sharing *state = pk_state(pk_worker_trial(worker));
+	struct counters *counters = state->counters;
 
-	while (!worker__stopping(worker)) {
-		const int point = arena->asked;
+	while (!pk_stopping(worker)) {
+		const int point = counters->asked;
 
-		if (arena->current != point)
-			arena->current = point;
-		for (int i = 0; i < RIVAL_BATCH; i++)
-			arena->counters[distance_of(point) /
+		if (counters->current != point)
+			counters->current = point;
+		for (int i = 0; i < PEER_BATCH; i++)
+			counters->words[distance_of(point) /
 					sizeof(uint64_t)]++;
-		worker__count(worker, RIVAL_BATCH);
+		pk_count(worker, PEER_BATCH);
 	}
 	return 0;
 }
 
-/* Returns 0 if the rival is not running just now. */
-static double time_point(struct false_sharing *state, int point)
+/* Returns 0 if the peer is not running just now. */
+static double time_point(struct sharing *state, int point)
 {
-	struct arena *arena = state->arena;
-	const _Atomic uint64_t *progress = &state->rival.workers->counts[0];
+	struct counters *counters = state->counters;
 	uint64_t before;
 	int64_t start, time;
 
-	arena->asked = point;
-	for (int spins = 0; arena->current != point; spins++)
+	counters->asked = point;
+	for (int spins = 0; counters->current != point; spins++)
 		if (spins == SPINS)
 			return 0;
-	before = *progress;
-	start = clock__now();
+	before = pk_counted(state->peer);
+	start = pk_now();
 	for (int i = 0; i < UPDATES; i++)
-		arena->counters[0]++;
-	time = clock__now() - start;
-	return *progress - before >= UPDATES / 8 ? (double)time / UPDATES : 0;
+		counters->words[0]++;
+	time = pk_now() - start;
+	return pk_counted(state->peer) - before >= UPDATES / 8 ?
+		       (double)time / UPDATES :
+		       0;
 }
 
-static int sharing_round(struct trial *trial)
+static int sharing_round(struct pk_trial *trial)
 {
+	int timed = 0;
+
 	for (int point = 0; point < FALSE_SHARING_POINTS; point++) {
-		const double time = time_point((struct false_sharing *)trial,
-					       point);
+		const double time = time_point(pk_state(trial), point);
 
 		if (time > 0)
-			trial__sample(trial, point, time);
+			pk_sample(trial, 1 + point, time);
+		timed += time > 0;
 	}
+	pk_sample(trial, 0, timed);
 	return 0;
 }
 
-static int sharing_setup(struct trial *trial)
+static int sharing_setup(struct pk_trial *trial)
 {
-	struct false_sharing *state = (struct false_sharing *)trial;
-	const int cpu = cpuset__first(&trial->cpus);
+	struct sharing *state = pk_state(trial);
+	const struct pk_pool_options options = { .count = 1,
+						 .run = run_peer,
+						 .first_cpu = 1 };
+	struct pk_pool *pool;
 
-	state->arena = trial__map(trial, sizeof(*state->arena));
-	state->rival =
-		(struct pool){ .nr = 1, .run = run_rival, .after_cpu = cpu };
-	return !state->arena || trial__pin(trial, cpu) ?
-		       -1 :
-		       pool__start(&state->rival, trial);
+	state->counters = pk_map(trial, sizeof(*state->counters));
+	pool = state->counters ? pk_pool_new(trial, &options) : NULL;
+	if (!pool)
+		return -1;
+	state->peer = pk_pool_worker(pool, 0);
+	return pk_pin(trial, 0) ? -1 : pk_pool_start(pool);
 }
 
 static const struct benchmark false_sharing = {
-	.name = "cacheline/measure",
-	.size = sizeof(struct false_sharing),
-	.default_time = MEASURING_TIME,
-	.metrics = metrics,
-	.setup = sharing_setup,
-	.round = sharing_round,
+	.pk.name = "cacheline/measure",
+	.pk.state_size = sizeof(struct sharing),
+	.pk.default_time = MEASURING_TIME,
+	.pk.metrics = metrics,
+	.pk.setup = sharing_setup,
+	.pk.round = sharing_round,
 };
 
 int false_sharing__distance(const double times[FALSE_SHARING_POINTS])
@@ -131,10 +146,7 @@ int false_sharing__distance(const double times[FALSE_SHARING_POINTS])
 		return 0;
 	while (times[first_fast] > limit)
 		first_fast++;
-	/*
-	 * One clean step, with a level stretch after it; anything else is
-	 * noise.
-	 */
+	/* Anything but one step with a level stretch after it is noise. */
 	for (int point = first_fast; point < FALSE_SHARING_POINTS; point++)
 		if (times[point] > limit)
 			return 0;
@@ -162,77 +174,55 @@ static int find_two_cores(const struct cpuset *cpus, struct cpuset *pair)
 	return 0;
 }
 
-/* The median of a point's runs; NAN if the rival ran in too few of them. */
-static double figure_of(const json_t *record, int point)
+/* The median of a point's runs; NAN if the peer ran in too few of them. */
+static double figure_of(const struct record *record, int point)
 {
-	const json_t *runs = json_object_get(
-		record__metric(record, metrics[point].name), "runs");
-	const size_t nr = json_array_size(runs);
-	double figures[RUNS];
+	struct metric *metric = record__metric(record, metrics[1 + point].name);
 
-	for (size_t i = 0; i < nr; i++)
-		figures[i] = json_number_value(json_array_get(runs, i));
-	return nr >= RUNS / 3 ? median(figures, nr) : NAN;
+	if (!metric || metric->runs.nr < RUNS / 3)
+		return NAN;
+	return round_figure(median(metric->runs.items, metric->runs.nr));
 }
 
-static json_t *outcome(int distance, json_t *cpus, json_t *curve,
-		       const char *reason)
+static int measure_curve(struct false_sharing *result)
 {
-	return json_pack("{s:o?, s:o?, s:o, s:s?}", "false_sharing",
-			 distance ? json_integer(distance) : NULL, "cpus", cpus,
-			 "curve", curve, "reason", distance ? NULL : reason);
+	struct pk_trial *trial = trial__new(&false_sharing, &result->cpus);
+	struct record *record = NULL;
+	bool ok;
+
+	trial__config(trial)->repeat = RUNS;
+	if (!trial__resolve(trial))
+		record = trial__run(trial, &(struct run_options){ 0 });
+	ok = record && record->status == TRIAL_OK;
+	for (int point = 0; ok && point < FALSE_SHARING_POINTS; point++)
+		result->times[point] = figure_of(record, point);
+	record__delete(record);
+	trial__delete(trial);
+	return ok ? 0 : -1;
 }
 
-static json_t *read_curve(const json_t *record, const struct cpuset *pair)
+int false_sharing__measure(struct false_sharing *result,
+			   const struct cpuset *cpus)
 {
-	double times[FALSE_SHARING_POINTS];
-	json_t *curve = json_array();
-
-	for (int point = 0; point < FALSE_SHARING_POINTS; point++) {
-		times[point] = figure_of(record, point);
-		json_array_append_new(curve,
-				      json_pack("[i, o]", distance_of(point),
-						json__figure(times[point])));
-	}
-	return outcome(
-		false_sharing__distance(times), json__cpus(pair), curve,
-		"the curve has no clear step; the CPUs may be busy, emulated, or threads of one core of the host");
-}
-
-static json_t *attempt(const struct cpuset *pair)
-{
-	struct trial *trial = trial__new(&false_sharing, pair);
-	json_t *record, *measured = NULL;
-
-	trial->config.repeat = RUNS;
-	record = trial__resolve(trial) ? NULL : harness__run(trial, NULL);
-	if (record && record__has_status(record, "ok"))
-		measured = read_curve(record, pair);
-	json_decref(record);
-	free(trial);
-	return measured;
-}
-
-json_t *false_sharing__measure(const struct cpuset *cpus)
-{
-	struct cpuset pair = { 0 };
-
-	if (find_two_cores(cpus, &pair))
-		return NULL;
-	if (cpuset__empty(&pair))
-		return outcome(
-			0, NULL, json_array(),
+	*result = (struct false_sharing){ 0 };
+	if (find_two_cores(cpus, &result->cpus))
+		return -1;
+	if (cpuset__empty(&result->cpus)) {
+		result->reason =
 			cpuset__count(cpus) < 2 ?
 				"it takes two CPUs, and only one is allowed" :
-				"it takes two physical cores, and the CPUs allowed are threads of one");
+				"it takes two physical cores, and the CPUs allowed are threads of one";
+		return 0;
+	}
 
 	/* What blurs a curve, such as a burst of other work, often passes. */
-	for (int tries = 1;; tries++) {
-		json_t *measured = attempt(&pair);
-
-		if (!measured || json__integer(measured, "false_sharing") ||
-		    tries == ATTEMPTS)
-			return measured;
-		json_decref(measured);
+	for (int tries = 0; tries < ATTEMPTS && !result->distance; tries++) {
+		if (measure_curve(result))
+			return -1;
+		result->distance = false_sharing__distance(result->times);
 	}
+	if (!result->distance)
+		result->reason =
+			"the curve has no clear step; the CPUs may be busy, emulated, or threads of one core of the host";
+	return 0;
 }

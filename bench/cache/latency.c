@@ -1,29 +1,26 @@
 /* Dependent loads in random order, which no prefetcher can run ahead of. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "arch/topology.h"
 #include "bench/printer.h"
-#include "harness/trial.h"
 #include "ui/units.h"
 #include "util/file.h"
 #include "util/number.h"
+#include "util/random.h"
 
 #define LOADS 4096
 #define WARMING_LOADS (256 * KIB)
 #define SMALLEST (4 * KIB)
 #define HUGE_PAGE (2 * MIB)
 #define MAX_CACHES 8
-/*
- * Where the caches are unknown: past all but the largest, and no guess at a
- * line.
- */
+/* Where the caches are unknown: more than most hold, and than any line. */
 #define BLIND_LARGEST (256 * MIB)
 #define BLIND_SPACING 256
 
 struct latency {
-	struct trial trial;
 	int64_t size;
 	void **at;
 };
@@ -35,20 +32,20 @@ static void **chase(void **at, int64_t loads)
 	return at;
 }
 
-static int latency_round(struct trial *trial)
+static int latency_round(struct pk_trial *trial)
 {
-	struct latency *state = (struct latency *)trial;
-	const int64_t start = clock__now();
+	struct latency *state = pk_state(trial);
+	const int64_t start = pk_now();
 
 	state->at = chase(state->at, LOADS);
 	/* Keeps the loads on this side of the clock. */
-	asm volatile("" : : "r"(state->at) : "memory");
-	trial__sample(trial, 0, (double)(clock__now() - start) / LOADS);
+	pk_keep(state->at);
+	pk_sample(trial, 0, (double)(pk_now() - start) / LOADS);
 	return 0;
 }
 
 /* Sattolo's shuffle, which gives one cycle through all the lines. */
-static int link_lines(struct trial *trial, char *buffer, int64_t nr,
+static int link_lines(struct pk_trial *trial, char *buffer, int64_t nr,
 		      int64_t spacing)
 {
 	struct random random = { 0 };
@@ -61,14 +58,14 @@ static int link_lines(struct trial *trial, char *buffer, int64_t nr,
 
 		*line = i ? *other : line;
 		*other = line;
-		if (i % LOADS == 0 && trial__advance(trial))
+		if (i % LOADS == 0 && pk_progress(trial))
 			return -1;
 	}
 	return 0;
 }
 
-/* True or false, or NULL where /proc does not say. */
-static json_t *has_huge_pages(const char *buffer, int64_t size)
+/* True or false, or null where /proc does not say. */
+static struct value has_huge_pages(const char *buffer, int64_t size)
 {
 	static const char key[] = "AnonHugePages:";
 	char *maps = file__read_kernel("/proc/self/smaps");
@@ -77,27 +74,28 @@ static json_t *has_huge_pages(const char *buffer, int64_t size)
 							.text) :
 				   NULL;
 	const char *line = entry ? strstr(entry, key) : NULL;
-	json_t *answer =
-		line ? json_boolean(strtod(line + strlen(key), NULL) * KIB >
-				    (double)size / 2) :
-		       NULL;
+	const struct value answer =
+		line ? value__of_flag(strtod(line + strlen(key), NULL) * KIB >
+				      (double)size / 2) :
+		       (struct value){ 0 };
 
 	free(maps);
 	return answer;
 }
 
 /* Notes them in the record, and returns the lines' spacing, or -1. */
-static int64_t describe_caches(struct trial *trial, int cpu)
+static int64_t describe_caches(struct pk_trial *trial)
 {
 	struct data_cache caches[MAX_CACHES];
-	const int nr = topology__data_caches(cpu, caches, MAX_CACHES);
-	json_t *list = json_array();
+	const int nr = topology__data_caches(pk_cpu(trial, 0), caches,
+					     MAX_CACHES);
+	struct detail *detail = &trial__record(trial)->detail;
 
+	detail->lists_caches = true;
 	for (int i = 0; i < nr; i++)
-		json_array_append_new(
-			list, json_pack("{s:s, s:I}", "name", caches[i].name,
-					"size", (json_int_t)caches[i].size));
-	json__set(trial->detail, "caches", list);
+		array_push(detail->caches, detail->nr_caches,
+			   (struct cache_size){ intern(caches[i].name),
+						caches[i].size });
 	if (nr < 0)
 		return -1;
 	return nr && caches[0].line_size >= (int)sizeof(void *) ?
@@ -105,30 +103,26 @@ static int64_t describe_caches(struct trial *trial, int cpu)
 		       BLIND_SPACING;
 }
 
-static int latency_setup(struct trial *trial)
+static int latency_setup(struct pk_trial *trial)
 {
-	struct latency *state = (struct latency *)trial;
-	const int cpu = cpuset__first(&trial->cpus);
-	const int64_t spacing = describe_caches(trial, cpu),
+	struct latency *state = pk_state(trial);
+	const int64_t spacing = describe_caches(trial),
 		      nr = state->size / spacing;
 	const int64_t rounded = roundup(state->size, HUGE_PAGE);
-	char *buffer = spacing < 0 ? NULL :
-				     trial__map(trial, rounded + HUGE_PAGE);
+	char *buffer = spacing < 0 ? NULL : pk_map(trial, rounded + HUGE_PAGE);
 
-	if (!buffer || trial__pin(trial, cpu))
+	if (!buffer || pk_pin(trial, 0))
 		return -1;
 	buffer += -(uintptr_t)buffer % HUGE_PAGE;
-	/*
-	 * With small pages the curve also shows the TLB. EINVAL: there are no
-	 * others.
+	/* Small pages would add the TLB's steps. EINVAL: there are no others.
 	 */
 	if (madvise(buffer, rounded, MADV_HUGEPAGE) && errno != EINVAL)
-		return fail_errno(errno, "madvise failed");
+		return pk_fail(trial, errno, "madvise failed");
 	if (link_lines(trial, buffer, nr, spacing))
 		return -1;
 	state->at = chase((void **)buffer, MIN(2 * nr, WARMING_LOADS));
-	json__set(trial->detail, "huge_pages",
-		  has_huge_pages(buffer, state->size));
+	trial__record(trial)->detail.huge_pages = has_huge_pages(buffer,
+								 state->size);
 	return 0;
 }
 
@@ -152,34 +146,35 @@ static char *latency_sizes(const struct cpuset *cpus)
 
 static void latency_print(const struct printer *printer)
 {
-	const json_t *huge = json_object_get(printer->detail, "huge_pages");
+	const struct value huge = printer->record->detail.huge_pages;
 
-	print_summary(printer, "dependent loads in random order over %s, %s.",
-		      units__bytes(json__number(printer->params, "size")).text,
-		      json_is_true(huge)  ? "in huge pages" :
-		      json_is_false(huge) ? "without huge pages" :
-					    "page size unknown");
+	print_summary(
+		printer, "dependent loads in random order over %s, %s.",
+		units__bytes((double)printer__param(printer, "size")).text,
+		value__is_true(huge)	? "in huge pages" :
+		huge.type == VALUE_FLAG ? "without huge pages" :
+					  "page size unknown");
 	print_headline(printer, "Load latency");
 }
 
-static const struct opt options[] = {
-	{ OPT_SIZE('s', "size", struct latency, size, KIB, TIB), .param = true,
+static const struct pk_option options[] = {
+	{ PK_SIZE('s', "size", struct latency, size, KIB, TIB), .param = true,
 	  .help = "memory to range over (default: a sweep from 4KB to past the last cache)" },
 	{ 0 },
 };
 
 const struct benchmark bench_cache_latency = {
-	.name = "cache/latency",
-	.summary = "Time of a load from each level of cache and from memory",
-	.example = "-s 16KB..4MB",
-	.workload = 1,
-	.size = sizeof(struct latency),
-	.options = options,
+	.pk.name = "cache/latency",
+	.pk.summary = "Time of a load from each level of cache and from memory",
+	.pk.example = "-s 16KB..4MB",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct latency),
+	.pk.options = options,
+	.pk.default_time = 50 * NSEC_PER_MSEC,
+	.pk.metrics = (const struct pk_metric[]){ PK_TIME("latency"), { 0 } },
+	.pk.setup = latency_setup,
+	.pk.round = latency_round,
 	.swept = "size",
 	.default_sweep = latency_sizes,
-	.default_time = 50 * NSEC_PER_MSEC,
-	.metrics = (const struct metric[]){ METRIC_TIME("latency"), { 0 } },
-	.setup = latency_setup,
-	.round = latency_round,
 	.print = latency_print,
 };

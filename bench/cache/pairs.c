@@ -1,13 +1,16 @@
+/* Unless they run in parallel, the pairs of a step go one after another. */
 #include "bench/cache/pairs.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 
+#include "harness/benchmark.h"
 #include "util/futex.h"
 
-/* One for each worker, used when it is the lower of its pair. */
-struct court {
-	atomic_uint open;
-	int next; /* whose court opens when this one is done; -1 for none */
+/* Tells a pair when to start. It goes by the index of its lower worker. */
+struct pair_start {
+	atomic_uint due;
+	int next; /* the pair that starts after this one; -1 for none */
 } APART;
 
 int pairs__steps(int nr)
@@ -15,121 +18,122 @@ int pairs__steps(int nr)
 	return nr % 2 ? nr : nr - 1;
 }
 
-/* A round-robin tournament: the two add up to the step, on an odd circle. */
-int pairs__opponent(int nr, int step, int player)
+/* Partners' indexes add up to the step, modulo the odd number of steps. */
+int pairs__partner(int nr, int step, int index)
 {
-	const int circle = pairs__steps(nr);
-	const int opponent = (step - player + circle) % circle;
+	const int steps = pairs__steps(nr);
+	const int partner = (step - index + steps) % steps;
 
-	/*
-	 * With an even number, the one outside meets whoever would meet itself.
-	 */
-	if (player == circle)
-		return (step + step % 2 * circle) / 2;
-	if (opponent == player)
-		return circle < nr ? circle : -1;
-	return opponent;
+	/* The last of an even number takes whoever would be its own partner. */
+	if (index == steps)
+		return (step + step % 2 * steps) / 2;
+	if (partner == index)
+		return steps < nr ? steps : -1;
+	return partner;
 }
 
-static int play(struct worker *worker, struct pairs *pairs, int server,
-		int other)
+static int run_pair(struct pk_worker *worker, struct pairs *pairs, int lower,
+		    int higher)
 {
-	struct court *court = &pairs->courts[server];
-	atomic_uint *ball =
-		(atomic_uint *)(pairs->pages + (size_t)server * getpagesize());
+	struct pk_trial *trial = pk_worker_trial(worker);
+	struct pair_start *start = &pairs->starts[lower];
+	atomic_uint *word =
+		(atomic_uint *)(pairs->pages + (size_t)lower * getpagesize());
 
-	while (!court->open)
-		if (futex__wait(&court->open, 0, false) && errno != EAGAIN &&
-		    worker__retry(worker, "futex_wait"))
+	while (!start->due)
+		if (futex__wait(&start->due, 0, false) && errno != EAGAIN &&
+		    pk_retry(trial, "futex_wait"))
 			return -1;
-	if (worker->index != server)
-		return rally__return(worker, ball);
+	if (pk_worker_index(worker) != lower)
+		return transfer__answer(worker, word);
 
-	if (rally__serve(worker, ball,
-			 &pairs->rallies[pairs__index(server, other)]))
+	if (transfer__time(worker, word,
+			   &pairs->transfers[pairs__index(lower, higher)]))
 		return -1;
-	if (court->next < 0)
+	if (start->next < 0)
 		return 0;
-	pairs->courts[court->next].open = 1;
-	if (futex__wake(&pairs->courts[court->next].open, INT_MAX, false) < 0)
-		return worker__fail(worker, errno, "futex_wake");
+	pairs->starts[start->next].due = 1;
+	if (futex__wake(&pairs->starts[start->next].due, INT_MAX, false) < 0)
+		return pk_fail(trial, errno, "futex_wake failed in a worker");
 	return 0;
 }
 
-static int run_player(struct worker *worker)
+static int run_worker(struct pk_worker *worker)
 {
-	struct pairs *pairs = (struct pairs *)worker->trial;
+	struct pairs *pairs = pk_state(pk_worker_trial(worker));
 
-	while (worker__await(worker)) {
-		const int opponent = pairs__opponent(pairs->pool.nr,
-						     pairs->step,
-						     worker->index);
+	while (pk_await(worker)) {
+		const int partner = pairs__partner(pairs->nr_workers,
+						   pairs->step,
+						   pk_worker_index(worker));
 
-		if (opponent >= 0 &&
-		    play(worker, pairs, MIN(worker->index, opponent),
-			 MAX(worker->index, opponent)))
+		if (partner >= 0 &&
+		    run_pair(worker, pairs,
+			     MIN(pk_worker_index(worker), partner),
+			     MAX(pk_worker_index(worker), partner)))
 			return -1;
 	}
 	return 0;
 }
 
-/* Opens every court at once, or the first, which then opens the next. */
-static void lay_out_step(struct pairs *pairs)
+/* Lets every pair start at once, or the first, which then starts the next. */
+static void order_pairs(struct pairs *pairs)
 {
 	int next = -1;
 
-	for (int server = pairs->pool.nr - 1; server >= 0; server--) {
-		if (pairs__opponent(pairs->pool.nr, pairs->step, server) <
-		    server)
+	for (int lower = pairs->nr_workers - 1; lower >= 0; lower--) {
+		if (pairs__partner(pairs->nr_workers, pairs->step, lower) <
+		    lower)
 			continue;
-		pairs->courts[server].open = pairs->parallel;
-		pairs->courts[server].next = pairs->parallel ? -1 : next;
-		next = server;
+		pairs->starts[lower].due = pairs->parallel;
+		pairs->starts[lower].next = pairs->parallel ? -1 : next;
+		next = lower;
 	}
-	pairs->courts[next].open = 1;
+	pairs->starts[next].due = 1;
 }
 
-int pairs__pass(struct pairs *pairs)
+int pairs__pass(struct pk_trial *trial)
 {
-	const int nr = pairs->pool.nr;
+	struct pairs *pairs = pk_state(trial);
+	const int nr = pairs->nr_workers;
 
 	for (pairs->step = 0; pairs->step < pairs__steps(nr); pairs->step++) {
-		/*
-		 * Each pair faults in a fresh page, which so lies on its own
-		 * node.
-		 */
+		/* Each pair faults in a fresh page, from its own node. */
 		if (madvise(pairs->pages, (size_t)nr * getpagesize(),
 			    MADV_DONTNEED))
-			return fail_errno(errno, "madvise failed");
-		lay_out_step(pairs);
-		if (pool__release(&pairs->pool) || pool__gather(&pairs->pool))
+			return pk_fail(trial, errno, "madvise failed");
+		order_pairs(pairs);
+		if (pk_pool_release(pairs->pool) || pk_pool_gather(pairs->pool))
 			return -1;
 	}
 	return 0;
 }
 
-int pairs__setup(struct pairs *pairs)
+int pairs__setup(struct pk_trial *trial)
 {
-	struct trial *trial = &pairs->trial;
-	const int nr = cpuset__count(&trial->cpus);
+	struct pairs *pairs = pk_state(trial);
+	const int nr = pk_nr_cpus(trial);
 	const size_t size = (size_t)nr * getpagesize();
 
 	if (nr < 2)
-		return trial__unsupported(
+		return pk_unsupported(
 			trial, "it needs two CPUs, and only CPU %d is allowed",
-			cpuset__first(&trial->cpus));
-	pairs->rallies = trial__map(trial, pairs__index(0, nr) *
-						   sizeof(*pairs->rallies));
-	pairs->courts = pairs->rallies ?
-				trial__map(trial, nr * sizeof(*pairs->courts)) :
+			pk_cpu(trial, 0));
+	pairs->transfers =
+		pk_map(trial, pairs__index(0, nr) * sizeof(*pairs->transfers));
+	pairs->starts = pairs->transfers ?
+				pk_map(trial, nr * sizeof(*pairs->starts)) :
 				NULL;
-	pairs->pages = pairs->courts ? trial__map(trial, size) : NULL;
+	pairs->pages = pairs->starts ? pk_map(trial, size) : NULL;
 	if (!pairs->pages)
 		return -1;
 	if (madvise(pairs->pages, size, MADV_NOHUGEPAGE) && errno != EINVAL)
-		return fail_errno(errno, "madvise failed");
-	pairs->pool =
-		(struct pool){ .nr = nr, .run = run_player, .after_cpu = -1 };
-	return pool__start(&pairs->pool, trial) ? -1 :
-						  pool__gather(&pairs->pool);
+		return pk_fail(trial, errno, "madvise failed");
+	pairs->nr_workers = nr;
+	pairs->pool = pk_pool_new(trial,
+				  &(struct pk_pool_options){
+					  .count = nr, .run = run_worker });
+	return !pairs->pool || pk_pool_start(pairs->pool) ?
+		       -1 :
+		       pk_pool_gather(pairs->pool);
 }

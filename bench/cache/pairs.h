@@ -1,33 +1,34 @@
-/* A worker on each CPU, and a pass in which every two of them meet once. */
+/* A worker on each CPU, and a pass that times a transfer between each two. */
 #ifndef PERFKIT_BENCH_CACHE_PAIRS_H
 #define PERFKIT_BENCH_CACHE_PAIRS_H
 
-#include "bench/cache/rally.h"
-#include "harness/trial.h"
+#include "bench/cache/transfer.h"
 
-/* A benchmark's state begins with this. */
+/* A benchmark's state begins with this. Worker n is on the CPU at position n.
+ */
 struct pairs {
-	struct trial trial;
 	bool parallel;
-	struct pool pool;
-	/* After a pass: how workers a < b did, at pairs__index(). */
-	struct rally *rallies;
+	int nr_workers;
+	/* After a pass: that of workers a < b is at pairs__index(). */
+	struct transfer *transfers;
 
+	struct pk_pool *pool;
 	int step;
-	struct court *courts;
+	struct pair_start *starts;
 	char *pages;
 };
 
-int pairs__setup(struct pairs *pairs);
-int pairs__pass(struct pairs *pairs);
+int pairs__setup(struct pk_trial *trial);
+int pairs__pass(struct pk_trial *trial);
 
 static inline size_t pairs__index(int a, int b)
 {
 	return (size_t)b * (b - 1) / 2 + a;
 }
 
-/* Who meets @player in each of the pairs__steps(); -1 for a rest. */
-int pairs__opponent(int nr, int step, int player);
+/* A pass of @nr workers has this many steps, each made of disjoint pairs. */
 int pairs__steps(int nr);
+/* The worker that is paired with @index in a step; -1 for none. */
+int pairs__partner(int nr, int step, int index);
 
 #endif

@@ -1,5 +1,6 @@
 /* Workers add, modify and delete descriptors in one epoll instance. */
 #include "bench/epoll/epoll.h"
+#include "bench/notes.h"
 
 #define PASS_PAUSE 250
 
@@ -15,16 +16,17 @@ static const char *const names[] = {
 };
 
 struct epoll_ctl {
-	struct epoll_trial epoll;
+	struct epoll_common epoll;
 	int instance;
 };
 
-static int control(struct worker *worker, int op, int fd)
+static int control(struct pk_worker *worker, int op, int fd)
 {
+	struct pk_trial *trial = pk_worker_trial(worker);
 	static const int ops[] = { [ADD] = EPOLL_CTL_ADD,
 				   [MOD] = EPOLL_CTL_MOD,
 				   [DEL] = EPOLL_CTL_DEL };
-	const struct epoll_ctl *state = (struct epoll_ctl *)worker->trial;
+	const struct epoll_ctl *state = pk_state(trial);
 
 	if (!epoll__control(state->instance, ops[op], fd,
 			    op == MOD ? EPOLLOUT : EPOLLIN))
@@ -32,55 +34,59 @@ static int control(struct worker *worker, int op, int fd)
 	/* A random operation often does not fit the descriptor's state. */
 	else if (!state->epoll.randomize ||
 		 errno != (op == ADD ? EEXIST : ENOENT))
-		return worker__fail(worker, errno, "epoll_ctl");
+		return pk_fail(trial, errno, "epoll_ctl failed in a worker");
 	return 0;
 }
 
-static int ctl_work(struct worker *worker)
+static int ctl_work(struct pk_worker *worker)
 {
-	const struct epoll_trial *epoll = (struct epoll_trial *)worker->trial;
-	const int *fds = epoll__fds_of(epoll, worker->index);
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct epoll_common *epoll = pk_state(trial);
+	const int *fds = epoll__fds_of(epoll, pk_worker_index(worker));
+	struct random *random = pk_worker_state(worker);
 
 	if (epoll->randomize) {
-		const int op = (int)random__below(&worker->random, NR_OPS);
+		int op;
 
+		/* Each worker has a sequence of its own. */
+		if (!random->state)
+			random->state = pk_worker_index(worker);
+		op = (int)random__below(random, NR_OPS);
 		if (control(worker, op,
-			    fds[random__below(&worker->random, epoll->nr_fds)]))
+			    fds[random__below(random, epoll->nr_fds)]))
 			return -1;
 	} else {
 		for (int i = 0; i < epoll->nr_fds * NR_OPS; i++)
 			if (control(worker, i % NR_OPS, fds[i / NR_OPS]))
 				return -1;
 	}
-	return epoll__pause(worker, PASS_PAUSE);
+	return epoll__pause(trial, PASS_PAUSE);
 }
 
-static int ctl_setup(struct trial *trial)
+static int ctl_setup(struct pk_trial *trial)
 {
-	struct epoll_ctl *state = (struct epoll_ctl *)trial;
-	struct epoll_trial *epoll = &state->epoll;
+	struct epoll_ctl *state = pk_state(trial);
+	struct epoll_common *epoll = &state->epoll;
 
-	if (epoll__setup(epoll, 1))
+	if (epoll__setup(trial, 1))
 		return -1;
-	state->instance = epoll__new_instance(epoll);
+	state->instance = epoll__new_instance(trial);
 	if (state->instance < 0)
 		return -1;
 	/* Half are present, as they will be on average. */
 	for (int64_t i = 0;
-	     epoll->randomize && i < trial->config.threads * epoll->nr_fds;
-	     i += 2)
+	     epoll->randomize && i < pk_threads(trial) * epoll->nr_fds; i += 2)
 		if (epoll__control(state->instance, EPOLL_CTL_ADD,
 				   epoll->fds[i], EPOLLIN))
-			return fail_errno(
-				errno,
+			return pk_fail(
+				trial, errno,
 				"epoll_ctl failed (see fs.epoll.max_user_watches)");
 	return 0;
 }
 
-static const json_t *counts_of(const struct printer *printer, int op)
+static const struct numbers *counts_of(const struct printer *printer, int op)
 {
-	return json_object_get(record__metric(printer->record, names[op]),
-			       "counts");
+	return &record__metric(printer->record, names[op])->counts;
 }
 
 static void ctl_print(const struct printer *printer)
@@ -99,16 +105,16 @@ static void ctl_print(const struct printer *printer)
 		fprintf(printer->out, "[thread %2d] fdmap: %s [", i,
 			printer__thread_array(printer, i));
 		for (int op = 0; op < NR_OPS; op++)
-			fprintf(printer->out, " %s: %04lld%s%s", names[op],
-				json_integer_value(json_array_get(
-					counts_of(printer, op), i)),
+			fprintf(printer->out, " %s: %04.0f%s%s", names[op],
+				counts_of(printer, op)->items[i],
 				nr_fds > 1 || op == DEL ? " ops" : "",
 				op == DEL ? " ]\n" : ";");
 	}
 	print_notes(printer);
 	fputc('\n', printer->out);
 	for (int op = 0; op < NR_OPS; op++) {
-		const struct stats counts = stats_of(counts_of(printer, op));
+		const struct stats counts =
+			numbers__stats(counts_of(printer, op));
 
 		fprintf(printer->out,
 			"Averaged %.0f %s operations (+- %.2f%%)\n",
@@ -117,8 +123,8 @@ static void ctl_print(const struct printer *printer)
 	}
 }
 
-static const struct opt options[] = {
-	OPT_THREADS("workers; 0 for the default, one for each CPU"),
+static const struct pk_option options[] = {
+	PK_THREADS("workers; 0 for the default, one for each CPU"),
 	OPT_RUNTIME("how long to run (default 8)"),
 	OPT_EPOLL_COMMON,
 	OPT_EPOLL_RANDOMIZE(
@@ -127,19 +133,20 @@ static const struct opt options[] = {
 };
 
 const struct benchmark bench_epoll_ctl = {
-	.name = "epoll/ctl",
-	.summary = "Rate of changing an epoll instance with epoll_ctl()",
-	.example = "--time 200ms",
-	.workload = 1,
+	.pk.name = "epoll/ctl",
+	.pk.summary = "Rate of changing an epoll instance with epoll_ctl()",
+	.pk.example = "--time 200ms",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct epoll_ctl),
+	.pk.worker_size = sizeof(struct random),
+	.pk.options = options,
+	/* Its text shows counts, which match perf's only over the same time. */
+	.pk.default_time = EPOLL_CLASSIC_TIME,
+	.pk.resolve = epoll__resolve,
+	.pk.setup = ctl_setup,
+	.pk.work = ctl_work,
 	.in_perf = true,
-	.size = sizeof(struct epoll_ctl),
-	.options = options,
-	/* Its text shows counts, which continue a series only over the same
-	   time. */
-	.default_time = EPOLL_CLASSIC_TIME,
+	.rate_per_thread = true,
 	.counters = names,
-	.resolve = epoll__resolve,
-	.setup = ctl_setup,
-	.work = ctl_work,
 	.print = ctl_print,
 };

@@ -1,4 +1,5 @@
 /* Workers take events one at a time, while a writer keeps making them. */
+#include <sched.h>
 #include <sys/eventfd.h>
 
 #include "bench/epoll/epoll.h"
@@ -6,9 +7,10 @@
 #define WRITER_PAUSE 500
 
 struct epoll_wait {
-	struct epoll_trial epoll;
+	struct epoll_common epoll;
 	bool multiq, nonblocking, oneshot, edge;
-	struct pool writer;
+	bool classic;
+	int64_t nr_all_fds;
 	int *instances; /* for each worker */
 };
 
@@ -18,72 +20,95 @@ static uint32_t events_of(const struct epoll_wait *state)
 	       (state->edge ? EPOLLET : 0);
 }
 
-static int run_writer(struct worker *worker)
+static int write_all(struct pk_worker *worker)
 {
-	const struct epoll_trial *epoll = (struct epoll_trial *)worker->trial;
-	const int64_t total = epoll->trial.config.threads * epoll->nr_fds;
-	struct random random = { 0 };
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct epoll_wait *state = pk_state(trial);
 
-	while (!worker__stopping(worker)) {
-		if (epoll->randomize)
-			random__shuffle(&random, epoll->fds, total);
-		for (int64_t i = 0; i < total; i++)
-			if (eventfd_write(epoll->fds[i], 1))
-				return worker__fail(worker, errno, "write");
-		if (epoll__pause(worker, WRITER_PAUSE))
-			return -1;
-	}
+	if (state->epoll.randomize)
+		random__shuffle(pk_worker_state(worker), state->epoll.fds,
+				state->nr_all_fds);
+	for (int64_t i = 0; i < state->nr_all_fds; i++)
+		if (eventfd_write(state->epoll.fds[i], 1))
+			return pk_fail(trial, errno,
+				       "write failed in a worker");
+	return epoll__pause(trial, WRITER_PAUSE);
+}
+
+/* Under a real-time policy, a worker that spins keeps the writer off its CPU.
+ */
+static int make_way_for_writer(struct pk_trial *trial)
+{
+	if (trial__is_realtime(trial) && sched_yield())
+		return pk_retry(trial, "sched_yield");
 	return 0;
 }
 
-static int wait_work(struct worker *worker)
+/* Returns 1 if it has read the event, and 0 if another worker was quicker. */
+static int read_event(struct pk_worker *worker, int fd)
 {
-	const struct epoll_wait *state = (struct epoll_wait *)worker->trial;
-	const bool classic = worker->trial->config.classic;
-	const int instance = state->instances[worker->index];
-	struct epoll_event event;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct epoll_wait *state = pk_state(trial);
 	eventfd_t value;
-	const int nr = epoll_wait(instance, &event, 1,
-				  state->nonblocking ? 0 : -1);
+
+	while (eventfd_read(fd, &value)) {
+		if (errno != EAGAIN)
+			return pk_fail(trial, errno, "read failed in a worker");
+		/* perf spins until the next write. */
+		if (!state->classic || pk_stopping(worker))
+			return 0;
+		if (make_way_for_writer(trial))
+			return -1;
+	}
+	return 1;
+}
+
+static int wait_work(struct pk_worker *worker)
+{
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct epoll_wait *state = pk_state(trial);
+	const int instance = state->instances[pk_worker_index(worker)];
+	struct epoll_event event;
+	int nr = epoll_wait(instance, &event, 1, state->nonblocking ? 0 : -1);
 
 	if (nr <= 0)
-		return nr ? worker__retry(worker, "epoll_wait") : 0;
-	/*
-	 * Another worker may have emptied it. perf then spins for the next
-	 * write.
-	 */
-	while (eventfd_read(event.data.fd, &value)) {
-		if (errno != EAGAIN)
-			return worker__fail(worker, errno, "read");
-		if (worker__stopping(worker) || (!classic && !state->oneshot))
-			return 0;
-	}
+		return nr ? pk_retry(trial, "epoll_wait") :
+			    make_way_for_writer(trial);
+	nr = read_event(worker, event.data.fd);
+	if (nr < 0)
+		return -1;
 	/* With -E, perf pays for adding a descriptor that is there already. */
-	if (classic && state->edge &&
+	if (state->classic && state->edge &&
 	    epoll__control(instance, EPOLL_CTL_ADD, event.data.fd,
 			   events_of(state)) &&
 	    errno != EEXIST)
-		return worker__fail(worker, errno, "epoll_ctl");
+		return pk_fail(trial, errno, "epoll_ctl failed in a worker");
 	if (state->oneshot && epoll__control(instance, EPOLL_CTL_MOD,
 					     event.data.fd, events_of(state)))
-		return worker__fail(worker, errno, "epoll_ctl");
-	worker__count(worker, 1);
+		return pk_fail(trial, errno, "epoll_ctl failed in a worker");
+	pk_count(worker, nr);
 	return 0;
 }
 
-static int wait_setup(struct trial *trial)
+static int wait_setup(struct pk_trial *trial)
 {
-	struct epoll_wait *state = (struct epoll_wait *)trial;
-	const int64_t threads = trial->config.threads;
+	struct epoll_wait *state = pk_state(trial);
+	const int64_t threads = pk_threads(trial);
+	const struct pk_pool_options options = { .count = 1,
+						 .work = write_all,
+						 .floating = true };
+	struct pk_pool *writer;
 	int instance = -1;
 
-	state->instances = trial__map(trial, threads * sizeof(int));
+	state->classic = trial__config(trial)->classic;
+	state->nr_all_fds = threads * state->epoll.nr_fds;
+	state->instances = pk_map(trial, threads * sizeof(int));
 	if (!state->instances ||
-	    epoll__setup(&state->epoll, state->multiq ? threads : 1))
+	    epoll__setup(trial, state->multiq ? threads : 1))
 		return -1;
 	for (int worker = 0; worker < threads; worker++) {
 		if ((!worker || state->multiq) &&
-		    (instance = epoll__new_instance(&state->epoll)) < 0)
+		    (instance = epoll__new_instance(trial)) < 0)
 			return -1;
 		state->instances[worker] = instance;
 		for (int i = 0; i < state->epoll.nr_fds; i++)
@@ -91,19 +116,17 @@ static int wait_setup(struct trial *trial)
 					   epoll__fds_of(&state->epoll,
 							 worker)[i],
 					   events_of(state)))
-				return fail_errno(
-					errno,
+				return pk_fail(
+					trial, errno,
 					"epoll_ctl failed (see fs.epoll.max_user_watches)");
 	}
-	state->writer =
-		(struct pool){ .nr = 1, .run = run_writer, .floating = true };
-	return pool__start(&state->writer, trial);
+	writer = pk_pool_new(trial, &options);
+	return writer ? pk_pool_start(writer) : -1;
 }
 
-static int wait_resolve(struct trial *trial)
+static int wait_resolve(struct pk_trial *trial)
 {
-	if (!trial->config.threads)
-		trial->config.threads = MAX(cpuset__count(&trial->cpus) - 1, 1);
+	pk_default_threads(trial, MAX(pk_nr_cpus(trial) - 1, 1));
 	return epoll__resolve(trial);
 }
 
@@ -115,7 +138,7 @@ static void wait_print(const struct printer *printer)
 		      "%" PRId64 " threads monitoring%s on %" PRId64
 		      " file-descriptors for %" PRId64 " secs.",
 		      threads,
-		      json__flag(printer->params, "oneshot") ?
+		      printer__flag(printer, "oneshot") ?
 			      " (EPOLLONESHOT semantics)" :
 			      "",
 		      printer__param(printer, "nfds"),
@@ -124,18 +147,18 @@ static void wait_print(const struct printer *printer)
 		fprintf(printer->out,
 			"[thread %2d] fdmap: %s [ %04.0f ops/sec ]\n", i,
 			printer__thread_array(printer, i),
-			printer__thread_rate(printer, i));
+			printer->headline->threads.items[i]);
 	print_average_rate(printer);
 }
 
-#define OPT_WAIT_FLAG(letter, name, field, help_)                    \
-	{                                                            \
-		OPT_FLAG(letter, name, struct epoll_wait, field),    \
-			.perf = true, .param = true, .help = (help_) \
+#define OPT_WAIT_FLAG(letter, name, field, help_)                           \
+	{                                                                   \
+		PK_FLAG(letter, name, struct epoll_wait, field),            \
+			.abbreviable = true, .param = true, .help = (help_) \
 	}
 
-static const struct opt options[] = {
-	OPT_THREADS(
+static const struct pk_option options[] = {
+	PK_THREADS(
 		"workers; 0 for the default, one for each CPU but the writer's"),
 	OPT_RUNTIME("how long to run (default 1; 8 with --classic)"),
 	OPT_EPOLL_COMMON,
@@ -151,16 +174,18 @@ static const struct opt options[] = {
 };
 
 const struct benchmark bench_epoll_wait = {
-	.name = "epoll/wait",
-	.summary = "Rate of taking events from epoll_wait()",
-	.example = "-t 2 --time 200ms",
-	.workload = 1,
+	.pk.name = "epoll/wait",
+	.pk.summary = "Rate of taking events from epoll_wait()",
+	.pk.example = "-t 2 --time 200ms",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct epoll_wait),
+	.pk.worker_size = sizeof(struct random),
+	.pk.options = options,
+	.pk.resolve = wait_resolve,
+	.pk.setup = wait_setup,
+	.pk.work = wait_work,
 	.in_perf = true,
-	.size = sizeof(struct epoll_wait),
-	.options = options,
+	.rate_per_thread = true,
 	.classic_time = EPOLL_CLASSIC_TIME,
-	.resolve = wait_resolve,
-	.setup = wait_setup,
-	.work = wait_work,
 	.print = wait_print,
 };

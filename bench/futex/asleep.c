@@ -1,101 +1,68 @@
-/* Asking the kernel whether the waiters are asleep, rather than hoping so. */
-#include <sched.h>
-#include <stdlib.h>
-
-#include "bench/futex/waiters.h"
-#include "util/file.h"
-
-/* Yield this many times before sleeping between looks. */
-#define YIELDS 64
-#define NAP (50 * NSEC_PER_USEC)
 /*
- * With no way to ask, the best there is; a short count then spoils the round.
+ * Requeueing a word onto itself moves nobody, and Linux answers with the number
+ * of waiters. Where the answer leaves them out, as gVisor's does, /proc is
+ * asked.
  */
-#define BLIND_PAUSE NSEC_PER_MSEC
+#include "bench/futex/asleep.h"
 
-static int back_off(struct trial *trial, int *tries)
+/* The limit is exact: gVisor would go round its queue until it reached it. */
+static int requeue_all(struct pk_trial *trial, atomic_uint *from,
+		       atomic_uint *to)
 {
-	const struct timespec nap = clock__timespec(NAP);
+	const struct waiters *waiters = pk_state(trial);
+	const int moved = futex__call(from, FUTEX_CMP_REQUEUE,
+				      waiters->futex.shared, 0, waiters->nr, to,
+				      waiters->round);
 
-	if (*tries < YIELDS) {
-		++*tries;
-		return sched_yield() ? trial__retry(trial, "sched_yield") : 0;
-	}
-	return nanosleep(&nap, NULL) ? trial__retry(trial, "nanosleep") :
-				       trial__check(trial);
-}
-
-/* Requeueing a word onto itself moves nobody, and says how many there are. */
-static int await_queued(struct waiters *waiters)
-{
-	struct trial *trial = &waiters->futex.trial;
-	/* futex_waitv queues on its words in order, so the last one tells. */
-	atomic_uint *word = waiters__words(waiters, waiters->round) +
-			    waiters->nr_words - 1;
-
-	for (int tries = 0;;) {
-		const int queued = futex__call(word, FUTEX_CMP_REQUEUE,
-					       waiters->futex.shared, 0,
-					       INT_MAX, word, waiters->round);
-
-		if (queued < 0)
-			return fail_errno(errno, "futex_cmp_requeue failed");
-		if (queued == waiters->pool.nr)
-			return 0;
-		if (back_off(trial, &tries))
-			return -1;
-	}
+	return moved < 0 ? pk_fail(trial, errno, "futex_cmp_requeue failed") :
+			   moved;
 }
 
 /*
- * The file holds "running" until the task is off its CPU, and -1 if it is
- * blocked outside a system call, as in a page fault.
+ * A count of 0 may mean that nobody is asleep yet. Moving them to the target
+ * and waking them there tells: those who are woken go back to sleep on @word.
  */
-static bool is_off_cpu(struct waiters *waiters, const struct worker *worker)
+static int probe_requeue(struct pk_trial *trial, atomic_uint *word)
 {
-	char *call = waiters->pool.processes ?
-			     file__read_kernel("/proc/%d/syscall",
-					       worker->tid) :
-			     file__read_kernel("/proc/self/task/%d/syscall",
-					       worker->tid);
-	const bool off = call && *call != 'r' && *call != '-';
+	struct waiters *waiters = pk_state(trial);
+	atomic_uint *target = &waiters->shared->target;
+	const int moved = requeue_all(trial, word, target);
+	int woken;
 
-	waiters->blind = !call;
-	if (!call)
-		trial__warn(
-			&waiters->futex.trial, "no_proc",
-			"cannot read the waiters' state in /proc; a round may begin before the last has left its CPU");
-	free(call);
-	return off;
-}
-
-static int await_off_cpu(struct waiters *waiters, const struct worker *worker)
-{
-	for (int tries = 0; !waiters->blind && !is_off_cpu(waiters, worker);)
-		if (back_off(worker->trial, &tries))
-			return -1;
+	if (moved < 0)
+		return -1;
+	woken = futex__wake(target, INT_MAX, waiters->futex.shared);
+	if (woken < 0)
+		return pk_fail(trial, errno, "futex_wake failed");
+	if (woken && !moved) {
+		waiters->requeue = REQUEUE_OMITS_MOVED;
+		pk_warn(trial, "no_requeue_count",
+			"this kernel's requeue does not count the waiters that it moves; a round may begin before all are asleep, and is then redone");
+	}
 	return 0;
 }
 
-int waiters__confirm_asleep(struct waiters *waiters)
+int waiters__confirm_asleep(struct pk_trial *trial, atomic_uint *word)
 {
-	struct trial *trial = &waiters->futex.trial;
-	const struct pool *pool = &waiters->pool;
+	struct waiters *waiters = pk_state(trial);
+	int tries = 0;
 
-	/* Reading every waiter's state would cost much of each round. */
-	if (!waiters->uncountable)
-		return await_queued(waiters) ?
-			       -1 :
-			       await_off_cpu(
-				       waiters,
-				       &pool->workers[pool->meeting->last]);
+	while (!waiters->pi && waiters->requeue != REQUEUE_OMITS_MOVED) {
+		const int queued = requeue_all(trial, word, word);
 
-	pool__for_each(worker, pool)
-		if (await_off_cpu(waiters, worker))
+		if (queued < 0)
 			return -1;
-	if (!waiters->blind)
-		return 0;
-	return trial__sleep_until(
-		trial,
-		clock__now() + BLIND_PAUSE * (1 + trial->spoiled_in_a_row));
+		if (queued)
+			waiters->requeue = REQUEUE_COUNTS_MOVED;
+		/* Reading every waiter's state would cost much of each round.
+		 */
+		if (queued == waiters->nr)
+			return pool__wait_last_asleep(waiters->pool);
+		if (waiters->requeue == REQUEUE_UNTRIED &&
+		    probe_requeue(trial, word))
+			return -1;
+		if (trial__back_off(trial, &tries))
+			return -1;
+	}
+	return pk_pool_wait_asleep(waiters->pool);
 }

@@ -5,44 +5,45 @@
 #define WRONG_VALUE 1
 
 struct hash {
-	struct futex_trial futex;
+	struct futex_options futex;
 	int64_t nr_words;
 	atomic_uint *words;
 };
 
-static int hash_work(struct worker *worker)
+static int hash_work(struct pk_worker *worker)
 {
-	const struct hash *hash = (struct hash *)worker->trial;
-	atomic_uint *words = hash->words + worker->index * hash->nr_words;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct hash *hash = pk_state(trial);
+	atomic_uint *words = hash->words +
+			     pk_worker_index(worker) * hash->nr_words;
 
-	for (int64_t i = 0; i < hash->nr_words && !worker__stopping(worker);
-	     i++) {
-		if (!futex_trial__wait(&hash->futex, &words[i], WRONG_VALUE))
-			return worker__fail(
-				worker, 0,
+	for (int64_t i = 0; i < hash->nr_words && !pk_stopping(worker); i++) {
+		if (!futex_options__wait(&hash->futex, &words[i], WRONG_VALUE))
+			return pk_fail(
+				trial, 0,
 				"futex_wait slept although the value differed");
 		if (errno != EAGAIN)
-			return worker__retry(worker, "futex_wait");
-		worker__count(worker, 1);
+			return pk_retry(trial, "futex_wait");
+		pk_count(worker, 1);
 	}
 	return 0;
 }
 
-static int hash_setup(struct trial *trial)
+static int hash_setup(struct pk_trial *trial)
 {
-	struct hash *hash = (struct hash *)trial;
-	const int64_t total = trial->config.threads * hash->nr_words;
+	struct hash *hash = pk_state(trial);
+	const int64_t total = pk_threads(trial) * hash->nr_words;
 
 	if (futex__setup(trial))
 		return -1;
-	hash->words = trial__map(trial, total * sizeof(*hash->words));
+	hash->words = pk_map(trial, total * sizeof(*hash->words));
 	if (!hash->words)
 		return -1;
 	/* Untouched, they would all be the one zero page. */
 	for (int64_t i = 0; i < total; i++)
 		atomic_init(&hash->words[i], 0);
-	detail__set_arrays(trial, hash->words, hash->nr_words,
-			   sizeof(*hash->words));
+	detail_thread_arrays(trial, hash->words, hash->nr_words,
+			     sizeof(*hash->words));
 	return 0;
 }
 
@@ -61,16 +62,16 @@ static void hash_print(const struct printer *printer)
 			"[thread %2d] futex%s: %s [ %.0f ops/sec ]\n", i,
 			nr_words > 1 ? "es" : "",
 			printer__thread_array(printer, i),
-			printer__thread_rate(printer, i));
+			printer->headline->threads.items[i]);
 	print_average_rate(printer);
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
-	OPT_THREADS("threads; 0 for the default, one for each CPU"),
+static const struct pk_option options[] = {
+	PK_THREADS("threads; 0 for the default, one for each CPU"),
 	OPT_RUNTIME("how long to run (default 1; 10 with --classic)"),
-	{ OPT_INT('f', "futexes", struct hash, nr_words, 1, MAX_FUTEXES),
-	  .initial = 1024, .perf = true, .param = true,
+	{ PK_INT('f', "futexes", struct hash, nr_words, 1, MAX_FUTEXES),
+	  .initial = 1024, .abbreviable = true, .param = true,
 	  .help = "futex words for each thread" },
 	OPT_FUTEX_COMMON,
 	OPT_FUTEX2,
@@ -78,17 +79,18 @@ static const struct opt options[] = {
 };
 
 const struct benchmark bench_futex_hash = {
-	.name = "futex/hash",
-	.summary = "Rate of lookups in the futex hash table",
-	.example = "-f 64 --time 200ms",
-	.workload = 1,
+	.pk.name = "futex/hash",
+	.pk.summary = "Rate of lookups in the futex hash table",
+	.pk.example = "-f 64 --time 200ms",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct hash),
+	.pk.options = options,
+	.pk.resolve = futex__resolve,
+	.pk.setup = hash_setup,
+	.pk.work = hash_work,
+	.pk.finish = futex__finish,
 	.in_perf = true,
-	.size = sizeof(struct hash),
-	.options = options,
+	.rate_per_thread = true,
 	.classic_time = 10 * NSEC_PER_SEC,
-	.resolve = futex__resolve,
-	.setup = hash_setup,
-	.work = hash_work,
-	.finish = futex__finish,
 	.print = hash_print,
 };

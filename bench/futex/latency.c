@@ -6,91 +6,93 @@ enum {
 	METRIC_LAST = METRIC_PREEMPTIONS + 1
 };
 
-static int latency_round(struct trial *trial)
+static int latency_round(struct pk_trial *trial)
 {
-	struct waiters *waiters = (struct waiters *)trial;
-	atomic_uint *word = waiters__begin_round(waiters);
+	const struct waiters *waiters = pk_state(trial);
+	atomic_uint *word = waiters__begin_round(trial);
 	int64_t start, last = 0;
-	int outcome;
+	int missing;
 
 	if (!word)
 		return -1;
-	start = clock__now();
-	outcome = waiters__wake(waiters, word);
-	if (outcome < 0 || waiters__count_preemptions(waiters))
-		return -1;
-	outcome = waiters__end_round(waiters, outcome);
-	if (outcome < 0 || waiters__collect(waiters))
+	start = pk_now();
+	missing = waiters__wake(trial, word);
+	if (missing < 0 || waiters__count_preemptions(trial) ||
+	    waiters__end_round(trial, !missing) || waiters__collect(trial))
 		return -1;
 
-	pool__for_each(waiter, &waiters->pool) {
-		const int64_t latency = waiter->result - start;
+	for (int i = 0; i < waiters->nr; i++) {
+		const int64_t latency =
+			*waiter__result(pk_pool_worker(waiters->pool, i)) -
+			start;
 
-		if (latency < 0)
-			outcome = ROUND_SPOILED;
-		trial__sample(trial, METRIC_HEADLINE, (double)latency);
+		if (latency < 0 || waiters->shared->disturbed) {
+			pk_spoil(trial);
+			return 0;
+		}
+		pk_sample(trial, METRIC_HEADLINE, (double)latency);
 		last = MAX(last, latency);
 	}
-	trial__sample(trial, METRIC_LAST, (double)last);
-	return waiters->room->disturbed ? ROUND_SPOILED : outcome;
+	pk_sample(trial, METRIC_LAST, (double)last);
+	return 0;
 }
 
-static int latency_resolve(struct trial *trial)
+static int latency_resolve(struct pk_trial *trial)
 {
-	struct waiters *waiters = (struct waiters *)trial;
+	struct waiters *waiters = pk_state(trial);
 
 	/* A waiter on the waker's CPU would time that wait, not the wake-up. */
-	if (!trial->config.threads)
-		trial->config.threads = MAX(cpuset__count(&trial->cpus) - 1, 1);
+	pk_default_threads(trial, MAX(pk_nr_cpus(trial) - 1, 1));
 	if (!waiters->batch)
-		waiters->batch = trial->config.threads;
-	waiters->stamped = true;
+		waiters->batch = pk_threads(trial);
+	waiters->timed = true;
 	return waiters__resolve(trial);
 }
 
 static void latency_print(const struct printer *printer)
 {
-	const json_t *last = record__metric(printer->record, "last");
+	const struct metric *last = record__metric(printer->record, "last");
 
 	print_summary(printer,
 		      "waking %" PRId64 " threads (at [%s] futex %s), %" PRId64
 		      " at a time.",
 		      printer__param(printer, "threads"), futex__scope(printer),
-		      json__text(printer->detail, "futex"),
+		      value__text(printer__detail(printer, "futex")),
 		      printer__param(printer, "nwakes"));
 	if (!printer->silent)
 		fprintf(printer->out, "# the last waiter runs after %s\n",
-			units__figure(json__number(last, "value"), "ns").text);
+			units__figure(last->value, last->unit).text);
 	print_headline(printer, "Wake-up latency (p50)");
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
-	OPT_THREADS(
+static const struct pk_option options[] = {
+	PK_THREADS(
 		"waiters; 0 for the default, one for each CPU but the waker's"),
 	OPT_WAITERS_BUT_THREADS,
 	OPT_NWAKES(0, "waiters to wake with each call (default all)"),
 	{ 0 },
 };
 
-static const struct metric metrics[] = {
-	METRIC_TIME("latency"),
+static const struct pk_metric metrics[] = {
+	PK_TIME("latency"),
 	METRIC_WAKER_PREEMPTIONS,
-	[METRIC_LAST] = METRIC_TIME("last"),
+	[METRIC_LAST] = PK_TIME("last"),
 	{ 0 },
 };
 
 const struct benchmark bench_futex_latency = {
-	.name = "futex/latency",
-	.summary = "Time from the wake call until each waiter runs",
-	.example = "--idle 0,1ms",
-	.workload = 1,
-	.size = sizeof(struct waiters),
-	.options = options,
-	.metrics = metrics,
-	.resolve = latency_resolve,
-	.setup = waiters__setup,
-	.round = latency_round,
-	.finish = waiters__finish,
+	.pk.name = "futex/latency",
+	.pk.summary = "Time from the wake call until each waiter runs",
+	.pk.example = "--idle 0,1ms",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct waiters),
+	.pk.options = options,
+	.pk.metrics = metrics,
+	.pk.resolve = latency_resolve,
+	.pk.setup = waiters__setup,
+	.pk.round = latency_round,
+	.pk.finish = futex__finish,
 	.print = latency_print,
+	WAITERS_DESCRIPTOR,
 };

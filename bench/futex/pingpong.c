@@ -7,105 +7,105 @@ enum {
 };
 
 struct pingpong {
-	struct futex_trial futex;
-	struct pool peer;
+	struct futex_options futex;
 	atomic_uint *turn;
 };
 
-static int run_peer(struct worker *worker)
+static int run_peer(struct pk_worker *worker)
 {
-	const struct pingpong *state = (struct pingpong *)worker->trial;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct pingpong *state = pk_state(trial);
 
-	while (!worker__stopping(worker)) {
+	while (!pk_stopping(worker)) {
 		if (*state->turn == OUR_TURN) {
-			if (futex_trial__wait(&state->futex, state->turn,
-					      OUR_TURN) &&
-			    errno != EAGAIN &&
-			    worker__retry(worker, "futex_wait"))
+			if (futex_options__wait(&state->futex, state->turn,
+						OUR_TURN) &&
+			    errno != EAGAIN && pk_retry(trial, "futex_wait"))
 				return -1;
 			continue;
 		}
 		*state->turn = OUR_TURN;
-		if (futex_trial__wake(&state->futex, state->turn, 1) < 0)
-			return worker__fail(worker, errno, "futex_wake");
+		if (futex_options__wake(&state->futex, state->turn, 1) < 0)
+			return pk_fail(trial, errno,
+				       "futex_wake failed in a worker");
 	}
 	return 0;
 }
 
-static int pingpong_round(struct trial *trial)
+static int pingpong_round(struct pk_trial *trial)
 {
-	const struct pingpong *state = (struct pingpong *)trial;
-	const int64_t start = clock__now();
+	const struct pingpong *state = pk_state(trial);
+	const int64_t start = pk_now();
 
 	*state->turn = PEERS_TURN;
-	if (futex_trial__wake(&state->futex, state->turn, 1) < 0)
-		return fail_errno(errno, "futex_wake failed");
+	if (futex_options__wake(&state->futex, state->turn, 1) < 0)
+		return pk_fail(trial, errno, "futex_wake failed");
 	while (*state->turn == PEERS_TURN)
-		if (futex_trial__wait(&state->futex, state->turn, PEERS_TURN) &&
-		    errno != EAGAIN && trial__retry(trial, "futex_wait"))
+		if (futex_options__wait(&state->futex, state->turn,
+					PEERS_TURN) &&
+		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
 			return -1;
-	trial__sample(trial, 0, (double)(clock__now() - start));
+	pk_sample(trial, 0, (double)(pk_now() - start));
 	return 0;
 }
 
-static int pingpong_setup(struct trial *trial)
+static int pingpong_setup(struct pk_trial *trial)
 {
-	struct pingpong *state = (struct pingpong *)trial;
-	const int cpu = cpuset__first(&trial->cpus);
+	struct pingpong *state = pk_state(trial);
+	const struct bench_config *config = trial__config(trial);
+	const struct pk_pool_options options = { .count = 1,
+						 .run = run_peer,
+						 .first_cpu = 1,
+						 .processes =
+							 config->processes };
+	struct pk_pool *peer;
 
 	if (futex__setup(trial))
 		return -1;
-	state->turn = trial__map(trial, sizeof(*state->turn));
-	state->peer = (struct pool){ .nr = 1,
-				     .run = run_peer,
-				     .after_cpu = cpu,
-				     .processes = trial->config.processes };
-	if (!state->turn || pool__start(&state->peer, trial))
+	state->turn = pk_map(trial, sizeof(*state->turn));
+	peer = state->turn ? pk_pool_new(trial, &options) : NULL;
+	if (!peer || pk_pool_start(peer))
 		return -1;
-	if (trial->config.pin != PIN_NONE)
-		json__set(trial->detail, "pinned",
-			  json_pack("[i, i]", cpu, state->peer.workers->cpu));
-	return trial__pin(trial, cpu);
+	for (int i = 0; i < 2 && config->pin != PIN_NONE; i++)
+		fields__add(&trial__record(trial)->detail.others, "pinned",
+			    value__of_integer(pk_cpu(trial, i)))
+			->listed = true;
+	return pk_pin(trial, 0);
 }
 
 static void pingpong_print(const struct printer *printer)
 {
-	const json_t *cpus = json_object_get(printer->detail, "pinned");
+	const struct field *cpus = fields__find(&printer->record->detail.others,
+						"pinned");
 	const struct phrase where =
-		phrase(" on CPUs %lld and %lld",
-		       json_integer_value(json_array_get(cpus, 0)),
-		       json_integer_value(json_array_get(cpus, 1)));
+		cpus ? phrase(" on CPUs %" PRId64 " and %" PRId64,
+			      cpus[0].value.integer, cpus[1].value.integer) :
+		       (struct phrase){ "" };
 
 	print_summary(printer, "2 %s%s handing a [%s] futex back and forth.",
-		      json__flag(printer->params, "processes") ? "processes" :
-								 "threads",
-		      cpus ? where.text : "", futex__scope(printer));
+		      printer__flag(printer, "processes") ? "processes" :
+							    "threads",
+		      where.text, futex__scope(printer));
 	print_headline(printer, "Round trip");
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_FUTEX_COMMON,
 	OPT_PROCESSES,
 	{ 0 },
 };
 
-static const struct metric metrics[] = {
-	METRIC_TIME("time"),
-	{ 0 },
-};
-
 const struct benchmark bench_futex_pingpong = {
-	.name = "futex/pingpong",
-	.summary = "Time for a round trip between two threads",
-	.example = "--processes",
-	.workload = 1,
-	.size = sizeof(struct pingpong),
-	.options = options,
-	.metrics = metrics,
-	.resolve = futex__resolve,
-	.setup = pingpong_setup,
-	.round = pingpong_round,
-	.finish = futex__finish,
+	.pk.name = "futex/pingpong",
+	.pk.summary = "Time for a round trip between two threads",
+	.pk.example = "--processes",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct pingpong),
+	.pk.options = options,
+	.pk.resolve = futex__resolve,
+	.pk.setup = pingpong_setup,
+	.pk.round = pingpong_round,
+	.pk.finish = futex__finish,
 	.print = pingpong_print,
 };

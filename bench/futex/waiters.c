@@ -1,57 +1,67 @@
+/*
+ * The waiters' lives and rounds. They last for the whole trial, except that
+ * --classic starts fresh ones for each round, as perf does.
+ */
 #include "bench/futex/waiters.h"
 
 #include <execinfo.h>
+#include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
+#include "bench/futex/asleep.h"
+
 #define CLASSIC_PAUSE (100 * NSEC_PER_MSEC)
 
-atomic_uint *waiters__words(const struct waiters *waiters, uint32_t round)
+static atomic_uint *words_of(const struct waiters *waiters, uint32_t round)
 {
-	return waiters->room->banks[round % 2].words;
+	return waiters->shared->sets[round % 2].words;
 }
 
-static void fill_bank(struct waiters *waiters, uint32_t round)
+/* This also ends the round that used the same words before. */
+static void prepare_words(struct waiters *waiters, uint32_t round)
 {
 	for (int i = 0; i < waiters->nr_words; i++)
-		waiters__words(waiters, round)[i] = round;
+		words_of(waiters, round)[i] = round;
 }
 
-static int sleep_plainly(struct worker *worker, atomic_uint *words,
-			 uint32_t round)
+static int sleep_on_first(struct pk_worker *worker, atomic_uint *words,
+			  uint32_t round)
 {
-	return futex_trial__wait((struct futex_trial *)worker->trial, words,
-				 round);
+	return futex_options__wait(pk_state(pk_worker_trial(worker)), words,
+				   round);
 }
 
-static int sleep_out(struct worker *worker, uint32_t round)
+static int sleep_through(struct pk_worker *worker, uint32_t round)
 {
-	struct waiters *waiters = (struct waiters *)worker->trial;
-	atomic_uint *words = waiters__words(waiters, round);
+	struct pk_trial *trial = pk_worker_trial(worker);
+	struct waiters *waiters = pk_state(trial);
+	atomic_uint *words = words_of(waiters, round);
 
-	while (words[waiters->nr_words - 1] == round &&
-	       !worker__stopping(worker)) {
+	while (words[waiters->nr_words - 1] == round && !pk_stopping(worker)) {
 		if (waiters->sleep(worker, words, round) >= 0)
 			continue;
-		if (errno != EAGAIN && worker__retry(worker, "futex_wait"))
+		if (errno != EAGAIN && pk_retry(trial, "futex_wait"))
 			return -1;
-		/* Something other than the waker got it out of the queue. */
-		waiters->room->disturbed = true;
+		waiters->shared->disturbed = true;
 	}
 	return 0;
 }
 
-static int run_waiter(struct worker *worker)
+static int run_waiter(struct pk_worker *worker)
 {
-	const struct waiters *waiters = (struct waiters *)worker->trial;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct waiters *waiters = pk_state(trial);
+	const bool once = trial__config(trial)->classic;
+	uint32_t round = 0;
 
 	do {
-		worker__arrive(worker);
-		if (sleep_out(worker, worker->arrivals))
+		pk_arrive(worker);
+		if (sleep_through(worker, ++round))
 			return -1;
-		if (waiters->stamped)
-			worker->result = clock__now();
-	} while (!worker->trial->config.classic && !worker__stopping(worker));
+		if (waiters->timed)
+			*waiter__result(worker) = pk_now();
+	} while (!once && !pk_stopping(worker));
 	if (waiters->unwinding)
 		pthread_exit(NULL);
 	return 0;
@@ -62,14 +72,17 @@ static int run_waiter(struct worker *worker)
  * part of its figure. That aborts if glibc cannot load its unwinder, whereas
  * backtrace() loads the same one and can say no.
  */
-static int load_unwinder(struct waiters *waiters)
+static int load_unwinder(struct pk_trial *trial)
 {
-	const struct bench_config *config = &waiters->futex.trial.config;
+	struct waiters *waiters = pk_state(trial);
+	const struct bench_config *config = trial__config(trial);
 	void *frame;
 
 	waiters->unwinding &= config->classic && !config->processes;
 	if (waiters->unwinding && backtrace(&frame, 1) < 1)
-		return fail("--classic needs libgcc_s, which cannot be loaded");
+		return pk_fail(
+			trial, 0,
+			"--classic needs libgcc_s, which cannot be loaded");
 	return 0;
 }
 
@@ -77,218 +90,201 @@ static int start_waiters(struct waiters *waiters)
 {
 	waiters->round = 0;
 	waiters->gathered = false;
-	waiters->room->target = 0;
-	fill_bank(waiters, 1);
-	fill_bank(waiters, 2);
-	return pool__start(&waiters->pool, &waiters->futex.trial);
-}
-
-/*
- * The kernel restarts FUTEX_WAIT_REQUEUE_PI after a signal, unless the word
- * moved.
- */
-static void void_both_banks(struct trial *trial)
-{
-	struct waiters *waiters = (struct waiters *)trial;
-
-	fill_bank(waiters, waiters->round + 2);
-	fill_bank(waiters, waiters->round + 3);
-}
-
-int waiters__resolve(struct trial *trial)
-{
-	const struct waiters *waiters = (struct waiters *)trial;
-	const int cpu = (int)waiters->waker_cpu;
-
-	if (cpu >= 0 && trial->config.pin == PIN_NONE)
-		return fail(
-			"--waker-cpu pins the waker, so it cannot go with --pin none");
-	if (cpu >= 0 && !cpuset__has(&trial->cpus, cpu))
-		return fail(
-			"--waker-cpu %d is not among the CPUs in use; the first of those is %d",
-			cpu, cpuset__first(&trial->cpus));
-	if (cpu >= 0 && cpuset__count(&trial->cpus) < 2)
-		return fail(
-			"--waker-cpu %d leaves no CPU for the waiters; allow at least two",
-			cpu);
-	if (!trial->config.threads)
-		trial->config.threads = cpuset__count(&trial->cpus);
-	return futex__resolve(trial);
-}
-
-/* Returns the waker's CPU, or -1 if it floats, as perf's does. */
-static int choose_cpus(struct waiters *waiters)
-{
-	const struct trial *trial = &waiters->futex.trial;
-
-	waiters->waiter_cpus = trial->cpus;
-	if (waiters->waker_cpu < 0)
-		return trial->config.classic ? -1 : cpuset__first(&trial->cpus);
-	cpuset__remove(&waiters->waiter_cpus, (int)waiters->waker_cpu);
-	return (int)waiters->waker_cpu;
-}
-
-int waiters__setup(struct trial *trial)
-{
-	struct waiters *waiters = (struct waiters *)trial;
-	const int waker_cpu = choose_cpus(waiters);
-
-	if (futex__setup(trial) || load_unwinder(waiters))
-		return -1;
-	waiters->room = trial__map(trial, sizeof(*waiters->room));
-	if (!waiters->room)
-		return -1;
-	waiters->nr_words = MAX(waiters->nr_words, 1);
-	if (!waiters->sleep)
-		waiters->sleep = sleep_plainly;
-	if (!waiters->classic_pause)
-		waiters->classic_pause = CLASSIC_PAUSE;
-	waiters->pool = (struct pool){ .nr = (int)trial->config.threads,
-				       .run = run_waiter,
-				       .unblock = void_both_banks,
-				       .cpus = &waiters->waiter_cpus,
-				       .after_cpu = waker_cpu,
-				       .processes = trial->config.processes };
-	json__set(trial->detail, "futex",
-		  json__address(waiters__words(waiters, 1)));
-
-	if (!trial->config.classic && start_waiters(waiters))
-		return -1;
-	/* The default slack would add 50 us to every --idle. */
-	if (waiters->idle && prctl(PR_SET_TIMERSLACK, 1L, 0L, 0L, 0L))
-		return fail_errno(errno, "cannot set the timer slack");
-	return waker_cpu < 0 ? 0 : trial__pin(trial, waker_cpu);
-}
-
-int waiters__collect(struct waiters *waiters)
-{
-	if (waiters->gathered || !waiters->pool.nr_running)
-		return 0;
-	waiters->gathered = true;
-	return pool__gather(&waiters->pool);
-}
-
-static int read_preemptions(long *count)
-{
-	struct rusage usage;
-
-	if (getrusage(RUSAGE_THREAD, &usage))
-		return fail_errno(errno, "getrusage failed");
-	*count = usage.ru_nivcsw;
-	return 0;
-}
-
-int waiters__count_preemptions(struct waiters *waiters)
-{
-	long count;
-
-	if (read_preemptions(&count))
-		return -1;
-	trial__sample(&waiters->futex.trial, METRIC_PREEMPTIONS,
-		      (double)(count - waiters->preemptions));
-	return 0;
-}
-
-atomic_uint *waiters__begin_round(struct waiters *waiters)
-{
-	struct trial *trial = &waiters->futex.trial;
-	const int64_t pause = waiters->idle + (trial->config.classic ?
-						       waiters->classic_pause :
-						       0);
-
-	if (trial->config.classic && start_waiters(waiters))
-		return NULL;
-	if (waiters__collect(waiters))
-		return NULL;
-	waiters->gathered = false;
-	waiters->round++;
-	waiters->room->disturbed = false;
-
-	if (waiters__confirm_asleep(waiters))
-		return NULL;
-	/* After asking, which warms the very caches that a pause lets cool. */
-	if (pause && trial__sleep_until(trial, clock__now() + pause))
-		return NULL;
-	fill_bank(waiters, waiters->round + 2);
-	if (read_preemptions(&waiters->preemptions))
-		return NULL;
-	return waiters__words(waiters, waiters->round);
-}
-
-int waiters__wake(struct waiters *waiters, atomic_uint *word)
-{
-	for (int left = waiters->pool.nr; left > 0;) {
-		const int woken = futex_trial__wake(&waiters->futex, word,
-						    (int)waiters->batch);
-
-		if (woken < 0)
-			return fail_errno(errno, "futex_wake failed");
-		if (!woken)
-			return ROUND_SPOILED;
-		left -= woken;
-	}
-	return 0;
+	waiters->shared->target = 0;
+	prepare_words(waiters, 1);
+	prepare_words(waiters, 2);
+	return pk_pool_start(waiters->pool);
 }
 
 static int wake_everyone(struct waiters *waiters, uint32_t round)
 {
-	if (futex_trial__wake(&waiters->futex, waiters__words(waiters, round),
-			      INT_MAX) < 0)
-		return fail_errno(errno, "futex_wake failed");
+	return futex_options__wake(&waiters->futex, words_of(waiters, round),
+				   INT_MAX);
+}
+
+void waiters__unblock(struct pk_trial *trial)
+{
+	struct waiters *waiters = pk_state(trial);
+
+	/* A signal restarts FUTEX_WAIT_REQUEUE_PI, unless the word changed. */
+	prepare_words(waiters, waiters->round + 2);
+	prepare_words(waiters, waiters->round + 3);
+	/* Only to save time: whoever this misses gets a signal. */
+	if (!waiters->pi)
+		wake_everyone(waiters, waiters->round + 1);
+}
+
+int waiters__resolve(struct pk_trial *trial)
+{
+	struct waiters *waiters = pk_state(trial);
+	const int cpu = (int)waiters->waker_cpu;
+
+	waiters->waker_position = trial__config(trial)->classic ? -1 : 0;
+	if (cpu < 0)
+		return futex__resolve(trial);
+
+	if (trial__config(trial)->pin == PIN_NONE)
+		return pk_fail(
+			trial, 0,
+			"--waker-cpu pins the waker, so it cannot go with --pin none");
+	if (!cpuset__has(trial__cpus(trial), cpu))
+		return pk_fail(
+			trial, 0,
+			"--waker-cpu %d is not among the CPUs in use; the first of those is %d",
+			cpu, pk_cpu(trial, 0));
+	if (pk_nr_cpus(trial) < 2)
+		return pk_fail(
+			trial, 0,
+			"--waker-cpu %d leaves no CPU for the waiters; allow at least two",
+			cpu);
+	waiters->waker_position = 0;
+	while (pk_cpu(trial, waiters->waker_position) != cpu)
+		waiters->waker_position++;
+	return futex__resolve(trial);
+}
+
+int waiters__setup(struct pk_trial *trial)
+{
+	struct waiters *waiters = pk_state(trial);
+	const struct pk_pool_options pool = {
+		.count = pk_threads(trial),
+		.run = run_waiter,
+		.first_cpu = waiters->waker_position + 1,
+		.nr_cpus = pk_nr_cpus(trial) - (waiters->waker_cpu >= 0),
+		.processes = trial__config(trial)->processes,
+	};
+
+	waiters->nr = pool.count;
+	waiters->nr_words = MAX(waiters->nr_words, 1);
+	if (!waiters->sleep)
+		waiters->sleep = sleep_on_first;
+	if (!waiters->classic_pause)
+		waiters->classic_pause = CLASSIC_PAUSE;
+	if (futex__setup(trial) || load_unwinder(trial))
+		return -1;
+	waiters->shared = pk_map(trial, sizeof(*waiters->shared));
+	waiters->pool = waiters->shared ? pk_pool_new(trial, &pool) : NULL;
+	if (!waiters->pool)
+		return -1;
+	detail_address(trial, "futex", words_of(waiters, 1));
+
+	if (!trial__config(trial)->classic && start_waiters(waiters))
+		return -1;
+	/* The default slack would add 50 us to every --idle. */
+	if (waiters->idle && prctl(PR_SET_TIMERSLACK, 1L, 0L, 0L, 0L))
+		return pk_fail(trial, errno, "cannot set the timer slack");
+	return waiters->waker_position < 0 ?
+		       0 :
+		       pk_pin(trial, waiters->waker_position);
+}
+
+int waiters__collect(struct pk_trial *trial)
+{
+	struct waiters *waiters = pk_state(trial);
+
+	if (waiters->gathered)
+		return 0;
+	waiters->gathered = true;
+	return pk_pool_gather(waiters->pool);
+}
+
+static int read_preemptions(struct pk_trial *trial, long *count)
+{
+	struct rusage usage = { 0 };
+	const int error = getrusage(RUSAGE_THREAD, &usage);
+
+	*count = usage.ru_nivcsw;
+	return error ? pk_fail(trial, errno, "getrusage failed") : 0;
+}
+
+int waiters__count_preemptions(struct pk_trial *trial)
+{
+	const struct waiters *waiters = pk_state(trial);
+	long count;
+
+	if (read_preemptions(trial, &count))
+		return -1;
+	pk_sample(trial, METRIC_PREEMPTIONS,
+		  (double)(count - waiters->preemptions));
 	return 0;
 }
 
-int waiters__end_round(struct waiters *waiters, int outcome)
+void waiters__note_preemptions(const struct printer *printer)
 {
-	if (outcome < 0)
-		return -1;
-	if (waiters->room->disturbed)
-		outcome = ROUND_SPOILED;
-	if (outcome && !waiters->uncountable &&
-	    wake_everyone(waiters, waiters->round))
-		return -1;
-	if (waiters->futex.trial.config.classic && pool__join(&waiters->pool))
-		return -1;
-	return outcome;
+	const struct metric *metric = record__metric(printer->record,
+						     "preemptions");
+
+	if (metric)
+		fprintf(printer->out, "; waker preempted %.1f times a round",
+			metric->value);
 }
 
-int waiters__time_wake(struct waiters *waiters, int index)
+atomic_uint *waiters__begin_round(struct pk_trial *trial)
 {
-	atomic_uint *words = waiters__begin_round(waiters);
+	struct waiters *waiters = pk_state(trial);
+	const bool classic = trial__config(trial)->classic;
+	const int64_t pause = waiters->idle +
+			      (classic ? waiters->classic_pause : 0);
+	atomic_uint *words;
+
+	if ((classic && start_waiters(waiters)) || waiters__collect(trial))
+		return NULL;
+	waiters->gathered = false;
+	waiters->shared->disturbed = false;
+	words = words_of(waiters, ++waiters->round);
+
+	/* futex_waitv queues on its words in order, so the last one tells. */
+	if (waiters__confirm_asleep(trial, &words[waiters->nr_words - 1]))
+		return NULL;
+	/* After asking, which warms the very caches that a pause lets cool. */
+	if (pause && pk_sleep_until(trial, pk_now() + pause))
+		return NULL;
+	prepare_words(waiters, waiters->round + 2);
+	return read_preemptions(trial, &waiters->preemptions) ? NULL : words;
+}
+
+int waiters__wake(struct pk_trial *trial, atomic_uint *word)
+{
+	const struct waiters *waiters = pk_state(trial);
+	int left = waiters->nr;
+
+	for (int woken = 1; left > 0 && woken; left -= woken) {
+		woken = futex_options__wake(&waiters->futex, word,
+					    (int)waiters->batch);
+		if (woken < 0)
+			return pk_fail(trial, errno, "futex_wake failed");
+	}
+	return left;
+}
+
+int waiters__end_round(struct pk_trial *trial, bool whole)
+{
+	struct waiters *waiters = pk_state(trial);
+
+	if (!whole || waiters->shared->disturbed) {
+		waiters->shared->disturbed = true;
+		pk_spoil(trial);
+		if (!waiters->pi && wake_everyone(waiters, waiters->round) < 0)
+			return pk_fail(trial, errno, "futex_wake failed");
+	}
+	if (!trial__config(trial)->classic)
+		return 0;
+	waiters->gathered = true;
+	return pk_pool_join(waiters->pool);
+}
+
+int waiters__time_wake(struct pk_trial *trial, int index)
+{
+	atomic_uint *words = waiters__begin_round(trial);
 	int64_t start;
-	int outcome;
+	int missing;
 
 	if (!words)
 		return -1;
-	start = clock__now();
-	outcome = waiters__wake(waiters, &words[index]);
-	trial__sample(&waiters->futex.trial, METRIC_HEADLINE,
-		      (double)(clock__now() - start));
-	if (outcome < 0 || waiters__count_preemptions(waiters))
+	start = pk_now();
+	missing = waiters__wake(trial, &words[index]);
+	pk_sample(trial, METRIC_HEADLINE, (double)(pk_now() - start));
+	if (missing < 0 || waiters__count_preemptions(trial))
 		return -1;
-	return waiters__end_round(waiters, outcome);
-}
-
-/* One wake is far cheaper than the signal each that pool__stop() would send. */
-static int dismiss(struct waiters *waiters)
-{
-	if (waiters__collect(waiters))
-		return -1;
-	waiters->pool.meeting->stop = true;
-	void_both_banks(&waiters->futex.trial);
-	return wake_everyone(waiters, waiters->round + 1) ?
-		       -1 :
-		       pool__join(&waiters->pool);
-}
-
-int waiters__finish(struct trial *trial)
-{
-	struct waiters *waiters = (struct waiters *)trial;
-
-	if (futex__finish(trial))
-		return -1;
-	if (!waiters->pool.nr_running || waiters->uncountable ||
-	    trial__check(trial))
-		return 0;
-	return dismiss(waiters);
+	return waiters__end_round(trial, !missing);
 }

@@ -1,48 +1,55 @@
 /* Each waiter sleeps on several words, and is woken through one. */
 #include "bench/futex/waiters.h"
 
-static int sleep_on_all(struct worker *worker, atomic_uint *words,
+struct waitv {
+	struct waiters waiters;
+	uint32_t rounds;
+};
+
+static int sleep_on_all(struct pk_worker *worker, atomic_uint *words,
 			uint32_t round)
 {
-	const struct waiters *waiters = (struct waiters *)worker->trial;
-	const int index = futex_trial__waitv(&waiters->futex, words,
-					     (int)waiters->nr_words, round);
+	const struct waiters *waiters = pk_state(pk_worker_trial(worker));
+	const int index = futex_options__waitv(&waiters->futex, words,
+					       (int)waiters->nr_words, round);
 
-	worker->result = index;
+	*waiter__result(worker) = index;
 	return index;
 }
 
-static int waitv_round(struct trial *trial)
+static int waitv_round(struct pk_trial *trial)
 {
-	struct waiters *waiters = (struct waiters *)trial;
-	/*
-	 * A different word each round, so that a constant answer cannot pass.
+	struct waitv *state = pk_state(trial);
+	const struct waiters *waiters = &state->waiters;
+	/* A different word each round, so that a constant answer cannot pass.
 	 */
-	const int index = (int)(trial->rounds % waiters->nr_words);
-	const int outcome = waiters__time_wake(waiters, index);
+	const int index = (int)(state->rounds++ % waiters->nr_words);
 
-	if (outcome)
-		return outcome;
-	if (waiters__collect(waiters))
+	if (waiters__time_wake(trial, index) || waiters__collect(trial))
 		return -1;
-	if (waiters->room->disturbed)
-		return ROUND_SPOILED;
-	pool__for_each(waiter, &waiters->pool)
-		if (waiter->result != index)
-			return fail("futex_waitv returned index %" PRId64
-				    " for a wake on word %d",
-				    (int64_t)waiter->result, index);
+	if (waiters->shared->disturbed) {
+		pk_spoil(trial);
+		return 0;
+	}
+	for (int i = 0; i < waiters->nr; i++) {
+		const int64_t result =
+			*waiter__result(pk_pool_worker(waiters->pool, i));
+
+		if (result != index)
+			return pk_fail(trial, 0,
+				       "futex_waitv returned index %" PRId64
+				       " for a wake on word %d",
+				       result, index);
+	}
 	return 0;
 }
 
-static int waitv_setup(struct trial *trial)
+static int waitv_setup(struct pk_trial *trial)
 {
-	struct waiters *waiters = (struct waiters *)trial;
+	struct waiters *waiters = pk_state(trial);
 
 	waiters->sleep = sleep_on_all;
-	return futex_trial__probe_waitv(&waiters->futex) ?
-		       -1 :
-		       waiters__setup(trial);
+	return futex__probe_waitv(trial) ? -1 : waiters__setup(trial);
 }
 
 static void waitv_print(const struct printer *printer)
@@ -57,32 +64,33 @@ static void waitv_print(const struct printer *printer)
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_WAITERS,
 	OPT_NWAKES(1, "waiters to wake with each call"),
-	{ OPT_INT('f', "futexes", struct waiters, nr_words, 1, WAITV_MAX_WORDS),
+	{ PK_INT('f', "futexes", struct waiters, nr_words, 1, WAITV_MAX_WORDS),
 	  .initial = 8, .param = true,
 	  .help = "words that each waiter sleeps on" },
 	{ 0 },
 };
 
-static const struct metric metrics[] = {
-	METRIC_TIME("wake"),
+static const struct pk_metric metrics[] = {
+	PK_TIME("wake"),
 	METRIC_WAKER_PREEMPTIONS,
 	{ 0 },
 };
 
 const struct benchmark bench_futex_waitv = {
-	.name = "futex/waitv",
-	.summary = "Time to wake threads that wait on several futexes",
-	.example = "-t 8 -f 1,128",
-	.workload = 1,
-	.size = sizeof(struct waiters),
-	.options = options,
-	.metrics = metrics,
-	.resolve = waiters__resolve,
-	.setup = waitv_setup,
-	.round = waitv_round,
-	.finish = waiters__finish,
+	.pk.name = "futex/waitv",
+	.pk.summary = "Time to wake threads that wait on several futexes",
+	.pk.example = "-t 8 -f 1,128",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct waitv),
+	.pk.options = options,
+	.pk.metrics = metrics,
+	.pk.resolve = waiters__resolve,
+	.pk.setup = waitv_setup,
+	.pk.round = waitv_round,
+	.pk.finish = futex__finish,
 	.print = waitv_print,
+	WAITERS_DESCRIPTOR,
 };

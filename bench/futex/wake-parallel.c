@@ -1,98 +1,174 @@
 /* Several wakers at once, each timing one call for its share of the waiters. */
+#include <pthread.h>
+
 #include "bench/futex/waiters.h"
 
 enum {
 	METRIC_SCATTER = 1
 };
 
+static const struct pk_metric metrics[] = {
+	PK_TIME("wake"),
+	[METRIC_SCATTER] = { .name = "scatter", .unit = "%", .averaged = true },
+	{ 0 },
+};
+
 struct wake_parallel {
 	struct waiters waiters;
 	int64_t nr_wakers;
-	struct pool wakers;
-	struct cpuset waker_cpus;
+	struct pk_pool *wakers;
 	atomic_uint *word;
+	/* For --classic: how many have yet to reach the barrier. */
+	atomic_uint absent;
+	/* The times of all wakers in all kept rounds. */
+	struct stats times;
 };
 
-/* Its result is the time of its call, or -1 if it found too few to wake. */
-static int run_waker(struct worker *worker)
+/* The result is the time of the call, or -1 if it found too few to wake. */
+static int time_share(struct pk_worker *worker)
 {
-	struct wake_parallel *state = (struct wake_parallel *)worker->trial;
-	const int nr = state->waiters.pool.nr, nr_wakers = state->wakers.nr;
-	const int share = nr / nr_wakers + (worker->index < nr % nr_wakers);
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct wake_parallel *state = pk_state(trial);
+	const int nr = state->waiters.nr, nr_wakers = (int)state->nr_wakers;
+	const int share = nr / nr_wakers +
+			  (pk_worker_index(worker) < nr % nr_wakers);
+	const int64_t start = pk_now();
+	const int woken = futex_options__wake(&state->waiters.futex,
+					      state->word, share);
+	const int64_t time = pk_now() - start;
 
-	while (worker__await(worker)) {
-		const int64_t start = clock__now();
-		const int woken = futex_trial__wake(&state->waiters.futex,
-						    state->word, share);
-		const int64_t time = clock__now() - start;
-
-		if (woken < 0)
-			return worker__fail(worker, errno, "futex_wake");
-		worker->result = woken == share ? time : -1;
-		if (worker->trial->config.classic) {
-			worker__arrive(worker);
-			break;
-		}
-	}
+	if (woken < 0)
+		return pk_fail(trial, errno, "futex_wake failed in a worker");
+	*waiter__result(worker) = woken == share ? time : -1;
 	return 0;
 }
 
-static int start_wakers(struct wake_parallel *state)
+static int run_waker(struct pk_worker *worker)
 {
-	return pool__start(&state->wakers, &state->waiters.futex.trial) ?
-		       -1 :
-		       pool__gather(&state->wakers);
+	while (pk_await(worker))
+		if (time_share(worker))
+			return -1;
+	return 0;
 }
 
-static int parallel_resolve(struct trial *trial)
+/*
+ * As pthread_barrier_wait(), in which the last to come wakes all the others.
+ * glibc's has no way out, and aborts if a futex call fails.
+ */
+static int pass_barrier(struct pk_trial *trial)
 {
-	struct wake_parallel *state = (struct wake_parallel *)trial;
+	struct wake_parallel *state = pk_state(trial);
+	uint32_t absent = --state->absent;
 
-	if (waiters__resolve(trial))
+	if (!absent && futex__wake(&state->absent, INT_MAX, false) < 0)
+		return pk_fail(trial, errno, "futex_wake failed");
+	for (; absent; absent = state->absent)
+		if (futex__wait(&state->absent, absent, false) &&
+		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+			return -1;
+	return 0;
+}
+
+static int run_classic_waker(struct pk_worker *worker)
+{
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct waiters *waiters = pk_state(trial);
+
+	if (pass_barrier(trial) || time_share(worker))
 		return -1;
-	if (!state->nr_wakers || state->nr_wakers > trial->config.threads)
-		state->nr_wakers = trial->config.threads;
+	if (waiters->unwinding)
+		pthread_exit(NULL);
 	return 0;
 }
 
-static int parallel_setup(struct trial *trial)
+/* perf starts its wakers afresh, meets them at a barrier and joins them. */
+static int run_wakers(struct pk_trial *trial)
 {
-	struct wake_parallel *state = (struct wake_parallel *)trial;
-	const int waker_cpu = (int)state->waiters.waker_cpu;
+	struct wake_parallel *state = pk_state(trial);
 
-	if (waker_cpu < 0)
-		state->waker_cpus = trial->cpus;
-	else
-		cpuset__add(&state->waker_cpus, waker_cpu);
-	state->wakers = (struct pool){ .nr = (int)state->nr_wakers,
-				       .run = run_waker,
-				       .cpus = &state->waker_cpus,
-				       .after_cpu = -1,
-				       .floating = trial->config.classic };
+	if (!trial__config(trial)->classic)
+		return pk_pool_release(state->wakers) ?
+			       -1 :
+			       pk_pool_gather(state->wakers);
+	state->absent = state->nr_wakers + 1;
+	if (pk_pool_start(state->wakers) || pass_barrier(trial))
+		return -1;
+	return pk_pool_join(state->wakers);
+}
+
+static void add_times(struct stats *times, const struct wake_parallel *state)
+{
+	for (int i = 0; i < state->nr_wakers; i++)
+		stats__add(times, (double)*waiter__result(
+					  pk_pool_worker(state->wakers, i)));
+}
+
+static int parallel_round(struct pk_trial *trial)
+{
+	struct wake_parallel *state = pk_state(trial);
+	struct stats times = { 0 };
+
+	state->word = waiters__begin_round(trial);
+	if (!state->word || run_wakers(trial))
+		return -1;
+	add_times(&times, state);
+	pk_sample(trial, METRIC_HEADLINE, MAX(times.mean, 0));
+	pk_sample(trial, METRIC_SCATTER,
+		  times.min < 0 ? 0 : stats__relative_error(&times));
+	return waiters__end_round(trial, times.min >= 0);
+}
+
+static void parallel_keep(struct pk_trial *trial)
+{
+	struct wake_parallel *state = pk_state(trial);
+
+	add_times(&state->times, state);
+}
+
+static int parallel_resolve(struct pk_trial *trial)
+{
+	struct wake_parallel *state = pk_state(trial);
+
+	if (!state->nr_wakers || state->nr_wakers > pk_threads(trial))
+		state->nr_wakers = pk_threads(trial);
+	return waiters__resolve(trial);
+}
+
+static int parallel_setup(struct pk_trial *trial)
+{
+	struct wake_parallel *state = pk_state(trial);
+	const bool classic = trial__config(trial)->classic;
+	const struct pk_pool_options wakers = {
+		.count = (int)state->nr_wakers,
+		.run = classic ? run_classic_waker : run_waker,
+		.first_cpu = MAX(state->waiters.waker_position, 0),
+		.nr_cpus = state->waiters.waker_cpu < 0 ? 0 : 1,
+		.floating = classic,
+	};
+
+	/* In workload 1 the main thread woke the wakers, at a higher figure. */
+	if (classic)
+		trial__record(trial)->workload = 2;
 	state->waiters.unwinding = true;
 	state->waiters.classic_pause = 200 * NSEC_PER_MSEC;
 	if (waiters__setup(trial))
 		return -1;
-	return trial->config.classic ? 0 : start_wakers(state);
+	state->wakers = pk_pool_new(trial, &wakers);
+	if (!state->wakers)
+		return -1;
+	if (classic)
+		return 0;
+	return pk_pool_start(state->wakers) ? -1 :
+					      pk_pool_gather(state->wakers);
 }
 
-static int parallel_round(struct trial *trial)
+static int parallel_finish(struct pk_trial *trial)
 {
-	struct wake_parallel *state = (struct wake_parallel *)trial;
-	const bool classic = trial->config.classic;
-	struct stats times = { 0 };
+	const struct wake_parallel *state = pk_state(trial);
 
-	state->word = waiters__begin_round(&state->waiters);
-	if (!state->word || (classic && start_wakers(state)) ||
-	    pool__release(&state->wakers) || pool__gather(&state->wakers) ||
-	    (classic && pool__join(&state->wakers)))
-		return -1;
-	pool__for_each(waker, &state->wakers)
-		stats__add(&times, (double)waker->result);
-	trial__sample(trial, METRIC_HEADLINE, times.mean);
-	trial__sample(trial, METRIC_SCATTER, stats__relative_error(&times));
-	return waiters__end_round(&state->waiters,
-				  times.min < 0 ? ROUND_SPOILED : 0);
+	detail_percent(trial, "waker_error",
+		       stats__relative_error(&state->times));
+	return futex__finish(trial);
 }
 
 static void parallel_print(const struct printer *printer)
@@ -110,43 +186,48 @@ static void parallel_print(const struct printer *printer)
 		      " threads (at [%s] futex %s), %" PRId64
 		      " threads waking up %" PRId64 " at a time.",
 		      threads, futex__scope(printer),
-		      json__text(printer->detail, "futex"), wakers, share);
+		      value__text(printer__detail(printer, "futex")), wakers,
+		      share);
 	if (threads % wakers && !printer->silent && !printer->simple)
 		fprintf(printer->out,
 			"# uneven: %" PRId64 " of the wakers wake one fewer\n",
 			wakers - threads % wakers);
-	print_runs(printer, text.text, text.text);
+	print_runs(printer, text.text,
+		   record__metric(printer->record,
+				  metrics[METRIC_SCATTER].name));
+	/* perf's error is over every waker of every round. */
+	print_milliseconds(
+		printer, text.text,
+		printer__flag(printer, "classic") ?
+			value__number(printer__detail(printer, "waker_error")) :
+			printer__error(printer));
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_WAITERS,
-	{ OPT_INT('w', "nwakers", struct wake_parallel, nr_wakers, 0,
-		  MAX_THREADS),
-	  .perf = true, .param = true,
+	{ PK_INT('w', "nwakers", struct wake_parallel, nr_wakers, 0,
+		 PK_MAX_THREADS),
+	  .abbreviable = true, .param = true,
 	  .help = "wakers; 0 for the default, one for each waiter" },
 	OPT_FUTEX2,
 	{ 0 },
 };
 
-static const struct metric metrics[] = {
-	METRIC_TIME("wake"),
-	[METRIC_SCATTER] = { .name = "scatter", .unit = "%", .averaged = true },
-	{ 0 },
-};
-
 const struct benchmark bench_futex_wake_parallel = {
-	.name = "futex/wake-parallel",
-	.summary = "Time of one wake call while other wakers call too",
-	.example = "-t 64 -w 8",
-	.workload = 1,
+	.pk.name = "futex/wake-parallel",
+	.pk.summary = "Time of one wake call while other wakers call too",
+	.pk.example = "-t 64 -w 8",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct wake_parallel),
+	.pk.options = options,
+	.pk.metrics = metrics,
+	.pk.resolve = parallel_resolve,
+	.pk.setup = parallel_setup,
+	.pk.round = parallel_round,
+	.pk.finish = parallel_finish,
 	.in_perf = true,
-	.size = sizeof(struct wake_parallel),
-	.options = options,
-	.metrics = metrics,
-	.resolve = parallel_resolve,
-	.setup = parallel_setup,
-	.round = parallel_round,
-	.finish = waiters__finish,
+	.keep = parallel_keep,
 	.print = parallel_print,
+	WAITERS_DESCRIPTOR,
 };

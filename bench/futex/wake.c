@@ -1,15 +1,17 @@
 /* Wake threads that are blocked on one futex, and time the waker. */
 #include "bench/futex/waiters.h"
 
-static int wake_setup(struct trial *trial)
+static int wake_setup(struct pk_trial *trial)
 {
-	((struct waiters *)trial)->unwinding = true;
+	struct waiters *waiters = pk_state(trial);
+
+	waiters->unwinding = true;
 	return waiters__setup(trial);
 }
 
-static int wake_round(struct trial *trial)
+static int wake_round(struct pk_trial *trial)
 {
-	return waiters__time_wake((struct waiters *)trial, 0);
+	return waiters__time_wake(trial, 0);
 }
 
 static void wake_print(const struct printer *printer)
@@ -24,37 +26,39 @@ static void wake_print(const struct printer *printer)
 		      " threads (at [%s] futex %s), waking up %" PRId64
 		      " at a time.",
 		      threads, futex__scope(printer),
-		      json__text(printer->detail, "futex"),
+		      value__text(printer__detail(printer, "futex")),
 		      printer__param(printer, "nwakes"));
-	print_runs(printer, woke.text, woke.text);
+	print_runs(printer, woke.text, NULL);
+	print_milliseconds(printer, woke.text, printer__error(printer));
 	futex__print_hash(printer);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_WAITERS,
 	OPT_NWAKES(1, "waiters to wake with each call"),
 	OPT_FUTEX2,
 	{ 0 },
 };
 
-static const struct metric metrics[] = {
-	METRIC_TIME("wake"),
+static const struct pk_metric metrics[] = {
+	PK_TIME("wake"),
 	METRIC_WAKER_PREEMPTIONS,
 	{ 0 },
 };
 
 const struct benchmark bench_futex_wake = {
-	.name = "futex/wake",
-	.summary = "Time to wake threads blocked on one futex",
-	.example = "-t 64",
-	.workload = 1,
+	.pk.name = "futex/wake",
+	.pk.summary = "Time to wake threads blocked on one futex",
+	.pk.example = "-t 64",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct waiters),
+	.pk.options = options,
+	.pk.metrics = metrics,
+	.pk.resolve = waiters__resolve,
+	.pk.setup = wake_setup,
+	.pk.round = wake_round,
+	.pk.finish = futex__finish,
 	.in_perf = true,
-	.size = sizeof(struct waiters),
-	.options = options,
-	.metrics = metrics,
-	.resolve = waiters__resolve,
-	.setup = wake_setup,
-	.round = wake_round,
-	.finish = waiters__finish,
 	.print = wake_print,
+	WAITERS_DESCRIPTOR,
 };

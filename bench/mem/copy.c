@@ -1,16 +1,21 @@
 /* Copying and filling memory, by each implementation in turn. */
+#include <string.h>
+#include <sys/mman.h>
+
 #include "arch/memory.h"
+#include "bench/mem/cycles.h"
 #include "bench/mem/mem.h"
 
+#define FILL_STEP ((size_t)(16 * MIB))
+
 struct copy {
-	struct mem_trial mem;
+	struct mem_options mem;
 	char *to, *from;
-	int value;
+	int value, counter;
 };
 
-static int copy_loop(struct trial *trial, int64_t count)
+static void copy_or_fill(struct copy *state, int64_t count)
 {
-	struct copy *state = (struct copy *)trial;
 	const int64_t size = state->mem.size,
 		      chunk = state->mem.chunk ? state->mem.chunk : size;
 	copy_function *const copy = copy_functions[state->mem.function];
@@ -27,64 +32,115 @@ static int copy_loop(struct trial *trial, int64_t count)
 				     MIN(chunk, size - at));
 		}
 	}
+}
+
+static int copy_loop(struct pk_trial *trial, int64_t count)
+{
+	struct copy *state = pk_state(trial);
+	int64_t cycles, start;
+
+	if (!state->mem.cycles) {
+		copy_or_fill(state, count);
+		return 0;
+	}
+	cycles = cycles__read(trial, state->counter);
+	if (cycles < 0)
+		return -1;
+	start = pk_now();
+	copy_or_fill(state, count);
+	pk_set_time(trial, pk_now() - start);
+	cycles = cycles__since(trial, state->counter, cycles);
+	if (cycles < 0)
+		return -1;
+	trial__set_cycles(trial, cycles);
 	return 0;
 }
 
-static int memset_setup(struct trial *trial)
+/* A buffer of the chosen size, with every page present. */
+static char *map_buffer(struct pk_trial *trial)
 {
-	struct copy *state = (struct copy *)trial;
+	const struct mem_options *mem = pk_state(trial);
+	const size_t size = roundup((size_t)mem->size, mem__page_size(mem));
+	char *buffer = trial__map_as(trial, size,
+				     MAP_PRIVATE | mem__page_flags(mem));
 
-	if (mem__setup(trial))
+	/* Written, not just read: untouched pages are all the one zero page. */
+	for (size_t at = 0; buffer && at < size; at += FILL_STEP) {
+		memset(buffer + at, 0, MIN(size - at, FILL_STEP));
+		if (pk_progress(trial))
+			return NULL;
+	}
+	return buffer;
+}
+
+static int copy_resolve(struct pk_trial *trial)
+{
+	struct mem_options *mem = pk_state(trial);
+
+	if (mem->chunk >= mem->size)
+		mem->chunk = 0;
+	return 0;
+}
+
+static int memset_setup(struct pk_trial *trial)
+{
+	struct copy *state = pk_state(trial);
+
+	mem__describe(trial);
+	if (state->mem.cycles &&
+	    (state->counter = cycles__open(trial, NULL, false)) < 0)
 		return -1;
-	state->to = mem__buffer(&state->mem);
+	state->to = map_buffer(trial);
 	return state->to ? 0 : -1;
 }
 
-static int memcpy_setup(struct trial *trial)
+static int memcpy_setup(struct pk_trial *trial)
 {
-	struct copy *state = (struct copy *)trial;
+	struct copy *state = pk_state(trial);
 
-	if ((!state->mem.page && trial__check_memory(2 * state->mem.size)) ||
+	if ((!state->mem.page && check_memory(2 * state->mem.size)) ||
 	    memset_setup(trial))
 		return -1;
-	state->from = mem__buffer(&state->mem);
+	state->from = map_buffer(trial);
 	return state->from ? 0 : -1;
 }
 
 const struct benchmark bench_mem_memcpy = {
-	.name = "mem/memcpy",
-	.summary = "Bandwidth of copying memory",
-	.example = "-s 16MB -l 10",
-	.workload = 1,
+	.pk.name = "mem/memcpy",
+	.pk.summary = "Bandwidth of copying memory",
+	.pk.example = "-s 16MB -l 10",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct copy),
+	.pk.options = (const struct pk_option[]){ OPT_MEM_COMMON(copy_names),
+						  OPT_MEM_CHUNK,
+						  OPT_MEM_CYCLES,
+						  { 0 } },
+	.pk.resolve = copy_resolve,
+	.pk.setup = memcpy_setup,
+	.pk.loop = copy_loop,
 	.in_perf = true,
-	.size = sizeof(struct copy),
-	.options = (const struct opt[]){ OPT_MEM_COMMON(copy_names),
-					 OPT_MEM_BUFFERS,
-					 { 0 } },
 	.each = "function",
 	.each_help = copy_help,
 	.default_loops = 1,
-	.resolve = mem__resolve,
-	.setup = memcpy_setup,
-	.loop = copy_loop,
 	.print = mem__print,
 };
 
 const struct benchmark bench_mem_memset = {
-	.name = "mem/memset",
-	.summary = "Bandwidth of filling memory",
-	.example = "-s 16MB -l 10",
-	.workload = 1,
+	.pk.name = "mem/memset",
+	.pk.summary = "Bandwidth of filling memory",
+	.pk.example = "-s 16MB -l 10",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct copy),
+	.pk.options = (const struct pk_option[]){ OPT_MEM_COMMON(fill_names),
+						  OPT_MEM_CHUNK,
+						  OPT_MEM_CYCLES,
+						  { 0 } },
+	.pk.resolve = copy_resolve,
+	.pk.setup = memset_setup,
+	.pk.loop = copy_loop,
 	.in_perf = true,
-	.size = sizeof(struct copy),
-	.options = (const struct opt[]){ OPT_MEM_COMMON(fill_names),
-					 OPT_MEM_BUFFERS,
-					 { 0 } },
 	.each = "function",
 	.each_help = fill_help,
 	.default_loops = 1,
-	.resolve = mem__resolve,
-	.setup = memset_setup,
-	.loop = copy_loop,
 	.print = mem__print,
 };

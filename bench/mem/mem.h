@@ -1,13 +1,12 @@
-/* What the mem benchmarks share: options, buffers and text. */
+/* What the mem benchmarks share: options, page sizes and text. */
 #ifndef PERFKIT_BENCH_MEM_MEM_H
 #define PERFKIT_BENCH_MEM_MEM_H
 
 #include "bench/printer.h"
-#include "harness/trial.h"
 #include "util/number.h"
 
-struct mem_trial {
-	struct trial trial;
+/* The state of every mem benchmark begins with this. */
+struct mem_options {
 	int64_t size, chunk;
 	int function, page;
 	bool cycles;
@@ -15,41 +14,37 @@ struct mem_trial {
 
 extern const char *const mem_page_names[];
 
-#define OPT_MEM_COMMON(functions)                                                       \
-	{ OPT_SIZE('s', "size", struct mem_trial, size, 1, 64 * TIB),                   \
-	  .initial = MIB, .perf = true, .param = true,                                  \
-	  .help = "bytes in each loop" },                                               \
-		{ OPT_CHOICE('f', "function", struct mem_trial, function),              \
-		  .choices = (functions), .perf = true, .param = true,                  \
-		  .help = "what to measure: all (the default), help, or one of" },      \
-		OPT_LOOPS(                                                              \
-			"nr_loops",                                                     \
-			"timed loops (default 1); more if they are too short to time"), \
-	{                                                                               \
-		OPT_CHOICE('p', "page", struct mem_trial, page),                        \
-			.choices = mem_page_names, .perf = true,                        \
-			.param = true, .value_name = "SIZE",                            \
-			.help = "page size; the larger ones must be reserved"           \
-	}
+/* clang-format off */
+#define OPT_MEM_COMMON(functions) \
+	{ PK_SIZE('s', "size", struct mem_options, size, 1, 64 * TIB), \
+	  .initial = MIB, .abbreviable = true, .param = true, \
+	  .help = "bytes in each loop" }, \
+	{ PK_CHOICE('f', "function", struct mem_options, function), \
+	  .choices = (functions), .abbreviable = true, .param = true, \
+	  .help = "what to measure: all (the default), help, or one of" }, \
+	OPT_LOOPS("nr_loops", \
+		  "timed loops (default 1); more if they are too short to time"), \
+	{ PK_CHOICE('p', "page", struct mem_options, page), \
+	  .choices = mem_page_names, .abbreviable = true, .param = true, \
+	  .value_name = "SIZE", \
+	  .help = "page size; the larger ones must be reserved" }
 
-#define OPT_MEM_BUFFERS                                                  \
-	{ OPT_SIZE('k', "chunk", struct mem_trial, chunk, 0, 64 * TIB),  \
-	  .perf = true, .param = true,                                   \
-	  .help = "bytes in each call (default: all at once)" },         \
-	{                                                                \
-		OPT_FLAG('c', "cycles", struct mem_trial, cycles),       \
-			.perf = true,                                    \
-			.help = "count cycles with the hardware counter" \
-	}
+#define OPT_MEM_CHUNK \
+	{ PK_SIZE('k', "chunk", struct mem_options, chunk, 0, 64 * TIB), \
+	  .abbreviable = true, .param = true, \
+	  .help = "bytes in each call (default: all at once)" }
 
-int mem__resolve(struct trial *trial);
-int mem__setup(struct trial *trial);
+#define OPT_MEM_CYCLES \
+	{ PK_FLAG('c', "cycles", struct mem_options, cycles), .abbreviable = true, \
+	  .help = "count cycles with the hardware counter" }
+/* clang-format on */
+
+/* Notes what the text needs. */
+void mem__describe(struct pk_trial *trial);
 void mem__print(const struct printer *printer);
 
-/* For mmap() of the chosen page size: its flags, and a size in whole pages. */
-int mem__page_flags(const struct mem_trial *mem);
-size_t mem__page_size(const struct mem_trial *mem);
-/* A buffer of the chosen size, with every page present. NULL after an error. */
-char *mem__buffer(struct mem_trial *mem);
+/* For mmap() of the chosen page size: its flags, and the size. */
+int mem__page_flags(const struct mem_options *mem);
+size_t mem__page_size(const struct mem_options *mem);
 
 #endif

@@ -1,19 +1,14 @@
-/*
- * Whole messages over pipes and sockets, for the main thread and for workers.
- */
+/* Whole messages over pipes and sockets, for the main thread and workers. */
 #ifndef PERFKIT_BENCH_SCHED_CHANNEL_H
 #define PERFKIT_BENCH_SCHED_CHANNEL_H
 
-#include "harness/trial.h"
+#include <perfkit.h>
 
-/* One party's end. */
+/* What one task reads from and writes to. */
 struct channel {
-	struct trial *trial;
-	struct worker *worker; /* NULL in the main thread */
+	struct pk_trial *trial;
 	int in, out;
-	/*
-	 * If the descriptors do not block: an epoll instance that watches @in.
-	 */
+	/* If the descriptors do not block, it watches @in; otherwise -1. */
 	int epoll;
 };
 

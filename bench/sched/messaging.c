@@ -1,4 +1,5 @@
 /* Groups in which every sender writes to every receiver: hackbench's load. */
+#include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,39 +16,40 @@ struct group {
 };
 
 struct messaging {
-	struct trial trial;
 	int64_t nr_groups, nr_loops;
 	bool pipes, threads;
-	struct pool pool;
+	struct pk_pool *pool;
 	struct group *groups;
 };
 
 /* The first half of each group receives. */
-static int run_member(struct worker *worker)
+static int run_member(struct pk_worker *worker)
 {
-	const struct messaging *state = (struct messaging *)worker->trial;
-	const struct group *group = &state->groups[worker->index / PER_GROUP];
-	const bool receiver = worker->index % PER_GROUP < PER_SIDE;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct messaging *state = pk_state(trial);
+	const struct group *group =
+		&state->groups[pk_worker_index(worker) / PER_GROUP];
+	const bool receiver = pk_worker_index(worker) % PER_GROUP < PER_SIDE;
 	struct channel channel = {
-		.worker = worker,
-		.in = group->ends[worker->index % PER_SIDE][0],
+		.trial = trial,
+		.in = group->ends[pk_worker_index(worker) % PER_SIDE][0],
 		.epoll = -1
 	};
 	char message[MESSAGE_SIZE] = "";
 
-	if (!worker__await(worker))
+	if (!pk_await(worker))
 		return 0;
 	for (int64_t i = 0;
-	     i < state->nr_loops * PER_SIDE && !worker__stopping(worker); i++) {
+	     i < state->nr_loops * PER_SIDE && !pk_stopping(worker); i++) {
 		channel.out = group->ends[i % PER_SIDE][1];
 		if (receiver ?
 			    channel__receive(&channel, message,
 					     sizeof(message)) :
 			    channel__send(&channel, message, sizeof(message)))
 			return -1;
-		worker__count(worker, 1);
+		pk_count(worker, 1);
 	}
-	worker__arrive(worker);
+	pk_arrive(worker);
 	return 0;
 }
 
@@ -59,16 +61,15 @@ static void close_group(struct group *group)
 	}
 }
 
-static int open_group(struct worker *worker)
+static int open_group(struct pk_worker *worker)
 {
-	const struct messaging *state = (struct messaging *)worker->trial;
-	const int index = worker->index / PER_GROUP;
+	struct pk_trial *trial = pk_worker_trial(worker);
+	const struct messaging *state = pk_state(trial);
+	const int index = pk_worker_index(worker) / PER_GROUP;
 
-	if (worker->index % PER_GROUP)
+	if (pk_worker_index(worker) % PER_GROUP)
 		return 0;
-	/*
-	 * Or each process would inherit, and at its exit close, every group's.
-	 */
+	/* Or each process would inherit the descriptors of every group. */
 	if (index && !state->threads)
 		close_group(&state->groups[index - 1]);
 	for (int i = 0; i < PER_SIDE; i++) {
@@ -76,53 +77,54 @@ static int open_group(struct worker *worker)
 
 		if (state->pipes ? pipe(ends) :
 				   socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
-			return fail_errno(errno,
-					  "cannot connect group %d of %" PRId64
-					  " (see ulimit -n)",
-					  index + 1, state->nr_groups);
+			return pk_fail(trial, errno,
+				       "cannot connect group %d of %" PRId64
+				       " (see ulimit -n)",
+				       index + 1, state->nr_groups);
 	}
 	return 0;
 }
 
-static int messaging_round(struct trial *trial)
+static int messaging_round(struct pk_trial *trial)
 {
-	struct messaging *state = (struct messaging *)trial;
+	struct messaging *state = pk_state(trial);
 	int64_t start;
 
-	if (pool__start(&state->pool, trial) || pool__gather(&state->pool))
+	if (pk_pool_start(state->pool) || pk_pool_gather(state->pool))
 		return -1;
-	start = clock__now();
-	if (pool__release(&state->pool) || pool__gather(&state->pool) ||
-	    pool__join(&state->pool))
+	start = pk_now();
+	if (pk_pool_release(state->pool) || pk_pool_gather(state->pool) ||
+	    pk_pool_join(state->pool))
 		return -1;
-	trial__sample(trial, 0, (double)(clock__now() - start));
+	pk_sample(trial, 0, (double)(pk_now() - start));
 
 	for (int i = 0; i < state->nr_groups; i++)
 		close_group(&state->groups[i]);
 	return 0;
 }
 
-static int messaging_setup(struct trial *trial)
+static int messaging_setup(struct pk_trial *trial)
 {
-	struct messaging *state = (struct messaging *)trial;
+	struct messaging *state = pk_state(trial);
+	const struct pk_pool_options members = {
+		.count = (int)state->nr_groups * PER_GROUP,
+		.run = run_member,
+		.prepare = open_group,
+		.floating = true,
+		.processes = !state->threads
+	};
 
-	state->pool = (struct pool){ .nr = (int)state->nr_groups * PER_GROUP,
-				     .run = run_member,
-				     .prepare = open_group,
-				     .floating = true,
-				     .processes = !state->threads };
-	state->groups = trial__map(trial,
-				   state->nr_groups * sizeof(struct group));
-	if (!state->groups)
+	state->groups = pk_map(trial, state->nr_groups * sizeof(struct group));
+	state->pool = state->groups ? pk_pool_new(trial, &members) : NULL;
+	if (!state->pool)
 		return -1;
-	return trial__reserve_fds(PER_GROUP *
-				  (state->threads ? state->nr_groups : 1));
+	return reserve_fds(PER_GROUP * (state->threads ? state->nr_groups : 1));
 }
 
 static void messaging_print(const struct printer *printer)
 {
-	const char *kind = json__flag(printer->params, "thread") ? "threads" :
-								   "processes";
+	const char *kind = printer__flag(printer, "thread") ? "threads" :
+							      "processes";
 	const int64_t groups = printer__param(printer, "group");
 
 	if (!printer->simple)
@@ -130,38 +132,35 @@ static void messaging_print(const struct printer *printer)
 			"# %d sender and receiver %s per group\n# %" PRId64
 			" groups == %" PRId64 " %s run\n",
 			PER_SIDE, kind, groups, groups * PER_GROUP, kind);
-	print_notes(printer);
-	if (!printer->simple)
-		fputc('\n', printer->out);
-	print_total_time(printer, json__number(printer->headline, "value"));
+	print_total_time(printer, printer->headline->value, true);
 }
 
-static const struct opt options[] = {
-	{ OPT_FLAG('p', "pipe", struct messaging, pipes), .perf = true,
+static const struct pk_option options[] = {
+	{ PK_FLAG('p', "pipe", struct messaging, pipes), .abbreviable = true,
 	  .param = true, .help = "use pipes, not socket pairs" },
-	{ OPT_FLAG('t', "thread", struct messaging, threads), .perf = true,
-	  .param = true, .help = "use threads, not processes" },
-	{ OPT_INT('g', "group", struct messaging, nr_groups, 1,
-		  MAX_THREADS / PER_GROUP),
-	  .initial = 10, .perf = true, .param = true,
+	{ PK_FLAG('t', "thread", struct messaging, threads),
+	  .abbreviable = true, .param = true,
+	  .help = "use threads, not processes" },
+	{ PK_INT('g', "group", struct messaging, nr_groups, 1,
+		 PK_MAX_THREADS / PER_GROUP),
+	  .initial = 10, .abbreviable = true, .param = true,
 	  .help = "groups, each of 20 senders and 20 receivers" },
-	{ OPT_INT('l', "nr_loops", struct messaging, nr_loops, 1, INT_MAX),
-	  .initial = 100, .perf = true, .param = true,
+	{ PK_INT('l', "nr_loops", struct messaging, nr_loops, 1, INT_MAX),
+	  .initial = 100, .abbreviable = true, .param = true,
 	  .help = "messages from each sender to each receiver" },
 	{ 0 },
 };
 
 const struct benchmark bench_sched_messaging = {
-	.name = "sched/messaging",
-	.summary = "Time for groups of tasks to exchange messages",
-	.example = "-g 2 -l 50",
-	.workload = 1,
+	.pk.name = "sched/messaging",
+	.pk.summary = "Time for groups of tasks to exchange messages",
+	.pk.example = "-g 2 -l 50",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct messaging),
+	.pk.options = options,
+	.pk.setup = messaging_setup,
+	.pk.round = messaging_round,
 	.in_perf = true,
-	.size = sizeof(struct messaging),
-	.options = options,
-	.metrics = (const struct metric[]){ METRIC_TIME("time"), { 0 } },
 	.whole_runs = true,
-	.setup = messaging_setup,
-	.round = messaging_round,
 	.print = messaging_print,
 };

@@ -1,4 +1,5 @@
 /* Two tasks pass one message back and forth over two pipes. */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,31 +12,28 @@
 #include "util/number.h"
 
 struct pipe_bench {
-	struct trial trial;
 	int64_t size;
 	bool threaded, nonblocking;
 	const char *cgroups;
-	struct pool peer;
 	struct channel ours, peers;
 	char *message, *echo;
 };
 
-static int run_peer(struct worker *worker)
+static int run_peer(struct pk_worker *worker)
 {
-	const struct pipe_bench *state = (struct pipe_bench *)worker->trial;
-	struct channel channel = state->peers;
+	const struct pipe_bench *state = pk_state(pk_worker_trial(worker));
+	const struct channel *channel = &state->peers;
 
-	channel.worker = worker;
-	worker__arrive(worker);
-	while (!channel__receive(&channel, state->echo, state->size) &&
-	       !channel__send(&channel, state->echo, state->size))
+	pk_arrive(worker);
+	while (!channel__receive(channel, state->echo, state->size) &&
+	       !channel__send(channel, state->echo, state->size))
 		;
 	return -1;
 }
 
-static int pipe_loop(struct trial *trial, int64_t count)
+static int pipe_loop(struct pk_trial *trial, int64_t count)
 {
-	const struct pipe_bench *state = (struct pipe_bench *)trial;
+	const struct pipe_bench *state = pk_state(trial);
 
 	while (count--)
 		if (channel__send(&state->ours, state->message, state->size) ||
@@ -44,74 +42,105 @@ static int pipe_loop(struct trial *trial, int64_t count)
 	return 0;
 }
 
-static int connect_to(struct pipe_bench *state, struct channel *from,
+static int connect_to(struct pk_trial *trial, struct channel *from,
 		      struct channel *to)
 {
 	struct epoll_event event = { .events = EPOLLIN };
-	struct trial *trial = &state->trial;
+	const struct pipe_bench *state = pk_state(trial);
 	int ends[2];
 
 	if (pipe2(ends, state->nonblocking ? O_NONBLOCK : 0))
-		return trial__own_fd(trial, -1, "pipe");
+		return pk_own_fd(trial, -1, "pipe");
 	to->trial = trial;
-	to->in = trial__own_fd(trial, ends[0], "pipe");
-	from->out = trial__own_fd(trial, ends[1], "pipe");
+	to->in = pk_own_fd(trial, ends[0], "pipe");
+	from->out = pk_own_fd(trial, ends[1], "pipe");
 	to->epoll = -1;
 	if (!state->nonblocking)
 		return 0;
-	to->epoll = trial__own_fd(trial, epoll_create1(0), "epoll_create");
+	to->epoll = pk_own_fd(trial, epoll_create1(0), "epoll_create");
 	if (to->epoll < 0)
 		return -1;
 	return epoll_ctl(to->epoll, EPOLL_CTL_ADD, to->in, &event) ?
-		       fail_errno(errno, "epoll_ctl failed") :
+		       pk_fail(trial, errno, "epoll_ctl failed") :
 		       0;
 }
 
-static int enter_cgroups(const struct pipe_bench *state)
+/*
+ * Grows the pipes until a message fits, as perf does. That changes the work:
+ * in workload 1, a message that is larger than a pipe goes in pieces.
+ */
+static int fit_message(struct pk_trial *trial)
 {
+	const struct pipe_bench *state = pk_state(trial);
+	const int first = state->ours.out, second = state->peers.out;
+	const int capacity = fcntl(first, F_GETPIPE_SZ);
+
+	if (capacity < 0)
+		return pk_fail(trial, errno, "cannot read the size of a pipe");
+	if (state->size <= capacity)
+		return 0;
+	if (fcntl(first, F_SETPIPE_SZ, (int)state->size) >= 0 &&
+	    fcntl(second, F_SETPIPE_SZ, (int)state->size) >= 0) {
+		trial__record(trial)->workload = 2;
+		return 0;
+	}
+	pk_warn(trial, "small_pipe",
+		"cannot grow the pipes (see fs.pipe-max-size), so each message goes in pieces of %s: %s",
+		format_size(capacity).text, strerror(errno));
+	if (fcntl(first, F_SETPIPE_SZ, capacity) < 0)
+		return pk_fail(trial, errno,
+			       "cannot restore the size of a pipe");
+	return 0;
+}
+
+static int enter_cgroups(struct pk_trial *trial, const struct pk_worker *peer)
+{
+	const struct pipe_bench *state = pk_state(trial);
 	const char *comma = strchr(state->cgroups, ',');
 	char *ours = xstrndup(state->cgroups, comma - state->cgroups);
 	const bool failed = cgroup__enter(ours, gettid(), state->threaded) ||
-			    cgroup__enter(comma + 1, state->peer.workers->tid,
+			    cgroup__enter(comma + 1, worker__tid(peer),
 					  state->threaded);
 
 	free(ours);
-	return failed ? -1 : 0;
+	return failed ? -1 : trial__accept_affinity(trial);
 }
 
-static int pipe_setup(struct trial *trial)
+static int pipe_setup(struct pk_trial *trial)
 {
-	struct pipe_bench *state = (struct pipe_bench *)trial;
-	/*
-	 * Each on pages of its own, so that the threads share nothing by
-	 * chance.
-	 */
+	struct pipe_bench *state = pk_state(trial);
+	const struct pk_pool_options options = { .count = 1,
+						 .run = run_peer,
+						 .floating = true,
+						 .processes =
+							 !state->threaded };
+	/* Each buffer has pages of its own, so that the threads share none. */
 	const size_t half = roundup(state->size, 64 * KIB);
+	struct pk_pool *peer;
 
-	state->message = trial__map(trial, 2 * half);
-	if (!state->message)
+	state->message = pk_map(trial, 2 * half);
+	peer = state->message ? pk_pool_new(trial, &options) : NULL;
+	if (!peer)
 		return -1;
 	state->echo = state->message + half;
-	state->peer = (struct pool){ .nr = 1,
-				     .run = run_peer,
-				     .floating = true,
-				     .processes = !state->threaded };
-	if (connect_to(state, &state->ours, &state->peers) ||
-	    connect_to(state, &state->peers, &state->ours) ||
-	    pool__start(&state->peer, trial) || pool__gather(&state->peer))
+	if (connect_to(trial, &state->ours, &state->peers) ||
+	    connect_to(trial, &state->peers, &state->ours) ||
+	    fit_message(trial) || pk_pool_start(peer) || pk_pool_gather(peer))
 		return -1;
-	return state->cgroups ? enter_cgroups(state) : 0;
+	return state->cgroups ? enter_cgroups(trial, pk_pool_worker(peer, 0)) :
+				0;
 }
 
-static int pipe_resolve(struct trial *trial)
+static int pipe_resolve(struct pk_trial *trial)
 {
-	const struct pipe_bench *state = (struct pipe_bench *)trial;
+	const struct pipe_bench *state = pk_state(trial);
 	const char *names = state->cgroups,
 		   *comma = names ? strchr(names, ',') : NULL;
 
 	if (names &&
 	    (!comma || comma == names || !comma[1] || strchr(comma + 1, ',')))
-		return fail(
+		return pk_fail(
+			trial, 0,
 			"invalid value '%s' for -G/--cgroups: expected two names, as in SEND,RECV",
 			names);
 	return 0;
@@ -120,39 +149,40 @@ static int pipe_resolve(struct trial *trial)
 static void pipe_print(const struct printer *printer)
 {
 	print_loops(printer,
-		    json__flag(printer->params, "threaded") ?
+		    printer__flag(printer, "threaded") ?
 			    "pipe operations between two threads" :
 			    "pipe operations between two processes",
 		    true);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_LOOPS("loop", "round trips (default 1000000)"),
-	{ OPT_FLAG('T', "threaded", struct pipe_bench, threaded), .perf = true,
-	  .param = true, .help = "use threads, not processes" },
-	{ OPT_FLAG('n', "nonblocking", struct pipe_bench, nonblocking),
-	  .perf = true, .param = true,
+	{ PK_FLAG('T', "threaded", struct pipe_bench, threaded),
+	  .abbreviable = true, .param = true,
+	  .help = "use threads, not processes" },
+	{ PK_FLAG('n', "nonblocking", struct pipe_bench, nonblocking),
+	  .abbreviable = true, .param = true,
 	  .help = "use non-blocking pipes, and wait in epoll" },
-	{ OPT_SIZE('s', "write-size", struct pipe_bench, size, 1, GIB),
-	  .initial = 4, .perf = true, .param = true,
+	{ PK_SIZE('s', "write-size", struct pipe_bench, size, 1, GIB),
+	  .initial = 4, .abbreviable = true, .param = true,
 	  .help = "size of the message" },
-	{ OPT_STRING('G', "cgroups", struct pipe_bench, cgroups), .perf = true,
-	  .param = true, .value_name = "SEND,RECV",
+	{ PK_STRING('G', "cgroups", struct pipe_bench, cgroups),
+	  .abbreviable = true, .param = true, .value_name = "SEND,RECV",
 	  .help = "put the two tasks in these existing cgroups" },
 	{ 0 },
 };
 
 const struct benchmark bench_sched_pipe = {
-	.name = "sched/pipe",
-	.summary = "Time for a round trip over two pipes",
-	.example = "-l 10000",
-	.workload = 1,
+	.pk.name = "sched/pipe",
+	.pk.summary = "Time for a round trip over two pipes",
+	.pk.example = "-l 10000",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct pipe_bench),
+	.pk.options = options,
+	.pk.resolve = pipe_resolve,
+	.pk.setup = pipe_setup,
+	.pk.loop = pipe_loop,
 	.in_perf = true,
-	.size = sizeof(struct pipe_bench),
-	.options = options,
 	.default_loops = 1000000,
-	.resolve = pipe_resolve,
-	.setup = pipe_setup,
-	.loop = pipe_loop,
 	.print = pipe_print,
 };

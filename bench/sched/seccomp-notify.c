@@ -1,4 +1,5 @@
 /* A child's system calls, each intercepted and answered by its parent. */
+#include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include <unistd.h>
 
 #include "bench/printer.h"
-#include "harness/trial.h"
 
 /* Newer than many distributions' headers. */
 #define IOCTL_SET_FLAGS _IOW(SECCOMP_IOC_MAGIC, 4, uint64_t)
@@ -23,22 +23,21 @@
 #define ANSWER INT_MAX
 
 struct seccomp_notify {
-	struct trial trial;
 	bool sync_mode;
-	struct pool caller;
 	int listener;
 };
 
-static int run_caller(struct worker *worker)
+static int run_caller(struct pk_worker *worker)
 {
+	struct pk_trial *trial = pk_worker_trial(worker);
 	for (;;) {
 		const long answer = syscall(SYS_gettid, (long)MARK);
 
-		if (answer < 0 && worker__retry(worker, "gettid"))
+		if (answer < 0 && pk_retry(trial, "gettid"))
 			return -1;
 		if (answer >= 0 && answer != ANSWER)
-			return worker__fail(
-				worker, 0, "a call escaped the seccomp filter");
+			return pk_fail(trial, 0,
+				       "a call escaped the seccomp filter");
 	}
 }
 
@@ -56,19 +55,16 @@ static int answer_one(int listener)
 	return 0;
 }
 
-static int notify_loop(struct trial *trial, int64_t count)
+static int notify_loop(struct pk_trial *trial, int64_t count)
 {
-	const struct seccomp_notify *state = (struct seccomp_notify *)trial;
+	const struct seccomp_notify *state = pk_state(trial);
 
 	while (count) {
 		if (!answer_one(state->listener))
 			count--;
-		/*
-		 * ENOENT: a signal withdrew the call, and it will come again.
-		 */
-		else if (errno == ENOENT ?
-				 trial__check(trial) :
-				 trial__retry(trial, "the seccomp ioctl"))
+		/* ENOENT: a signal withdrew the call, which will come again. */
+		else if (errno == ENOENT ? trial__check(trial) :
+					   pk_retry(trial, "the seccomp ioctl"))
 			return -1;
 	}
 	return 0;
@@ -94,36 +90,36 @@ static int listen_to_filter(void)
 			    SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
 }
 
-static int notify_setup(struct trial *trial)
+static int notify_setup(struct pk_trial *trial)
 {
-	struct seccomp_notify *state = (struct seccomp_notify *)trial;
+	struct seccomp_notify *state = pk_state(trial);
+	const struct pk_pool_options options = { .count = 1,
+						 .run = run_caller,
+						 .floating = true,
+						 .processes = true };
+	struct pk_pool *caller;
 
 	state->listener = listen_to_filter();
-	/*
-	 * EBUSY: a container's runtime already holds the one listener allowed.
-	 */
+	/* EBUSY: a container's runtime holds the one listener allowed. */
 	if (state->listener < 0 && (errno == ENOSYS || errno == EINVAL ||
 				    errno == EPERM || errno == EBUSY))
-		return trial__unsupported(
+		return pk_unsupported(
 			trial,
 			"seccomp notification needs Linux 5.0 or later, and is missing here: %s",
 			strerror(errno));
-	if (trial__own_fd(trial, state->listener, "seccomp") < 0)
+	if (pk_own_fd(trial, state->listener, "seccomp") < 0)
 		return -1;
 	if (state->sync_mode &&
 	    ioctl(state->listener, IOCTL_SET_FLAGS, SYNCHRONOUS_WAKE_UP))
 		return errno == EINVAL ?
-			       trial__unsupported(
+			       pk_unsupported(
 				       trial,
 				       "--sync-mode needs Linux 6.6 or later") :
-			       fail_errno(
-				       errno,
+			       pk_fail(trial, errno,
 				       "cannot ask for synchronous wake-ups");
-	state->caller = (struct pool){
-		.nr = 1, .run = run_caller, .floating = true, .processes = true
-	};
+	caller = pk_pool_new(trial, &options);
 	/* One call answered shows that the caller is up. */
-	return pool__start(&state->caller, trial) ? -1 : notify_loop(trial, 1);
+	return !caller || pk_pool_start(caller) ? -1 : notify_loop(trial, 1);
 }
 
 static void notify_print(const struct printer *printer)
@@ -131,24 +127,24 @@ static void notify_print(const struct printer *printer)
 	print_loops(printer, "system calls", true);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_LOOPS("loop", "intercepted calls (default 1000000)"),
-	{ OPT_FLAG('s', "sync-mode", struct seccomp_notify, sync_mode),
-	  .perf = true, .param = true,
+	{ PK_FLAG('s', "sync-mode", struct seccomp_notify, sync_mode),
+	  .abbreviable = true, .param = true,
 	  .help = "ask for synchronous wake-ups on the listener" },
 	{ 0 },
 };
 
 const struct benchmark bench_sched_seccomp_notify = {
-	.name = "sched/seccomp-notify",
-	.summary = "Time for a system call that a supervisor answers",
-	.example = "-l 10000",
-	.workload = 1,
+	.pk.name = "sched/seccomp-notify",
+	.pk.summary = "Time for a system call that a supervisor answers",
+	.pk.example = "-l 10000",
+	.pk.workload = 1,
+	.pk.state_size = sizeof(struct seccomp_notify),
+	.pk.options = options,
+	.pk.setup = notify_setup,
+	.pk.loop = notify_loop,
 	.in_perf = true,
-	.size = sizeof(struct seccomp_notify),
-	.options = options,
 	.default_loops = 1000000,
-	.setup = notify_setup,
-	.loop = notify_loop,
 	.print = notify_print,
 };

@@ -1,41 +1,45 @@
 /* Starting a process and waiting for its end. */
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "bench/printer.h"
-#include "harness/trial.h"
 #include "util/child.h"
 
 #define PROGRAM "/bin/true"
 #define EXEC_FAILED 127
 
-static int await_child(struct trial *trial, pid_t pid)
+/* A child that is stopped spoils the run, and is waited for all the same. */
+static int await_child(struct pk_trial *trial, pid_t pid)
 {
 	int status;
 
-	while (waitpid(pid, &status, 0) < 0) {
-		if (!trial__retry(trial, "waitpid"))
-			continue;
-		if (!kill(pid, SIGKILL))
-			child__reap(pid, &status);
-		return -1;
+	for (;;) {
+		if (waitpid(pid, &status, WUNTRACED | WCONTINUED) < 0) {
+			if (!pk_retry(trial, "waitpid"))
+				continue;
+			if (!kill(pid, SIGKILL))
+				child__reap(pid, &status);
+			return -1;
+		}
+		if (WIFEXITED(status) || WIFSIGNALED(status))
+			break;
+		pk_spoil(trial);
 	}
 	/* A Ctrl-C reaches the child too; that is no failure of its own. */
 	if (status && !trial__check(trial))
-		return fail("a child %s",
-			    WIFEXITED(status) &&
-					    WEXITSTATUS(status) == EXEC_FAILED ?
-				    "could not run " PROGRAM :
-				    child__describe(status).text);
+		return pk_fail(trial, 0, "a child %s",
+			       WIFEXITED(status) && WEXITSTATUS(status) ==
+							    EXEC_FAILED ?
+				       "could not run " PROGRAM :
+				       child__describe(status).text);
 	return status ? -1 : 0;
 }
 
-/*
- * A plain fork(): the child ends by itself, and more calls would be timed too.
- */
-static int spawn(struct trial *trial, int64_t count, bool exec)
+/* Not child__fork(), whose further system calls would be timed too. */
+static int spawn(struct pk_trial *trial, int64_t count, bool exec)
 {
 	char program[] = PROGRAM;
 	char *const arguments[] = { program, NULL };
@@ -44,8 +48,8 @@ static int spawn(struct trial *trial, int64_t count, bool exec)
 		const pid_t pid = fork();
 
 		if (pid < 0)
-			return fail_errno(
-				errno,
+			return pk_fail(
+				trial, errno,
 				"fork failed (see ulimit -u and the cgroup's pids.max)");
 		if (!pid && exec)
 			execve(program, arguments, &arguments[1]);
@@ -57,21 +61,20 @@ static int spawn(struct trial *trial, int64_t count, bool exec)
 	return 0;
 }
 
-static int fork_loop(struct trial *trial, int64_t count)
+static int fork_loop(struct pk_trial *trial, int64_t count)
 {
 	return spawn(trial, count, false);
 }
 
-static int execve_loop(struct trial *trial, int64_t count)
+static int execve_loop(struct pk_trial *trial, int64_t count)
 {
 	return spawn(trial, count, true);
 }
 
-static int execve_setup(struct trial *trial)
+static int execve_setup(struct pk_trial *trial)
 {
 	return access(PROGRAM, X_OK) ?
-		       trial__unsupported(trial,
-					  "there is no " PROGRAM " to run") :
+		       pk_unsupported(trial, "there is no " PROGRAM " to run") :
 		       0;
 }
 
@@ -85,32 +88,32 @@ static void execve_print(const struct printer *printer)
 	print_loops(printer, "execve() calls", false);
 }
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_LOOPS("loop", "processes to start (default 10000)"),
 	{ 0 },
 };
 
 const struct benchmark bench_syscall_fork = {
-	.name = "syscall/fork",
-	.summary = "Time to fork a child and wait for its exit",
-	.example = "-l 300",
-	.workload = 1,
+	.pk.name = "syscall/fork",
+	.pk.summary = "Time to fork a child and wait for its exit",
+	.pk.example = "-l 300",
+	.pk.workload = 1,
+	.pk.options = options,
+	.pk.loop = fork_loop,
 	.in_perf = true,
-	.options = options,
 	.default_loops = 10000,
-	.loop = fork_loop,
 	.print = fork_print,
 };
 
 const struct benchmark bench_syscall_execve = {
-	.name = "syscall/execve",
-	.summary = "Time to fork, run " PROGRAM " and wait for it",
-	.example = "-l 300",
-	.workload = 1,
+	.pk.name = "syscall/execve",
+	.pk.summary = "Time to fork, run " PROGRAM " and wait for it",
+	.pk.example = "-l 300",
+	.pk.workload = 1,
+	.pk.options = options,
+	.pk.setup = execve_setup,
+	.pk.loop = execve_loop,
 	.in_perf = true,
-	.options = options,
 	.default_loops = 10000,
-	.setup = execve_setup,
-	.loop = execve_loop,
 	.print = execve_print,
 };

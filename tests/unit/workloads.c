@@ -63,33 +63,33 @@ static void test_fill(void)
 					   size);
 }
 
-static void check_tournament(int nr)
+static void check_pass(int nr)
 {
-	int *meetings = xcalloc(pairs__index(0, nr), sizeof(*meetings));
+	int *timed = xcalloc(pairs__index(0, nr), sizeof(*timed));
 
 	for (int step = 0; step < pairs__steps(nr); step++) {
-		for (int player = 0; player < nr; player++) {
-			const int opponent = pairs__opponent(nr, step, player);
+		for (int index = 0; index < nr; index++) {
+			const int partner = pairs__partner(nr, step, index);
 
-			CHECK(opponent < nr && opponent != player);
-			if (opponent >= 0)
-				CHECK_INT(pairs__opponent(nr, step, opponent),
-					  player);
-			if (opponent > player)
-				meetings[pairs__index(player, opponent)]++;
+			CHECK(partner < nr && partner != index);
+			if (partner >= 0)
+				CHECK_INT(pairs__partner(nr, step, partner),
+					  index);
+			if (partner > index)
+				timed[pairs__index(index, partner)]++;
 		}
 	}
 	for (size_t i = 0; i < pairs__index(0, nr); i++)
-		CHECK_INT(meetings[i], 1);
-	free(meetings);
+		CHECK_INT(timed[i], 1);
+	free(timed);
 }
 
 static void test_pairs(void)
 {
 	for (int nr = 2; nr < 20; nr++)
-		check_tournament(nr);
-	check_tournament(255);
-	check_tournament(256);
+		check_pass(nr);
+	check_pass(255);
+	check_pass(256);
 }
 
 static void test_false_sharing(void)

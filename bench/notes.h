@@ -1,0 +1,17 @@
+/*
+ * perfkit's own "# " lines. Programs that read perf's text must find nothing on
+ * them, so they avoid "shared", "/sec", "Averaged" and perf's other key words.
+ */
+#ifndef PERFKIT_BENCH_NOTES_H
+#define PERFKIT_BENCH_NOTES_H
+
+#include "bench/printer.h"
+
+/* Call it once, ahead of the result line. */
+void print_notes(const struct printer *printer);
+/* For output that has no place for notes. */
+void print_warnings_to_stderr(const struct record *record);
+
+struct stats numbers__stats(const struct numbers *numbers);
+
+#endif
