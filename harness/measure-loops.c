@@ -1,86 +1,88 @@
-/* Benchmarks that repeat one operation, timed in batches. */
-#include <unistd.h>
+/*
+ * Benchmarks that repeat one operation, timed in batches. Every figure comes
+ * from the same totals, so a time is exactly the inverse of its rate.
+ */
+#include <stdlib.h>
 
 #include "harness/measure.h"
-#include "harness/meter.h"
 
 /* Long enough to hide the clock, short enough to notice an interrupt. */
 #define BATCH_TIME NSEC_PER_MSEC
+/* Reached only by an operation that takes next to no time. */
+#define MAX_BATCH (1 << 21)
 /* A copy timed for less than this would mostly measure the clock. */
 #define SHORTEST_COPY (20 * NSEC_PER_USEC)
 
-struct tally {
+struct totals {
 	int64_t count;
 	int64_t time; /* as measured */
 	int64_t wall; /* as --time counts it */
-	uint64_t cycles;
+	int64_t cycles;
 };
 
 struct loops {
-	struct trial *trial;
+	struct pk_trial *trial;
 	int64_t batch, batch_time;
 	/* The fewest operations that the clock can time. */
 	int64_t fewest;
-	struct tally total;
-	struct meter *time, *rate, *bandwidth, *cycles;
+	struct totals all, *runs;
+	size_t nr_runs;
 };
 
-static void tally__add(struct tally *tally, const struct tally *more)
+enum {
+	BANDWIDTH,
+	TIME,
+	RATE,
+	CYCLES
+};
+
+static const struct pk_metric metrics[] = {
+	[BANDWIDTH] = { "bandwidth", "B/s", PK_HIGHER, true },
+	[TIME] = { "time", "ns", PK_LOWER, true },
+	[RATE] = { "rate", "ops/s", PK_HIGHER, true },
+	[CYCLES] = { "cycles", "cycles/B", PK_LOWER, true },
+};
+
+static void totals__add(struct totals *totals, const struct totals *more)
 {
-	tally->count += more->count;
-	tally->time += more->time;
-	tally->wall += more->wall;
-	tally->cycles += more->cycles;
+	totals->count += more->count;
+	totals->time += more->time;
+	totals->wall += more->wall;
+	totals->cycles += more->cycles;
 }
 
-static int read_cycles(const struct trial *trial, uint64_t *cycles)
+static int run_batch(struct loops *loops, int64_t count, struct totals *totals)
 {
-	*cycles = 0;
-	if (trial->cycles_fd < 0)
-		return 0;
-	errno = 0;
-	/* A pinned counter that lost its place reads as the end of the file. */
-	if (read(trial->cycles_fd, cycles, sizeof(*cycles)) != sizeof(*cycles))
-		return fail_errno(
-			errno,
-			"cannot read the cycle counter; is another tool using it?");
-	return 0;
-}
-
-static int run_batch(struct loops *loops, int64_t count, struct tally *tally)
-{
-	struct trial *trial = loops->trial;
-	struct tally batch = { .count = count };
-	uint64_t cycles_before;
+	struct pk_trial *trial = loops->trial;
+	struct totals batch = { .count = count };
 	int64_t start;
+	int result;
 
-	if (read_cycles(trial, &cycles_before))
-		return -1;
+	trial->own_time = 0;
 	start = clock__now();
-	if (trial->bench->loop(trial, count))
-		return -1;
+	result = trial->bench->pk.loop(trial, count);
 	batch.wall = clock__now() - start;
-	if (read_cycles(trial, &batch.cycles))
+	if (trial__hook(trial, "loop", result))
 		return -1;
-	batch.cycles -= cycles_before;
-	batch.time = trial->own_time ? trial->own_time : batch.wall;
-	tally__add(tally, &batch);
+	batch.cycles = trial->cycles;
+	batch.time = trial->own_time ?: batch.wall;
+	totals__add(totals, &batch);
 
 	if (count == loops->batch && batch.wall < loops->batch_time / 2)
-		loops->batch *= 2;
-	return trial__advance(trial);
+		loops->batch = MIN(2 * count, MAX_BATCH);
+	return pk_progress(trial);
 }
 
 /* Doubles as perf's one untimed call. */
 static int find_fewest(struct loops *loops)
 {
 	for (;; loops->fewest *= 2) {
-		struct tally tally = { 0 };
+		struct totals totals = { 0 };
 
 		loops->batch = loops->fewest;
-		if (run_batch(loops, loops->fewest, &tally))
+		if (run_batch(loops, loops->fewest, &totals))
 			return -1;
-		if (tally.time >= SHORTEST_COPY)
+		if (totals.time >= SHORTEST_COPY || loops->fewest == MAX_BATCH)
 			return 0;
 	}
 }
@@ -88,34 +90,22 @@ static int find_fewest(struct loops *loops)
 static int warm_up(struct loops *loops)
 {
 	const int64_t time = measure__warm_up_time(loops->trial);
-	struct tally tally = { 0 };
+	struct totals totals = { 0 };
 
 	if (loops->trial->bytes && find_fewest(loops))
 		return -1;
-	while (tally.wall < time)
-		if (run_batch(loops, loops->batch, &tally))
+	while (totals.wall < time)
+		if (run_batch(loops, loops->batch, &totals))
 			return -1;
 	return 0;
 }
 
-static void show_progress(const struct loops *loops, const struct tally *run)
-{
-	struct trial *trial = loops->trial;
-	const struct bench_config *config = &trial->config;
-
-	progress__update(&trial->progress, trial->bench->name,
-			 config->loops ?
-				 (double)(loops->total.count + run->count) /
-					 (double)config->loops :
-				 (double)(loops->total.wall + run->wall) /
-					 (double)config->time);
-}
-
 /* Runs until it has @count operations and has taken @wall. */
-static int fill_run(struct loops *loops, struct tally *run, int64_t count,
+static int fill_run(struct loops *loops, struct totals *run, int64_t count,
 		    int64_t wall)
 {
-	const int64_t shortest = loops->trial->bytes ? SHORTEST_COPY / 2 : 1;
+	struct pk_trial *trial = loops->trial;
+	const int64_t shortest = trial->bytes ? SHORTEST_COPY / 2 : 1;
 
 	while (run->count < count || run->wall < wall || run->time < shortest) {
 		const int64_t batch = run->count < count ?
@@ -125,73 +115,92 @@ static int fill_run(struct loops *loops, struct tally *run, int64_t count,
 
 		if (run_batch(loops, batch, run))
 			return -1;
-		show_progress(loops, run);
+		if (trial->config.loops)
+			trial->done = (double)(loops->all.count + run->count) /
+				      (double)trial->config.loops;
 	}
 	return 0;
 }
 
-static void keep_run(struct loops *loops, const struct tally *run)
+static int keep_run(struct loops *loops, const struct totals *run)
 {
-	const double rate = (double)run->count * NSEC_PER_SEC /
-			    (double)run->time;
-	const double bytes = (double)loops->trial->bytes;
-
-	tally__add(&loops->total, run);
-	meter__add_run(loops->time, (double)run->time / (double)run->count);
-	if (bytes > 0)
-		meter__add_run(loops->bandwidth, rate * bytes);
-	else
-		meter__add_run(loops->rate, rate);
-	if (loops->trial->cycles_fd >= 0)
-		meter__add_run(loops->cycles,
-			       (double)run->cycles /
-				       ((double)run->count * bytes));
+	if (loops->trial->counts_cycles && run->cycles <= 0)
+		return pk_fail(
+			loops->trial, 0,
+			"the cycle counter counted nothing; it may not work on this CPU");
+	totals__add(&loops->all, run);
+	array_push(loops->runs, loops->nr_runs, *run);
+	return 0;
 }
 
 static int one_run(struct loops *loops, int64_t index, int64_t nr_runs)
 {
-	const struct bench_config *config = &loops->trial->config;
-	const int64_t share = measure__share(config->loops, index + 1,
-					     nr_runs) -
-			      measure__share(config->loops, index, nr_runs);
-	const int64_t wall = measure__run_time(loops->trial, index + 1,
-					       loops->total.wall);
+	struct pk_trial *trial = loops->trial;
+	const int64_t nr = trial->config.loops;
+	const int64_t share = measure__share(nr, index + 1, nr_runs) -
+			      measure__share(nr, index, nr_runs);
+	const int64_t wall = measure__run_time(trial, index + 1,
+					       loops->all.wall);
 	bool spoiled;
 
 	do {
-		const unsigned int continues = measure__continues(loops->trial);
-		struct tally run = { 0 };
+		const unsigned int before = trial__disturbances(trial);
+		struct totals run = { 0 };
 		const int error = fill_run(loops, &run,
 					   MAX(share, loops->fewest), wall);
 
-		spoiled = measure__continues(loops->trial) != continues;
-		if (!spoiled && run.time > 0)
-			keep_run(loops, &run);
-		if (error || measure__tally(loops->trial, spoiled))
+		spoiled = trial__disturbances(trial) != before;
+		if ((!spoiled && run.time > 0 && keep_run(loops, &run)) ||
+		    error || measure__note(trial, spoiled))
 			return -1;
 	} while (spoiled);
 	return 0;
 }
 
-static void report(const struct loops *loops)
+static double figure(const struct totals *totals, int metric, int64_t bytes)
 {
-	struct meter *const meters[] = { loops->bandwidth, loops->time,
-					 loops->rate, loops->cycles };
-	struct trial *trial = loops->trial;
+	const double count = (double)totals->count, time = (double)totals->time;
 
-	for (size_t i = 0; i < ARRAY_SIZE(meters); i++) {
-		meter__report(meters[i], trial->metrics);
-		meter__delete(meters[i]);
-	}
-	json__set(trial->detail, "operations",
-		  json_integer(loops->total.count));
-	json__set(trial->detail, "measured", json_integer(loops->total.time));
-	if (trial->cycles_fd >= 0)
-		json__set(trial->detail, "cycles",
-			  json_integer((json_int_t)loops->total.cycles));
+	if (metric == TIME)
+		return time / count;
+	if (metric == CYCLES)
+		return (double)totals->cycles / count / (double)bytes;
+	return count * NSEC_PER_SEC / time *
+	       (metric == RATE ? 1 : (double)bytes);
 }
 
-int measure__loops(struct trial *trial)
+static void report_metric(const struct loops *loops, int which)
+{
+	const int64_t bytes = loops->trial->bytes;
+	struct metric *metric =
+		measure__report(loops->trial, &metrics[which],
+				figure(&loops->all, which, bytes));
+
+	array_for_each(run, loops->runs, loops->nr_runs)
+		numbers__add(&metric->runs, figure(run, which, bytes));
+}
+
+static void report(const struct loops *loops)
+{
+	const struct pk_trial *trial = loops->trial;
+	struct detail *detail = &trial->record->detail;
+
+	detail->operations = loops->all.count;
+	detail->measured = loops->all.time;
+	if (!loops->nr_runs)
+		return;
+	if (trial->bytes)
+		report_metric(loops, BANDWIDTH);
+	report_metric(loops, TIME);
+	if (!trial->bytes)
+		report_metric(loops, RATE);
+	if (trial->counts_cycles) {
+		report_metric(loops, CYCLES);
+		detail->cycles = loops->all.cycles;
+	}
+}
+
+int measure__loops(struct pk_trial *trial)
 {
 	const struct bench_config *config = &trial->config;
 	const int64_t nr_runs = config->loops ?
@@ -204,21 +213,13 @@ int measure__loops(struct trial *trial)
 						 config->time / nr_runs / 4) :
 					     BATCH_TIME,
 		.fewest = 1,
-		.time = meter__new(&(struct metric)METRIC_TIME("time")),
-		.rate = meter__new(&(struct metric)METRIC_RATE("rate")),
-		.bandwidth = meter__new(&(struct metric){ .name = "bandwidth",
-							  .unit = "B/s",
-							  .better = "higher" }),
-		.cycles = meter__new(&(struct metric){ .name = "cycles",
-						       .unit = "cycles/B",
-						       .better = "lower" }),
 	};
 	int error = warm_up(&loops);
 
 	trial->started = clock__now();
 	for (int64_t run = 0; run < nr_runs && !error; run++)
 		error = one_run(&loops, run, nr_runs);
-	trial->ended = clock__now();
 	report(&loops);
+	free(loops.runs);
 	return error;
 }

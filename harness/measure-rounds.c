@@ -1,49 +1,55 @@
-/* Benchmarks that time one round at a time. */
+/*
+ * Benchmarks that time one round at a time. A round's samples are kept only if
+ * nothing disturbed it, and only if they are figures that a record can hold.
+ */
 #include <stdlib.h>
 
 #include "harness/measure.h"
 #include "harness/meter.h"
 
+/* A round that takes this many times as long as the quickest has stalled. */
+#define STALL_FACTOR 4
+/* The greatest that the histogram holds: three days, in nanoseconds. */
+#define MAX_SAMPLE 0x1p48
+
 struct rounds {
-	struct trial *trial;
-	struct meter **meters;
-	size_t nr_meters;
+	struct pk_trial *trial;
+	struct meter *meters;
+	int nr_meters;
 	/* Wall time of the kept rounds, which is what --time buys. */
 	int64_t spent;
-	int64_t last_end;
-	unsigned int continues;
+	int64_t last_end, quickest;
+	unsigned int disturbances;
 };
 
 /* Repeats a round until one is good, and returns its wall time, or -1. */
 static int64_t good_round(struct rounds *rounds)
 {
-	struct trial *trial = rounds->trial;
+	struct pk_trial *trial = rounds->trial;
 
 	for (;;) {
-		const unsigned int continues = rounds->continues;
+		const unsigned int before = rounds->disturbances;
 		const int64_t start = rounds->last_end;
-		int outcome;
 
 		trial->nr_samples = 0;
-		outcome = trial->bench->round(trial);
-		rounds->last_end = clock__now();
-		/*
-		 * After a stop the kernel restarts calls; only SIGCONT tells.
-		 */
-		rounds->continues = measure__continues(trial);
-		if (rounds->continues != continues && outcome == 0)
-			outcome = ROUND_SPOILED;
-		if (outcome < 0 || trial__check(trial) ||
-		    measure__tally(trial, outcome))
+		if (trial__hook(trial, "round", trial->bench->pk.round(trial)))
 			return -1;
-		if (!outcome)
-			return rounds->last_end - start;
+		rounds->last_end = clock__now();
+		rounds->disturbances = trial__disturbances(trial);
+		if (trial__check(trial) ||
+		    measure__note(trial, rounds->disturbances != before))
+			return -1;
+		if (rounds->disturbances != before)
+			continue;
+		rounds->quickest = MIN(rounds->quickest,
+				       rounds->last_end - start);
+		return rounds->last_end - start;
 	}
 }
 
 static int warm_up(struct rounds *rounds)
 {
-	struct trial *trial = rounds->trial;
+	struct pk_trial *trial = rounds->trial;
 	const int64_t end = clock__now() + measure__warm_up_time(trial);
 
 	if (trial->bench->whole_runs ||
@@ -56,91 +62,123 @@ static int warm_up(struct rounds *rounds)
 	return 0;
 }
 
-static double fraction_done(const struct rounds *rounds)
+static int keep_samples(struct rounds *rounds)
 {
-	const struct trial *trial = rounds->trial;
-	const struct bench_config *config = &trial->config;
+	struct pk_trial *trial = rounds->trial;
+	const char *name = trial->bench->pk.name;
 
-	if (config->time)
-		return (double)rounds->spent / (double)config->time;
-	return (double)trial->rounds / (double)config->repeat /
-	       (double)MAX(config->rounds, 1);
-}
-
-static int keep_round(struct rounds *rounds)
-{
-	struct trial *trial = rounds->trial;
-	const int64_t took = good_round(rounds);
-
-	if (took < 0)
-		return -1;
-	for (size_t i = 0; i < trial->nr_samples; i++)
-		meter__sample(rounds->meters[trial->samples[i].metric],
-			      trial->samples[i].value);
+	array_for_each(sample, trial->samples, trial->nr_samples) {
+		if (sample->metric < 0 || sample->metric >= rounds->nr_meters)
+			return pk_fail(
+				trial, 0,
+				"%s gave a sample for metric %d, but its metrics are 0 to %d",
+				name, sample->metric, rounds->nr_meters - 1);
+		if (!(sample->value >= 0 && sample->value <= MAX_SAMPLE))
+			return pk_fail(
+				trial, 0,
+				"%s gave the sample %g; expected a number from 0 to %g",
+				name, sample->value, MAX_SAMPLE);
+		meter__sample(&rounds->meters[sample->metric], sample->value);
+	}
 	if (trial->bench->keep)
 		trial->bench->keep(trial);
-	trial->rounds++;
-	rounds->spent += took;
-	progress__update(&trial->progress, trial->bench->name,
-			 fraction_done(rounds));
+	trial->record->rounds++;
 	return 0;
 }
 
-static bool run_is_over(const struct rounds *rounds, int64_t run,
-			int64_t spent_before)
+/*
+ * A timed run goes on past its end until most of its rounds have not stalled,
+ * or a stall that used up its time would be its median. Up to a limit, since
+ * the rounds of some benchmarks differ that much by nature.
+ */
+static bool run_is_over(const struct rounds *rounds, int64_t nr, int64_t stalls,
+			int64_t time_left)
 {
-	const struct trial *trial = rounds->trial;
-	const struct bench_config *config = &trial->config;
+	const struct pk_trial *trial = rounds->trial;
 
 	if (trial->bench->whole_runs)
 		return true;
-	if (config->rounds)
-		return trial->rounds == run * config->rounds;
-	return rounds->spent - spent_before >=
-	       measure__run_time(trial, run, spent_before);
+	if (trial->config.rounds)
+		return nr == trial->config.rounds;
+	return time_left <= 0 && (nr >= 3 || !stalls);
 }
 
-static bool wants_run(const struct rounds *rounds, int64_t run)
+static int one_run(struct rounds *rounds, int64_t number)
+{
+	struct pk_trial *trial = rounds->trial;
+	const struct bench_config *config = &trial->config;
+	const int64_t end = trial->bench->whole_runs ?
+				    0 :
+				    rounds->spent +
+					    measure__run_time(trial, number,
+							      rounds->spent);
+	int64_t nr = 0, stalls = 0;
+
+	do {
+		const int64_t took = good_round(rounds);
+
+		if (took < 0 || keep_samples(rounds))
+			return -1;
+		nr++;
+		stalls += took > STALL_FACTOR * rounds->quickest;
+		rounds->spent += took;
+		if (!config->time)
+			trial->done = (double)trial->record->rounds /
+				      (double)config->repeat /
+				      (double)MAX(config->rounds, 1);
+	} while (!run_is_over(rounds, nr, stalls, end - rounds->spent));
+	return 0;
+}
+
+static bool wants_run(const struct rounds *rounds, int64_t number)
 {
 	const struct bench_config *config = &rounds->trial->config;
 
 	if (rounds->trial->bench->whole_runs && config->time &&
 	    rounds->spent >= config->time)
 		return false;
-	return run <= (config->repeat ? config->repeat : MAX_REPEAT);
+	return number <= (config->repeat ?: MAX_REPEAT);
 }
 
-int measure__rounds(struct trial *trial)
+static void make_meters(struct rounds *rounds)
 {
-	const struct metric *metrics = trial->bench->metrics;
+	static const struct pk_metric usual[] = { PK_TIME("time"), { 0 } };
+	const struct pk_metric *metrics = rounds->trial->bench->pk.metrics;
+
+	if (!metrics || !metrics->name)
+		metrics = usual;
+	do
+		rounds->nr_meters++;
+	while (metrics[rounds->nr_meters].name);
+	rounds->meters = xcalloc(rounds->nr_meters, sizeof(*rounds->meters));
+	for (int i = 0; i < rounds->nr_meters; i++)
+		rounds->meters[i].metric = &metrics[i];
+}
+
+int measure__rounds(struct pk_trial *trial)
+{
 	struct rounds rounds = { .trial = trial,
-				 .continues = measure__continues(trial) };
+				 .quickest = INT64_MAX,
+				 .disturbances = trial__disturbances(trial) };
 	int error;
 
-	while (metrics[rounds.nr_meters].name)
-		rounds.nr_meters++;
-	rounds.meters = xcalloc(rounds.nr_meters, sizeof(struct meter *));
-	for (size_t i = 0; i < rounds.nr_meters; i++)
-		rounds.meters[i] = meter__new(&metrics[i]);
-
+	make_meters(&rounds);
+	trial->record->rounds = 0;
 	rounds.last_end = clock__now();
 	error = warm_up(&rounds);
 	trial->started = rounds.last_end;
 	for (int64_t run = 1; !error && wants_run(&rounds, run); run++) {
-		const int64_t spent_before = rounds.spent;
-
-		do {
-			error = keep_round(&rounds);
-		} while (!error && !run_is_over(&rounds, run, spent_before));
-		for (size_t i = 0; i < rounds.nr_meters; i++)
-			meter__end_run(rounds.meters[i]);
+		error = one_run(&rounds, run);
+		array_for_each(meter, rounds.meters, rounds.nr_meters)
+			meter__end_run(meter);
 	}
-	trial->ended = clock__now();
-
-	for (size_t i = 0; i < rounds.nr_meters; i++) {
-		meter__report(rounds.meters[i], trial->metrics);
-		meter__delete(rounds.meters[i]);
-	}
+	if (!error && !rounds.meters->runs.nr)
+		error = pk_fail(trial, 0,
+				"no round of %s called pk_sample() for '%s'",
+				trial->bench->pk.name,
+				rounds.meters->metric->name);
+	array_for_each(meter, rounds.meters, rounds.nr_meters)
+		meter__report(meter, trial);
 	free(rounds.meters);
 	return error;
 }

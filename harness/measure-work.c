@@ -1,250 +1,221 @@
 /*
- * Benchmarks whose workers run freely, while the main thread reads their
- * counts.
+ * Benchmarks whose workers run freely; a run is one or more slices. Every
+ * figure comes from the same counts and time, so the threads' rates add up to
+ * the total.
  */
 #include <stdlib.h>
 
 #include "harness/measure.h"
-#include "harness/meter.h"
+#include "harness/pool.h"
+#include "util/stats.h"
 
-#define SHORTEST_NAP (100 * NSEC_PER_USEC)
+/* The main thread may get no CPU until a slice ends, and must see SIGTERM. */
+#define LONGEST_SLICE (100 * NSEC_PER_MSEC)
+/* For a kind of operation: all kinds together. */
+#define ANY_KIND (-1)
 
-struct counts {
-	uint64_t of[MAX_COUNTERS];
+struct run {
+	struct counts counts;
+	int64_t time;
 };
 
 struct work {
-	struct trial *trial;
+	struct pk_trial *trial;
 	int nr_workers;
-	/*
-	 * For each worker: when this run began, in this run, in all kept runs.
+	/* For each worker: after the last slice, in this run, in all kept runs.
 	 */
-	struct counts *before, *run, *kept;
-	int64_t spent;
-	struct meter *rate, *total, *kinds[MAX_COUNTERS];
+	struct counts *last, *current, *kept;
+	struct run all, *runs;
+	size_t nr_runs;
 };
 
-static int run_worker(struct worker *worker)
-{
-	int (*const work)(struct worker *) = worker->trial->bench->work;
-
-	if (!worker__await(worker))
-		return 0;
-	while (!worker__stopping(worker))
-		if (work(worker))
-			return -1;
-	return 0;
-}
-
-static uint64_t counts__sum(const struct counts *counts)
+static uint64_t counts__of(const struct counts *counts, int kind)
 {
 	uint64_t sum = 0;
 
 	for (int i = 0; i < MAX_COUNTERS; i++)
-		sum += counts->of[i];
+		if (kind == i || kind == ANY_KIND)
+			sum += counts->of[i];
 	return sum;
 }
 
-static void begin_run(struct work *work)
+static void counts__add(struct counts *counts, const struct counts *more)
 {
-	pool__for_each(worker, &work->trial->workers)
-		for (int i = 0; i < MAX_COUNTERS; i++)
-			work->before[worker->index].of[i] = worker->counts[i];
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		counts->of[i] += more->of[i];
 }
 
-/* Returns what all the workers together have done in this run. */
-static struct counts read_run(struct work *work)
+static int add_slice(struct work *work, struct run *run, int64_t length)
 {
-	struct counts all = { 0 };
+	const int64_t time = trial__run_slice(work->trial,
+					      MIN(length, LONGEST_SLICE));
+	const uint64_t before = counts__of(&run->counts, ANY_KIND);
 
-	pool__for_each(worker, &work->trial->workers) {
-		struct counts *run = &work->run[worker->index];
+	if (time < 0)
+		return -1;
+	run->time += time;
+	for (int i = 0; i < work->nr_workers; i++) {
+		struct counts more = worker__timed_counts(
+			pool__worker(work->trial->work_pool, i));
 
-		for (int i = 0; i < MAX_COUNTERS; i++) {
-			run->of[i] = worker->counts[i] -
-				     work->before[worker->index].of[i];
-			all.of[i] += run->of[i];
-		}
+		for (int kind = 0; kind < MAX_COUNTERS; kind++)
+			more.of[kind] -= work->last[i].of[kind];
+		counts__add(&work->last[i], &more);
+		counts__add(&work->current[i], &more);
+		counts__add(&run->counts, &more);
 	}
-	return all;
+	work->trial->steps += counts__of(&run->counts, ANY_KIND) != before;
+	return trial__check(work->trial);
 }
 
-static void keep_run(struct work *work, const struct counts *all, int64_t time)
+/* Runs for @length, and on until there is a count: 0 says only "not yet". */
+static int fill_run(struct work *work, struct run *run, int64_t length)
 {
-	const struct benchmark *bench = work->trial->bench;
-	const double seconds = (double)time / NSEC_PER_SEC;
-	const double total = (double)counts__sum(all) / seconds;
-
-	work->spent += time;
-	for (int worker = 0; worker < work->nr_workers; worker++)
-		for (int i = 0; i < MAX_COUNTERS; i++)
-			work->kept[worker].of[i] += work->run[worker].of[i];
-
-	meter__add_run(work->rate,
-		       bench->total_rate ? total : total / work->nr_workers);
-	meter__add_run(work->total, total);
-	for (int i = 0; i < MAX_COUNTERS && work->kinds[i]; i++)
-		meter__add_run(work->kinds[i],
-			       (double)all->of[i] / seconds / work->nr_workers);
+	for (int i = 0; i < work->nr_workers; i++)
+		work->current[i] = (struct counts){ 0 };
+	while (run->time < length)
+		if (add_slice(work, run, length - run->time))
+			return -1;
+	while (!run->time || !counts__of(&run->counts, ANY_KIND))
+		if (add_slice(work, run, MAX(run->time, NAP)))
+			return -1;
+	return 0;
 }
 
-/* Returns ROUND_SPOILED if the process was stopped meanwhile. */
-static int try_run(struct work *work, int64_t length)
+static void keep_run(struct work *work, const struct run *run)
 {
-	struct trial *trial = work->trial;
-	const unsigned int continues = measure__continues(trial);
-	const int64_t start = clock__now();
-	int64_t now, deadline = start + length;
-	struct counts all;
-	int error;
-
-	begin_run(work);
-	do {
-		error = trial__sleep_until(trial, deadline);
-		all = read_run(work);
-		now = clock__now();
-		/* A rate of zero says only that no worker had a CPU yet. */
-		deadline = now + MAX(length, SHORTEST_NAP);
-		error = error ? error : trial__check(trial);
-	} while (!error && !counts__sum(&all));
-
-	if (measure__continues(trial) != continues)
-		return error ? error : ROUND_SPOILED;
-	/*
-	 * The stump that an interrupt leaves would weigh as much as a whole
-	 * run.
-	 */
-	if (counts__sum(&all) && now > start &&
-	    (!work->spent || now - start >= length / 8))
-		keep_run(work, &all, now - start);
-	return error;
+	for (int i = 0; i < work->nr_workers; i++)
+		counts__add(&work->kept[i], &work->current[i]);
+	counts__add(&work->all.counts, &run->counts);
+	work->all.time += run->time;
+	array_push(work->runs, work->nr_runs, *run);
 }
 
 static int run_all(struct work *work)
 {
-	struct trial *trial = work->trial;
-	const struct bench_config *config = &trial->config;
+	struct pk_trial *trial = work->trial;
 
-	for (int64_t run = 1; run <= config->repeat;) {
-		const int outcome = try_run(
-			work, measure__run_time(trial, run, work->spent));
+	while ((int64_t)work->nr_runs < trial->config.repeat) {
+		const unsigned int before = trial__disturbances(trial);
+		struct run run = { 0 };
+		const int error = fill_run(
+			work, &run,
+			measure__run_time(trial, (int64_t)work->nr_runs + 1,
+					  work->all.time));
+		const bool spoiled = trial__disturbances(trial) != before;
 
-		if (outcome < 0 || measure__tally(trial, outcome))
+		if (!spoiled && run.time && counts__of(&run.counts, ANY_KIND))
+			keep_run(work, &run);
+		if (error || measure__note(trial, spoiled))
 			return -1;
-		run += !outcome;
 	}
 	return 0;
 }
 
-static void report_figure(struct trial *trial, const char *name,
-			  const char *better, double percent)
+static double rate_of(const struct counts *counts, int kind, int64_t time)
 {
-	struct meter *meter = meter__new(&(struct metric){
-		.name = name, .unit = "%", .better = better });
+	return (double)counts__of(counts, kind) * NSEC_PER_SEC / (double)time;
+}
 
-	meter__add_run(meter, percent);
-	meter__report(meter, trial->metrics);
-	meter__delete(meter);
+/* The rate of one kind of operation, divided among @sharers. */
+static struct metric *report_rate(const struct work *work, const char *name,
+				  int kind, int sharers)
+{
+	struct metric *metric = measure__report(
+		work->trial,
+		&(struct pk_metric){ name, "ops/s", PK_HIGHER, true },
+		rate_of(&work->all.counts, kind, work->all.time) / sharers);
+
+	array_for_each(run, work->runs, work->nr_runs)
+		numbers__add(&metric->runs,
+			     rate_of(&run->counts, kind, run->time) / sharers);
+	return metric;
+}
+
+static void report_percent(struct pk_trial *trial, const char *name,
+			   enum pk_better better, double percent)
+{
+	struct metric *metric = measure__report(
+		trial, &(struct pk_metric){ name, "%", better, true }, percent);
+
+	numbers__add(&metric->runs, percent);
 }
 
 /* Each thread's rate over the whole, and how evenly they shared the work. */
-static void report_threads(const struct work *work, json_t *rate)
+static void report_threads(const struct work *work, struct metric *rate)
 {
-	json_t *figures = json_array();
 	struct stats rates = { 0 };
 	double variance;
 
 	for (int i = 0; i < work->nr_workers; i++) {
-		const double figure = (double)counts__sum(&work->kept[i]) *
-				      NSEC_PER_SEC / (double)work->spent;
+		const double figure = rate_of(&work->kept[i], ANY_KIND,
+					      work->all.time);
 
-		json_array_append_new(figures, json__figure(figure));
+		numbers__add(&rate->threads, figure);
 		stats__add(&rates, figure);
 	}
-	json__set(rate, "threads", figures);
 	if (rates.min == 0)
-		trial__warn(
-			work->trial, "starved",
+		pk_warn(work->trial, "starved",
 			"some threads did nothing in the time given; run for longer or with fewer");
 
 	variance = rates.squares / work->nr_workers;
-	report_figure(work->trial, "spread", "lower",
-		      100 * (rates.max - rates.min) / rates.max);
+	report_percent(work->trial, "spread", PK_LOWER,
+		       100 * (rates.max - rates.min) / rates.max);
 	/* Jain's index. */
-	report_figure(work->trial, "fairness", "higher",
-		      100 / (1 + variance / (rates.mean * rates.mean)));
-}
-
-static void report_kind(const struct work *work, int kind)
-{
-	json_t *metric = meter__report(work->kinds[kind], work->trial->metrics);
-	json_t *counts = json_array();
-
-	for (int i = 0; i < work->nr_workers; i++)
-		json_array_append_new(
-			counts,
-			json_integer((json_int_t)work->kept[i].of[kind]));
-	json__set(metric, "counts", counts);
+	report_percent(work->trial, "fairness", PK_HIGHER,
+		       100 / (1 + variance / (rates.mean * rates.mean)));
 }
 
 static void report(const struct work *work)
 {
-	struct trial *trial = work->trial;
+	const struct pk_trial *trial = work->trial;
+	const char *const *kinds = trial->bench->counters;
+	const int nr = work->nr_workers;
 
-	if (!work->spent)
-		return;
-	report_threads(work, meter__report(work->rate, trial->metrics));
-	meter__report(work->total, trial->metrics);
-	for (int i = 0; i < MAX_COUNTERS && work->kinds[i]; i++)
-		report_kind(work, i);
-	json__set(trial->detail, "runtime", json_integer(trial->config.time));
-	json__set(trial->detail, "measured", json_integer(work->spent));
+	report_threads(work,
+		       report_rate(work, "rate", ANY_KIND,
+				   trial->bench->rate_per_thread ? nr : 1));
+	report_rate(work, "total", ANY_KIND, 1);
+	for (int kind = 0; kinds && kind < MAX_COUNTERS && kinds[kind];
+	     kind++) {
+		struct numbers *counts =
+			&report_rate(work, kinds[kind], kind, nr)->counts;
+
+		for (int i = 0; i < nr; i++)
+			array_push(counts->items, counts->nr,
+				   (double)work->kept[i].of[kind]);
+	}
+	trial->record->detail.runtime = trial->config.time;
+	trial->record->detail.measured = work->all.time;
 }
 
-static int start_workers(struct trial *trial)
+int measure__work(struct pk_trial *trial)
 {
-	struct pool *pool = &trial->workers;
-
-	pool->nr = (int)trial->config.threads;
-	pool->run = run_worker;
-	pool->after_cpu = -1;
-	if (pool__start(pool, trial) || pool__gather(pool) ||
-	    pool__release(pool))
-		return -1;
-	return trial__sleep_until(trial,
-				  clock__now() + measure__warm_up_time(trial));
-}
-
-int measure__work(struct trial *trial)
-{
-	const char *const *names = trial->bench->counters;
-	const int nr = (int)trial->config.threads;
+	const int nr = pk_threads(trial);
+	const struct pk_pool_options options = {
+		.count = nr,
+		.work = trial->bench->pk.work,
+		.processes = trial->config.processes,
+	};
+	const int64_t warm_up = measure__warm_up_time(trial);
 	struct work work = { .trial = trial, .nr_workers = nr };
 	int error;
 
-	work.before = trial__map(trial, 3 * sizeof(struct counts) * nr);
-	if (!work.before)
+	work.last = pk_map(trial, 3 * sizeof(struct counts) * nr);
+	if (!work.last)
 		return -1;
-	work.run = work.before + nr;
-	work.kept = work.run + nr;
-	work.rate = meter__new(&(struct metric)METRIC_RATE("rate"));
-	work.total = meter__new(&(struct metric)METRIC_RATE("total"));
-	for (int i = 0; names && i < MAX_COUNTERS && names[i]; i++)
-		work.kinds[i] =
-			meter__new(&(struct metric)METRIC_RATE(names[i]));
+	work.current = work.last + nr;
+	work.kept = work.current + nr;
+	trial->shared->slices.due = INT64_MAX;
+	trial->work_pool = pk_pool_new(trial, &options);
+	if (!trial->work_pool || pk_pool_start(trial->work_pool) ||
+	    (warm_up && add_slice(&work, &(struct run){ 0 }, warm_up)))
+		return -1;
 
-	error = start_workers(trial);
 	trial->started = clock__now();
-	if (!error)
-		error = run_all(&work);
-	trial->ended = clock__now();
-	if (pool__stop(&trial->workers))
-		error = -1;
-
-	report(&work);
-	meter__delete(work.rate);
-	meter__delete(work.total);
-	for (int i = 0; i < MAX_COUNTERS && work.kinds[i]; i++)
-		meter__delete(work.kinds[i]);
+	error = run_all(&work);
+	if (work.nr_runs)
+		report(&work);
+	free(work.runs);
 	return error;
 }

@@ -1,30 +1,27 @@
+/* How a trial's time is divided, and how spoiled rounds and runs are counted.
+ */
 #include "harness/measure.h"
 
-#include "util/signals.h"
-
+#define MAX_SPOILED_IN_A_ROW 100
 /* Short, because `compare` pays it in each of hundreds of trials. */
 #define WARM_UP_FRACTION 40
 #define WARM_UP_MAX (10 * NSEC_PER_MSEC)
 
-unsigned int measure__continues(const struct trial *trial)
-{
-	return signals__continues() + trial->news->continues;
-}
-
-int measure__tally(struct trial *trial, bool spoiled)
+int measure__note(struct pk_trial *trial, bool spoiled)
 {
 	trial->steps++;
-	trial->dropped += spoiled;
+	trial->record->dropped += spoiled;
 	trial->spoiled_in_a_row = spoiled ? trial->spoiled_in_a_row + 1 : 0;
 	if (trial->spoiled_in_a_row < MAX_SPOILED_IN_A_ROW)
 		return 0;
-	trial->failed = true;
-	return fail(
+	return pk_fail(
+		trial, 0,
 		"%d %s in a row were spoiled by signals or stops; let it run undisturbed",
-		MAX_SPOILED_IN_A_ROW, trial->bench->round ? "rounds" : "runs");
+		MAX_SPOILED_IN_A_ROW,
+		trial->bench->pk.round ? "rounds" : "runs");
 }
 
-int64_t measure__warm_up_time(const struct trial *trial)
+int64_t measure__warm_up_time(const struct pk_trial *trial)
 {
 	if (trial->config.classic)
 		return 0;
@@ -37,14 +34,32 @@ int64_t measure__share(int64_t total, int64_t nr_runs, int64_t of)
 	return total / of * nr_runs + total % of * nr_runs / of;
 }
 
-int64_t measure__run_time(const struct trial *trial, int64_t run, int64_t spent)
+int64_t measure__run_time(const struct pk_trial *trial, int64_t run,
+			  int64_t spent)
 {
 	const struct bench_config *config = &trial->config;
 	const int64_t due = measure__share(config->time, run, config->repeat) -
 			    spent;
 
 	/*
-	 * Make up for an overrun, but leave no stump to weigh as much as a run.
+	 * Make up for an overrun, but give each run at least half its time,
+	 * since a very short run counts as much as a full one.
 	 */
 	return MAX(due, config->time / config->repeat / 2);
+}
+
+void numbers__add(struct numbers *numbers, double figure)
+{
+	array_push(numbers->items, numbers->nr, round_figure(figure));
+}
+
+struct metric *measure__report(struct pk_trial *trial,
+			       const struct pk_metric *metric, double value)
+{
+	struct metric *added = record__add_metric(trial->record, metric->name,
+						  metric->unit,
+						  (enum better)metric->better);
+
+	added->value = round_figure(value);
+	return added;
 }

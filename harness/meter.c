@@ -1,21 +1,16 @@
+/*
+ * A metric's figure is the mean of its runs' medians. A run that was one long
+ * stall is left out of it, so it never lies above the samples' 99th percentile.
+ */
 #include "harness/meter.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-struct meter *meter__new(const struct metric *metric)
-{
-	struct meter *meter = xcalloc(1, sizeof(*meter));
+#include "harness/measure.h"
 
-	meter->metric = *metric;
-	meter->run_figures = json_array();
-	return meter;
-}
-
-void meter__delete(struct meter *meter)
-{
-	json_decref(meter->run_figures);
-	free(meter);
-}
+/* A stalled run is above the 99th percentile, and this many times the median.
+ */
+#define STALL_FACTOR 2
 
 void meter__sample(struct meter *meter, double value)
 {
@@ -29,79 +24,68 @@ void meter__sample(struct meter *meter, double value)
 	histogram__add(&meter->histogram, value);
 }
 
-void meter__add_run(struct meter *meter, double figure)
-{
-	stats__add(&meter->runs, figure);
-	json_array_append_new(meter->run_figures, json__figure(figure));
-}
-
 void meter__end_run(struct meter *meter)
 {
 	const size_t nr = MIN(meter->run.count, METER_RESERVOIR);
 
 	if (!nr)
 		return;
-	meter__add_run(meter, meter->metric.averaged ?
-				      meter->run.mean :
-				      median(meter->reservoir, nr));
+	numbers__add(&meter->runs, meter->metric->averaged ?
+					   meter->run.mean :
+					   median(meter->reservoir, nr));
 	meter->run = (struct stats){ 0 };
 }
 
-static void add_percentiles(json_t *object, const struct histogram *histogram)
+static double mean_up_to(const struct numbers *runs, double limit)
 {
-	static const struct {
-		const char *key;
-		double percent;
-	} ranks[] = {
-		{ "min", 0 },  { "p50", 50 },	 { "p90", 90 },
-		{ "p99", 99 }, { "p999", 99.9 }, { "max", 100 },
-	};
+	struct stats kept = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(ranks); i++)
-		json__set(object, ranks[i].key,
-			  json__figure(histogram__percentile(
-				  histogram, ranks[i].percent)));
+	array_for_each(run, runs->items, runs->nr)
+		if (*run <= limit)
+			stats__add(&kept, *run);
+	return kept.count ? kept.mean : limit;
 }
 
-/* Most bounds are whole, and whole numbers are shorter and quicker to load. */
-static json_t *bound_of(int bucket)
+static double typical_figure(const struct metric *metric)
 {
-	const double bound = histogram__upper_bound(bucket);
+	const double p99 = metric->percentiles[PERCENTILE_99];
+	const double p50 = metric->percentiles[PERCENTILE_50];
 
-	return bound >= HISTOGRAM_STEPS ? json_integer((json_int_t)bound) :
-					  json__figure(bound);
+	return fmin(mean_up_to(&metric->runs, fmax(p99, STALL_FACTOR * p50)),
+		    p99);
 }
 
-static json_t *buckets_of(const struct histogram *histogram)
+static void add_buckets(struct metric *metric,
+			const struct histogram *histogram)
 {
-	json_t *buckets = json_array();
-
-	for (int i = 0; i < HISTOGRAM_BUCKETS; i++)
+	for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
 		if (histogram->counts[i])
-			json_array_append_new(
-				buckets,
-				json_pack("[o, I]", bound_of(i),
-					  (json_int_t)histogram->counts[i]));
-	return buckets;
+			array_push(metric->buckets, metric->nr_buckets,
+				   (struct bucket){
+					   round_figure(
+						   histogram__upper_bound(i)),
+					   histogram->counts[i] });
+	}
 }
 
-json_t *meter__report(const struct meter *meter, json_t *metrics)
+void meter__report(struct meter *meter, struct pk_trial *trial)
 {
-	const struct metric *metric = &meter->metric;
-	json_t *object;
+	const struct benchmark *bench = trial->bench;
+	struct metric *metric;
 
-	if (!meter->runs.count)
-		return NULL;
-	object = json_pack("{s:s, s:s?, s:o, s:O}", "unit", metric->unit,
-			   "better", metric->better, "value",
-			   json__figure(meter->runs.mean), "runs",
-			   meter->run_figures);
-	if (meter->histogram.stats.count && !metric->averaged) {
-		add_percentiles(object, &meter->histogram);
-		if (!json_object_size(metrics))
-			json__set(object, "histogram",
-				  buckets_of(&meter->histogram));
-	}
-	json__set(metrics, metric->name, object);
-	return object;
+	if (!meter->runs.nr)
+		return;
+	metric = measure__report(trial, meter->metric,
+				 mean_up_to(&meter->runs, INFINITY));
+	metric->runs = meter->runs;
+	if (meter->metric->averaged)
+		return;
+	for (int i = 0; i < NR_PERCENTILES; i++)
+		metric->percentiles[i] = round_figure(histogram__percentile(
+			&meter->histogram, percentile_ranks[i]));
+	if (trial->record->nr_metrics == 1)
+		add_buckets(metric, &meter->histogram);
+	/* Where the figure is perf's, it is the plain mean. */
+	if (!bench->whole_runs && !(bench->in_perf && trial->config.classic))
+		metric->value = round_figure(typical_figure(metric));
 }

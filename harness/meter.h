@@ -1,38 +1,29 @@
-/*
- * Turns one metric's samples into runs, and those into JSON, in bounded memory.
+/* Turns the samples of one metric into runs and percentiles, in bounded memory.
  */
-#ifndef PERFKIT_BENCH_METER_H
-#define PERFKIT_BENCH_METER_H
+#ifndef PERFKIT_HARNESS_METER_H
+#define PERFKIT_HARNESS_METER_H
 
-#include "bench/bench.h"
+#include "harness/trial.h"
 #include "util/random.h"
 #include "util/stats.h"
 
 /* A run's median is exact up to this many samples; then of a random draw. */
 #define METER_RESERVOIR 8192
 
+/* Zero with a metric is empty. */
 struct meter {
-	struct metric metric;
+	const struct pk_metric *metric;
 	struct histogram histogram;
-	struct stats run, runs;
-	json_t *run_figures;
+	struct stats run;
+	struct numbers runs;
 	struct random random;
 	double reservoir[METER_RESERVOIR];
 };
 
-struct meter *meter__new(const struct metric *metric);
-void meter__delete(struct meter *meter);
-
 void meter__sample(struct meter *meter, double value);
 /* Makes a run of the samples since the last, if there are any. */
 void meter__end_run(struct meter *meter);
-/* Adds a run whose figure is known directly. */
-void meter__add_run(struct meter *meter, double figure);
-
-/*
- * Adds the metric to @metrics and returns it, unless it has no run. The first
- * one added is the headline, and only that carries its histogram.
- */
-json_t *meter__report(const struct meter *meter, json_t *metrics);
+/* Hands its runs, if any, to the record. Only the headline has a histogram. */
+void meter__report(struct meter *meter, struct pk_trial *trial);
 
 #endif

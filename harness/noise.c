@@ -1,3 +1,5 @@
+/* Reads the kernel's counts of steal time and throttling, and judges the clock.
+ */
 #include "harness/noise.h"
 
 #include <ctype.h>
@@ -12,6 +14,8 @@
 /* user, nice, system, idle, iowait, irq, softirq, steal: see proc(5). */
 #define STAT_FIELDS 8
 #define STEAL_PERCENT 2
+/* The counters move in ticks of 10 ms, so this few may be only rounding. */
+#define FEW_TICKS UINT64_C(2)
 #define SLOW_READING 500
 #define READINGS 16
 
@@ -49,33 +53,37 @@ struct noise noise__read(const struct cpuset *cpus)
 	return noise;
 }
 
-void noise__judge(struct trial *trial, const struct noise *before,
+/* NAN if the ticks are too few to give a percentage. */
+static double steal_between(const struct noise *before,
+			    const struct noise *after, int nr_cpus)
+{
+	const uint64_t stolen = after->stolen - before->stolen;
+	double percent;
+
+	if (!before->total || after->stolen < before->stolen ||
+	    after->total <= before->total + FEW_TICKS * nr_cpus)
+		return NAN;
+	percent = 100 * (double)stolen / (double)(after->total - before->total);
+	return stolen <= FEW_TICKS && percent > STEAL_PERCENT ? NAN : percent;
+}
+
+void noise__judge(struct pk_trial *trial, const struct noise *before,
 		  const struct noise *after)
 {
-	const bool known = before->total && after->total > before->total &&
-			   after->stolen >= before->stolen;
-	const uint64_t stolen = after->stolen - before->stolen;
-	const double percent =
-		known ? 100 * (double)stolen /
-				(double)(after->total - before->total) :
-			NAN;
+	const double percent = steal_between(before, after, trial->nr_cpus);
 
-	json__set(trial->detail, "steal", json__figure(percent));
-	/*
-	 * The counter is in 10 ms steps, so a single one may be only rounding.
-	 */
-	if (known && stolen > 1 && percent > STEAL_PERCENT)
-		trial__warn(
-			trial, "steal",
+	trial->record->detail.steal = round_figure(percent);
+	if (percent > STEAL_PERCENT)
+		pk_warn(trial, "steal",
 			"the hypervisor took %.0f%% of the CPU time (steal); expect noise",
 			percent);
 	if (before->quota > 0 && after->nr_throttled > before->nr_throttled)
-		trial__warn(trial, "throttled",
-			    "a quota of %.3g CPUs throttled the run %" PRIu64
-			    " time%s; lift the cgroup's CPU limit",
-			    after->quota,
-			    after->nr_throttled - before->nr_throttled,
-			    plural(after->nr_throttled - before->nr_throttled));
+		pk_warn(trial, "throttled",
+			"a quota of %.3g CPUs throttled the run %" PRIu64
+			" time%s; lift the cgroup's CPU limit",
+			after->quota,
+			after->nr_throttled - before->nr_throttled,
+			plural(after->nr_throttled - before->nr_throttled));
 }
 
 double noise__clock_cost(void)
@@ -93,7 +101,7 @@ double noise__clock_cost(void)
 	return (double)best / READINGS;
 }
 
-void noise__judge_clock(struct trial *trial, const char *clocksource,
+void noise__judge_clock(struct pk_trial *trial, const char *clocksource,
 			double cost)
 {
 	static const char *const slow[] = { "hpet", "acpi_pm", "pit", "jiffies",
@@ -101,16 +109,14 @@ void noise__judge_clock(struct trial *trial, const char *clocksource,
 
 	for (size_t i = 0; clocksource && i < ARRAY_SIZE(slow); i++) {
 		if (!strcmp(clocksource, slow[i])) {
-			trial__warn(
-				trial, "slow_clock",
+			pk_warn(trial, "slow_clock",
 				"the clocksource %s is slow or coarse; short times are inflated",
 				slow[i]);
 			return;
 		}
 	}
 	if (cost > SLOW_READING)
-		trial__warn(
-			trial, "slow_clock",
+		pk_warn(trial, "slow_clock",
 			"the clocksource takes %.0f ns to read; short times are inflated",
 			cost);
 }

@@ -1,6 +1,6 @@
 /* What outside the benchmark can make its figures wrong. */
-#ifndef PERFKIT_BENCH_NOISE_H
-#define PERFKIT_BENCH_NOISE_H
+#ifndef PERFKIT_HARNESS_NOISE_H
+#define PERFKIT_HARNESS_NOISE_H
 
 #include "harness/trial.h"
 
@@ -16,10 +16,10 @@ void noise__parse_stat(struct noise *noise, const char *stat,
 		       const struct cpuset *cpus);
 struct noise noise__read(const struct cpuset *cpus);
 /* Warns about what happened between the two readings. */
-void noise__judge(struct trial *trial, const struct noise *before,
+void noise__judge(struct pk_trial *trial, const struct noise *before,
 		  const struct noise *after);
 /* @clocksource may be NULL; @cost is that of one reading, in nanoseconds. */
-void noise__judge_clock(struct trial *trial, const char *clocksource,
+void noise__judge_clock(struct pk_trial *trial, const char *clocksource,
 			double cost);
 double noise__clock_cost(void);
 

@@ -1,75 +1,106 @@
-/* Options as a record's params. */
-#include <string.h>
+/* Options as a record's parameters, each with its unit and whether it is the
+ * default. */
+#include <stdlib.h>
 
 #include "harness/trial.h"
 
-static json_t *number_param(const struct opt *opt, int64_t value)
+/* Room for the field of any option that can be a parameter. */
+union storage {
+	bool flag;
+	int choice;
+	int64_t integer;
+	double decimal;
+	const char *text;
+};
+
+static const struct pk_option classic = {
+	OPT_CONFIG(PK_FLAG, 0, "classic", classic), .param = true
+};
+
+/* A number below the least was not given. */
+static struct value read_value(const struct pk_option *opt, const void *field)
 {
 	switch (opt->type) {
-	case OPT_TYPE_FLAG:
-		return json_boolean(value);
-	case OPT_TYPE_CHOICE:
-		return json_string(opt->choices[value]);
-	case OPT_TYPE_STRING:
-		return NULL;
+	case PK_TYPE_FLAG:
+		return value__of_flag(*(const bool *)field);
+	case PK_TYPE_CHOICE:
+		return value__of_text(opt->choices[*(const int *)field]);
+	case PK_TYPE_STRING:
+		return value__of_text(*(const char *const *)field);
+	case PK_TYPE_DECIMAL:
+		return *(const double *)field < opt->min ?
+			       (struct value){ 0 } :
+			       value__of_decimal(*(const double *)field);
 	default:
-		return value < opt->min ? NULL : json_integer(value);
+		return (double)*(const int64_t *)field < opt->min ?
+			       (struct value){ 0 } :
+			       value__of_integer(*(const int64_t *)field);
 	}
 }
 
-static json_t *param(const struct opt *opt, const void *field)
+static struct value default_value(const struct pk_option *opt)
 {
-	switch (opt->type) {
-	case OPT_TYPE_FLAG:
-		return number_param(opt, *(const bool *)field);
-	case OPT_TYPE_CHOICE:
-		return number_param(opt, *(const int *)field);
-	case OPT_TYPE_STRING:
-		return json_string(*(const char *const *)field);
-	default:
-		return number_param(opt, *(const int64_t *)field);
-	}
+	struct pk_option alone = *opt;
+	union storage storage;
+
+	alone.offset = 0;
+	opt__reset(&alone, &storage);
+	return read_value(opt, &storage);
 }
 
-json_t *bench__params(const struct trial *trial)
+static void describe(struct field *param, const struct pk_option *opt)
 {
-	json_t *params = json_object();
-
-	opt__for_each(opt, trial->bench->options)
-		if (opt->param)
-			json__set(params, opt->name,
-				  param(opt, opt__field(opt, trial)));
-	json__set(params, "classic", json_boolean(trial->config.classic));
-	/* An inherited mask describes the machine; a chosen one, the work. */
-	if (!cpuset__empty(&trial->config.cpus))
-		json__set(params, "cpus", json__cpus(&trial->config.cpus));
-	return params;
+	if (opt->type == PK_TYPE_SIZE)
+		param->unit = UNIT_BYTES;
+	else if (opt->type == PK_TYPE_DURATION)
+		param->unit = UNIT_NANOSECONDS;
+	param->is_default = value__equal(param->value, default_value(opt));
 }
 
-static const struct benchmark *benchmark_named(const char *name)
+static void add_param(struct fields *params, struct pk_trial *trial,
+		      const struct pk_option *opt)
 {
-	for (const struct collection *collection = collections;
-	     collection->name; collection++)
-		for (const struct benchmark *const *bench =
-			     collection->benchmarks;
-		     *bench; bench++)
-			if (!strcmp((*bench)->name, name))
-				return *bench;
-	return NULL;
+	const struct value value = read_value(
+		opt, opt__field(opt, trial__option_target(trial, opt)));
+
+	if (!opt->added_later || !value__equal(value, default_value(opt)))
+		describe(fields__add(params, opt->name, value), opt);
 }
 
-void bench__complete_params(json_t *record)
+void trial__describe_params(struct pk_trial *trial, struct fields *params)
 {
-	const char *name = json__text(record, "benchmark");
-	const struct benchmark *bench = name ? benchmark_named(name) : NULL;
-	json_t *params = json_object_get(record, "params");
+	const struct pk_benchmark *bench = &trial->bench->pk;
 
-	if (!bench || !json_is_object(params))
-		return;
 	opt__for_each(opt, bench->options)
-		if (opt->param && !json_object_get(params, opt->name))
-			json__set(params, opt->name,
-				  number_param(opt, opt->initial));
-	if (!json_object_get(params, "classic"))
-		json__set(params, "classic", json_false());
+		if (opt->param)
+			add_param(params, trial, opt);
+	add_param(params, trial, &classic);
+	/* An inherited mask describes the machine; a chosen one, the work. */
+	if (!cpuset__empty(&trial->config.cpus)) {
+		char *list = cpuset__format(&trial->config.cpus);
+
+		fields__add(params, "cpus", value__of_text(list));
+		free(list);
+	}
+	params->described = true;
+}
+
+static void complete_param(struct fields *params, const struct pk_option *opt)
+{
+	struct field *param = fields__find(params, opt->name);
+
+	if (!param && !opt->added_later)
+		describe(fields__add(params, opt->name, default_value(opt)),
+			 opt);
+	else if (param && !params->described)
+		describe(param, opt);
+}
+
+void benchmark__complete_params(const struct benchmark *bench,
+				struct fields *params)
+{
+	opt__for_each(opt, bench->pk.options)
+		if (opt->param)
+			complete_param(params, opt);
+	complete_param(params, &classic);
 }

@@ -1,146 +1,142 @@
+/* Multiplies out the lists and ranges of a command line into trials. */
 #include "harness/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/sweep.h"
+#include "harness/trial.h"
+#include "record/write.h"
 
 struct axes {
 	struct sweep *sweeps;
 	size_t nr;
 };
 
-static const struct opt_use *last_use(const struct opt_line *line,
-				      const char *name)
+static int apply(struct pk_trial *trial, const struct opt_use *use)
 {
-	for (size_t i = line ? line->nr_uses : 0; i--;)
-		if (!strcmp(line->uses[i].opt->name, name))
-			return &line->uses[i];
-	return NULL;
+	return opt__apply(use, trial__option_target(trial, use->opt));
 }
 
-const char *last_value(const struct opt_line *line, const char *name)
+static int apply_value(struct pk_trial *trial, const struct sweep *sweep,
+		       size_t index)
 {
-	const struct opt_use *use = last_use(line, name);
-
-	return use && !use->negated ? use->value : NULL;
+	return apply(trial, &(struct opt_use){ .opt = sweep->opt,
+					       .value = sweep->values[index] });
 }
 
-static int add_axis(struct axes *axes, const struct opt *opt, const char *text)
+/* Tries each value on @base, since even one that is replaced must be valid. */
+static int add_axis(struct axes *axes, struct pk_trial *base,
+		    const struct pk_option *opt, const char *text)
 {
+	struct sweep *sweep;
+
 	array_push(axes->sweeps, axes->nr, (struct sweep){ 0 });
-	return sweep__parse(&axes->sweeps[axes->nr - 1], opt, text);
+	sweep = &axes->sweeps[axes->nr - 1];
+	if (sweep__parse(sweep, opt, text))
+		return -1;
+	for (size_t i = 0; i < sweep->nr; i++)
+		if (apply_value(base, sweep, i))
+			return -1;
+	return 0;
 }
 
 /* Takes over @list. */
-static int add_default_axis(struct axes *axes, const struct opt *opt,
-			    char *list)
+static int add_default_axis(struct axes *axes, struct pk_trial *base,
+			    const char *name, char *list)
 {
-	const int error = add_axis(axes, opt, list);
+	const int error = add_axis(axes, base,
+				   opt__find(base->bench->pk.options, name),
+				   list);
 
 	free(list);
 	return error;
 }
 
-static bool is_each(const struct benchmark *bench, const struct opt *opt)
-{
-	return bench->each && !strcmp(bench->each, opt->name);
-}
-
+/* Any text but the name of the output file goes into the record. */
 static int check_text(const struct opt_use *use)
 {
-	json_t *text;
-
-	if (use->opt->type != OPT_TYPE_STRING || use->negated ||
-	    !strcmp(use->opt->name, "output"))
+	if (use->opt->type != PK_TYPE_STRING || use->negated ||
+	    !strcmp(use->opt->name, "output") || record__can_hold(use->value))
 		return 0;
-	text = json_string(use->value);
-	json_decref(text);
-	return text ? 0 :
-		      fail("the value '%s' of --%s is not valid UTF-8",
-			   use->value, use->opt->name);
+	return fail("the value '%s' of --%s is not valid UTF-8", use->value,
+		    use->opt->name);
 }
 
 /* Sets the plain options in @base, and makes an axis of each of the others. */
-static int read_line(struct axes *axes, struct trial *base,
-		     const struct opt_line *line)
+static int read_line(struct axes *axes, struct pk_trial *base)
 {
-	for (size_t i = 0; i < line->nr_uses; i++) {
-		const struct opt_use *use = &line->uses[i];
+	const struct opt_line *line = base->line;
+	const char *each = base->bench->each;
 
-		if (is_each(base->bench, use->opt))
+	array_for_each(use, line->uses, line->nr_uses) {
+		if (each && !strcmp(each, use->opt->name))
 			continue;
 		if (use->negated || !sweep__applies_to(use->opt)) {
-			if (check_text(use) || opt__apply(use, base))
+			if (check_text(use) || apply(base, use))
 				return -1;
 			continue;
 		}
-		if (add_axis(axes, use->opt, use->value))
+		if (add_axis(axes, base, use->opt, use->value))
 			return -1;
-		/*
-		 * A later value replaces this one, which had to be valid all
-		 * the same.
-		 */
-		if (use != last_use(line, use->opt->name))
+		if (use != opt_line__last(line, use->opt->name))
 			free(axes->sweeps[--axes->nr].values);
 	}
 	return 0;
 }
 
 static int add_implied_axes(struct axes *axes, struct plan *plan,
-			    const struct trial *base)
+			    struct pk_trial *base)
 {
 	const struct benchmark *bench = plan->bench;
-	const struct opt *each;
+	const struct pk_option *each;
 	const char *named;
 	int error;
 
-	if (bench->swept && !last_value(base->line, bench->swept)) {
+	if (bench->swept && !trial__typed(base, bench->swept)) {
 		char *list = bench->default_sweep(&base->cpus);
 
-		plan->machine_failed = !list;
-		if (!list ||
-		    add_default_axis(axes,
-				     opt__find(bench->options, bench->swept),
-				     list))
+		plan->usage_is_good = !list;
+		if (!list || add_default_axis(axes, base, bench->swept, list))
 			return -1;
 	}
 	if (!bench->each)
 		return 0;
 
-	each = opt__find(bench->options, bench->each);
-	named = last_value(base->line, bench->each);
+	each = opt__find(bench->pk.options, bench->each);
+	named = trial__typed(base, bench->each);
 	if (!named || text__starts_with(named, "all"))
-		error = add_default_axis(axes, each,
+		error = add_default_axis(axes, base, bench->each,
 					 opt__join_choices(each, ","));
 	else
-		error = add_axis(axes, each, named);
+		error = add_axis(axes, base, each, named);
 	plan->group = axes->sweeps[axes->nr - 1].nr;
 	return error;
 }
 
 static int add_point(struct plan *plan, const struct axes *axes,
-		     const struct trial *base, size_t index)
+		     const struct pk_trial *base, size_t index)
 {
-	const size_t size = MAX(plan->bench->size, sizeof(*base));
-	struct trial *point = memcpy(xmalloc(size), base, size);
+	struct pk_trial *point = trial__copy(base);
 
 	array_push(plan->points, plan->nr_points, point);
-	for (size_t i = axes->nr; i--;) {
-		sweep__store(&axes->sweeps[i], index % axes->sweeps[i].nr,
-			     point);
-		index /= axes->sweeps[i].nr;
-	}
-	return trial__resolve(point);
+	for (size_t i = axes->nr; i--; index /= axes->sweeps[i].nr)
+		if (apply_value(point, &axes->sweeps[i],
+				index % axes->sweeps[i].nr))
+			return -1;
+	if (!trial__resolve(point))
+		return 0;
+	plan->usage_is_good = point->misused;
+	return -1;
 }
 
 static int multiply_out(struct plan *plan, const struct axes *axes,
-			const struct trial *base)
+			const struct pk_trial *base)
 {
 	size_t total = 1;
 
-	for (size_t i = 0; i < axes->nr; i++) {
-		total *= axes->sweeps[i].nr;
+	array_for_each(sweep, axes->sweeps, axes->nr) {
+		total *= sweep->nr;
 		if (total > MAX_POINTS)
 			return fail(
 				"the lists multiply out to more than the limit of %d points",
@@ -155,26 +151,31 @@ static int multiply_out(struct plan *plan, const struct axes *axes,
 int plan__init(struct plan *plan, const struct benchmark *bench,
 	       const struct opt_line *line, const struct cpuset *cpus)
 {
-	struct trial *base = trial__new(bench, cpus);
 	struct axes axes = { 0 };
+	struct pk_trial *base;
 	bool failed;
 
 	*plan = (struct plan){ .bench = bench, .group = 1 };
+	if (benchmark__check(bench)) {
+		plan->usage_is_good = true;
+		return -1;
+	}
+	base = trial__new(bench, cpus);
 	base->line = line;
-	failed = read_line(&axes, base, line) ||
+	failed = read_line(&axes, base) ||
 		 add_implied_axes(&axes, plan, base) ||
 		 multiply_out(plan, &axes, base);
 
-	for (size_t i = 0; i < axes.nr; i++)
-		free(axes.sweeps[i].values);
+	array_for_each(sweep, axes.sweeps, axes.nr)
+		free(sweep->values);
 	free(axes.sweeps);
-	free(base);
+	trial__delete(base);
 	return failed ? -1 : 0;
 }
 
 void plan__exit(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->nr_points; i++)
-		free(plan->points[i]);
+	array_for_each(point, plan->points, plan->nr_points)
+		trial__delete(*point);
 	free(plan->points);
 }

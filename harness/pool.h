@@ -1,136 +1,120 @@
-/* Worker threads or processes: starting, placing, meeting and ending them. */
-#ifndef PERFKIT_BENCH_POOL_H
-#define PERFKIT_BENCH_POOL_H
+/* Workers and their pools from the inside. */
+#ifndef PERFKIT_HARNESS_POOL_H
+#define PERFKIT_HARNESS_POOL_H
 
 #include <pthread.h>
-#include <stdatomic.h>
-#include <sys/types.h>
 
-#include "util/cpuset.h"
-#include "util/random.h"
+#include "harness/trial.h"
 
-/* Far enough apart that no CPU's lines, or pairs of lines, are shared. */
-#define APART __attribute__((aligned(256)))
-#define MAX_COUNTERS 3
+#define NAP (50 * NSEC_PER_USEC)
 
-struct trial;
+struct counts {
+	uint64_t of[MAX_COUNTERS];
+};
 
-struct worker {
-	struct trial *trial;
-	struct pool *pool;
-	int index;
+/* Its state follows it. No two workers share a cache line. */
+struct pk_worker {
+	struct pk_worker_head head;
+	struct pk_pool *pool;
 	int cpu; /* -1 if it floats */
-	_Atomic pid_t tid;
-	/* How many times it has arrived. */
+	_Atomic pid_t tid; /* set once it is on its CPU */
 	uint32_t arrivals;
-	/*
-	 * Written by the worker alone. Their movement shows that it is alive.
-	 */
-	_Atomic uint64_t counts[MAX_COUNTERS];
-	/* For the benchmark: a time or a value to hand back. */
-	_Atomic int64_t result;
-	struct random random;
+	atomic_uint steps; /* calls of pk_progress() */
+
+	/* For pk_stopping(): the calls between readings of the clock. */
+	int stride;
+	int64_t last_poll, last_yield;
+
+	/* For slices.c. */
+	unsigned int step_seen;
+	atomic_uint rested; /* the last step at which it went to sleep */
+	atomic_bool in_hook, in_window;
+	/* What it counted outside timed windows; its counts as it left one. */
+	struct counts untimed, on_leaving;
+
+	/* The main thread's. */
 	pthread_t thread;
 	pid_t process;
 	bool running;
-} APART;
+} __attribute__((aligned(64)));
 
-struct pool_meeting {
+/* Where a pool's workers and the main thread wait for each other. */
+struct barrier {
+	/* How many are on their CPUs, and 1 once all are. */
+	atomic_uint started, all_started;
 	atomic_uint arrived APART;
-	/* The meeting that all have reached, and who came last. */
+	/* How often all have arrived, and who came last. */
 	atomic_uint complete APART;
 	atomic_int last;
 	atomic_uint gate APART;
-	atomic_bool stop;
 };
 
-/* Fill in the first part, then start it. A pool may be started again. */
-struct pool {
-	int nr;
-	/* Returns 0, or -1 from worker__fail(). */
-	int (*run)(struct worker *worker);
-	/* If set, called in the parent before each worker starts. */
-	int (*prepare)(struct worker *worker);
-	/*
-	 * If set, frees workers from a call that a signal would only restart.
-	 */
-	void (*unblock)(struct trial *trial);
-	/*
-	 * Pinned in rotation from the CPU after @after_cpu, or left to float.
-	 */
-	const struct cpuset *cpus;
-	int after_cpu;
-	bool floating;
-	bool processes;
-
-	struct trial *trial;
-	struct worker *workers;
-	struct pool_meeting *meeting;
+struct pk_pool {
+	struct pk_pool_options options;
+	struct pk_trial *trial;
+	struct cpuset cpus;
+	struct barrier *barrier; /* the workers follow it */
+	size_t worker_size;
+	char *signal_stacks; /* NULL if its threads have no guard */
 	uint32_t gatherings;
 	int nr_running;
-	bool from_pinned;
+	int next_checked; /* the worker whose affinity the next tick checks */
+	bool moves; /* floating workers do not inherit .cpus */
 };
 
-/* What workers have to tell the main thread, in memory that all share. */
-struct worker_news {
-	/* How often a worker process was continued after a stop. */
-	atomic_uint continues;
-	/* The first failure. */
-	atomic_flag claimed;
-	_Atomic(const char *) what;
-	int error;
+static inline struct pk_worker *pool__worker(const struct pk_pool *pool,
+					     int index)
+{
+	return (struct pk_worker *)((char *)(pool->barrier + 1) +
+				    index * pool->worker_size);
+}
+
+#define pool__for_each(worker, pool)                               \
+	for (struct pk_worker *worker = pool__worker(pool, 0);     \
+	     (worker) < pool__worker(pool, (pool)->options.count); \
+	     (worker) = (void *)((char *)(worker) + (pool)->worker_size))
+
+#define trial__for_each_pool(pool, trial)                       \
+	for (struct pk_pool **at_ = (trial)->pools, *pool;      \
+	     at_ && at_ < (trial)->pools + (trial)->nr_pools && \
+	     ((pool) = *at_);                                   \
+	     at_++)
+
+/* Ends every worker, even inside a blocking call. Harmless if none runs. */
+int trial__stop_workers(struct pk_trial *trial);
+/* Fails the trial, saying how the process ended by its wait @status. */
+int worker__died(const struct pk_worker *worker, int status);
+
+/* Sleeps while @word, which the pool's workers share, holds @value. */
+int pool__wait_while(const struct pk_pool *pool, atomic_uint *word,
+		     uint32_t value);
+
+enum {
+	CALL_NONE = -1, /* it runs, waits for a CPU or is in a page fault */
+	CALL_UNKNOWN = -2,
 };
 
-#define pool__for_each(worker_, pool)                               \
-	for (struct worker *worker_ = (pool)->workers;              \
-	     (worker_) && (worker_) < (pool)->workers + (pool)->nr; \
-	     (worker_)++)
+/* The number of the system call that it sleeps in, or one of the above. */
+long worker__blocking_call(const struct pk_worker *worker);
 
-int pool__start(struct pool *pool, struct trial *trial);
-/* Waits for the workers to return by themselves. */
-int pool__join(struct pool *pool);
-/* Ends them now, even inside a blocking call. Harmless if none runs. */
-int pool__stop(struct pool *pool);
+/* Thread stacks: see stack.c. */
 
-/* Waits until every worker has arrived once more. */
-int pool__gather(struct pool *pool);
-/* Lets the gathered workers out of worker__await(). */
-int pool__release(struct pool *pool);
+int pool__prepare_stacks(struct pk_pool *pool);
+/* Returns an errno value. */
+int worker__size_stack(const struct pk_worker *worker, pthread_attr_t *attr);
+/* In the worker's thread: calls @body, and makes an overflow an error line. */
+void worker__guard(struct pk_worker *worker, void (*body)(struct pk_worker *));
 
-void worker__arrive(struct worker *worker);
-/* Arrives, then sleeps until released. False if it should return instead. */
-bool worker__await(struct worker *worker);
+/* Free-running workers: see slices.c. */
 
-/* Records that @what failed, with @error unless it is 0. Returns -1. */
-int worker__fail(struct worker *worker, int error, const char *what);
-/* After a failed call: 0 if it is worth calling again, else -1. */
-int worker__retry(struct worker *worker, const char *what);
-
-static inline bool worker__stopping(const struct worker *worker)
-{
-	return atomic_load_explicit(&worker->pool->meeting->stop,
-				    memory_order_relaxed);
-}
-
-static inline void worker__count_as(struct worker *worker, int counter,
-				    uint64_t more)
-{
-	_Atomic uint64_t *count = &worker->counts[counter];
-
-	/* No locked instruction: there is one writer. */
-	atomic_store_explicit(
-		count, atomic_load_explicit(count, memory_order_relaxed) + more,
-		memory_order_relaxed);
-}
-
-static inline void worker__count(struct worker *worker, uint64_t more)
-{
-	worker__count_as(worker, 0, more);
-}
-
-/* For trial__check(). The first two return -1 after an error line. */
-int worker_news__report(const struct worker_news *news);
-int pool__check_alive(const struct pool *pool);
-uint64_t pool__activity(const struct pool *pool);
+/* The life of a worker whose pool has a work hook. Returns as the hook did. */
+int worker__work(struct pk_worker *worker);
+/*
+ * Lets those workers run for about @length, and returns once all sleep again.
+ * Gives the time that their counts cover, or -1.
+ */
+int64_t trial__run_slice(struct pk_trial *trial, int64_t length);
+/* Between slices: what it has counted in all of them. */
+struct counts worker__timed_counts(const struct pk_worker *worker);
 
 #endif

@@ -1,12 +1,14 @@
-/* The memory and descriptors of a trial, and the limits on them. */
+/*
+ * The memory and descriptors of a trial. They are checked against the limits
+ * before they are taken, and released once no worker can use them.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "harness/trial.h"
-#include "ui/units.h"
+#include "harness/pool.h"
 #include "util/cgroup.h"
 #include "util/file.h"
 #include "util/number.h"
@@ -16,20 +18,30 @@
 /* Below this a mapping is not worth the reading of the limits. */
 #define LARGE_MAPPING (8 * MIB)
 
-void *trial__map_as(struct trial *trial, size_t size, int flags)
+static struct phrase format_bytes(double bytes)
+{
+	static const char *const units[] = { "B", "KB", "MB", "GB", "TB" };
+	size_t unit = 0;
+
+	for (; bytes >= KIB && unit + 1 < ARRAY_SIZE(units); unit++)
+		bytes /= KIB;
+	return phrase("%.4g %s", bytes, units[unit]);
+}
+
+void *trial__map_as(struct pk_trial *trial, size_t size, int flags)
 {
 	/* Huge pages come from a reserve, and mmap() knows if it is enough. */
 	const bool huge = flags & MAP_HUGETLB;
 	void *start;
 
-	if (!huge && trial__check_memory(size))
+	if (trial__require_main(trial, "pk_map") ||
+	    (!huge && !(flags & MAP_NORESERVE) && check_memory(size)))
 		return NULL;
 	start = mmap(NULL, size, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS,
 		     -1, 0);
 	if (start == MAP_FAILED) {
-		complain(
-			errno, "cannot map %s (%s)",
-			units__bytes((double)size).text,
+		pk_fail(trial, errno, "cannot map %s (%s)",
+			format_bytes((double)size).text,
 			huge ? "reserve huge pages in /sys/kernel/mm/hugepages" :
 			trial->config.mlockall ? "see ulimit -l" :
 						 "see ulimit -v");
@@ -40,7 +52,7 @@ void *trial__map_as(struct trial *trial, size_t size, int flags)
 	return start;
 }
 
-void *trial__map(struct trial *trial, size_t size)
+void *pk_map(struct pk_trial *trial, size_t size)
 {
 	return trial__map_as(trial, size,
 			     trial->config.processes ? MAP_SHARED :
@@ -59,7 +71,7 @@ static double available_memory(void)
 	return bytes;
 }
 
-int trial__check_memory(size_t size)
+int check_memory(size_t size)
 {
 	const double needed = (double)size;
 	double limit;
@@ -70,27 +82,29 @@ int trial__check_memory(size_t size)
 	if (limit > 0 && needed > limit)
 		return fail(
 			"cannot use %s of memory: only %s is available; ask for less",
-			units__bytes(needed).text, units__bytes(limit).text);
+			format_bytes(needed).text, format_bytes(limit).text);
 	limit = cgroup__memory_limit();
 	if (limit > 0 && needed + LARGE_MAPPING > limit)
 		return fail(
 			"cannot use %s of memory: the cgroup allows %s in all; raise its memory limit",
-			units__bytes(needed).text, units__bytes(limit).text);
+			format_bytes(needed).text, format_bytes(limit).text);
 	return 0;
 }
 
-int trial__own_fd(struct trial *trial, int fd, const char *call)
+int pk_own_fd(struct pk_trial *trial, int fd, const char *call)
 {
+	if (trial__require_main(trial, __func__))
+		return -1;
 	if (fd < 0)
-		return fail_errno(
-			errno,
+		return pk_fail(
+			trial, errno,
 			"%s failed after %zu descriptor%s (see ulimit -n)",
 			call, trial->nr_fds, plural(trial->nr_fds));
 	array_push(trial->fds, trial->nr_fds, fd);
 	return fd;
 }
 
-int trial__reserve_fds(int64_t count)
+int reserve_fds(int64_t count)
 {
 	const rlim_t needed = count + SPARE_FDS;
 	struct rlimit limit;
@@ -111,24 +125,21 @@ int trial__reserve_fds(int64_t count)
 	return 0;
 }
 
-void trial__release(struct trial *trial)
+void trial__release(struct pk_trial *trial)
 {
-	bool in_use = false;
-
-	for (size_t i = 0; i < trial->nr_pools; i++)
-		in_use |= trial->pools[i]->nr_running > 0;
-	/* A thread that would not stop keeps what it uses until we exit. */
-	if (!in_use) {
-		for (size_t i = 0; i < trial->nr_fds; i++)
-			file__close(&trial->fds[i]);
-		for (size_t i = 0; i < trial->nr_mappings; i++)
-			if (munmap(trial->mappings[i].start,
-				   trial->mappings[i].size))
-				complain(errno, "cannot unmap memory");
-	}
+	trial__for_each_pool(pool, trial)
+		if (pool->nr_running)
+			return;
+	array_for_each(fd, trial->fds, trial->nr_fds)
+		file__close(fd);
+	array_for_each(mapping, trial->mappings, trial->nr_mappings)
+		if (munmap(mapping->start, mapping->size))
+			complain(errno, "cannot unmap memory");
+	trial__for_each_pool(pool, trial)
+		free(pool);
 	free(trial->pools);
+	trial->pools = NULL;
 	free(trial->fds);
 	free(trial->mappings);
 	free(trial->samples);
-	free(trial->unsupported);
 }

@@ -1,21 +1,27 @@
+/* Spells out a list or range, up to a limit. Its values are checked when used.
+ */
 #include "harness/sweep.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool sweep__applies_to(const struct opt *opt)
+#include "util/map.h"
+
+bool sweep__applies_to(const struct pk_option *opt)
 {
 	return opt->param &&
-	       (opt__is_number(opt) || opt->type == OPT_TYPE_CHOICE);
+	       (opt__is_number(opt) || opt->type == PK_TYPE_DECIMAL ||
+		opt->type == PK_TYPE_CHOICE);
 }
 
-static int add_value(struct sweep *sweep, int64_t value)
+static int add_value(struct sweep *sweep, const char *value)
 {
 	if (sweep->nr == MAX_POINTS)
 		return fail(
 			"--%s has more than the limit of %d values; use a larger step",
 			sweep->opt->name, MAX_POINTS);
-	array_push(sweep->values, sweep->nr, value);
+	array_push(sweep->values, sweep->nr, intern(value));
 	return 0;
 }
 
@@ -23,8 +29,9 @@ static int add_value(struct sweep *sweep, int64_t value)
 static int add_range(struct sweep *sweep, const char *first_text,
 		     const char *last_text, const char *step_text)
 {
-	const struct opt *opt = sweep->opt;
-	struct opt step_opt = *opt;
+	const struct pk_option *opt = sweep->opt;
+	const char *unit = opt->type == PK_TYPE_DURATION ? "ns" : "";
+	struct pk_option step_opt = *opt;
 	int64_t value, last, step = 0;
 
 	step_opt.min = 1;
@@ -41,7 +48,7 @@ static int add_range(struct sweep *sweep, const char *first_text,
 			first_text, last_text, opt->name);
 
 	for (;; value += step ? step : value) {
-		if (add_value(sweep, value))
+		if (add_value(sweep, phrase("%" PRId64 "%s", value, unit).text))
 			return -1;
 		if (last - value < (step ? step : value))
 			return 0;
@@ -51,20 +58,18 @@ static int add_range(struct sweep *sweep, const char *first_text,
 static int add_item(struct sweep *sweep, char *item)
 {
 	char *dots = opt__is_number(sweep->opt) ? strstr(item, "..") : NULL;
-	int64_t value;
 	char *step, *last;
 
 	if (!dots)
-		return opt__parse_number(sweep->opt, item, &value) ?
-			       -1 :
-			       add_value(sweep, value);
+		return add_value(sweep, item);
 	*dots = '\0';
 	step = dots + strlen("..");
 	last = strsep(&step, ":");
 	return add_range(sweep, item, last, step);
 }
 
-int sweep__parse(struct sweep *sweep, const struct opt *opt, const char *text)
+int sweep__parse(struct sweep *sweep, const struct pk_option *opt,
+		 const char *text)
 {
 	char *items = xstrdup(text);
 	int error = 0;
@@ -74,14 +79,4 @@ int sweep__parse(struct sweep *sweep, const struct opt *opt, const char *text)
 		error = add_item(sweep, strsep(&rest, ","));
 	free(items);
 	return error;
-}
-
-void sweep__store(const struct sweep *sweep, size_t index, void *target)
-{
-	void *field = opt__field(sweep->opt, target);
-
-	if (sweep->opt->type == OPT_TYPE_CHOICE)
-		*(int *)field = (int)sweep->values[index];
-	else
-		*(int64_t *)field = sweep->values[index];
 }

@@ -1,33 +1,72 @@
-/* A trial's options, reports and waits. What it owns is in resources.c. */
-#include "harness/trial.h"
-
-#include <inttypes.h>
+/* A trial's options, and what its hooks read from it and report to it. */
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "util/signals.h"
+#include "harness/trial.h"
 
 #define DEFAULT_REPEAT 10
 #define DEFAULT_ROUNDS_TIME (200 * NSEC_PER_MSEC)
-#define DEFAULT_WORK_TIME NSEC_PER_SEC
+#define DEFAULT_TIME NSEC_PER_SEC
 #define SHORTEST_WORK_RUN NSEC_PER_MSEC
 #define MIN_WORK_RUNS 100
-#define STALL_LIMIT (30 * NSEC_PER_SEC)
+
+_Static_assert(!offsetof(struct bench_config, threads), "see PK_THREADS()");
+_Static_assert(!offsetof(struct pk_trial, state), "see pk_state()");
 
 const char *const pin_names[] = {
 	[PIN_ROTATE] = "rotate", [PIN_NONE] = "none", NULL
 };
 
-struct trial *trial__new(const struct benchmark *bench,
-			 const struct cpuset *cpus)
+/* On lines of its own, and aligned for any member that it may have. */
+static void *new_state(const struct benchmark *bench)
 {
-	struct trial *trial = xcalloc(1, MAX(bench->size, sizeof(*trial)));
+	const size_t alignment = _Alignof(struct shared);
+	const size_t size = roundup(bench->pk.state_size + 1, alignment);
+	void *state = aligned_alloc(alignment, size);
 
+	if (!state)
+		out_of_memory();
+	return memset(state, 0, size);
+}
+
+void *trial__option_target(struct pk_trial *trial, const struct pk_option *opt)
+{
+	return opt->in_trial ? &trial->config : trial->state;
+}
+
+struct pk_trial *trial__new(const struct benchmark *bench,
+			    const struct cpuset *cpus)
+{
+	struct pk_trial *trial = xcalloc(1, sizeof(*trial));
+
+	trial->state = new_state(bench);
 	trial->bench = bench;
 	trial->cpus = *cpus;
-	trial->cycles_fd = -1;
-	opt__set_defaults(bench->options, trial);
+	trial->nr_cpus = cpuset__count(cpus);
+	trial->default_threads = trial->nr_cpus;
+	opt__for_each(opt, bench->pk.options)
+		opt__reset(opt, trial__option_target(trial, opt));
 	return trial;
+}
+
+struct pk_trial *trial__copy(const struct pk_trial *trial)
+{
+	struct pk_trial *copy = xmalloc(sizeof(*copy));
+
+	*copy = *trial;
+	copy->state = memcpy(new_state(trial->bench), trial->state,
+			     trial->bench->pk.state_size);
+	return copy;
+}
+
+void trial__delete(struct pk_trial *trial)
+{
+	/* It still has pools only if a thread would not stop. */
+	if (trial->pools)
+		return;
+	free(trial->state);
+	free(trial);
 }
 
 static void resolve_length(struct bench_config *config,
@@ -35,7 +74,7 @@ static void resolve_length(struct bench_config *config,
 {
 	if (config->runtime)
 		config->time = config->runtime * NSEC_PER_SEC;
-	if (!bench->round || bench->whole_runs)
+	if (!bench->pk.round || bench->whole_runs)
 		config->rounds = 0;
 	if (config->time || config->rounds || config->loops ||
 	    bench->whole_runs)
@@ -45,16 +84,16 @@ static void resolve_length(struct bench_config *config,
 		config->loops = bench->default_loops;
 	else if (config->classic && bench->classic_time)
 		config->time = bench->classic_time;
-	else if (config->classic && bench->round && bench->in_perf)
+	else if (config->classic && bench->pk.round && bench->in_perf)
 		config->rounds = 1;
-	else if (bench->default_time)
-		config->time = bench->default_time;
+	else if (bench->pk.default_time)
+		config->time = bench->pk.default_time;
 	else
-		config->time = bench->round ? DEFAULT_ROUNDS_TIME :
-					      DEFAULT_WORK_TIME;
+		config->time = bench->pk.round ? DEFAULT_ROUNDS_TIME :
+						 DEFAULT_TIME;
 }
 
-int trial__resolve(struct trial *trial)
+int trial__resolve(struct pk_trial *trial)
 {
 	const struct benchmark *bench = trial->bench;
 	struct bench_config *config = &trial->config;
@@ -63,157 +102,178 @@ int trial__resolve(struct trial *trial)
 	/* With whole runs and a time, the time decides how many there are. */
 	if (!config->repeat && !(bench->whole_runs && config->time))
 		config->repeat = bench->whole_runs ? 1 : DEFAULT_REPEAT;
-	/*
-	 * Workers run on while a run is read, so many short ones would overrun.
-	 */
-	if (bench->work)
+	/* Each run wakes the workers anew, so many short ones would overrun. */
+	if (bench->pk.work)
 		config->repeat = MIN(config->repeat,
 				     MAX(config->time / SHORTEST_WORK_RUN,
 					 MIN_WORK_RUNS));
-	if (bench->resolve && bench->resolve(trial))
+	trial->complaints = complain__count();
+	if (bench->pk.resolve &&
+	    trial__hook(trial, "resolve", bench->pk.resolve(trial)))
 		return -1;
-	if (!config->threads)
-		config->threads = cpuset__count(&trial->cpus);
+	config->threads = pk_threads(trial);
 	return 0;
 }
 
-void trial__sample(struct trial *trial, int metric, double value)
+const struct benchmark *trial__benchmark(const struct pk_trial *trial)
 {
-	array_push(trial->samples, trial->nr_samples,
-		   (struct sample){ metric, value });
+	return trial->bench;
 }
 
-void trial__warn(struct trial *trial, const char *code, const char *format, ...)
+struct bench_config *trial__config(struct pk_trial *trial)
 {
-	va_list args;
-
-	va_start(args, format);
-	json_array_append_new(trial->warnings,
-			      json_pack("{s:s, s:o}", "code", code, "text",
-					json_vsprintf(format, args)));
-	va_end(args);
+	return &trial->config;
 }
 
-int trial__unsupported(struct trial *trial, const char *format, ...)
+const struct cpuset *trial__cpus(const struct pk_trial *trial)
 {
-	va_list args;
-
-	va_start(args, format);
-	if (vasprintf(&trial->unsupported, format, args) < 0)
-		out_of_memory();
-	va_end(args);
-	return -1;
+	return &trial->cpus;
 }
 
-json_t *json__address(const volatile void *address)
+bool trial__is_realtime(const struct pk_trial *trial)
 {
-	return json_sprintf("0x%" PRIxPTR, (uintptr_t)address);
+	return trial->realtime;
 }
 
-void detail__set_arrays(struct trial *trial, const void *items, int64_t nr,
-			size_t size)
+const char *trial__typed(const struct pk_trial *trial, const char *option)
 {
-	json_t *arrays = json_array();
-
-	for (int64_t i = 0; i < trial->config.threads; i++) {
-		const uintptr_t first = (uintptr_t)items + i * nr * size;
-
-		json_array_append_new(
-			arrays,
-			nr == 1 ? json_sprintf("0x%" PRIxPTR, first) :
-				  json_sprintf("0x%" PRIxPTR " ... 0x%" PRIxPTR,
-					       first,
-					       (uintptr_t)(first +
-							   (nr - 1) * size)));
-	}
-	json__set(trial->detail, "addresses", arrays);
+	return opt_line__value(trial->line, option);
 }
 
-/* Where the main thread only waits, a tick is its one chance to draw. */
-static void show_progress(struct trial *trial)
+struct record *trial__record(const struct pk_trial *trial)
 {
-	const int64_t time = trial->config.time;
-
-	if (trial->started && (trial->bench->work || trial->bench->whole_runs))
-		progress__update(&trial->progress, trial->bench->name,
-				 time ? (double)(clock__now() -
-						 trial->started) /
-						 (double)time :
-					PROGRESS_UNKNOWN);
+	return trial->record;
 }
 
-/* Runs once a tick, so its cost does not matter. */
-static int check_health(struct trial *trial)
+int pk_threads(const struct pk_trial *trial)
 {
-	uint64_t activity = trial->steps;
-
-	for (size_t i = 0; i < trial->nr_pools; i++) {
-		if (pool__check_alive(trial->pools[i]))
-			return -1;
-		activity += pool__activity(trial->pools[i]);
-	}
-	show_progress(trial);
-	trial->idle_ticks = activity == trial->last_activity ?
-				    trial->idle_ticks + 1 :
-				    0;
-	trial->last_activity = activity;
-	if (trial->idle_ticks * SIGNALS_TICK > STALL_LIMIT)
-		return fail("%s made no progress for %" PRId64
-			    " s; a worker is stuck or stopped",
-			    trial->bench->name, STALL_LIMIT / NSEC_PER_SEC);
-	return 0;
+	return (int)trial->config.threads ?: trial->default_threads;
 }
 
-int trial__check(struct trial *trial)
+void pk_default_threads(struct pk_trial *trial, int count)
 {
-	const unsigned int tick = signals__ticks();
-
-	if (trial->failed || signals__interrupt())
-		return -1;
-	if (worker_news__report(trial->news) ||
-	    (tick != trial->last_tick && check_health(trial)))
-		trial->failed = true;
-	trial->last_tick = tick;
-	return trial->failed ? -1 : 0;
+	trial->default_threads = MAX(count, 1);
 }
 
-int trial__advance(struct trial *trial)
+int pk_nr_cpus(const struct pk_trial *trial)
 {
-	trial->steps++;
-	return trial__check(trial);
+	return trial->nr_cpus;
 }
 
-int trial__retry(struct trial *trial, const char *call)
+int pk_cpu(const struct pk_trial *trial, int position)
 {
-	const int error = errno;
+	const int nr = trial->nr_cpus;
+	int cpu = -1;
 
-	/* If a worker failed first, that is the cause to name. */
-	if (trial__check(trial))
-		return -1;
-	if (error == EINTR)
+	for (int i = (position % nr + nr) % nr; i >= 0; i--)
+		cpu = cpuset__next(&trial->cpus, cpu);
+	return cpu;
+}
+
+int64_t pk_now(void)
+{
+	return clock__now();
+}
+
+int trial__require_main(struct pk_trial *trial, const char *function)
+{
+	if (trial->record && !this_worker)
 		return 0;
-	trial->failed = true;
-	return fail_errno(error, "%s failed", call);
+	if (!this_worker)
+		trial->misused = true;
+	return pk_fail(trial, 0, "%s calls %s() %s", trial->bench->pk.name,
+		       function, this_worker ? "in a worker" : "before setup");
 }
 
-int trial__sleep_until(struct trial *trial, int64_t deadline)
+int pk_pin(struct pk_trial *trial, int position)
 {
-	const struct timespec until = clock__timespec(deadline);
+	const int cpu = pk_cpu(trial, position);
 
-	while ((errno = clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until,
-					NULL))) {
-		/* A long pause that we chose is no stall. */
-		trial->steps++;
-		if (trial__retry(trial, "clock_nanosleep"))
-			return -1;
+	if (trial__require_main(trial, __func__))
+		return -1;
+	if (trial->config.pin == PIN_NONE)
+		return 0;
+	if (cpuset__pin(cpu))
+		return pk_fail(trial, errno, "cannot run on CPU %d", cpu);
+	trial->affinity = (struct cpuset){ 0 };
+	cpuset__add(&trial->affinity, cpu);
+	return 0;
+}
+
+void pk_sample(struct pk_trial *trial, int metric, double value)
+{
+	if (trial__require_main(trial, __func__))
+		return;
+	if (trial->bench->pk.round)
+		array_push(trial->samples, trial->nr_samples,
+			   (struct sample){ metric, value });
+	else
+		pk_fail(trial, 0, "%s calls pk_sample(), but has no round hook",
+			trial->bench->pk.name);
+}
+
+static int64_t amount(struct pk_trial *trial, const char *function,
+		      int64_t value)
+{
+	if (value < 0)
+		pk_fail(trial, 0, "%s gives %s() a negative number",
+			trial->bench->pk.name, function);
+	return value;
+}
+
+void pk_set_bytes(struct pk_trial *trial, int64_t bytes)
+{
+	trial->bytes = amount(trial, __func__, bytes);
+}
+
+void pk_set_time(struct pk_trial *trial, int64_t time)
+{
+	trial->own_time = amount(trial, __func__, time);
+}
+
+void trial__set_cycles(struct pk_trial *trial, int64_t cycles)
+{
+	trial->cycles = cycles;
+	trial->counts_cycles = true;
+}
+
+void pk_detail_int(struct pk_trial *trial, const char *name, int64_t value)
+{
+	if (!trial__require_main(trial, __func__))
+		fields__set(&trial->record->detail.others, name,
+			    value__of_integer(value));
+}
+
+void pk_detail_text(struct pk_trial *trial, const char *name, const char *text)
+{
+	if (!trial__require_main(trial, __func__))
+		fields__set(&trial->record->detail.others, name,
+			    value__of_text(text));
+}
+
+void pk_warn(struct pk_trial *trial, const char *code, const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	if (!trial__require_main(trial, __func__))
+		warnings__add(&trial->record->warnings, code, text);
+}
+
+int pk_unsupported(struct pk_trial *trial, const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	if (!trial__require_main(trial, __func__)) {
+		trial->record->status = TRIAL_SKIPPED;
+		trial->record->reason = intern(text);
 	}
-	return 0;
-}
-
-int trial__pin(struct trial *trial, int cpu)
-{
-	trial->pinned = trial->config.pin != PIN_NONE;
-	if (trial->pinned && cpuset__pin(cpu))
-		return fail_errno(errno, "cannot run on CPU %d", cpu);
-	return 0;
+	return -1;
 }

@@ -1,13 +1,45 @@
-/* One measurement in one process: what a benchmark's hooks work with. */
-#ifndef PERFKIT_BENCH_TRIAL_H
-#define PERFKIT_BENCH_TRIAL_H
+/*
+ * A trial from the inside. Only harness/ and its tests include this; benchmarks
+ * see <perfkit.h> and harness/benchmark.h.
+ */
+#ifndef PERFKIT_HARNESS_TRIAL_H
+#define PERFKIT_HARNESS_TRIAL_H
 
 #include <errno.h>
+#include <stdatomic.h>
 
-#include "bench/bench.h"
-#include "harness/config.h"
-#include "harness/pool.h"
-#include "ui/term/progress.h"
+#include "harness/run.h"
+
+#define MESSAGE_SIZE 512
+
+/* The state of free-running workers: see slices.c. */
+struct slices {
+	atomic_uint step;
+	/* When the step is to change; whoever changes it takes this first. */
+	_Atomic int64_t due;
+	int64_t length, latest_start, start, end;
+	/* Timing starts once this many workers are awake. */
+	int quorum;
+	atomic_int awake APART;
+	/* The last slice that all were woken for, and the last that ended. */
+	atomic_uint woken, ended;
+};
+
+/* What the main thread shares with all workers, even if they are processes. */
+struct shared {
+	/* Rises to make each pk_stopping() look at the next two members. */
+	atomic_uint changes;
+	atomic_bool stopping;
+	struct slices slices;
+
+	/* Calls of pk_spoil(), and continues of stopped worker processes. */
+	atomic_uint disturbances APART;
+	/* The first failure of a worker, for the main thread to report. */
+	atomic_flag claimed;
+	atomic_bool failed;
+	int error;
+	char message[MESSAGE_SIZE];
+};
 
 struct sample {
 	int metric;
@@ -19,91 +51,64 @@ struct mapping {
 	size_t size;
 };
 
-struct trial {
-	struct bench_config config;
+struct pk_trial {
+	void *state; /* first, where pk_state() expects it */
 	const struct benchmark *bench;
-	struct cpuset cpus; /* those it may use */
-	const struct opt_line *line; /* as typed; may be NULL */
+	struct bench_config config;
+	const struct opt_line *line; /* may be NULL */
+	struct cpuset cpus;
+	int nr_cpus, default_threads;
 
-	/* Parts of the record that hooks may add to. */
-	json_t *detail, *metrics;
+	/* The rest is zero until it runs. */
+	struct run_options options;
+	struct record *record;
+	struct shared *shared;
+	pid_t pid;
+	bool realtime, failed;
+	bool misused; /* the failure is a mistake in how hooks were written */
+	int64_t started; /* after set-up and warm-up */
+	double done; /* the share of it, if it is not timed; else negative */
+	int spoiled_in_a_row;
 
-	/* For work: the workers, which the harness starts after setup. */
-	struct pool workers;
-
-	/* For loops. Setting @bytes makes the headline a bandwidth. */
-	int64_t bytes;
-	/* What the last call took, if only part of it counts. */
-	int64_t own_time;
-	/* A cycle counter to read beside the clock, or -1. */
-	int cycles_fd;
-
-	/* The rest is the harness's own. */
-	json_t *warnings;
-	char *unsupported;
+	/* What the hooks have reported. */
 	struct sample *samples;
 	size_t nr_samples;
-	int64_t rounds, dropped;
-	int64_t started, ended; /* without set-up and warm-up */
-	int spoiled_in_a_row;
-	struct progress progress;
+	int64_t bytes, own_time, cycles;
+	bool counts_cycles;
 
-	struct pool **pools;
+	struct pk_pool **pools, *work_pool;
 	struct mapping *mappings;
 	int *fds;
 	size_t nr_pools, nr_mappings, nr_fds;
-	struct worker_news *news;
-	bool failed, pinned;
+	bool proc_unreadable;
 
+	/* For watch.c. */
+	struct cpuset affinity; /* that the main thread should have */
 	uint64_t steps, last_activity;
-	unsigned int last_tick, idle_ticks;
+	unsigned int last_tick, idle_ticks, complaints;
 };
 
-/* A trial with its benchmark's default options. Free it with free(). */
-struct trial *trial__new(const struct benchmark *bench,
-			 const struct cpuset *cpus);
-/* Once the options are set: fills in what they leave open. -1 is bad usage. */
-int trial__resolve(struct trial *trial);
+/* Where the option of a trial keeps its value: the state or the config. */
+void *trial__option_target(struct pk_trial *trial, const struct pk_option *opt);
+/* Fills the empty @params from the trial's options. */
+void trial__describe_params(struct pk_trial *trial, struct fields *params);
+/* Of a trial that has not run. */
+struct pk_trial *trial__copy(const struct pk_trial *trial);
 
-/* Reports a figure of this round, for the benchmark's metrics[@metric]. */
-void trial__sample(struct trial *trial, int metric, double value);
-void trial__warn(struct trial *trial, const char *code, const char *format, ...)
-	PRINTF_LIKE(3);
-/* This machine cannot run it, for this reason. Returns -1. */
-int trial__unsupported(struct trial *trial, const char *format, ...)
-	PRINTF_LIKE(2);
-/* An address, as the record's detail holds one. */
-json_t *json__address(const volatile void *address);
-/* Notes where each thread's @nr items lie, which perf's text shows. */
-void detail__set_arrays(struct trial *trial, const void *items, int64_t nr,
-			size_t size);
+/* The worker that the calling thread is, or NULL. */
+extern _Thread_local struct pk_worker *this_worker;
 
-/*
- * The way out of every wait: -1 once we were interrupted, a worker failed or
- * died, or nothing has moved for a long time. Blocking calls fail with EINTR a
- * few times a second so that this gets asked.
- */
-int trial__check(struct trial *trial);
-/* The same, from within a long step that is getting on. */
-int trial__advance(struct trial *trial);
-/* After a failed call: 0 if it is worth calling again, else -1. */
-int trial__retry(struct trial *trial, const char *call);
-int trial__sleep_until(struct trial *trial, int64_t deadline);
-/* Pins the calling thread, unless --pin none was given. */
-int trial__pin(struct trial *trial, int cpu);
-
-/* The harness releases what these give, after the workers have stopped. */
-
-/* Zeroed pages, shared if --processes was given. NULL after an error. */
-void *trial__map(struct trial *trial, size_t size);
-/* The same with mmap()'s flags. */
-void *trial__map_as(struct trial *trial, size_t size, int flags);
-/* Refuses a size that would bring the OOM killer rather than an error. */
-int trial__check_memory(size_t size);
-/* Takes the result of @call, which opens a descriptor. Returns it, or -1. */
-int trial__own_fd(struct trial *trial, int fd, const char *call);
-/* Raises the soft limit, if need be, to allow @count more descriptors. */
-int trial__reserve_fds(int64_t count);
-void trial__release(struct trial *trial);
+/* Fails unless it is called in the main thread of a running trial. */
+int trial__require_main(struct pk_trial *trial, const char *function);
+/* -1 if the trial has failed. Prints a worker's failure, the first time. */
+int trial__report_failure(struct pk_trial *trial);
+/* Takes what @hook returned: 0 or -1. An error never goes without its line. */
+int trial__hook(struct pk_trial *trial, const char *hook, int result);
+/* Rises with each pk_spoil(), and when we or a worker go on after a stop. */
+unsigned int trial__disturbances(const struct pk_trial *trial);
+/* Fails unless the main thread and all workers are where they were put. */
+int trial__check_affinity(struct pk_trial *trial);
+/* Unmaps and closes what the trial owns, unless a worker may still use it. */
+void trial__release(struct pk_trial *trial);
 
 #endif

@@ -11,6 +11,15 @@ static json_t *record_json(const struct record *record)
 		       comparison_json__write(record->comparison);
 }
 
+bool record__can_hold(const char *text)
+{
+	json_t *string = json_string(text);
+	const bool valid = string;
+
+	json_decref(string);
+	return valid;
+}
+
 char *record__line(const struct record *record)
 {
 	return json__line(record_json(record));

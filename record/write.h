@@ -7,6 +7,8 @@
 
 #include "record/record.h"
 
+/* Whether a file can hold @text as it is, which is so if it is UTF-8. */
+bool record__can_hold(const char *text);
 /* One line with its newline, allocated. */
 char *record__line(const struct record *record);
 void record__print(const struct record *record, FILE *file);

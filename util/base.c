@@ -12,6 +12,12 @@
 #define MESSAGE_MAX 1024
 
 static const char *lead = "", *source;
+static unsigned int nr_complaints;
+
+unsigned int complain__count(void)
+{
+	return nr_complaints;
+}
 
 void complain__set_lead(const char *text)
 {
@@ -41,6 +47,7 @@ void complain(int error, const char *format, ...)
 		length >= MESSAGE_MAX ? "..." : "", error ? ": " : "",
 		error ? strerror(error) : "");
 	free(printable);
+	nr_complaints++;
 	errno = saved_errno;
 }
 

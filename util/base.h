@@ -21,6 +21,8 @@
 
 /* One line on stderr, with control characters escaped. Keeps errno. */
 void complain(int error, const char *format, ...) PRINTF_LIKE(2);
+/* How many lines that has printed. */
+unsigned int complain__count(void);
 /* What to print first, to wipe a progress line. */
 void complain__set_lead(const char *text);
 /* Names where the input came from in each line, until it is set to NULL. */

@@ -16,14 +16,15 @@ struct long_options {
 
 struct scanner {
 	const struct opt_syntax *syntax;
-	const struct opt **opts;
+	const struct pk_option **opts;
 	size_t nr_opts;
 	char *letters;
 	/*
 	 * getopt_long() abbreviates whatever it is given. So it sees all the
-	 * options only for a name typed in full, and otherwise just perf's.
+	 * options only for a name typed in full, and otherwise just those
+	 * that may be abbreviated.
 	 */
-	struct long_options all, perf;
+	struct long_options all, abbreviable;
 };
 
 static void add_long(struct long_options *list, const char *name, int has_arg,
@@ -33,7 +34,7 @@ static void add_long(struct long_options *list, const char *name, int has_arg,
 		   (struct option){ name, has_arg, NULL, code });
 }
 
-static void add_table(struct scanner *scanner, const struct opt *table,
+static void add_table(struct scanner *scanner, const struct pk_option *table,
 		      bool own)
 {
 	opt__for_each(opt, table) {
@@ -45,9 +46,10 @@ static void add_table(struct scanner *scanner, const struct opt *table,
 		array_push(scanner->opts, scanner->nr_opts, opt);
 		add_long(&scanner->all, opt->name, has_arg, code);
 		add_long(&scanner->all, negation, no_argument, code + 1);
-		if (own && opt->perf) {
-			add_long(&scanner->perf, opt->name, has_arg, code);
-			add_long(&scanner->perf, negation, no_argument,
+		if (own && opt->abbreviable) {
+			add_long(&scanner->abbreviable, opt->name, has_arg,
+				 code);
+			add_long(&scanner->abbreviable, negation, no_argument,
 				 code + 1);
 		}
 		if (opt->letter && !strchr(scanner->letters, opt->letter))
@@ -66,7 +68,7 @@ static void scanner__init(struct scanner *scanner,
 	add_table(scanner, syntax->inherited, false);
 	add_long(&scanner->all, "help", no_argument, 'h');
 	add_long(&scanner->all, NULL, 0, 0);
-	add_long(&scanner->perf, NULL, 0, 0);
+	add_long(&scanner->abbreviable, NULL, 0, 0);
 }
 
 static void scanner__exit(struct scanner *scanner)
@@ -74,7 +76,7 @@ static void scanner__exit(struct scanner *scanner)
 	for (size_t i = 0; i < scanner->nr_opts; i++)
 		free((char *)scanner->all.items[2 * i + 1].name);
 	free(scanner->all.items);
-	free(scanner->perf.items);
+	free(scanner->abbreviable.items);
 	free(scanner->letters);
 	free(scanner->opts);
 }
@@ -88,10 +90,10 @@ static const struct option *long_options_for(const struct scanner *scanner,
 		if (length == strlen(item->name) + 2 &&
 		    text__starts_with(word + 2, item->name))
 			return scanner->all.items;
-	return scanner->perf.items;
+	return scanner->abbreviable.items;
 }
 
-static const struct opt *opt_of(const struct scanner *scanner, int code)
+static const struct pk_option *opt_of(const struct scanner *scanner, int code)
 {
 	for (size_t i = 0; i < scanner->nr_opts; i++)
 		if (code == scanner->opts[i]->letter ||
@@ -108,7 +110,7 @@ static int unknown_long(const struct scanner *scanner, const char *word)
 
 	for (const struct option *item = scanner->all.items; item->name; item++)
 		suggestion__offer(&guess, item->name);
-	for (const struct option *item = scanner->perf.items; item->name;
+	for (const struct option *item = scanner->abbreviable.items; item->name;
 	     item++)
 		if (text__starts_with(item->name, name))
 			prefixed[!!prefixed[0]] = item->name;
@@ -197,4 +199,20 @@ void opt_line__exit(struct opt_line *line)
 {
 	free(line->uses);
 	free(line->words.items);
+}
+
+const struct opt_use *opt_line__last(const struct opt_line *line,
+				     const char *name)
+{
+	for (size_t i = line ? line->nr_uses : 0; i--;)
+		if (!strcmp(line->uses[i].opt->name, name))
+			return &line->uses[i];
+	return NULL;
+}
+
+const char *opt_line__value(const struct opt_line *line, const char *name)
+{
+	const struct opt_use *use = opt_line__last(line, name);
+
+	return use && !use->negated ? use->value : NULL;
 }

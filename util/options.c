@@ -8,7 +8,8 @@
 #include "util/cpuset.h"
 #include "util/number.h"
 
-const struct opt *opt__find(const struct opt *table, const char *name)
+const struct pk_option *opt__find(const struct pk_option *table,
+				  const char *name)
 {
 	opt__for_each(opt, table)
 		if (!strcmp(opt->name, name))
@@ -16,19 +17,19 @@ const struct opt *opt__find(const struct opt *table, const char *name)
 	return NULL;
 }
 
-bool opt__takes_value(const struct opt *opt)
+bool opt__takes_value(const struct pk_option *opt)
 {
-	return opt->type != OPT_TYPE_FLAG && opt->type != OPT_TYPE_COUNTER &&
+	return opt->type != PK_TYPE_FLAG && opt->type != OPT_TYPE_COUNTER &&
 	       opt->type != OPT_TYPE_PRESET;
 }
 
-bool opt__is_number(const struct opt *opt)
+bool opt__is_number(const struct pk_option *opt)
 {
-	return opt->type == OPT_TYPE_INT || opt->type == OPT_TYPE_SIZE ||
-	       opt->type == OPT_TYPE_DURATION;
+	return opt->type == PK_TYPE_INT || opt->type == PK_TYPE_SIZE ||
+	       opt->type == PK_TYPE_DURATION;
 }
 
-char *opt__join_choices(const struct opt *opt, const char *separator)
+char *opt__join_choices(const struct pk_option *opt, const char *separator)
 {
 	char *joined = NULL;
 
@@ -37,21 +38,31 @@ char *opt__join_choices(const struct opt *opt, const char *separator)
 	return joined;
 }
 
-struct phrase opt__format_number(const struct opt *opt, int64_t value)
+/* A row holds INT64_MAX as the next number up, which would not convert. */
+static int64_t whole(double number)
 {
+	return number < 0x1p63 ? (int64_t)number : INT64_MAX;
+}
+
+struct phrase opt__format_number(const struct pk_option *opt, double number)
+{
+	const int64_t value = whole(number);
+
 	switch (opt->type) {
-	case OPT_TYPE_SIZE:
+	case PK_TYPE_DECIMAL:
+		return phrase("%.15g", number);
+	case PK_TYPE_SIZE:
 		return format_size(value);
-	case OPT_TYPE_DURATION:
+	case PK_TYPE_DURATION:
 		return format_duration(value);
-	case OPT_TYPE_CHOICE:
+	case PK_TYPE_CHOICE:
 		return phrase("%s", opt->choices[value]);
 	default:
 		return phrase("%" PRId64, value);
 	}
 }
 
-static int bad_value(const struct opt *opt, const char *text,
+static int bad_value(const struct pk_option *opt, const char *text,
 		     const char *wanted)
 {
 	const struct phrase letter = phrase("-%c/", opt->letter);
@@ -60,7 +71,7 @@ static int bad_value(const struct opt *opt, const char *text,
 		    opt->letter ? letter.text : "", opt->name, wanted);
 }
 
-static int out_of_range(const struct opt *opt, const char *text,
+static int out_of_range(const struct pk_option *opt, const char *text,
 			const char *kind)
 {
 	char *wanted = xasprintf("%s from %s to %s", kind,
@@ -72,12 +83,23 @@ static int out_of_range(const struct opt *opt, const char *text,
 	return -1;
 }
 
-static int parse_choice(const struct opt *opt, const char *text, int64_t *index)
+/* 4K and 4096 are the choice "4KB". */
+static bool is_choice(const char *choice, const char *text)
+{
+	int64_t size, typed;
+
+	return !strcasecmp(choice, text) ||
+	       (parse_size(choice, &size) && parse_size(text, &typed) &&
+		size == typed);
+}
+
+static int parse_choice(const struct pk_option *opt, const char *text,
+			int64_t *index)
 {
 	char *choices, *wanted;
 
 	for (*index = 0; opt->choices[*index]; ++*index)
-		if (!strcasecmp(opt->choices[*index], text))
+		if (is_choice(opt->choices[*index], text))
 			return 0;
 
 	choices = opt__join_choices(opt, ", ");
@@ -88,42 +110,44 @@ static int parse_choice(const struct opt *opt, const char *text, int64_t *index)
 	return -1;
 }
 
-int opt__parse_number(const struct opt *opt, const char *text, int64_t *value)
+int opt__parse_number(const struct pk_option *opt, const char *text,
+		      int64_t *value)
 {
 	const char *kind;
 	bool valid;
 
-	if (opt->type == OPT_TYPE_CHOICE)
+	if (opt->type == PK_TYPE_CHOICE)
 		return parse_choice(opt, text, value);
-	if (opt->type == OPT_TYPE_SIZE) {
+	if (opt->type == PK_TYPE_SIZE) {
 		kind = "a size";
 		valid = parse_size(text, value);
-	} else if (opt->type == OPT_TYPE_DURATION) {
+	} else if (opt->type == PK_TYPE_DURATION) {
 		kind = "a time with its unit (us, ms, s),";
 		valid = parse_duration(text, value);
 	} else {
 		kind = "a whole number";
 		valid = parse_integer(text, value);
 	}
-	if (valid && *value >= opt->min && *value <= opt->max)
+	if (valid && *value >= whole(opt->min) && *value <= whole(opt->max))
 		return 0;
 	return out_of_range(opt, text, kind);
 }
 
-static int set_decimal(const struct opt *opt, const char *text, double *field)
+static int set_decimal(const struct pk_option *opt, const char *text,
+		       double *field)
 {
-	/* Every decimal option is a percentage, so let the sign be typed. */
+	/* Many a decimal option is a percentage, so let the sign be typed. */
 	char *number = xstrndup(text, strcspn(text, "%"));
 	const bool valid = strlen(text) <= strlen(number) + 1 &&
 			   parse_decimal(number, field);
 
 	free(number);
-	if (valid && *field >= (double)opt->min && *field <= (double)opt->max)
+	if (valid && *field >= opt->min && *field <= opt->max)
 		return 0;
 	return out_of_range(opt, text, "a number");
 }
 
-static int set_cpus(const struct opt *opt, const char *text,
+static int set_cpus(const struct pk_option *opt, const char *text,
 		    struct cpuset *field)
 {
 	if (cpuset__parse(field, text) && !cpuset__empty(field))
@@ -134,23 +158,25 @@ static int set_cpus(const struct opt *opt, const char *text,
 				 .text);
 }
 
-static void reset(const struct opt *opt, void *field)
+void opt__reset(const struct pk_option *opt, void *target)
 {
+	void *field = opt__field(opt, target);
+
 	switch (opt->type) {
-	case OPT_TYPE_FLAG:
+	case PK_TYPE_FLAG:
 		*(bool *)field = false;
 		break;
 	case OPT_TYPE_COUNTER:
 	case OPT_TYPE_PRESET:
 		*(int *)field = 0;
 		break;
-	case OPT_TYPE_CHOICE:
+	case PK_TYPE_CHOICE:
 		*(int *)field = (int)opt->initial;
 		break;
-	case OPT_TYPE_DECIMAL:
-		*(double *)field = (double)opt->initial;
+	case PK_TYPE_DECIMAL:
+		*(double *)field = opt->initial;
 		break;
-	case OPT_TYPE_STRING:
+	case PK_TYPE_STRING:
 		*(const char **)field = NULL;
 		break;
 	case OPT_TYPE_STRINGS:
@@ -160,30 +186,30 @@ static void reset(const struct opt *opt, void *field)
 		memset(field, 0, sizeof(struct cpuset));
 		break;
 	default:
-		*(int64_t *)field = opt->initial;
+		*(int64_t *)field = whole(opt->initial);
 	}
 }
 
-void opt__set_defaults(const struct opt *table, void *target)
+void opt__set_defaults(const struct pk_option *table, void *target)
 {
 	opt__for_each(opt, table)
 		if (opt->type != OPT_TYPE_PRESET)
-			reset(opt, opt__field(opt, target));
+			opt__reset(opt, target);
 }
 
 int opt__apply(const struct opt_use *use, void *target)
 {
-	const struct opt *opt = use->opt;
+	const struct pk_option *opt = use->opt;
 	void *field = opt__field(opt, target);
 	struct string_list *list = field;
 	int64_t index;
 
 	if (use->negated) {
-		reset(opt, field);
+		opt__reset(opt, target);
 		return 0;
 	}
 	switch (opt->type) {
-	case OPT_TYPE_FLAG:
+	case PK_TYPE_FLAG:
 		*(bool *)field = true;
 		return 0;
 	case OPT_TYPE_COUNTER:
@@ -192,14 +218,14 @@ int opt__apply(const struct opt_use *use, void *target)
 	case OPT_TYPE_PRESET:
 		*(int *)field = (int)opt->initial;
 		return 0;
-	case OPT_TYPE_CHOICE:
+	case PK_TYPE_CHOICE:
 		if (parse_choice(opt, use->value, &index))
 			return -1;
 		*(int *)field = (int)index;
 		return 0;
-	case OPT_TYPE_DECIMAL:
+	case PK_TYPE_DECIMAL:
 		return set_decimal(opt, use->value, field);
-	case OPT_TYPE_STRING:
+	case PK_TYPE_STRING:
 		*(const char **)field = use->value;
 		return 0;
 	case OPT_TYPE_STRINGS:

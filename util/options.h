@@ -1,10 +1,11 @@
 /*
- * An option is one table row. The row drives parsing, help, completion and a
- * record's params. A table ends with a row that has no name.
+ * An option is one table row, a struct pk_option. The row drives parsing, help,
+ * completion and a record's params. A table ends with a row that has no name.
  */
 #ifndef PERFKIT_UTIL_OPTIONS_H
 #define PERFKIT_UTIL_OPTIONS_H
 
+#include <perfkit.h>
 #include <stdio.h>
 
 #include "util/text.h"
@@ -14,74 +15,48 @@ struct string_list {
 	size_t nr;
 };
 
-enum opt_type {
-	OPT_TYPE_FLAG,
-	OPT_TYPE_COUNTER,
-	OPT_TYPE_INT,
-	OPT_TYPE_SIZE,
-	OPT_TYPE_DURATION,
-	OPT_TYPE_DECIMAL,
-	OPT_TYPE_CHOICE,
+/* Types that only perfkit's own commands have. */
+enum {
+	OPT_TYPE_COUNTER = PK_TYPE_STRING + 1,
 	OPT_TYPE_PRESET,
-	OPT_TYPE_STRING,
 	OPT_TYPE_STRINGS,
 	OPT_TYPE_CPUS,
 };
 
-struct opt {
-	const char *name;
-	const char *value_name;
-	const char *help;
-	/* Ends with NULL. The field holds the index of the one chosen. */
-	const char *const *choices;
-	size_t offset;
-	int64_t min, max;
-	/*
-	 * The default, or what a preset stores. Out of range means "not given".
-	 */
-	int64_t initial;
-	enum opt_type type;
-	char letter;
-	bool perf; /* perf has it too, so it may be abbreviated */
-	bool param; /* changes the work: goes into params, and can be swept */
-};
-
-/* Fails to compile unless the field has the type that the row will store. */
-#define OPT_ROW(kind, field_type, letter_, name_, owner, field)        \
-	.type = OPT_TYPE_##kind, .letter = (letter_), .name = (name_), \
-	.offset = _Generic(((owner *)0)->field, field_type             \
-			   : offsetof(owner, field))
-
-#define OPT_NUMBER_ROW(kind, field_type, letter, name, owner, field, low,    \
-		       high)                                                 \
-	OPT_ROW(kind, field_type, letter, name, owner, field), .min = (low), \
-							       .max = (high)
-
-/*
- * Each starts a row: { OPT_INT('t', "threads", struct x, nr, 1, 9), .help = ...
- * }
- */
-#define OPT_FLAG(...) OPT_ROW(FLAG, bool, __VA_ARGS__)
-#define OPT_COUNTER(...) OPT_ROW(COUNTER, int, __VA_ARGS__)
-#define OPT_INT(...) OPT_NUMBER_ROW(INT, int64_t, __VA_ARGS__)
-#define OPT_SIZE(...) OPT_NUMBER_ROW(SIZE, int64_t, __VA_ARGS__)
-#define OPT_DURATION(...) OPT_NUMBER_ROW(DURATION, int64_t, __VA_ARGS__)
-#define OPT_DECIMAL(...) OPT_NUMBER_ROW(DECIMAL, double, __VA_ARGS__)
-#define OPT_CHOICE(...) OPT_ROW(CHOICE, int, __VA_ARGS__)
+#define OPT_COUNTER(...) PK_ROW(OPT_TYPE_COUNTER, int, __VA_ARGS__)
 /* Takes no value and stores .initial in a choice's field, as --json does. */
-#define OPT_PRESET(...) OPT_ROW(PRESET, int, __VA_ARGS__)
-#define OPT_STRING(...) OPT_ROW(STRING, const char *, __VA_ARGS__)
+#define OPT_PRESET(...) PK_ROW(OPT_TYPE_PRESET, int, __VA_ARGS__)
 /* May be repeated. The caller frees .items. */
-#define OPT_STRINGS(...) OPT_ROW(STRINGS, struct string_list, __VA_ARGS__)
+#define OPT_STRINGS(...) \
+	PK_ROW(OPT_TYPE_STRINGS, struct string_list, __VA_ARGS__)
 /* Left empty when not given. */
-#define OPT_CPUS(...) OPT_ROW(CPUS, struct cpuset, __VA_ARGS__)
+#define OPT_CPUS(...) PK_ROW(OPT_TYPE_CPUS, struct cpuset, __VA_ARGS__)
 
-#define opt__for_each(opt_, table) \
-	for (const struct opt *opt_ = (table); (opt_) && (opt_)->name; (opt_)++)
+/* TRANSITION */
+#define opt pk_option
+#define OPT_FLAG PK_FLAG
+#define OPT_INT PK_INT
+#define OPT_SIZE PK_SIZE
+#define OPT_DURATION PK_DURATION
+#define OPT_DECIMAL PK_DECIMAL
+#define OPT_CHOICE PK_CHOICE
+#define OPT_STRING PK_STRING
+#define OPT_TYPE_FLAG PK_TYPE_FLAG
+#define OPT_TYPE_INT PK_TYPE_INT
+#define OPT_TYPE_SIZE PK_TYPE_SIZE
+#define OPT_TYPE_DURATION PK_TYPE_DURATION
+#define OPT_TYPE_DECIMAL PK_TYPE_DECIMAL
+#define OPT_TYPE_CHOICE PK_TYPE_CHOICE
+#define OPT_TYPE_STRING PK_TYPE_STRING
+/* END TRANSITION */
+
+#define opt__for_each(opt_, table)                                           \
+	for (const struct pk_option *opt_ = (table); (opt_) && (opt_)->name; \
+	     (opt_)++)
 
 /* One appearance of an option on a command line. */
 struct opt_use {
-	const struct opt *opt;
+	const struct pk_option *opt;
 	const char *value;
 	bool negated;
 };
@@ -96,9 +71,9 @@ struct opt_line {
 
 struct opt_syntax {
 	const char *command; /* for messages: "bench futex wake" */
-	const struct opt *own;
+	const struct pk_option *own;
 	/* These match exactly, and yield their letters to the own options. */
-	const struct opt *inherited;
+	const struct pk_option *inherited;
 	bool stop_at_word;
 };
 
@@ -109,22 +84,30 @@ struct opt_syntax {
 int opt_line__scan(struct opt_line *line, const struct opt_syntax *syntax,
 		   int argc, char *const *argv);
 void opt_line__exit(struct opt_line *line);
+/* The use of an option that is in force, or NULL. @line may be NULL. */
+const struct opt_use *opt_line__last(const struct opt_line *line,
+				     const char *name);
+/* Its value as typed, or NULL. */
+const char *opt_line__value(const struct opt_line *line, const char *name);
 
-const struct opt *opt__find(const struct opt *table, const char *name);
-bool opt__takes_value(const struct opt *opt);
+const struct pk_option *opt__find(const struct pk_option *table,
+				  const char *name);
+bool opt__takes_value(const struct pk_option *opt);
 /* An integer, a size or a duration. */
-bool opt__is_number(const struct opt *opt);
+bool opt__is_number(const struct pk_option *opt);
 
-void opt__set_defaults(const struct opt *table, void *target);
+void opt__reset(const struct pk_option *opt, void *target);
+void opt__set_defaults(const struct pk_option *table, void *target);
 int opt__apply(const struct opt_use *use, void *target);
 /* Reads and range-checks a number, or finds a choice's index. */
-int opt__parse_number(const struct opt *opt, const char *text, int64_t *value);
+int opt__parse_number(const struct pk_option *opt, const char *text,
+		      int64_t *value);
 /* The reverse, in a form that opt__parse_number() reads. */
-struct phrase opt__format_number(const struct opt *opt, int64_t value);
+struct phrase opt__format_number(const struct pk_option *opt, double number);
 /* "default|simple|json", allocated. */
-char *opt__join_choices(const struct opt *opt, const char *separator);
+char *opt__join_choices(const struct pk_option *opt, const char *separator);
 
-static inline void *opt__field(const struct opt *opt, const void *target)
+static inline void *opt__field(const struct pk_option *opt, const void *target)
 {
 	return (char *)target + opt->offset;
 }

@@ -1,0 +1,105 @@
+/*
+ * What built-in benchmarks have beyond <perfkit.h>: whatever serves only perf's
+ * behaviour, or a single benchmark. None of it is a promise to authors.
+ */
+#ifndef PERFKIT_HARNESS_BENCHMARK_H
+#define PERFKIT_HARNESS_BENCHMARK_H
+
+#include <perfkit.h>
+
+#include "harness/config.h"
+#include "record/record.h"
+
+/* Far enough apart that no CPU's lines, or pairs of lines, are shared. */
+#define APART __attribute__((aligned(256)))
+#define MAX_COUNTERS 3
+
+struct printer;
+
+/* With only .pk set, it is an author's benchmark. */
+struct benchmark {
+	struct pk_benchmark pk;
+
+	/* --classic has perf's lengths and stacks, and no warm-up round. */
+	bool in_perf;
+	int64_t classic_time, default_loops;
+
+	/* For rounds: each is a whole run, with no warm-up, and one will do. */
+	bool whole_runs;
+	/* For rounds: the last one was good, and is being kept. */
+	void (*keep)(struct pk_trial *trial);
+	/* For work: the headline is the threads' mean rate, not their sum. */
+	bool rate_per_thread;
+	/* For work: names of the kinds of operation. Ends with NULL. */
+	const char *const *counters;
+
+	/* A choice whose every value runs unless one is named, and their help.
+	 */
+	const char *each;
+	const char *const *each_help;
+	/* An option that is swept unless given, and its allocated list or NULL.
+	 */
+	const char *swept;
+	char *(*default_sweep)(const struct cpuset *cpus);
+
+	/* Prints a record in perf's words. The harness never calls it. */
+	void (*print)(const struct printer *printer);
+	/* Prints what it adds to the note that counts the rounds. */
+	void (*note_rounds)(const struct printer *printer);
+	/* Its options under the name perf, if their letters differ there. */
+	const struct pk_option *perf_options;
+};
+
+/* -1 after an error line if the descriptor has a mistake. */
+int benchmark__check(const struct benchmark *bench);
+/*
+ * For a record that was loaded: adds the parameters that it lacks, at their
+ * defaults, and each one's unit and is_default unless it is described.
+ */
+void benchmark__complete_params(const struct benchmark *bench,
+				struct fields *params);
+
+const struct benchmark *trial__benchmark(const struct pk_trial *trial);
+/* Only the resolve hook may change it. */
+struct bench_config *trial__config(struct pk_trial *trial);
+const struct cpuset *trial__cpus(const struct pk_trial *trial);
+/* Under SCHED_FIFO or SCHED_RR. From setup on, and in workers too. */
+bool trial__is_realtime(const struct pk_trial *trial);
+/* The value of an option as it was typed, or NULL. */
+const char *trial__typed(const struct pk_trial *trial, const char *option);
+/* From setup on. By the finish hook it has its metrics and rounds. */
+struct record *trial__record(const struct pk_trial *trial);
+
+/* As pk_map(), with mmap()'s flags. pk_map() shares with --processes. */
+void *trial__map_as(struct pk_trial *trial, size_t size, int flags);
+/* Refuses a size that would bring the OOM killer rather than an error. */
+int check_memory(size_t size);
+/* Raises the soft limit, if need be, to allow @count more descriptors. */
+int reserve_fds(int64_t count);
+
+/* As pk_set_time(), for a loop that counts cycles. A run with none fails. */
+void trial__set_cycles(struct pk_trial *trial, int64_t cycles);
+/* The CPUs that tasks may use were changed on purpose, as by a cgroup. */
+int trial__accept_affinity(struct pk_trial *trial);
+
+/* As pk_progress(), from a wait that may be getting nowhere. */
+int trial__check(struct pk_trial *trial);
+/* Between looks at something: yields, and later naps. *@tries starts at 0. */
+int trial__back_off(struct pk_trial *trial, int *tries);
+/* As pk_pool_wait_asleep(), for only the last to arrive, which is cheaper. */
+int pool__wait_last_asleep(struct pk_pool *pool);
+
+int worker__tid(const struct pk_worker *worker);
+/* -1 if it floats. */
+int worker__cpu(const struct pk_worker *worker);
+
+/* As pk_count(), for the kind of operation named by counters[@kind]. */
+static inline void worker__count_as(struct pk_worker *worker, int kind,
+				    uint64_t operations)
+{
+	uint64_t *count = &((struct pk_worker_head *)worker)->counts[kind];
+
+	__atomic_store_n(count, *count + operations, __ATOMIC_RELAXED);
+}
+
+#endif

@@ -1,0 +1,127 @@
+/* A trial from set-up to record. However it ends, its workers are stopped. */
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "harness/measure.h"
+#include "harness/noise.h"
+#include "harness/pool.h"
+#include "util/signals.h"
+
+#define STALL_LIMIT (30 * NSEC_PER_SEC)
+
+static int begin_record(struct pk_trial *trial)
+{
+	struct record *record = record__new();
+
+	trial->record = record;
+	record->benchmark = intern(trial->bench->pk.name);
+	record->workload = MAX(trial->bench->pk.workload, 1);
+	record->label = intern(trial->config.label);
+	record->invocation = intern(trial->options.invocation);
+	record->detail.pid = trial->pid;
+	trial__describe_params(trial, &record->params);
+	if (machine__describe(&record->machine, &trial->cpus))
+		return -1;
+	noise__judge_clock(trial,
+			   machine__fact(&record->machine, MACHINE_CLOCKSOURCE),
+			   noise__clock_cost());
+	return 0;
+}
+
+static int prepare(struct pk_trial *trial)
+{
+	const int policy = sched_getscheduler(0);
+
+	if (policy < 0)
+		return fail_errno(errno, "cannot read the scheduling policy");
+	trial->realtime = policy == SCHED_FIFO || policy == SCHED_RR;
+	if (clock__check())
+		return -1;
+	if (trial->config.mlockall && mlockall(MCL_CURRENT | MCL_FUTURE))
+		return fail_errno(errno,
+				  "cannot lock memory (raise ulimit -l)");
+	trial->shared = trial__map_as(trial, sizeof(*trial->shared),
+				      MAP_SHARED);
+	trial->last_tick = signals__ticks();
+	trial->complaints = complain__count();
+	return trial->shared ? signals__start_ticks() : -1;
+}
+
+static int measure(struct pk_trial *trial)
+{
+	const struct pk_benchmark *bench = &trial->bench->pk;
+	const struct noise before = noise__read(&trial->cpus);
+	struct noise after;
+	int error;
+
+	trial->record->dropped = 0;
+	if (bench->round)
+		error = measure__rounds(trial);
+	else
+		error = bench->loop ? measure__loops(trial) :
+				      measure__work(trial);
+	if (trial->started)
+		trial->record->elapsed = clock__now() - trial->started;
+	after = noise__read(&trial->cpus);
+	noise__judge(trial, &before, &after);
+
+	if (trial->failed || (error && !signals__interrupt()) ||
+	    trial__check_affinity(trial))
+		return -1;
+	/* So that the finish hook sees what free-running workers left. */
+	if (bench->work && trial__stop_workers(trial))
+		return -1;
+	if (bench->finish && trial->record->nr_metrics &&
+	    trial__hook(trial, "finish", bench->finish(trial))) {
+		trial->failed = true;
+		return -1;
+	}
+	return error;
+}
+
+/* An error is a failure, unless it stands for a skip or an interrupt. */
+static void note_error(struct pk_trial *trial)
+{
+	if (trial->record->status == TRIAL_SKIPPED)
+		return;
+	trial->record->status = TRIAL_INTERRUPTED;
+	trial->failed |= !signals__interrupt();
+}
+
+static void set_up_and_measure(struct pk_trial *trial)
+{
+	const struct pk_benchmark *bench = &trial->bench->pk;
+	const int result = bench->setup ? bench->setup(trial) : 0;
+
+	if (trial__hook(trial, "setup", result) || measure(trial))
+		note_error(trial);
+	if (!trial__stop_workers(trial) && !result && bench->teardown)
+		bench->teardown(trial);
+	trial__report_failure(trial);
+}
+
+struct record *trial__run(struct pk_trial *trial,
+			  const struct run_options *options)
+{
+	trial->options = *options;
+	trial->options.stall_limit = options->stall_limit ?: STALL_LIMIT;
+	trial->pid = getpid();
+	trial->affinity = trial->cpus;
+	trial->done = -1;
+
+	if (begin_record(trial) || prepare(trial))
+		trial->failed = true;
+	else
+		set_up_and_measure(trial);
+	if (signals__stop_ticks())
+		trial->failed = true;
+	if (cpuset__set_affinity(&trial->cpus))
+		pk_fail(trial, errno,
+			"cannot restore the affinity; a CPU may have gone offline");
+	trial__release(trial);
+	if (!trial->failed)
+		return trial->record;
+	record__delete(trial->record);
+	return NULL;
+}

@@ -1,0 +1,262 @@
+/*
+ * Free-running workers run in slices, and sleep between them. The main thread
+ * only begins a slice. The workers start its clock and end it, by reading the
+ * time now and then in pk_stopping(), so a slice ends on time even if the main
+ * thread never gets a CPU, as under SCHED_FIFO.
+ *
+ * Each worker notes its own counts when it sees that the timed window has
+ * opened or closed. One that was off its CPU notes them late, but has done
+ * nothing meanwhile. So counts cover whole calls, and on average the window
+ * exactly.
+ */
+#include <sched.h>
+
+#include "harness/pool.h"
+#include "util/futex.h"
+
+/* A step is STEPS times the number of the slice, plus one of these. */
+enum {
+	RESTING,
+	WAKING,
+	TIMING,
+	STEPS = 4
+};
+
+#define NEVER INT64_MAX
+/* The clock starts after this, even if some CPU still has no worker. */
+#define LONGEST_WAKING (2 * NSEC_PER_MSEC)
+/* Reading the clock this often costs about a thousandth of the time. */
+#define POLL_INTERVAL (25 * NSEC_PER_USEC)
+#define MAX_STRIDE 1024
+/* A real-time thread that never yields would keep its CPU from all others. */
+#define YIELD_INTERVAL (100 * NSEC_PER_USEC)
+
+static int wake(struct pk_trial *trial, atomic_uint *word, int count)
+{
+	while (futex__wake(word, count, true) < 0)
+		if (pk_retry(trial, "futex_wake"))
+			return -1;
+	return 0;
+}
+
+static void yield(struct pk_trial *trial)
+{
+	if (sched_yield())
+		pk_retry(trial, "sched_yield");
+}
+
+static struct counts read_counts(const struct pk_worker *worker)
+{
+	struct counts counts;
+
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		counts.of[i] = __atomic_load_n(&worker->head.counts[i],
+					       __ATOMIC_RELAXED);
+	return counts;
+}
+
+struct counts worker__timed_counts(const struct pk_worker *worker)
+{
+	/* One that is blocked in its hook has not seen the window close. */
+	struct counts counts = worker->in_window ? read_counts(worker) :
+						   worker->on_leaving;
+
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		counts.of[i] -= worker->untimed.of[i];
+	return counts;
+}
+
+/* Opens or closes the window, if that is due and no other worker is doing it.
+ */
+static void advance(struct pk_trial *trial, int64_t now)
+{
+	struct slices *slices = &trial->shared->slices;
+	int64_t due = slices->due;
+
+	if (now < due ||
+	    !atomic_compare_exchange_strong(&slices->due, &due, NEVER))
+		return;
+	if (slices->step % STEPS == WAKING) {
+		slices->start = clock__now();
+		slices->step++;
+		trial->shared->changes++;
+		slices->due = slices->start + slices->length;
+		return;
+	}
+	slices->end = clock__now();
+	slices->step += STEPS - TIMING;
+	trial->shared->changes++;
+	slices->ended++;
+	wake(trial, &slices->ended, 1);
+}
+
+/*
+ * The first worker wakes the rest. Were the main thread to do it, a worker on
+ * its CPU could preempt it halfway, and leave other CPUs idle.
+ */
+static void join_slice(struct pk_trial *trial, unsigned int number)
+{
+	struct slices *slices = &trial->shared->slices;
+	int64_t latest = slices->latest_start;
+
+	if (atomic_exchange(&slices->woken, number + 1) != number + 1)
+		wake(trial, &slices->step, INT_MAX);
+	if (++slices->awake == slices->quorum)
+		atomic_compare_exchange_strong(&slices->due, &latest, 0);
+}
+
+/* Catches up with the step. Returns whether the worker should be asleep. */
+static bool follow_step(struct pk_worker *worker)
+{
+	const unsigned int step = worker->head.trial->shared->slices.step;
+	const unsigned int seen = worker->step_seen;
+
+	if (step == seen)
+		return step % STEPS == RESTING;
+	worker->step_seen = step;
+	if (worker->in_window) {
+		worker->on_leaving = read_counts(worker);
+		worker->in_window = false;
+	}
+	if (step % STEPS == RESTING)
+		return true;
+	if (seen % STEPS == RESTING || seen / STEPS != step / STEPS)
+		join_slice(worker->head.trial, step / STEPS);
+	if (step % STEPS == TIMING) {
+		for (int i = 0; i < MAX_COUNTERS; i++)
+			worker->untimed.of[i] += worker->head.counts[i] -
+						 worker->on_leaving.of[i];
+		worker->in_window = true;
+	}
+	return false;
+}
+
+static void count_down(struct pk_worker *worker, int64_t now)
+{
+	const int64_t fitting = worker->stride * POLL_INTERVAL /
+				MAX(now - worker->last_poll, 1);
+
+	worker->stride =
+		(int)MAX(MIN(fitting, MIN(2 * worker->stride, MAX_STRIDE)), 1);
+	worker->head.countdown = worker->stride;
+	worker->last_poll = now;
+}
+
+bool pk_worker_poll(struct pk_worker *worker)
+{
+	struct pk_trial *trial = worker->head.trial;
+	const bool sliced = worker->pool->options.work;
+	int64_t now;
+
+	worker->head.changes_seen = trial->shared->changes;
+	worker->head.countdown = 0;
+	if (trial->shared->stopping)
+		return true;
+	if (!sliced && !trial->realtime) {
+		worker->head.countdown = INT_MAX;
+		return false;
+	}
+	now = clock__now();
+	if (sliced) {
+		advance(trial, now);
+		if (follow_step(worker))
+			return true;
+	}
+	if (trial->realtime && now - worker->last_yield > YIELD_INTERVAL) {
+		yield(trial);
+		worker->last_yield = clock__now();
+	}
+	count_down(worker, now);
+	return false;
+}
+
+/* Sleeps until a slice is under way. False if the worker should return. */
+static bool rest(struct pk_worker *worker)
+{
+	struct pk_trial *trial = worker->head.trial;
+	struct shared *shared = trial->shared;
+
+	for (;;) {
+		worker->head.changes_seen = shared->changes;
+		if (shared->stopping)
+			return false;
+		if (!follow_step(worker))
+			return true;
+		worker->rested = worker->step_seen;
+		if (futex__wait(&shared->slices.step, worker->step_seen,
+				true) &&
+		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+			return false;
+	}
+}
+
+int worker__work(struct pk_worker *worker)
+{
+	int (*const work)(struct pk_worker *) = worker->pool->options.work;
+	int result = 0;
+
+	while (!result && rest(worker)) {
+		worker->head.countdown = 0;
+		worker->in_hook = true;
+		do
+			result = work(worker);
+		while (!result && !pk_stopping(worker));
+		worker->in_hook = false;
+		/* Who had no CPU then sleeps first, and so is woken first. */
+		if (worker->pool->options.count > worker->head.trial->nr_cpus)
+			yield(worker->head.trial);
+	}
+	return result;
+}
+
+/* One that is blocked inside its hook, on a lock or an event, is asleep too. */
+static int wait_rested(struct pk_trial *trial, const struct pk_worker *worker)
+{
+	for (int tries = 0; worker->rested != trial->shared->slices.step;) {
+		if (worker->in_hook &&
+		    worker__blocking_call(worker) != CALL_NONE)
+			break;
+		if (trial__back_off(trial, &tries))
+			return -1;
+	}
+	return 0;
+}
+
+static int wait_all_rested(struct pk_trial *trial)
+{
+	trial__for_each_pool(pool, trial)
+		pool__for_each(worker, pool)
+			if (pool->options.work && worker->running &&
+			    wait_rested(trial, worker))
+				return -1;
+	return 0;
+}
+
+int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
+{
+	struct slices *slices = &trial->shared->slices;
+	const unsigned int ended = slices->ended;
+
+	slices->length = length;
+	slices->quorum = 0;
+	trial__for_each_pool(pool, trial)
+		if (pool->options.work)
+			slices->quorum = MIN(slices->quorum + pool->nr_running,
+					     trial->nr_cpus);
+	slices->awake = 0;
+	slices->latest_start = clock__now() + LONGEST_WAKING;
+	slices->step++;
+	slices->due = slices->latest_start;
+	trial->shared->changes++;
+	if (wake(trial, &slices->step, 1))
+		return -1;
+
+	while (slices->ended == ended) {
+		if (futex__wait(&slices->ended, ended, true) &&
+		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+			return -1;
+		/* Calls that have become slow would put off the next poll. */
+		trial->shared->changes++;
+	}
+	return wait_all_rested(trial) ? -1 : slices->end - slices->start;
+}
