@@ -1,3 +1,4 @@
+/* Caches and topology, from made-up registers and sysfs trees. */
 #include "arch/caches.h"
 
 #include <errno.h>
@@ -220,11 +221,11 @@ static void test_live_machine(void)
 	struct cpuset before, after;
 	struct data_cache found[CACHE_MAX_LEVEL];
 	struct topology *topology;
-	json_t *machine;
+	struct fields machine = { 0 };
 	int nr;
 
 	CHECK_INT(cpuset__get_affinity(&before), 0);
-	machine = machine__describe(&before);
+	CHECK_INT(machine__describe(&machine, &before), 0);
 	nr = topology__data_caches(cpuset__first(&before), found,
 				   ARRAY_SIZE(found));
 	topology = topology__new(&before);
@@ -232,7 +233,8 @@ static void test_live_machine(void)
 	CHECK_INT(cpuset__get_affinity(&after), 0);
 
 	CHECK(cpuset__equal(&before, &after));
-	CHECK(json__text(machine, "arch") && json__text(machine, "online"));
+	CHECK(machine__fact(&machine, MACHINE_ARCH) &&
+	      machine__fact(&machine, MACHINE_ONLINE));
 	CHECK(nr >= 0);
 	for (int i = 0; i < nr; i++)
 		CHECK(found[i].size > 0 &&
@@ -241,7 +243,7 @@ static void test_live_machine(void)
 				     CPUSET_MAX - 1),
 		  CPU_RELATION_UNKNOWN);
 	topology__delete(topology);
-	json_decref(machine);
+	fields__exit(&machine);
 }
 
 const struct test_suite suite_caches = {

@@ -1,3 +1,4 @@
+/* Turns strings into the streams and systems that the suites read. */
 #include "tests/unit/fixtures.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Patterns and mapfiles match as they do in perf. */
 #include <stdlib.h>
 
 #include "arch/mapfile.h"

@@ -1,3 +1,4 @@
+/* Arm's id registers: their fields, names and matching. */
 #include "arch/arm64/midr.h"
 
 #include "tests/unit/suites.h"

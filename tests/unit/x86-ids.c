@@ -1,3 +1,4 @@
+/* x86 ids, names and core kinds, from made-up registers. */
 #include "arch/cores.h"
 #include "arch/platform.h"
 #include "tests/unit/fixtures.h"
