@@ -27,16 +27,16 @@ struct test_command {
 static const char *const formats[] = { BASIC_FORMAT_NAMES, "tap", NULL };
 
 static const struct opt options[] = {
-	{ OPT_STRINGS('s', "skip", struct test_command, skips), .perf = true,
+	{ OPT_STRINGS('s', "skip", struct test_command, skips), .abbreviable = true,
 	  .value_name = "LIST",
 	  .help = "suite numbers to skip, with commas between" },
 	{ OPT_COUNTER('v', "verbose", struct test_command, verbose),
-	  .perf = true, .help = "show the output of passing tests too" },
+	  .abbreviable = true, .help = "show the output of passing tests too" },
 	{ OPT_FLAG('F', "dont-fork", struct test_command, dont_fork),
-	  .perf = true,
+	  .abbreviable = true,
 	  .help = "run in this process, with no deadline, for a debugger" },
 	{ OPT_FLAG('S', "sequential", struct test_command, sequential),
-	  .perf = true,
+	  .abbreviable = true,
 	  .help = "run one test at a time, as always; for perf's scripts" },
 	{ OPT_DURATION(0, "timeout", struct test_command, timeout,
 		       NSEC_PER_MSEC, NSEC_PER_HOUR),

@@ -2,6 +2,7 @@
  * circle. */
 #include "cli/perf-link.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
