@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "record/export.h"
+#include "record/json.h"
 #include "util/text.h"
 
 #define RECORD_HEADER                                                      \
@@ -70,6 +71,20 @@ static void add_params(const struct fields *params, FILE *file)
 	free(text);
 }
 
+/* One that holds an object is spelt like the params themselves. */
+static void add_param(struct value value, FILE *file)
+{
+	json_t *json = value.type == VALUE_NESTED ? json__value(value) : NULL;
+	struct fields members = json__read_fields(json);
+
+	if (json_is_object(json))
+		add_params(&members, file);
+	else
+		add_value(value, file);
+	fields__exit(&members);
+	json_decref(json);
+}
+
 /*
  * A second header would break every reader, so only the first record's params
  * get columns. That covers a sweep; the "params" column covers the rest.
@@ -114,7 +129,7 @@ static void print_row(const struct exporter *exporter,
 	add_number(paired ? (double)record->pair.index : NAN, file);
 	add_number(paired ? (double)record->pair.side : NAN, file);
 	fields__for_each(column, &exporter->param_columns)
-		add_value(fields__get(&record->params, column->name), file);
+		add_param(fields__get(&record->params, column->name), file);
 	fputc('\n', file);
 }
 
