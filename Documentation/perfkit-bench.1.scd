@@ -19,7 +19,9 @@ benchmark, the choices are listed.
 A _round_ is one timed operation, such as waking all waiters. A _run_ is a batch of
 rounds, and its figure is their median. A benchmark that counts operations has
 no rounds: its loops or time are cut into runs. A _trial_ is one process. It
-yields one _record_, whose figure is the mean of its runs.
+yields one _record_, whose figure is the mean of its runs, without any that was
+one long stall. Where operations are counted, it comes from their total count and
+time. A change of affinity during a trial fails it.
 
 Where perf has the benchmark, its options and result lines are perf's. perfkit's
 own detail is on lines that start with "# ". Every "+-" is the standard error of

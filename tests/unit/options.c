@@ -1,10 +1,12 @@
+/* Parses command lines, lists and ranges, and checks each benchmark's
+ * descriptor. */
 #include "util/options.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/bench.h"
 #include "harness/sweep.h"
-#include "harness/trial.h"
 #include "tests/unit/suites.h"
 #include "util/number.h"
 
@@ -13,14 +15,14 @@ struct values {
 	bool silent, shared, own;
 };
 
-static const struct opt table[] = {
-	{ OPT_INT('t', "threads", struct values, threads, 0, 1000),
-	  .initial = 2, .perf = true },
-	{ OPT_SIZE(0, "size", struct values, size, 1, TIB) },
-	{ OPT_DURATION(0, "idle", struct values, idle, 0, NSEC_PER_MIN) },
-	{ OPT_FLAG('s', "silent", struct values, silent), .perf = true },
-	{ OPT_FLAG('S', "shared", struct values, shared), .perf = true },
-	{ OPT_FLAG(0, "threaded-own", struct values, own) },
+static const struct pk_option table[] = {
+	{ PK_INT('t', "threads", struct values, threads, 0, 1000), .initial = 2,
+	  .abbreviable = true },
+	{ PK_SIZE(0, "size", struct values, size, 1, TIB) },
+	{ PK_DURATION(0, "idle", struct values, idle, 0, NSEC_PER_MIN) },
+	{ PK_FLAG('s', "silent", struct values, silent), .abbreviable = true },
+	{ PK_FLAG('S', "shared", struct values, shared), .abbreviable = true },
+	{ PK_FLAG(0, "threaded-own", struct values, own) },
 	{ 0 },
 };
 
@@ -111,16 +113,21 @@ static void test_units(void)
 static void check_sweep(const char *name, const char *list,
 			const char *expected)
 {
-	const struct opt *opt = opt__find(table, name);
+	const struct pk_option *opt = opt__find(table, name);
 	struct sweep sweep;
 	char *got = NULL;
+	bool good = !sweep__parse(&sweep, opt, list);
 
-	if (!sweep__parse(&sweep, opt, list))
-		for (size_t i = 0; i < sweep.nr; i++)
+	for (size_t i = 0; good && i < sweep.nr; i++) {
+		int64_t value;
+
+		good = !opt__parse_number(opt, sweep.values[i], &value);
+		if (good)
 			text__append(
 				&got, "%s%s", i ? " " : "",
-				opt__format_number(opt, sweep.values[i]).text);
-	CHECK_STR(got, expected);
+				opt__format_number(opt, (double)value).text);
+	}
+	CHECK_STR(good ? got : NULL, expected);
 	free(sweep.values);
 	free(got);
 }
@@ -142,36 +149,14 @@ static void test_sweeps(void)
 	check_sweep("size", "1..1TB:1", NULL);
 }
 
-static void check_table(const struct opt *options)
-{
-	opt__for_each(opt, options) {
-		CHECK(opt->help && opt->letter != 'h');
-		CHECK(opt__find(options, opt->name) == opt);
-		CHECK(opt->min <= opt->max && (opt->type == OPT_TYPE_CHOICE ||
-					       opt->initial <= opt->max));
-		opt__for_each(later, opt + 1)
-			CHECK(!opt->letter || later->letter != opt->letter);
-	}
-}
-
 static void test_benchmarks(void)
 {
 	for (const struct collection *collection = collections;
 	     collection->name; collection++) {
-		for (const struct benchmark *const *each =
-			     collection->benchmarks;
-		     *each; each++) {
-			const struct benchmark *bench = *each;
-
-			CHECK(text__starts_with(
-				bench->name,
-				phrase("%s/", collection->name).text));
-			CHECK(bench->summary && bench->workload > 0);
-			CHECK_INT(!!bench->round + !!bench->loop +
-					  !!bench->work,
-				  1);
-			CHECK_INT(!!bench->metrics, !!bench->round);
-			check_table(bench->options);
+		collection__for_each(bench, collection) {
+			CHECK(!benchmark__check(bench));
+			opt__for_each(opt, bench->pk.options)
+				CHECK(opt->help);
 		}
 	}
 }

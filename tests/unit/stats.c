@@ -81,14 +81,16 @@ static void test_percentiles(void)
 
 static void test_long_run(void)
 {
-	struct meter *meter = meter__new(&(struct metric)METRIC_TIME("time"));
+	struct meter *meter = xcalloc(1, sizeof(*meter));
 
+	meter->metric = &(struct pk_metric)PK_TIME("time");
 	/* Rising, so that keeping only the first or the last would show. */
 	for (int i = 1; i <= 50 * METER_RESERVOIR; i++)
 		meter__sample(meter, i);
 	meter__end_run(meter);
-	CHECK_NEAR(meter->runs.mean, 25 * METER_RESERVOIR, 0.03);
-	meter__delete(meter);
+	CHECK_NEAR(meter->runs.items[0], 25 * METER_RESERVOIR, 0.03);
+	free(meter->runs.items);
+	free(meter);
 }
 
 const struct test_suite suite_stats = {
