@@ -27,7 +27,7 @@ static struct figure_columns choose_columns(const struct results *results,
 		if (!measure)
 			continue;
 		columns.fewest_trials = MIN(columns.fewest_trials,
-					    group->nr_trials);
+					    group__summary(group, measure).nr);
 		columns.most_trials = MAX(columns.most_trials,
 					  group->nr_trials);
 		if (columns.measure)

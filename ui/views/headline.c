@@ -10,15 +10,34 @@ static struct estimate estimate_of(struct summary summary)
 	return (struct estimate){ summary.median, summary.low, summary.high };
 }
 
-static void explain_spread(struct document *document, const char *what,
-			   const char *unit)
+/* Only a figure from several trials is a median. @mark is "line" or "band". */
+static void explain_figures(struct document *document,
+			    const struct results *results, const char *mark,
+			    const char *unit)
 {
-	document__add_text(
-		document, ELEMENT_CAPTION,
-		"Medians%s%s. %s the 95%% interval, or below %d trials the range of the trials or runs.",
-		units__is_rate(unit) ? ", in " : "",
-		units__is_rate(unit) ? unit : "", what,
-		SUMMARY_INTERVAL_TRIALS);
+	const char *in_unit = units__is_rate(unit) ?
+				      intern_format(", in %s", unit) :
+				      "";
+	bool several = false, with_runs = true;
+
+	results__for_each_group(group, results) {
+		const struct trial_summary *trial = group->trials;
+
+		several |= group->nr_trials > 1;
+		if (group->nr_trials)
+			with_runs &= trial->least_run < trial->greatest_run;
+	}
+	if (several)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"Medians%s. A %s spans the 95%% interval, or below %d trials the range of the trials or runs.",
+			in_unit, mark, SUMMARY_INTERVAL_TRIALS);
+	else
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"One trial each%s%s. A %s spans the range of its runs.",
+			with_runs ? ", by the mean of its runs" : "", in_unit,
+			mark);
 }
 
 static void add_bars(struct document *document, const struct layout *layout)
@@ -45,7 +64,7 @@ static void add_bars(struct document *document, const struct layout *layout)
 	}
 	document__add(document, ELEMENT_BARS)->bars = chart;
 	add_cut_caption(document, chart->nr, nr, "rows");
-	explain_spread(document, "A line spans", "");
+	explain_figures(document, layout->results, "line", "");
 }
 
 static struct chart_line line_of(struct document *document,
@@ -138,8 +157,8 @@ static bool add_curves(struct document *document, const struct layout *layout,
 			i += add_curve_chart(document, layout, &curves, i,
 					     axis);
 		add_cut_caption(document, shown, curves.nr, "curves");
-		explain_spread(document, "A band spans",
-			       curves.items->measure->unit);
+		explain_figures(document, layout->results, "band",
+				curves.items->measure->unit);
 	}
 	curves__exit(&curves);
 	return curved;
