@@ -97,7 +97,7 @@ static int watch_pipe(struct supervisor *sup, int *write_end,
 int supervisor__open(struct supervisor *sup)
 {
 	sigset_t signals;
-	int fd;
+	int fd, error;
 
 	*sup = (struct supervisor){ .last_look = clock__now() };
 	fdarray__init(&sup->fds, 4);
@@ -110,7 +110,15 @@ int supervisor__open(struct supervisor *sup)
 	if (fd < 0)
 		return fail_errno(errno,
 				  "cannot make a signalfd (see ulimit -n)");
-	return watch(sup, fd, NULL) ? -1 : watch(sup, -1, NULL);
+	if (watch(sup, fd, NULL))
+		return -1;
+	/* A placeholder, until supervisor__wait() is given a descriptor. */
+	error = fdarray__add(&sup->fds, fd, POLLIN,
+			     fdarray_prop__nonfilterable);
+	if (error < 0)
+		return fail_errno(-error, "cannot watch a child");
+	sup->fds.entries[POS_CALLER].fd = -1;
+	return 0;
 }
 
 static void close_entry(struct fdarray *fds, int pos, void *arg UNUSED)
