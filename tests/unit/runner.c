@@ -66,17 +66,6 @@ void test__check_near(const char *file, int line, const char *what,
 			   actual, expected);
 }
 
-bool test__matches(const char *selector, size_t number,
-		   const struct test_case *test_case)
-{
-	int64_t wanted;
-
-	if (parse_integer(selector, &wanted))
-		return wanted == (int64_t)number;
-	return strcasestr(test_suites[number - 1]->name, selector) ||
-	       strcasestr(test_case->name, selector);
-}
-
 static enum test_status run(const struct test_case *test_case)
 {
 	switch (setjmp(current.end)) {

@@ -1,6 +1,9 @@
 #include "tests/unit/suites.h"
 
+#include <string.h>
+
 #include "tests/unit/runner.h"
+#include "util/number.h"
 
 /* New suites go last: scripts select and skip by number. */
 const struct test_suite *const test_suites[] = {
@@ -12,3 +15,14 @@ const struct test_suite *const test_suites[] = {
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);
+
+bool test__matches(const char *selector, size_t number,
+		   const struct test_case *test_case)
+{
+	int64_t wanted;
+
+	if (parse_integer(selector, &wanted))
+		return wanted == (int64_t)number;
+	return strcasestr(test_suites[number - 1]->name, selector) ||
+	       strcasestr(test_case->name, selector);
+}

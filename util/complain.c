@@ -1,0 +1,50 @@
+/* Error lines. Whatever text they quote, each is one line and safe to show. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/text.h"
+
+#define MESSAGE_MAX 1024
+
+static const char *lead = "", *source;
+static unsigned int nr_complaints;
+
+unsigned int complain__count(void)
+{
+	return nr_complaints;
+}
+
+void complain__set_lead(const char *text)
+{
+	lead = text;
+}
+
+void complain__set_source(const char *name)
+{
+	source = name;
+}
+
+void complain(int error, const char *format, ...)
+{
+	const int saved_errno = errno;
+	char message[MESSAGE_MAX];
+	char *printable;
+	va_list args;
+	int length;
+
+	va_start(args, format);
+	length = vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+
+	printable = text__printable(message);
+	fprintf(stderr, "%sperfkit: %s%s%s%s%s%s\n", lead, source ? source : "",
+		source ? ": " : "", printable,
+		length >= MESSAGE_MAX ? "..." : "", error ? ": " : "",
+		error ? strerror(error) : "");
+	free(printable);
+	nr_complaints++;
+	errno = saved_errno;
+}
