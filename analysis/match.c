@@ -2,6 +2,7 @@
 #include "analysis/match.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/counts.h"
@@ -120,6 +121,45 @@ static void list_lacking(struct matcher *matcher, const struct source *source)
 			       intern_format("no %s", source->measure->name));
 }
 
+static bool starts_with_copy(const struct group *new, const struct group *old)
+{
+	if (new->nr_trials <= old->nr_trials)
+		return false;
+	for (size_t i = 0; i < old->nr_trials; i++) {
+		const struct trial_summary *a = &old->trials[i];
+		const struct trial_summary *b = &new->trials[i];
+
+		if (a->time != b->time || a->invocation != b->invocation ||
+		    a->pair_side != b->pair_side ||
+		    a->figures[0].value != b->figures[0].value)
+			return false;
+	}
+	return true;
+}
+
+/* When a copy of the old file was appended to, old trials outvote the new. */
+static void list_copies(struct matcher *matcher, const struct source *old,
+			const struct source *new)
+{
+	const size_t nr = old->group->nr_trials;
+	double before, after;
+
+	if (!starts_with_copy(new->group, old->group))
+		return;
+	before = group__summary(old->group, old->measure).median;
+	after = group__summary(
+			&(struct group){ .trials = new->group->trials + nr,
+					 .nr_trials = new->group->nr_trials -
+						      nr },
+			new->measure)
+			.median;
+	if (100 * (before - after) * old->measure->better >
+	    fabs(before) * matcher->comparison->threshold)
+		leave_out_some(
+			matcher, new->group, nr, true,
+			"copies of the baseline's, which hide worse ones");
+}
+
 static struct row_side row_side_of(const struct matcher *matcher,
 				   const struct group *group)
 {
@@ -146,6 +186,7 @@ static void add_row(struct matcher *matcher, const struct row_sources *sources,
 				 .better = old->measure->better });
 	list_lacking(matcher, old);
 	list_lacking(matcher, new);
+	list_copies(matcher, old, new);
 }
 
 /* False if neither group has the metric. */
@@ -192,24 +233,6 @@ static bool are_lone_partners(const struct matcher *matcher,
 	return old->results != new->results || old->workload == new->workload;
 }
 
-/* As when a copy of the old file was appended to: the old outvote the new. */
-static bool starts_with_copy(const struct group *new, const struct group *old)
-{
-	if (new->nr_trials <= old->nr_trials)
-		return false;
-	for (size_t i = 0; i < old->nr_trials; i++) {
-		const struct trial_summary *a = &old->trials[i];
-		const struct trial_summary *b = &new->trials[i];
-
-		if (!a->time || a->time != b->time || !a->invocation ||
-		    a->invocation != b->invocation ||
-		    a->pair_side != b->pair_side ||
-		    a->figures[0].value != b->figures[0].value)
-			return false;
-	}
-	return true;
-}
-
 static void match_group(struct matcher *matcher, const struct group *old,
 			size_t place)
 {
@@ -225,9 +248,6 @@ static void match_group(struct matcher *matcher, const struct group *old,
 			  why_absent(matcher, old->point, side));
 		return;
 	}
-	if (starts_with_copy(new, old))
-		leave_out_some(matcher, new, old->nr_trials, true,
-			       "copies of the baseline's");
 	array_for_each(name, matcher->metrics.items, matcher->metrics.nr)
 		any |= match_metric(matcher, old, new, place, *name);
 	if (!any)
