@@ -8,6 +8,9 @@
 
 #include "util/text.h"
 
+/* Lists gathered from many records can grow too long to search one by one. */
+#define UNINDEXED_MAX 64
+
 struct value value__of_flag(bool flag)
 {
 	return (struct value){ .type = VALUE_FLAG, .flag = flag };
@@ -96,21 +99,60 @@ char *value__plain(struct value value)
 	}
 }
 
-struct field *fields__add(struct fields *fields, const char *name,
-			  struct value value)
+/* @name is interned. */
+static struct field *find(const struct fields *fields, const char *name)
 {
-	array_push(fields->items, fields->nr,
-		   (struct field){ .name = intern(name), .value = value });
-	return &fields->items[fields->nr - 1];
-}
+	if (fields->index) {
+		const uintptr_t place =
+			(uintptr_t)map__get(fields->index, &name, sizeof(name));
 
-struct field *fields__find(const struct fields *fields, const char *name)
-{
-	name = intern(name);
+		/* Its owner may have cut the list short since. */
+		if (!place || place > fields->nr)
+			return NULL;
+		return fields->items[place - 1].name == name ?
+			       &fields->items[place - 1] :
+			       NULL;
+	}
 	fields__for_each(field, fields)
 		if (field->name == name)
 			return field;
 	return NULL;
+}
+
+static void index_field(struct fields *fields, size_t i)
+{
+	const char *name = fields->items[i].name;
+
+	if (!find(fields, name))
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr): never followed */
+		*map__place(fields->index, &name,
+			    sizeof(name)) = (void *)(i + 1);
+}
+
+static struct field *append(struct fields *fields, struct field field)
+{
+	size_t first = fields->nr;
+
+	array_push(fields->items, fields->nr, field);
+	if (!fields->index && fields->nr > UNINDEXED_MAX) {
+		fields->index = xcalloc(1, sizeof(*fields->index));
+		first = 0;
+	}
+	for (size_t i = first; fields->index && i < fields->nr; i++)
+		index_field(fields, i);
+	return &fields->items[fields->nr - 1];
+}
+
+struct field *fields__add(struct fields *fields, const char *name,
+			  struct value value)
+{
+	return append(fields,
+		      (struct field){ .name = intern(name), .value = value });
+}
+
+struct field *fields__find(const struct fields *fields, const char *name)
+{
+	return find(fields, intern(name));
 }
 
 struct field *fields__set(struct fields *fields, const char *name,
@@ -137,8 +179,8 @@ struct fields fields__without(const struct fields *fields,
 	struct fields rest = { .described = fields->described };
 
 	fields__for_each(field, fields)
-		if (!names || !fields__find(names, field->name))
-			array_push(rest.items, rest.nr, *field);
+		if (!names || !find(names, field->name))
+			append(&rest, *field);
 	return rest;
 }
 
@@ -146,10 +188,10 @@ static void add_unequal(struct fields *names, const struct fields *from,
 			const struct fields *other)
 {
 	fields__for_each(field, from)
-		if (!value__equal(field->value,
-				  fields__get(other, field->name)) &&
-		    !fields__find(names, field->name))
-			array_push(names->items, names->nr, *field);
+		if (!find(names, field->name) &&
+		    !value__equal(field->value,
+				  fields__get(other, field->name)))
+			append(names, *field);
 }
 
 void fields__add_differing(struct fields *names, const struct fields *a,
@@ -211,6 +253,9 @@ char *fields__plain(const struct fields *fields)
 
 void fields__exit(struct fields *fields)
 {
+	if (fields->index)
+		map__exit(fields->index);
+	free(fields->index);
 	free(fields->items);
 	*fields = (struct fields){ 0 };
 }

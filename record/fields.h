@@ -67,6 +67,7 @@ struct fields {
 	size_t nr;
 	/* Units and defaults are the record's own, not filled in on loading. */
 	bool described;
+	struct map *index; /* of a long list: each name to its place, plus 1 */
 };
 
 #define fields__for_each(field_, fields) \
