@@ -34,7 +34,9 @@ Every record says which futex hash was in force.
 
 *-b*, *--buckets* _N_
 	The size of the process's private futex hash: a power of two, 0 for the
-	global hash, or -1, the default, to leave it. Needs Linux 6.17.
+	global hash, or -1, the default, to leave it. A line after the result then
+	names the hash that was used, which with *-S* is the global one. Needs Linux
+	6.17.
 
 *--pin* _NAME_
 	*rotate*, the default, or *none* to leave all placement to the scheduler.
@@ -67,7 +69,9 @@ it was preempted.
 
 Several wakers each time one call for their share of the waiters; shares may be
 uneven. A round's figure is their mean. The wakers are pinned in rotation, or
-all to *--waker-cpu*.
+all to *--waker-cpu*. With *--classic* they float, are started afresh for each
+round, and leave a barrier together; the last "+-" is then over all wakers of
+all rounds, as perf's is.
 
 *-w*, *--nwakers* _N_
 	Wakers. The default, and the most, is one for each waiter.
@@ -111,7 +115,8 @@ microsecond, and unlocks it. Figures are as for *hash*.
 # LATENCY
 
 Times from just before a round's first wake call until each waiter runs again.
-The figure is the median waiter's; the time until the last runs is given too.
+A run's figure is its median (p50) over all waiters and rounds, and the result is
+the mean of those. The time until the last waiter runs is given too.
 The default is one waiter for each CPU but the waker's.
 
 *-w*, *--nwakes* _N_

@@ -26,8 +26,16 @@ cgroup's limit, is refused.
 	Timed loops. The default is 1. A run that would last under 20 us loops more.
 
 *-p*, *--page* _SIZE_
-	*4KB*, which stands for the base page, *2MB* or *1GB*. The larger ones must
-	be reserved in /sys/kernel/mm/hugepages.
+	*4KB*, which stands for the base page, *2MB* or *1GB*, in any spelling,
+	such as 4K or 4096. The larger ones must be reserved in
+	/sys/kernel/mm/hugepages.
+
+*-c*, *--cycles*
+	Print cycles for each byte, from the hardware counter. Threads are then
+	pinned, from the first allowed CPU on, and each uses the counter of its
+	core's type. *mmap* counts the kernel's cycles too, which needs root or a
+	kernel.perf_event_paranoid of 1 or less. Without a counter, or if it counts
+	nothing, the status is 1.
 
 # MEMCPY, MEMSET
 
@@ -37,17 +45,18 @@ The function *default* is the C library's. On x86-64 there are also
 *-k*, *--chunk* _SIZE_
 	Bytes in each call. The default is all at once.
 
-*-c*, *--cycles*
-	Print cycles for each byte, from the hardware counter of the first allowed
-	CPU. Without a counter the status is 1.
-
 # MMAP
 
-Times mapping a region and touching each page, but not unmapping it. The
-functions are *demand* and *populate*.
+Times mapping a region and adding one to a byte of each page, but not unmapping
+it. The functions are *demand* and *populate*.
 
 *-t*, *--threads* _N_
-	Threads, each with a region of its own. The bandwidth is that of one.
+	Threads, each with a region of its own. The bandwidth is that of one, and
+	with several the "+-" is over the threads.
+
+*--randomize* _SEED_
+	Touch each page at a random offset. The default, 0, is its start. Under the
+	name *perf* this is also *-r*; under the name *perfkit*, *-r* is *--repeat*.
 
 # EXAMPLES
 

@@ -45,7 +45,9 @@ Two tasks pass one message back and forth over two pipes, in strict turns.
 	Use non-blocking pipes, and wait in epoll.
 
 *-s*, *--write-size* _SIZE_
-	The size of the message, which may exceed the pipe's. The default is 4.
+	The size of the message. The default is 4. The pipes are grown until it
+	fits. If fs.pipe-max-size forbids that, it goes in pieces, with a warning.
+	Records of the two cases have different workloads, and are not compared.
 
 *-G*, *--cgroups* _SEND,RECV_
 	Put the two tasks in these existing cgroups: of the perf_event hierarchy

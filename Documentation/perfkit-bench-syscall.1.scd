@@ -12,7 +12,7 @@ perfkit-bench-syscall - system calls
 
 *basic* times getppid and *getpgid* times getpgid. *fork* times a fork, the child's
 exit and the wait for it. In *execve* the child runs /bin/true with no
-environment.
+environment. A run in which a child was stopped is dropped and redone.
 
 # OPTIONS
 

@@ -126,11 +126,20 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 					     metric->percentiles[i];
 
 		if (!isnan(value))
-			array_push(trial->figures, trial->nr_figures,
-				   (struct figure){
-					   find_measure(set, metric, i),
-					   value });
+			trial->figures[trial->nr_figures++] = (struct figure){
+				find_measure(set, metric, i), value
+			};
 	}
+}
+
+static size_t count_figures(const struct record *record)
+{
+	size_t nr = record->nr_metrics;
+
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		array_for_each(value, metric->percentiles, NR_PERCENTILES)
+			nr += !isnan(*value);
+	return nr;
 }
 
 static void add_trial(struct dataset *set, struct group *group,
@@ -145,6 +154,8 @@ static void add_trial(struct dataset *set, struct group *group,
 		.pair_side = record->pair.side,
 		.least_run = headline->value,
 		.greatest_run = headline->value,
+		.figures = xcalloc(count_figures(record),
+				   sizeof(struct figure)),
 	};
 
 	add_metric(set, &trial, headline);

@@ -165,24 +165,44 @@ static struct side *apply_rule(struct sides *sides, const struct record *record,
 	return side;
 }
 
+static bool is_same_machine(const struct fields *machine,
+			    const struct fields *facts, const char *boot)
+{
+	size_t nr = 0;
+
+	fields__for_each(fact, facts) {
+		if (fact->name == boot)
+			continue;
+		if (nr == machine->nr ||
+		    machine->items[nr].name != fact->name ||
+		    !value__equal(machine->items[nr++].value, fact->value))
+			return false;
+	}
+	return nr == machine->nr;
+}
+
 static void note_machine(struct sides *sides, struct side *side,
 			 const struct fields *facts)
 {
 	struct field boot = { .name = intern(
 				      machine_fact_names[MACHINE_BOOT]) };
-	struct fields machine = fields__without(
-		facts, &(struct fields){ .items = &boot, .nr = 1 });
-	void **known = place_of(sides, KEY_MACHINE, fields__identity(&machine),
-				0);
+	struct fields machine;
+	void **known;
 
+	/* Usually it is the side's latest, which is quick to see. */
+	if (side->nr_machines &&
+	    is_same_machine(side->machines[side->nr_machines - 1], facts,
+			    boot.name))
+		return;
+	machine = fields__without(facts,
+				  &(struct fields){ .items = &boot, .nr = 1 });
+	known = place_of(sides, KEY_MACHINE, fields__identity(&machine), 0);
 	if (*known) {
 		fields__exit(&machine);
 	} else {
-		struct fields *kept = xmalloc(sizeof(*kept));
-
-		*kept = machine;
-		*known = kept;
-		array_push(sides->machines, sides->nr_machines, kept);
+		*known = memcpy(xmalloc(sizeof(machine)), &machine,
+				sizeof(machine));
+		array_push(sides->machines, sides->nr_machines, *known);
 	}
 	if (is_new(sides, &side->machines, *known))
 		array_push(side->machines, side->nr_machines, *known);

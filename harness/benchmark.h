@@ -63,8 +63,6 @@ const struct benchmark *trial__benchmark(const struct pk_trial *trial);
 /* Only the resolve hook may change it. */
 struct bench_config *trial__config(struct pk_trial *trial);
 const struct cpuset *trial__cpus(const struct pk_trial *trial);
-/* Under SCHED_FIFO or SCHED_RR. From setup on, and in workers too. */
-bool trial__is_realtime(const struct pk_trial *trial);
 /* The value of an option as it was typed, or NULL. */
 const char *trial__typed(const struct pk_trial *trial, const char *option);
 /* From setup on. By the finish hook it has its metrics and rounds. */

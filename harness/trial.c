@@ -130,11 +130,6 @@ const struct cpuset *trial__cpus(const struct pk_trial *trial)
 	return &trial->cpus;
 }
 
-bool trial__is_realtime(const struct pk_trial *trial)
-{
-	return trial->realtime;
-}
-
 const char *trial__typed(const struct pk_trial *trial, const char *option)
 {
 	return opt_line__value(trial->line, option);

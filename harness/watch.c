@@ -20,6 +20,9 @@
 
 int worker__died(const struct pk_worker *worker, int status)
 {
+	/* One that could not even be set up by child__fork() has said why. */
+	if (!worker->tid && status == W_EXITCODE(EXIT_FAILURE, 0))
+		worker->head.trial->failed = true;
 	return pk_fail(worker->head.trial, 0, "worker %d of %d %s",
 		       worker->head.index + 1, worker->pool->options.count,
 		       child__describe(status).text);

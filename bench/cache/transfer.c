@@ -1,9 +1,9 @@
 /* Both threads spin, and a batch in which either lost its CPU is not used. */
 #include "bench/cache/transfer.h"
 
-#include <sched.h>
+#include <limits.h>
 
-#include "harness/benchmark.h"
+#include "util/clock.h"
 #include "util/stats.h"
 
 #define BATCHES 5
@@ -16,25 +16,18 @@
 
 /*
  * Waits for the word to change. Returns 1 if that took long, and -1 if told to
- * stop. A pause instruction would add its own time. Yielding would make it
- * rarer for both to run at once, but nothing else lets a real-time main thread
- * run.
+ * stop. A pause instruction would add its own time. So would pk_stopping(),
+ * which yields under a real-time policy, so it is asked only when it is late.
  */
 static int await_change(struct pk_worker *worker, const atomic_uint *word,
 			uint32_t value)
 {
-	struct pk_trial *trial = pk_worker_trial(worker);
-
-	for (int late = 0;; late = 1) {
+	for (int late = 0; !late || !pk_stopping(worker); late = 1)
 		for (int i = 0; i < MAX_SPINS; i++)
 			if (atomic_load_explicit(word, memory_order_acquire) !=
 			    value)
 				return late;
-		if (pk_stopping(worker) ||
-		    (trial__is_realtime(trial) && sched_yield() &&
-		     pk_retry(trial, "sched_yield")))
-			return -1;
-	}
+	return -1;
 }
 
 /* Gives the one-way time. A late answer ends it; returns as await_change(). */

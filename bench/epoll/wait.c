@@ -1,5 +1,4 @@
 /* Workers take events one at a time, while a writer keeps making them. */
-#include <sched.h>
 #include <sys/eventfd.h>
 
 #include "bench/epoll/epoll.h"
@@ -35,15 +34,6 @@ static int write_all(struct pk_worker *worker)
 	return epoll__pause(trial, WRITER_PAUSE);
 }
 
-/* Under a real-time policy, a worker that spins keeps the writer off its CPU.
- */
-static int make_way_for_writer(struct pk_trial *trial)
-{
-	if (trial__is_realtime(trial) && sched_yield())
-		return pk_retry(trial, "sched_yield");
-	return 0;
-}
-
 /* Returns 1 if it has read the event, and 0 if another worker was quicker. */
 static int read_event(struct pk_worker *worker, int fd)
 {
@@ -57,8 +47,6 @@ static int read_event(struct pk_worker *worker, int fd)
 		/* perf spins until the next write. */
 		if (!state->classic || pk_stopping(worker))
 			return 0;
-		if (make_way_for_writer(trial))
-			return -1;
 	}
 	return 1;
 }
@@ -72,8 +60,7 @@ static int wait_work(struct pk_worker *worker)
 	int nr = epoll_wait(instance, &event, 1, state->nonblocking ? 0 : -1);
 
 	if (nr <= 0)
-		return nr ? pk_retry(trial, "epoll_wait") :
-			    make_way_for_writer(trial);
+		return nr ? pk_retry(trial, "epoll_wait") : 0;
 	nr = read_event(worker, event.data.fd);
 	if (nr < 0)
 		return -1;

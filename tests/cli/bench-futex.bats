@@ -156,3 +156,26 @@ is_locked() {
 	expect 0 perfkit bench -r 20000 futex hash -t 1 --time 120ms --json
 	holds '(.metrics.rate.runs | length) == 120'
 }
+
+@test "wake-parallel --classic has a workload of its own, and perf's error over all wakers" {
+	expect 0 perfkit bench futex wake-parallel -t 6 --classic -r 1 -o saved
+	# With one round, the last line covers the same wakers as that round's.
+	[ "$(sed -n 's/^\[Run 1\]: //p' <<<"$output" | cut -d+ -f1)" = "${lines[-1]%+*}" ]
+	output=$(<saved)
+	holds '.workload == 2 and .detail.waker_error > 0 and .detail.waker_error == .metrics.scatter.value'
+	expect 0 perfkit bench futex wake-parallel -t 6 --time 2ms --json
+	holds '.workload == 1'
+}
+
+@test "a kernel whose requeue returns only the number woken is noticed" {
+	ldd "$PERFKIT" >/dev/null 2>&1 || skip 'needs a dynamic build'
+	gcc -D_GNU_SOURCE -shared -fPIC -o requeue.so "$BATS_TEST_DIRNAME/requeue-preload.c" -ldl
+	for benchmark in wake wake-parallel latency 'requeue -q 2' 'wake --processes' 'requeue --classic'; do
+		read -ra words <<<"$benchmark"
+		expect 0 env LD_PRELOAD="$PWD/requeue.so" ASAN_OPTIONS=verify_asan_link_order=0 \
+			perfkit bench futex "${words[@]}" -t 5 -r 1 --rounds 2 --json
+		holds '.rounds == 2 and any(.warnings[]; .code == "no_requeue_count") and (.detail.calls // 3) >= 3'
+	done
+	expect 0 perfkit bench futex wake -t 1 --trials 20 --time 1ms --json
+	holds 'all(.warnings[]; .code != "no_requeue_count")'
+}

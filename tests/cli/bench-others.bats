@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What is particular to the cache, sched, syscall, epoll and mem benchmarks.
+# shellcheck disable=SC2154 # start sets $pid
 
 load helpers
 load benchmarks
@@ -94,4 +95,79 @@ load benchmarks
 	needs_strace
 	refuses 1 'cycle counter' strace -qq -o /dev/null -e trace=perf_event_open \
 		-e inject=perf_event_open:error=ENOENT perfkit bench mem memcpy -f default --cycles
+}
+
+@test "--cycles gives cycles for each byte, and a counter that stands still is status 1" {
+	needs_strace
+	counter=(strace -f -qq -o /dev/null -e trace=perf_event_open -e inject=perf_event_open:retval=9)
+	# Each reading is 2^24 more than the one before.
+	for reading in {1..255}; do
+		printf '\0\0\0%b\0\0\0\0' "\\x$(printf %x "$reading")"
+	done >readings
+	for benchmark in 'memset -f default' 'mmap -f demand'; do
+		read -ra words <<<"$benchmark"
+		refuses 1 'counted nothing' "${counter[@]}" perfkit bench mem "${words[@]}" -c 9</dev/zero
+		expect 0 "${counter[@]}" perfkit bench mem "${words[@]}" -c -s 16MB 9<readings
+		prints '^ +1\.000000 cycles/byte$'
+	done
+}
+
+@test "a message that is larger than the pipes grows them, or says that it cannot" {
+	expect 0 perfkit bench sched pipe -s 4,4KB -l 2 --json
+	holds '.workload == 1'
+	needs_strace
+	expect 0 strace -qq -o calls -e trace=fcntl perfkit bench sched pipe -s 1MB -l 2 --json
+	if grep -q 'F_SETPIPE_SZ.*EPERM' calls || [ "$(getconf PAGESIZE)" -ge 65536 ]; then
+		skip 'the pipes cannot grow here, or need not'
+	fi
+	[ "$(grep -c 'F_SETPIPE_SZ, 1048576' calls)" -eq 2 ]
+	holds '.workload == 2'
+	call=$(grep -n F_SETPIPE_SZ calls | tail -1 | cut -d: -f1)
+	expect 0 strace -qq -o /dev/null -e trace=fcntl -e "inject=fcntl:error=EPERM:when=$call" \
+		perfkit bench sched pipe -s 1MB -l 2 --json
+	holds '.workload == 1 and any(.warnings[]; .code == "small_pipe")'
+}
+
+@test "mmap takes perf's options, and -r is the seed only under the name perf" {
+	ln -s "$PERFKIT" perf
+	expect 0 ./perf bench -f json mem mmap -f demand -r 42 -p 4K
+	holds '.params.randomize == 42 and .params.page == "4KB" and (.metrics.time.runs | length) == 1'
+	expect 0 perfkit bench mem mmap -f demand -r 42 -l 42 -p 4096 --json
+	holds '(.params | has("randomize") | not) and (.metrics.time.runs | length) == 42'
+	expect 0 perfkit bench mem mmap -f populate --randomize 7 -t 2
+	prints $'^ [ 0-9]{7}\\.[0-9]{6} [KMG]B/sec/thread\t\\( \\+- [ 0-9]{3}\\.[0-9]{2}% \\)$'
+	refuses 2 'one of 4KB, 2MB, 1GB' perfkit bench mem mmap -p 8K
+}
+
+# A child lives for a moment, so this uses only builtins until it has caught one.
+# shellcheck disable=SC2016
+STOP_A_CHILD='while ((SECONDS < 30)); do
+	read -r child _ <"/proc/$1/task/$1/children"
+	[ -n "$child" ] && kill -STOP "$child" 2>/dev/null && sleep 0.02 &&
+		[[ $(ps -o stat= -p "$child") == [Tt]* ]] && exec kill -CONT "$child"
+done; exit 1'
+
+@test "a stopped child of fork or execve drops the run" {
+	[ -e "/proc/$$/task/$$/children" ] || skip 'this kernel does not list children'
+	for benchmark in fork execve; do
+		start bench syscall "$benchmark" --time 100s --repeat 100000 --json
+		eventually is_measuring "$pid"
+		sleep 0.1
+		bash -c "$STOP_A_CHILD" - "$pid"
+		sleep 0.2
+		kill -INT "$pid"
+		finish 130
+		holds '.dropped >= 1'
+	done
+}
+
+@test "Ctrl-C as a trial starts is only an interruption" {
+	for _ in {1..25}; do
+		start bench syscall basic -l 1 --trials 100000 --json
+		eventually test -s out
+		kill -INT -- "-$pid"
+		finish 130
+		[ ! -s err ]
+		rm out
+	done
 }

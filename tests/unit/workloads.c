@@ -2,10 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "arch/memory.h"
+#include "bench/bench.h"
 #include "bench/cache/false-sharing.h"
 #include "bench/cache/pairs.h"
+#include "bench/mem/cycles.h"
 #include "tests/unit/suites.h"
 
 /* Past two of the longest unrolled block, at every offset within 16 bytes. */
@@ -115,6 +119,69 @@ static void test_false_sharing(void)
 			  curves[i].distance);
 }
 
+static void test_pmu_type(void)
+{
+	/* A file's text, or NULL for a folder. */
+	static const char *const files[][2] = {
+		{ "cpu_atom", NULL },	     { "cpu_atom/cpus", "16-23" },
+		{ "cpu_atom/type", "10" },   { "cpu_core", NULL },
+		{ "cpu_core/cpus", "0-15" }, { "cpu_core/type", "4" },
+		{ "uncore", NULL },	     { "uncore/cpumask", "0-31" },
+		{ "uncore/type", "12" },
+	};
+	char folder[] = "/tmp/perfkit-XXXXXX";
+
+	if (!mkdtemp(folder))
+		test__skip("cannot make a folder in /tmp");
+	array_for_each(entry, files, ARRAY_SIZE(files)) {
+		const struct phrase path = phrase("%s/%s", folder, (*entry)[0]);
+		FILE *file = (*entry)[1] ? fopen(path.text, "w") : NULL;
+
+		CHECK(file ? fprintf(file, "%s\n", (*entry)[1]) > 0 &&
+				      !fclose(file) :
+			     !mkdir(path.text, S_IRWXU));
+	}
+	CHECK_INT(cycles__pmu_type(folder, 15), 4);
+	CHECK_INT(cycles__pmu_type(folder, 16), 10);
+	CHECK_INT(cycles__pmu_type(folder, 24), 0);
+	for (size_t i = ARRAY_SIZE(files); i--;)
+		CHECK(!remove(phrase("%s/%s", folder, files[i][0]).text));
+	CHECK(!rmdir(folder));
+	CHECK_INT(cycles__pmu_type(folder, 0), 0);
+}
+
+static void test_old_params(void)
+{
+	struct fields params = { 0 };
+
+	fields__add(&params, "size", value__of_integer(4096));
+	fields__add(&params, "idle", value__of_integer(0));
+	bench__describe_params("other/benchmark", &params);
+	CHECK_INT(params.items[0].unit, UNIT_BYTES);
+	CHECK_INT(params.items[1].unit, UNIT_NANOSECONDS);
+	CHECK(!params.items[1].is_default);
+
+	bench__describe_params("futex/wake", &params);
+	CHECK_INT(params.nr, 2);
+	CHECK(params.items[1].is_default);
+	bench__complete_params("futex/wake", &params);
+	CHECK_INT(fields__get(&params, "nwakes").integer, 1);
+	fields__exit(&params);
+}
+
+static void test_collections(void)
+{
+	int listed = 0;
+
+	for (const struct collection *collection = collections;
+	     collection->name; collection++)
+		collection__for_each(bench, collection)
+			listed++;
+	collection__for_each(bench, NULL)
+		listed--;
+	CHECK_INT(listed, 0);
+}
+
 const struct test_suite suite_workloads = {
 	.name = "workloads",
 	.cases =
@@ -127,6 +194,12 @@ const struct test_suite suite_workloads = {
 			  test_pairs },
 			{ "False sharing needs one clean step",
 			  test_false_sharing },
+			{ "Cycles are counted by the PMU of the core's type",
+			  test_pmu_type },
+			{ "Old parameters get units and defaults",
+			  test_old_params },
+			{ "Every benchmark is in one collection",
+			  test_collections },
 			{ 0 },
 		},
 };
