@@ -57,7 +57,7 @@ static const char *read_json(struct record *record, const json_t *json)
 
 struct record *record__parse(const char *line, size_t length)
 {
-	json_t *json = json_loadb(line, length, 0, NULL);
+	json_t *json = json_loadb(line, length, JSON_ALLOW_NUL, NULL);
 	struct record *record = record__new_undated();
 
 	if (read_json(record, json)) {
