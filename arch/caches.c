@@ -1,3 +1,4 @@
+/* Counts each cache once, however many CPUs share it, and opens few files. */
 #include "arch/caches.h"
 
 #include <inttypes.h>

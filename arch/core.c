@@ -22,6 +22,17 @@ const char *id_source__name(enum id_source source)
 	return names[source];
 }
 
+const char *core_role__name(enum core_role role)
+{
+	static const char *const names[] = {
+		[ROLE_PERFORMANCE] = "performance",
+		[ROLE_EFFICIENCY] = "efficiency",
+		[ROLE_LOW_POWER] = "low-power",
+	};
+
+	return names[role];
+}
+
 struct part_names core__names(const struct core *core)
 {
 	const char *const *values = core->described.values;

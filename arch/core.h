@@ -46,6 +46,8 @@ static inline const struct cpu_id *core__best_id(const struct core *core)
 
 /* The names may point into @core. */
 struct part_names core__names(const struct core *core);
+/* These two give NULL for unknown. */
+const char *core_role__name(enum core_role role);
 const char *id_source__name(enum id_source source);
 
 #endif

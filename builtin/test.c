@@ -1,10 +1,11 @@
+/* perfkit test: runs the unit suites, each case in a process of its own. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "results/record.h"
-#include "tests/runner.h"
-#include "ui/term.h"
+#include "record/write.h"
+#include "tests/unit/runner.h"
+#include "ui/term/term.h"
 #include "util/number.h"
 #include "util/signals.h"
 
@@ -26,16 +27,16 @@ struct test_command {
 static const char *const formats[] = { BASIC_FORMAT_NAMES, "tap", NULL };
 
 static const struct opt options[] = {
-	{ OPT_STRINGS('s', "skip", struct test_command, skips), .perf = true,
+	{ OPT_STRINGS('s', "skip", struct test_command, skips), .abbreviable = true,
 	  .value_name = "LIST",
 	  .help = "suite numbers to skip, with commas between" },
 	{ OPT_COUNTER('v', "verbose", struct test_command, verbose),
-	  .perf = true, .help = "show the output of passing tests too" },
+	  .abbreviable = true, .help = "show the output of passing tests too" },
 	{ OPT_FLAG('F', "dont-fork", struct test_command, dont_fork),
-	  .perf = true,
+	  .abbreviable = true,
 	  .help = "run in this process, with no deadline, for a debugger" },
 	{ OPT_FLAG('S', "sequential", struct test_command, sequential),
-	  .perf = true,
+	  .abbreviable = true,
 	  .help = "run one test at a time, as always; for perf's scripts" },
 	{ OPT_DURATION(0, "timeout", struct test_command, timeout,
 		       NSEC_PER_MSEC, NSEC_PER_HOUR),
@@ -99,16 +100,10 @@ static void print_json(const struct test_suite *suite,
 	static const char *const names[] = { [TEST_OK] = "ok",
 					     [TEST_FAIL] = "failed",
 					     [TEST_SKIP] = "skipped" };
-	json_t *record = record__new("test");
 
-	json__set(record, "suite", json_string(suite->name));
-	json__set(record, "case", json_string(test_case->name));
-	json__set(record, "status",
-		  outcome ? json_string(names[outcome->status]) : NULL);
-	json__set(record, "reason",
-		  outcome ? json_string(outcome->reason) : NULL);
-	record__print(record, stdout);
-	json_decref(record);
+	test_record__print(suite->name, test_case->name,
+			   outcome ? names[outcome->status] : NULL,
+			   outcome ? outcome->reason : NULL, stdout);
 }
 
 static void report(struct test_command *test, size_t number,
@@ -268,11 +263,21 @@ static int run_test(int argc, char **argv)
 	return status;
 }
 
+static const char *selector(size_t index, const char **description)
+{
+	if (index < nr_test_suites)
+		return test_suites[index]->name;
+	*description = "List the tests without running them";
+	return index == nr_test_suites ? "list" : NULL;
+}
+
 const struct command cmd_test = {
 	.name = "test",
 	.summary = "Run the built-in tests, chosen by suite number or by text",
 	.arguments = "[options] [list] [SELECTOR...]",
 	.example = "perfkit test fdarray\nperfkit test list",
 	.options = options,
+	.words = WORDS_LISTED,
+	.listed_word = selector,
 	.run = run_test,
 };

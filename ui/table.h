@@ -2,7 +2,7 @@
 #ifndef PERFKIT_UI_TABLE_H
 #define PERFKIT_UI_TABLE_H
 
-#include "ui/term.h"
+#include "ui/term/term.h"
 
 enum align {
 	ALIGN_LEFT,
@@ -25,6 +25,7 @@ struct table {
 	size_t nr_columns;
 	struct table_cell *cells; /* row by row, the titles first */
 	size_t nr_cells;
+	size_t nr_keys; /* leading columns that say which row this is */
 };
 
 /* Add every column before any cell. If all titles are "" there is no header. */
@@ -33,6 +34,13 @@ void table__column(struct table *table, enum align align, const char *title);
 void table__cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 /* Styles the cell just added. */
 void table__style(struct table *table, enum style style);
+
+/* The titles are row 0, and count as a row. */
+size_t table__nr_rows(const struct table *table);
+struct table_cell *table__row(const struct table *table, size_t row);
+/* A row's cells from column @from up to @to, each as "title=cell". Interned. */
+const char *table__spell(const struct table *table, size_t row, size_t from,
+			 size_t to, const char *separator);
 
 int table__width(const struct table *table);
 void table__print(const struct table *table, FILE *file);

@@ -21,6 +21,8 @@
 
 /* One line on stderr, with control characters escaped. Keeps errno. */
 void complain(int error, const char *format, ...) PRINTF_LIKE(2);
+/* How many lines that has printed. */
+unsigned int complain__count(void);
 /* What to print first, to wipe a progress line. */
 void complain__set_lead(const char *text);
 /* Names where the input came from in each line, until it is set to NULL. */
@@ -52,5 +54,10 @@ void *array_grow(void *array, size_t nr, size_t size)
 		(array) = array_grow(array, nr, sizeof(*(array))); \
 		(array)[(nr)++] = __VA_ARGS__;                     \
 	} while (0)
+
+/* Points @item at each of the @nr elements of @array, which may be NULL. */
+#define array_for_each(item, array, nr)          \
+	for (typeof((array)[0]) *item = (array); \
+	     (item) && (item) < (array) + (nr); (item)++)
 
 #endif

@@ -1,3 +1,4 @@
+/* Decodes a CPU's id, brand, hypervisor and kind, from leaves that it has. */
 #include "arch/x86/leaves.h"
 
 #include <string.h>

@@ -1,0 +1,270 @@
+/* Adds records to a dataset, at the cost of a few look-ups by pointer each. */
+#include "analysis/dataset.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/shapes.h"
+
+/* More than anyone will look at, and a bound on the memory that they take. */
+#define SHAPES_MAX 2048
+
+/* One index serves everything, so a key starts with what it leads to. */
+enum key_kind {
+	KEY_RESULTS,
+	KEY_POINT,
+	KEY_FIRST_SIBLING,
+	KEY_GROUP,
+	KEY_MEASURE,
+};
+
+static void **place_of(struct dataset *set, enum key_kind kind, const void *a,
+		       const void *b, int64_t number)
+{
+	const uint64_t key[] = { kind, (uintptr_t)a, (uintptr_t)b, number };
+
+	return map__place(&set->index, key, sizeof(key));
+}
+
+struct group *dataset__group(const struct dataset *set,
+			     const struct point *point, const struct side *side)
+{
+	const uint64_t key[] = { KEY_GROUP, (uintptr_t)point, (uintptr_t)side,
+				 0 };
+
+	return map__get(&set->index, key, sizeof(key));
+}
+
+static struct results *find_results(struct dataset *set, const char *benchmark)
+{
+	void **place = place_of(set, KEY_RESULTS, benchmark, NULL, 0);
+
+	if (!*place) {
+		struct results *results = xmalloc(sizeof(*results));
+
+		*results = (struct results){ .benchmark = benchmark };
+		array_push(set->results, set->nr_results, results);
+		*place = results;
+	}
+	return *place;
+}
+
+static struct point *find_point(struct dataset *set,
+				const struct record *record)
+{
+	struct results *results = find_results(set, record->benchmark);
+	const char *params = fields__identity(&record->params);
+	void **place = place_of(set, KEY_POINT, results, params,
+				record->workload);
+	struct point *point, *first;
+	void **first_place;
+
+	if (*place)
+		return *place;
+	point = xmalloc(sizeof(*point));
+	first_place = place_of(set, KEY_FIRST_SIBLING, results, params, 0);
+	first = *first_place ?: point;
+	*point = (struct point){ .results = results,
+				 .place = results->nr_points,
+				 .workload = record->workload,
+				 .params = fields__without(&record->params,
+							   NULL) };
+	point->sibling = first->sibling;
+	first->sibling = point;
+	array_push(results->points, results->nr_points, point);
+	*first_place = first;
+	*place = point;
+	return point;
+}
+
+static struct group *find_group(struct dataset *set, struct point *point,
+				struct side *side)
+{
+	void **place = place_of(set, KEY_GROUP, point, side, 0);
+
+	if (!*place) {
+		struct group *group = xmalloc(sizeof(*group));
+
+		*group = (struct group){ .point = point,
+					 .place = point->nr_groups,
+					 .side = side };
+		array_push(point->groups, point->nr_groups, group);
+		array_push(side->groups, side->nr_groups, group);
+		*place = group;
+	}
+	return *place;
+}
+
+/* A @percentile of -1 stands for the metric's value. */
+static const struct measure *find_measure(struct dataset *set,
+					  const struct metric *metric,
+					  int percentile)
+{
+	void **place = place_of(set, KEY_MEASURE, metric->name, metric->unit,
+				3 * percentile + metric->better);
+
+	if (!*place) {
+		struct measure *measure = xmalloc(sizeof(*measure));
+
+		*measure = (struct measure){ metric->name, metric->unit,
+					     metric->better };
+		if (percentile >= 0)
+			measure->name =
+				intern_format("%s.%s", metric->name,
+					      percentile_names[percentile]);
+		array_push(set->measures, set->nr_measures, measure);
+		*place = measure;
+	}
+	return *place;
+}
+
+static void add_metric(struct dataset *set, struct trial_summary *trial,
+		       const struct metric *metric)
+{
+	for (int i = -1; i < NR_PERCENTILES; i++) {
+		const double value = i < 0 ? metric->value :
+					     metric->percentiles[i];
+
+		if (!isnan(value))
+			trial->figures[trial->nr_figures++] = (struct figure){
+				find_measure(set, metric, i), value
+			};
+	}
+}
+
+static size_t count_figures(const struct record *record)
+{
+	size_t nr = record->nr_metrics;
+
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		array_for_each(value, metric->percentiles, NR_PERCENTILES)
+			nr += !isnan(*value);
+	return nr;
+}
+
+static void add_trial(struct dataset *set, struct group *group,
+		      const struct record *record)
+{
+	const struct metric *headline = record__metric(record, NULL);
+	struct trial_summary trial = {
+		.kernel = machine__fact(&record->machine, MACHINE_KERNEL),
+		.invocation = record->invocation,
+		.time = record->time,
+		.pair = record->pair.index,
+		.pair_side = record->pair.side,
+		.least_run = headline->value,
+		.greatest_run = headline->value,
+		.figures = xcalloc(count_figures(record),
+				   sizeof(struct figure)),
+	};
+
+	add_metric(set, &trial, headline);
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		if (metric != headline)
+			add_metric(set, &trial, metric);
+	array_for_each(run, headline->runs.items, headline->runs.nr) {
+		trial.least_run = fmin(trial.least_run, *run);
+		trial.greatest_run = fmax(trial.greatest_run, *run);
+	}
+	array_push(group->trials, group->nr_trials, trial);
+}
+
+static void keep_caches(struct detail *kept, const struct detail *detail)
+{
+	free(kept->caches);
+	*kept = (struct detail){ .lists_caches = true,
+				 .huge_pages = detail->huge_pages };
+	array_for_each(cache, detail->caches, detail->nr_caches)
+		array_push(kept->caches, kept->nr_caches, *cache);
+}
+
+static void add_shapes(struct dataset *set, struct group *group,
+		       const struct record *record)
+{
+	const struct metric *headline = record__metric(record, NULL);
+	const bool had_one = group->histogram || group->matrix.nr_cpus;
+
+	if (record->detail.lists_caches)
+		keep_caches(&group->detail, &record->detail);
+	if (!had_one && set->nr_shapes >= SHAPES_MAX)
+		return;
+	if (headline->matrix.nr_cpus) {
+		matrix__exit(&group->matrix);
+		group->matrix = matrix__copy(&headline->matrix);
+		group->matrix_unit = headline->unit;
+	}
+	if (headline->nr_buckets) {
+		if (!group->histogram)
+			group->histogram = xcalloc(1, sizeof(struct histogram));
+		histogram__add_metric(group->histogram, headline);
+	}
+	set->nr_shapes += !had_one &&
+			  (group->histogram || group->matrix.nr_cpus);
+}
+
+static void add_problem(struct group *group, const struct record *record)
+{
+	const bool blank = record->status == TRIAL_OK;
+
+	group->problem = intern_format(
+		"%s%s%s",
+		blank ? "no figure" : trial_status_names[record->status],
+		record->reason ? ": " : "", record->reason ?: "");
+	group->nr_problems++;
+	group->nr_blank += blank;
+}
+
+void dataset__add(struct dataset *set, const struct record *record)
+{
+	struct side *side = sides__choose(&set->sides, record);
+	struct group *group;
+
+	if (!side)
+		return;
+	set->nr_records++;
+	group = find_group(set, find_point(set, record), side);
+	if (isnan(record__figure(record))) {
+		add_problem(group, record);
+		return;
+	}
+	add_trial(set, group, record);
+	if (set->keep_shapes)
+		add_shapes(set, group, record);
+}
+
+static void point__delete(struct point *point)
+{
+	for (size_t i = 0; i < point->nr_groups; i++) {
+		struct group *group = point->groups[i];
+
+		array_for_each(trial, group->trials, group->nr_trials)
+			free(trial->figures);
+		free(group->trials);
+		free(group->histogram);
+		matrix__exit(&group->matrix);
+		free(group->detail.caches);
+		free(group);
+	}
+	fields__exit(&point->params);
+	free(point->groups);
+	free(point);
+}
+
+void dataset__exit(struct dataset *set)
+{
+	for (size_t i = 0; i < set->nr_results; i++) {
+		struct results *results = set->results[i];
+
+		for (size_t j = 0; j < results->nr_points; j++)
+			point__delete(results->points[j]);
+		free(results->points);
+		free(results);
+	}
+	for (size_t i = 0; i < set->nr_measures; i++)
+		free(set->measures[i]);
+	free(set->results);
+	free(set->measures);
+	sides__exit(&set->sides);
+	map__exit(&set->index);
+	*set = (struct dataset){ 0 };
+}

@@ -1,0 +1,98 @@
+/*
+ * Many bench records, each reduced to its figures as it arrives. A group holds
+ * the trials of one point (what was run) on one side. Everything is listed in
+ * order of first appearance, and all strings are interned.
+ */
+#ifndef PERFKIT_ANALYSIS_DATASET_H
+#define PERFKIT_ANALYSIS_DATASET_H
+
+#include "analysis/sides.h"
+#include "util/stats.h"
+
+/* A metric or one of its percentiles. Equal ones share a pointer. */
+struct measure {
+	const char *name; /* "latency", "latency.p99" */
+	const char *unit;
+	enum better better;
+};
+
+struct figure {
+	const struct measure *measure;
+	double value;
+};
+
+/* What is kept of a record that has a figure. */
+struct trial_summary {
+	const char *kernel, *invocation; /* each may be NULL */
+	int64_t time; /* seconds since 1970; 0 if unknown */
+	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
+	size_t pair_side;
+	double least_run, greatest_run; /* of the headline */
+	struct figure *figures; /* the headline first */
+	size_t nr_figures;
+};
+
+struct group {
+	struct point *point;
+	size_t place; /* among the point's groups */
+	struct side *side;
+	struct trial_summary *trials;
+	size_t nr_trials;
+	/* "skipped: REASON" or "interrupted", if any record had no figure. */
+	const char *problem;
+	size_t nr_problems;
+	size_t nr_blank; /* those of them whose status is ok all the same */
+
+	/* These are filled in only if the dataset keeps shapes. */
+	struct histogram *histogram; /* of all trials' headlines; may be NULL */
+	struct matrix matrix; /* of the last headline that had one */
+	const char *matrix_unit;
+	/* Only the caches and huge_pages of the last detail that lists caches.
+	 */
+	struct detail detail;
+};
+
+struct point {
+	struct results *results;
+	size_t place; /* among the benchmark's points */
+	int64_t workload;
+	struct fields params;
+	/* A ring of the points that differ in workload alone. */
+	struct point *sibling;
+	struct group **groups;
+	size_t nr_groups;
+};
+
+/* Those of one benchmark. */
+struct results {
+	const char *benchmark;
+	struct point **points;
+	size_t nr_points;
+};
+
+/* Zero is empty. */
+struct dataset {
+	bool keep_shapes;
+	struct sides sides;
+	struct results **results;
+	size_t nr_results;
+	struct measure **measures;
+	size_t nr_measures;
+	size_t nr_records;
+
+	struct map index;
+	size_t nr_shapes;
+};
+
+/*
+ * Adds a bench record to the side that sides__choose() gives it, if any. It
+ * must name its benchmark, and stays the caller's.
+ */
+void dataset__add(struct dataset *set, const struct record *record);
+/* NULL if there is none. */
+struct group *dataset__group(const struct dataset *set,
+			     const struct point *point,
+			     const struct side *side);
+void dataset__exit(struct dataset *set);
+
+#endif

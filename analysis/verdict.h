@@ -1,0 +1,20 @@
+/* From two groups of trials to a verdict: see Documentation/comparing.md. */
+#ifndef PERFKIT_ANALYSIS_VERDICT_H
+#define PERFKIT_ANALYSIS_VERDICT_H
+
+#include "analysis/observations.h"
+
+/* Where the figures of a row come from. */
+struct row_sources {
+	struct source old, new;
+};
+
+/*
+ * Fills in the figures and verdict of each row, from the @sources at the same
+ * index. Where every new figure lies beyond every old one, the row is either
+ * significant or marked too_few.
+ */
+void comparison__judge(struct comparison *comparison,
+		       struct row_sources *sources);
+
+#endif

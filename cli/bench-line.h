@@ -1,0 +1,43 @@
+/*
+ * The command line of `perfkit bench`: which benchmarks, and with what options,
+ * those of the environment included. Bad usage gets one error line.
+ */
+#ifndef PERFKIT_CLI_BENCH_LINE_H
+#define PERFKIT_CLI_BENCH_LINE_H
+
+#include "bench/bench.h"
+#include "cli/command.h"
+
+enum {
+	FORMAT_CSV = NR_BASIC_FORMATS,
+	FORMAT_GO
+};
+
+/* Not an exit status: we stand in for perf, and only perf has the benchmark. */
+#define STATUS_HAND_OVER (-2)
+
+extern const struct pk_option bench_common_options[];
+
+struct bench_line {
+	/* NULL for "all". */
+	const struct collection *collection;
+	const struct benchmark *bench;
+	/* The options to use, those of the environment first. */
+	struct opt_line options;
+	/* The common ones among them, as values. */
+	struct bench_config config;
+	bool as_perf;
+	const struct command *command;
+
+	char *environment;
+};
+
+/*
+ * Set @line->as_perf and ->command, and zero the rest. Serves help and
+ * listings. Returns STATUS_PROCEED, STATUS_HAND_OVER or the status to exit
+ * with.
+ */
+int bench_line__parse(struct bench_line *line, int argc, char **argv);
+void bench_line__exit(struct bench_line *line);
+
+#endif

@@ -1,0 +1,43 @@
+/* Runs compare's shell commands, and collects the records that they yield. */
+#ifndef PERFKIT_CLI_COMPARE_RUN_H
+#define PERFKIT_CLI_COMPARE_RUN_H
+
+#include "record/record.h"
+#include "util/cleaner.h"
+#include "util/clock.h"
+#include "util/orphans.h"
+
+/* Many short trials give a narrower interval than a few long ones. */
+#define SHORT_TRIAL (5 * NSEC_PER_MSEC)
+
+/* A line of standard error that was shown for a command. */
+struct shown_line {
+	const char *command;
+	char *text;
+};
+
+struct trial_runner {
+	int64_t timeout;
+	/* Asked of each benchmark that gives no length of its own. */
+	int64_t trial_time;
+	void (*tick)(void *arg);
+	void *arg;
+	char *records_path;
+	struct orphans orphans;
+	struct cleaner cleaner;
+	struct shown_line *shown;
+	size_t nr_shown;
+};
+
+/* Makes the file for records, and sets the environment that commands get. */
+int trial_runner__start(struct trial_runner *runner);
+void trial_runner__exit(struct trial_runner *runner);
+
+/*
+ * Adds its bench records, of which there must be one, to @records;
+ * with NULL, none is expected. Returns -1 in silence if we were interrupted.
+ */
+int trial_runner__run(struct trial_runner *runner, const char *command,
+		      struct records *records);
+
+#endif

@@ -1,0 +1,59 @@
+/* Makes the process safe to run in, and lets no lost output pass for success.
+ */
+#include "cli/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "record/record.h"
+#include "util/file.h"
+#include "util/number.h"
+#include "util/signals.h"
+
+#define STACK_MIN (32 * KIB)
+
+static int check_stack(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur >= STACK_MIN)
+		return 0;
+	return fail("the stack must be at least %s; raise ulimit -s",
+		    format_size(STACK_MIN).text);
+}
+
+/*
+ * The next file opened would take a closed descriptor's number, and our text
+ * would land in it. Fill the gap with one that can be neither read nor written.
+ */
+static int plug_closed_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF &&
+		    open("/", O_PATH) < 0)
+			return fail_errno(errno, "descriptor %d is closed", fd);
+	return 0;
+}
+
+int process__begin(void)
+{
+	records__set_up();
+	if (check_stack() || plug_closed_descriptors())
+		return -1;
+	return signals__survive_writes();
+}
+
+int process__end(int status)
+{
+	/* A command that failed has said why, which may be this very fault. */
+	if (status == STATUS_FAILED)
+		fflush(stdout);
+	else if (file__flush_stdout())
+		status = STATUS_FAILED;
+	signals__reraise();
+	return signals__interrupt() ? STATUS_FAILED : status;
+}

@@ -1,0 +1,61 @@
+/* Opens the chosen machine, and checks that it has the chosen CPUs. */
+#include "cli/subject.h"
+
+#include <stdlib.h>
+
+#include "arch/capture.h"
+
+static int check_online(const struct subject *subject)
+{
+	struct cpuset missing = subject->cpus;
+	char *wanted, *online;
+
+	cpuset__and_not(&missing, &subject->system->online);
+	if (cpuset__empty(&missing))
+		return 0;
+	if (cpuset__empty(&subject->system->online))
+		return fail(
+			"'%s' has no 'processor' line, so --cpu cannot choose from it",
+			subject->system->cpuinfo_name);
+	wanted = cpuset__format(&missing);
+	online = cpuset__format(&subject->system->online);
+	complain(0, "%s %s %s offline or absent; the online CPUs are %s",
+		 cpuset__count(&missing) > 1 ? "CPUs" : "CPU", wanted,
+		 cpuset__count(&missing) > 1 ? "are" : "is", online);
+	free(wanted);
+	free(online);
+	return -1;
+}
+
+int subject__open(struct subject *subject)
+{
+	const char *path = subject->sysroot ? subject->sysroot : subject->dump;
+
+	if (subject->sysroot && subject->dump) {
+		complain(
+			0,
+			"--sysroot and --dump each name a machine; give one of them");
+		return STATUS_USAGE;
+	}
+	subject->system = path ? system__open(path) : system__new_live();
+	if (!subject->system || system__failed(subject->system) ||
+	    check_online(subject))
+		return STATUS_FAILED;
+	if (cpuset__empty(&subject->cpus))
+		subject->cpus = subject->system->online;
+	return STATUS_PROCEED;
+}
+
+void subject__warn(const struct subject *subject)
+{
+	const struct system *system = subject->system;
+
+	if (system->kind == SYSTEM_CAPTURE)
+		cpuinfo__warn(&system->cpuinfo, system->cpuinfo_name,
+			      system->sysfs_lists_online);
+}
+
+void subject__close(struct subject *subject)
+{
+	system__delete(subject->system);
+}

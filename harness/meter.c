@@ -1,0 +1,91 @@
+/*
+ * A metric's figure is the mean of its runs' medians. A run that was one long
+ * stall is left out of it, so it never lies above the samples' 99th percentile.
+ */
+#include "harness/meter.h"
+
+#include <math.h>
+
+#include "harness/measure.h"
+
+/* A stalled run is above the 99th percentile, and this many times the median.
+ */
+#define STALL_FACTOR 2
+
+void meter__sample(struct meter *meter, double value)
+{
+	uint64_t slot = meter->run.count;
+
+	if (slot >= METER_RESERVOIR)
+		slot = random__below(&meter->random, slot + 1);
+	if (slot < METER_RESERVOIR)
+		meter->reservoir[slot] = value;
+	stats__add(&meter->run, value);
+	histogram__add(&meter->histogram, value);
+}
+
+void meter__end_run(struct meter *meter)
+{
+	const size_t nr = MIN(meter->run.count, METER_RESERVOIR);
+
+	if (!nr)
+		return;
+	numbers__add(&meter->runs, meter->metric->averaged ?
+					   meter->run.mean :
+					   median(meter->reservoir, nr));
+	meter->run = (struct stats){ 0 };
+}
+
+static double mean_up_to(const struct numbers *runs, double limit)
+{
+	struct stats kept = { 0 };
+
+	array_for_each(run, runs->items, runs->nr)
+		if (*run <= limit)
+			stats__add(&kept, *run);
+	return kept.count ? kept.mean : limit;
+}
+
+static double typical_figure(const struct metric *metric)
+{
+	const double p99 = metric->percentiles[PERCENTILE_99];
+	const double p50 = metric->percentiles[PERCENTILE_50];
+
+	return fmin(mean_up_to(&metric->runs, fmax(p99, STALL_FACTOR * p50)),
+		    p99);
+}
+
+static void add_buckets(struct metric *metric,
+			const struct histogram *histogram)
+{
+	for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
+		if (histogram->counts[i])
+			array_push(metric->buckets, metric->nr_buckets,
+				   (struct bucket){
+					   round_figure(
+						   histogram__upper_bound(i)),
+					   histogram->counts[i] });
+	}
+}
+
+void meter__report(struct meter *meter, struct pk_trial *trial)
+{
+	const struct benchmark *bench = trial->bench;
+	struct metric *metric;
+
+	if (!meter->runs.nr)
+		return;
+	metric = measure__report(trial, meter->metric,
+				 mean_up_to(&meter->runs, INFINITY));
+	metric->runs = meter->runs;
+	if (meter->metric->averaged)
+		return;
+	for (int i = 0; i < NR_PERCENTILES; i++)
+		metric->percentiles[i] = round_figure(histogram__percentile(
+			&meter->histogram, percentile_ranks[i]));
+	if (trial->record->nr_metrics == 1)
+		add_buckets(metric, &meter->histogram);
+	/* Where the figure is perf's, it is the plain mean. */
+	if (!bench->whole_runs && !(bench->in_perf && trial->config.classic))
+		metric->value = round_figure(typical_figure(metric));
+}

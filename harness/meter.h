@@ -1,0 +1,29 @@
+/* Turns the samples of one metric into runs and percentiles, in bounded memory.
+ */
+#ifndef PERFKIT_HARNESS_METER_H
+#define PERFKIT_HARNESS_METER_H
+
+#include "harness/trial.h"
+#include "util/random.h"
+#include "util/stats.h"
+
+/* A run's median is exact up to this many samples; then of a random draw. */
+#define METER_RESERVOIR 8192
+
+/* Zero with a metric is empty. */
+struct meter {
+	const struct pk_metric *metric;
+	struct histogram histogram;
+	struct stats run;
+	struct numbers runs;
+	struct random random;
+	double reservoir[METER_RESERVOIR];
+};
+
+void meter__sample(struct meter *meter, double value);
+/* Makes a run of the samples since the last, if there are any. */
+void meter__end_run(struct meter *meter);
+/* Hands its runs, if any, to the record. Only the headline has a histogram. */
+void meter__report(struct meter *meter, struct pk_trial *trial);
+
+#endif

@@ -1,0 +1,274 @@
+/* A trial's options, and what its hooks read from it and report to it. */
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/trial.h"
+
+#define DEFAULT_REPEAT 10
+#define DEFAULT_ROUNDS_TIME (200 * NSEC_PER_MSEC)
+#define DEFAULT_TIME NSEC_PER_SEC
+#define SHORTEST_WORK_RUN NSEC_PER_MSEC
+#define MIN_WORK_RUNS 100
+
+_Static_assert(!offsetof(struct bench_config, threads), "see PK_THREADS()");
+_Static_assert(!offsetof(struct pk_trial, state), "see pk_state()");
+
+const char *const pin_names[] = {
+	[PIN_ROTATE] = "rotate", [PIN_NONE] = "none", NULL
+};
+
+/* On lines of its own, and aligned for any member that it may have. */
+static void *new_state(const struct benchmark *bench)
+{
+	const size_t alignment = _Alignof(struct shared);
+	const size_t size = roundup(bench->pk.state_size + 1, alignment);
+	void *state = aligned_alloc(alignment, size);
+
+	if (!state)
+		out_of_memory();
+	return memset(state, 0, size);
+}
+
+void *trial__option_target(struct pk_trial *trial, const struct pk_option *opt)
+{
+	return opt->in_trial ? &trial->config : trial->state;
+}
+
+struct pk_trial *trial__new(const struct benchmark *bench,
+			    const struct cpuset *cpus)
+{
+	struct pk_trial *trial = xcalloc(1, sizeof(*trial));
+
+	trial->state = new_state(bench);
+	trial->bench = bench;
+	trial->cpus = *cpus;
+	trial->nr_cpus = cpuset__count(cpus);
+	trial->default_threads = trial->nr_cpus;
+	opt__for_each(opt, bench->pk.options)
+		opt__reset(opt, trial__option_target(trial, opt));
+	return trial;
+}
+
+struct pk_trial *trial__copy(const struct pk_trial *trial)
+{
+	struct pk_trial *copy = xmalloc(sizeof(*copy));
+
+	*copy = *trial;
+	copy->state = memcpy(new_state(trial->bench), trial->state,
+			     trial->bench->pk.state_size);
+	return copy;
+}
+
+void trial__delete(struct pk_trial *trial)
+{
+	/* It still has pools only if a thread would not stop. */
+	if (trial->pools)
+		return;
+	free(trial->state);
+	free(trial);
+}
+
+static void resolve_length(struct bench_config *config,
+			   const struct benchmark *bench)
+{
+	if (config->runtime)
+		config->time = config->runtime * NSEC_PER_SEC;
+	if (!bench->pk.round || bench->whole_runs)
+		config->rounds = 0;
+	if (config->time || config->rounds || config->loops ||
+	    bench->whole_runs)
+		return;
+
+	if (bench->default_loops)
+		config->loops = bench->default_loops;
+	else if (config->classic && bench->classic_time)
+		config->time = bench->classic_time;
+	else if (config->classic && bench->pk.round && bench->in_perf)
+		config->rounds = 1;
+	else if (bench->pk.default_time)
+		config->time = bench->pk.default_time;
+	else
+		config->time = bench->pk.round ? DEFAULT_ROUNDS_TIME :
+						 DEFAULT_TIME;
+}
+
+int trial__resolve(struct pk_trial *trial)
+{
+	const struct benchmark *bench = trial->bench;
+	struct bench_config *config = &trial->config;
+
+	resolve_length(config, bench);
+	/* With whole runs and a time, the time decides how many there are. */
+	if (!config->repeat && !(bench->whole_runs && config->time))
+		config->repeat = bench->whole_runs ? 1 : DEFAULT_REPEAT;
+	/* Each run wakes the workers anew, so many short ones would overrun. */
+	if (bench->pk.work)
+		config->repeat = MIN(config->repeat,
+				     MAX(config->time / SHORTEST_WORK_RUN,
+					 MIN_WORK_RUNS));
+	trial->complaints = complain__count();
+	if (bench->pk.resolve &&
+	    trial__hook(trial, "resolve", bench->pk.resolve(trial)))
+		return -1;
+	config->threads = pk_threads(trial);
+	return 0;
+}
+
+const struct benchmark *trial__benchmark(const struct pk_trial *trial)
+{
+	return trial->bench;
+}
+
+struct bench_config *trial__config(struct pk_trial *trial)
+{
+	return &trial->config;
+}
+
+const struct cpuset *trial__cpus(const struct pk_trial *trial)
+{
+	return &trial->cpus;
+}
+
+const char *trial__typed(const struct pk_trial *trial, const char *option)
+{
+	return opt_line__value(trial->line, option);
+}
+
+struct record *trial__record(const struct pk_trial *trial)
+{
+	return trial->record;
+}
+
+int pk_threads(const struct pk_trial *trial)
+{
+	return (int)trial->config.threads ?: trial->default_threads;
+}
+
+void pk_default_threads(struct pk_trial *trial, int count)
+{
+	trial->default_threads = MAX(count, 1);
+}
+
+int pk_nr_cpus(const struct pk_trial *trial)
+{
+	return trial->nr_cpus;
+}
+
+int pk_cpu(const struct pk_trial *trial, int position)
+{
+	const int nr = trial->nr_cpus;
+	int cpu = -1;
+
+	for (int i = (position % nr + nr) % nr; i >= 0; i--)
+		cpu = cpuset__next(&trial->cpus, cpu);
+	return cpu;
+}
+
+int64_t pk_now(void)
+{
+	return clock__now();
+}
+
+int trial__require_main(struct pk_trial *trial, const char *function)
+{
+	if (trial->record && !this_worker)
+		return 0;
+	if (!this_worker)
+		trial->misused = true;
+	return pk_fail(trial, 0, "%s calls %s() %s", trial->bench->pk.name,
+		       function, this_worker ? "in a worker" : "before setup");
+}
+
+int pk_pin(struct pk_trial *trial, int position)
+{
+	const int cpu = pk_cpu(trial, position);
+
+	if (trial__require_main(trial, __func__))
+		return -1;
+	if (trial->config.pin == PIN_NONE)
+		return 0;
+	if (cpuset__pin(cpu))
+		return pk_fail(trial, errno, "cannot run on CPU %d", cpu);
+	trial->affinity = (struct cpuset){ 0 };
+	cpuset__add(&trial->affinity, cpu);
+	return 0;
+}
+
+void pk_sample(struct pk_trial *trial, int metric, double value)
+{
+	if (trial__require_main(trial, __func__))
+		return;
+	if (trial->bench->pk.round)
+		array_push(trial->samples, trial->nr_samples,
+			   (struct sample){ metric, value });
+	else
+		pk_fail(trial, 0, "%s calls pk_sample(), but has no round hook",
+			trial->bench->pk.name);
+}
+
+static int64_t amount(struct pk_trial *trial, const char *function,
+		      int64_t value)
+{
+	if (value < 0)
+		pk_fail(trial, 0, "%s gives %s() a negative number",
+			trial->bench->pk.name, function);
+	return value;
+}
+
+void pk_set_bytes(struct pk_trial *trial, int64_t bytes)
+{
+	trial->bytes = amount(trial, __func__, bytes);
+}
+
+void pk_set_time(struct pk_trial *trial, int64_t time)
+{
+	trial->own_time = amount(trial, __func__, time);
+}
+
+void trial__set_cycles(struct pk_trial *trial, int64_t cycles)
+{
+	trial->cycles = cycles;
+	trial->counts_cycles = true;
+}
+
+void pk_detail_int(struct pk_trial *trial, const char *name, int64_t value)
+{
+	if (!trial__require_main(trial, __func__))
+		fields__set(&trial->record->detail.others, name,
+			    value__of_integer(value));
+}
+
+void pk_detail_text(struct pk_trial *trial, const char *name, const char *text)
+{
+	if (!trial__require_main(trial, __func__))
+		fields__set(&trial->record->detail.others, name,
+			    value__of_text(text));
+}
+
+void pk_warn(struct pk_trial *trial, const char *code, const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	if (!trial__require_main(trial, __func__))
+		warnings__add(&trial->record->warnings, code, text);
+}
+
+int pk_unsupported(struct pk_trial *trial, const char *format, ...)
+{
+	char text[MESSAGE_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	if (!trial__require_main(trial, __func__)) {
+		trial->record->status = TRIAL_SKIPPED;
+		trial->record->reason = intern(text);
+	}
+	return -1;
+}

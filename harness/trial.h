@@ -1,0 +1,114 @@
+/*
+ * A trial from the inside. Only harness/ and its tests include this; benchmarks
+ * see <perfkit.h> and harness/benchmark.h.
+ */
+#ifndef PERFKIT_HARNESS_TRIAL_H
+#define PERFKIT_HARNESS_TRIAL_H
+
+#include <errno.h>
+#include <stdatomic.h>
+
+#include "harness/run.h"
+
+#define MESSAGE_SIZE 512
+
+/* The state of free-running workers: see slices.c. */
+struct slices {
+	atomic_uint step;
+	/* When the step is to change; whoever changes it takes this first. */
+	_Atomic int64_t due;
+	int64_t length, latest_start, start, end;
+	/* Timing starts once this many workers are awake. */
+	int quorum;
+	atomic_int awake APART;
+	/* The last slice that all were woken for, and the last that ended. */
+	atomic_uint woken, ended;
+};
+
+/* What the main thread shares with all workers, even if they are processes. */
+struct shared {
+	/* Rises to make each pk_stopping() look at the next two members. */
+	atomic_uint changes;
+	atomic_bool stopping;
+	struct slices slices;
+
+	/* Calls of pk_spoil(), and continues of stopped worker processes. */
+	atomic_uint disturbances APART;
+	/* The first failure of a worker, for the main thread to report. */
+	atomic_flag claimed;
+	atomic_bool failed;
+	int error;
+	char message[MESSAGE_SIZE];
+};
+
+struct sample {
+	int metric;
+	double value;
+};
+
+struct mapping {
+	void *start;
+	size_t size;
+};
+
+struct pk_trial {
+	void *state; /* first, where pk_state() expects it */
+	const struct benchmark *bench;
+	struct bench_config config;
+	const struct opt_line *line; /* may be NULL */
+	struct cpuset cpus;
+	int nr_cpus, default_threads;
+
+	/* The rest is zero until it runs. */
+	struct run_options options;
+	struct record *record;
+	struct shared *shared;
+	pid_t pid;
+	bool realtime, failed;
+	bool misused; /* the failure is a mistake in how hooks were written */
+	int64_t started; /* after set-up and warm-up */
+	double done; /* the share of it, if it is not timed; else negative */
+	int spoiled_in_a_row;
+
+	/* What the hooks have reported. */
+	struct sample *samples;
+	size_t nr_samples;
+	int64_t bytes, own_time, cycles;
+	bool counts_cycles;
+
+	struct pk_pool **pools, *work_pool;
+	struct mapping *mappings;
+	int *fds;
+	size_t nr_pools, nr_mappings, nr_fds;
+	bool proc_unreadable;
+
+	/* For watch.c. */
+	struct cpuset affinity; /* that the main thread should have */
+	uint64_t steps, last_activity;
+	unsigned int last_tick, idle_ticks, complaints;
+};
+
+/* Where the option of a trial keeps its value: the state or the config. */
+void *trial__option_target(struct pk_trial *trial, const struct pk_option *opt);
+/* Fills the empty @params from the trial's options. */
+void trial__describe_params(struct pk_trial *trial, struct fields *params);
+/* Of a trial that has not run. */
+struct pk_trial *trial__copy(const struct pk_trial *trial);
+
+/* The worker that the calling thread is, or NULL. */
+extern _Thread_local struct pk_worker *this_worker;
+
+/* Fails unless it is called in the main thread of a running trial. */
+int trial__require_main(struct pk_trial *trial, const char *function);
+/* -1 if the trial has failed. Prints a worker's failure, the first time. */
+int trial__report_failure(struct pk_trial *trial);
+/* Takes what @hook returned: 0 or -1. An error never goes without its line. */
+int trial__hook(struct pk_trial *trial, const char *hook, int result);
+/* Rises with each pk_spoil(), and when we or a worker go on after a stop. */
+unsigned int trial__disturbances(const struct pk_trial *trial);
+/* Fails unless the main thread and all workers are where they were put. */
+int trial__check_affinity(struct pk_trial *trial);
+/* Unmaps and closes what the trial owns, unless a worker may still use it. */
+void trial__release(struct pk_trial *trial);
+
+#endif

@@ -1,0 +1,120 @@
+/* Making, asking and freeing records. */
+#include "record/record.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "util/date.h"
+
+/* Newer than some distributions' headers. */
+#ifndef GRND_INSECURE
+#define GRND_INSECURE 4
+#endif
+
+const char *const trial_status_names[NR_TRIAL_STATUSES] = {
+	[TRIAL_OK] = "ok",
+	[TRIAL_INTERRUPTED] = "interrupted",
+	[TRIAL_SKIPPED] = "skipped",
+};
+
+void records__set_up(void)
+{
+	json_set_alloc_funcs(xmalloc, free);
+}
+
+struct record *record__new_undated(void)
+{
+	struct record *record = xmalloc(sizeof(*record));
+
+	*record = (struct record){
+		.pair = { .index = COUNT_UNKNOWN, .threshold = NAN },
+		.rounds = COUNT_UNKNOWN,
+		.dropped = COUNT_UNKNOWN,
+		.elapsed = COUNT_UNKNOWN,
+		.detail = { .pid = COUNT_UNKNOWN,
+			    .operations = COUNT_UNKNOWN,
+			    .measured = COUNT_UNKNOWN,
+			    .runtime = COUNT_UNKNOWN,
+			    .cycles = COUNT_UNKNOWN,
+			    .steal = NAN },
+	};
+	return record;
+}
+
+struct record *record__new(void)
+{
+	struct record *record = record__new_undated();
+
+	record->time = time(NULL);
+	record->time_text = intern(format_time(record->time).text);
+	return record;
+}
+
+void record__delete(struct record *record)
+{
+	if (!record)
+		return;
+	fields__exit(&record->params);
+	fields__exit(&record->machine);
+	free(record->warnings.items);
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		metric__exit(metric);
+	free(record->metrics);
+	free(record->detail.caches);
+	fields__exit(&record->detail.others);
+	comparison__delete(record->comparison);
+	json_decref(record->source);
+	free(record);
+}
+
+struct metric *record__add_metric(struct record *record, const char *name,
+				  const char *unit, enum better better)
+{
+	if (!record->headline)
+		record->headline = intern(name);
+	array_push(record->metrics, record->nr_metrics,
+		   metric__empty(name, unit, better));
+	return &record->metrics[record->nr_metrics - 1];
+}
+
+struct metric *record__metric(const struct record *record, const char *name)
+{
+	name = name ? intern(name) : record->headline;
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		if (metric->name == name)
+			return metric;
+	return NULL;
+}
+
+double record__figure(const struct record *record)
+{
+	const struct metric *headline = record__metric(record, NULL);
+
+	return headline && record->status == TRIAL_OK ? headline->value : NAN;
+}
+
+const char *new_invocation_id(void)
+{
+	uint64_t bits;
+
+	/* From Linux 5.6 it need not wait for entropy, early in boot. */
+	if (getrandom(&bits, sizeof(bits), GRND_INSECURE) == sizeof(bits) ||
+	    (errno == EINVAL &&
+	     getrandom(&bits, sizeof(bits), 0) == sizeof(bits)))
+		return intern_format("%016" PRIx64, bits);
+	complain(errno, "cannot make a random id");
+	return NULL;
+}
+
+void records__exit(struct records *records)
+{
+	array_for_each(record, records->items, records->nr)
+		record__delete(*record);
+	free(records->items);
+	*records = (struct records){ 0 };
+}

@@ -1,0 +1,124 @@
+/*
+ * A record: what one trial yields, or one line of a file of results. Every
+ * string in it is interned, and NULL if unknown; the record owns its arrays.
+ * Documentation/records.md gives the meaning of each member.
+ */
+#ifndef PERFKIT_RECORD_RECORD_H
+#define PERFKIT_RECORD_RECORD_H
+
+#include "record/comparison.h"
+#include "record/machine.h"
+
+#define RECORD_FORMAT 1
+/* For a count that a record does not have. */
+#define COUNT_UNKNOWN (-1)
+
+enum record_kind {
+	RECORD_BENCH,
+	RECORD_COMPARISON,
+	RECORD_OTHER, /* read from a file, and only ever passed on */
+};
+
+enum trial_status {
+	TRIAL_OK,
+	TRIAL_INTERRUPTED,
+	TRIAL_SKIPPED,
+	NR_TRIAL_STATUSES,
+};
+
+extern const char *const trial_status_names[NR_TRIAL_STATUSES];
+
+/* The place of a trial in `compare`, and what was asked of the comparison. */
+struct pair {
+	int64_t index; /* COUNT_UNKNOWN if the trial is of no pair */
+	size_t side; /* below SIDES_MAX */
+	const char *name;
+	double threshold; /* NAN if unknown */
+	const char *metrics;
+};
+
+struct cache_size {
+	const char *name;
+	int64_t size;
+};
+
+/* What was observed beside the metrics. */
+struct detail {
+	/* Each may be COUNT_UNKNOWN. */
+	int64_t pid, operations, measured, runtime, cycles;
+	double steal; /* NAN if unknown */
+	/* Given by a benchmark whose figure steps up at each cache's size. */
+	bool lists_caches;
+	struct cache_size *caches;
+	size_t nr_caches;
+	struct value huge_pages;
+	/* Those that only the benchmark understands; none from a file. */
+	struct fields others;
+};
+
+struct record {
+	enum record_kind kind;
+	const char *time_text; /* as written */
+	int64_t time; /* seconds since 1970, if there is a text; else 0 */
+	const char *benchmark, *label, *invocation;
+
+	/* Of RECORD_BENCH. */
+	int64_t workload;
+	enum trial_status status;
+	const char *reason;
+	struct fields params;
+	struct fields machine; /* see machine__fact() */
+	struct pair pair;
+	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
+	struct warnings warnings;
+	const char *headline;
+	struct metric *metrics;
+	size_t nr_metrics;
+	struct detail detail;
+
+	/* Of RECORD_COMPARISON. To keep it, take it and leave NULL. */
+	struct comparison *comparison;
+
+	/*
+	 * What a record was read from, or NULL. It is written again from this,
+	 * so nothing is lost; only added params, a changed label, and a changed
+	 * invocation with its pair are laid over it.
+	 */
+	struct json_t *source;
+};
+
+/* Call it first: running out of memory then never leaves out a key. */
+void records__set_up(void);
+
+/* A bench record with status ok, dated now, in which all else is unknown. */
+struct record *record__new(void);
+struct record *record__new_undated(void);
+/* Takes NULL. */
+void record__delete(struct record *record);
+
+/* The first one added is the headline. Valid until the next is added. */
+struct metric *record__add_metric(struct record *record, const char *name,
+				  const char *unit, enum better better);
+/* NULL if there is none. A NULL @name means the headline. */
+struct metric *record__metric(const struct record *record, const char *name);
+/* The headline's value; NAN if it has none or the status is not ok. */
+double record__figure(const struct record *record);
+
+static inline bool record__is_paired(const struct record *record)
+{
+	return record->pair.index != COUNT_UNKNOWN;
+}
+
+/* A random id for the records of one command. NULL after an error line. */
+const char *new_invocation_id(void);
+
+/* Records that are kept together, and owned. Zero is empty. */
+struct records {
+	struct record **items;
+	size_t nr;
+};
+
+/* Leaves it empty. */
+void records__exit(struct records *records);
+
+#endif

@@ -1,0 +1,155 @@
+/* Each record goes out whole, or its loss is reported. */
+#include "record/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record/write.h"
+#include "util/file.h"
+#include "util/signals.h"
+
+#define LOCK_TRIES 500
+#define LOCK_PAUSE_US 1000
+
+/*
+ * With "-o /dev/stdout >FILE" or "-o FILE >FILE", our text would go to an
+ * offset of its own, on top of the records.
+ */
+static int make_streams_append(const struct stat *file)
+{
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+		struct stat stream;
+		int flags;
+
+		if (fstat(fd, &stream))
+			return -1;
+		if (stream.st_dev != file->st_dev ||
+		    stream.st_ino != file->st_ino)
+			continue;
+		flags = fcntl(fd, F_GETFL);
+		if (flags < 0 || fcntl(fd, F_SETFL, flags | O_APPEND))
+			return -1;
+	}
+	return 0;
+}
+
+int store__open(struct store *store, const char *path)
+{
+	struct stat status;
+	int fd;
+
+	if (!strcmp(path, "-"))
+		return fail(
+			"records cannot be saved to '-'; name a file, or print them with --json");
+	fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+	if (fd < 0 || fstat(fd, &status) ||
+	    (S_ISREG(status.st_mode) && make_streams_append(&status))) {
+		file__close(&fd);
+		return fail_errno(errno, "cannot open '%s'", path);
+	}
+	*store = (struct store){ xstrdup(path), fd, -1,
+				 S_ISFIFO(status.st_mode) };
+	if (!S_ISREG(status.st_mode))
+		return 0;
+	store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
+	/* A file that we may only write is still worth appending to. */
+	if (store->read_fd < 0 && errno != EACCES) {
+		complain(errno, "cannot open '%s'", path);
+		store__close(store);
+		return -1;
+	}
+	return 0;
+}
+
+/*
+ * On a local file O_APPEND alone keeps records apart. The lock only stops a
+ * write in progress from looking like a torn line, so going on without it risks
+ * a blank line.
+ */
+static bool try_lock(int fd)
+{
+	for (int i = 0; i < LOCK_TRIES; i++) {
+		if (!flock(fd, LOCK_EX | LOCK_NB))
+			return true;
+		if (errno != EWOULDBLOCK)
+			break;
+		usleep(LOCK_PAUSE_US);
+	}
+	return false;
+}
+
+/*
+ * A pipe mixes writes of more than PIPE_BUF bytes with others, so its writers
+ * take turns, for as long as the reader takes.
+ */
+static int write_in_turn(int fd, const char *text)
+{
+	int nr_stalls = 0, error;
+
+	while (flock(fd, LOCK_EX))
+		if (!signals__should_retry(&nr_stalls))
+			return -1;
+	error = file__write_all(fd, text, strlen(text));
+	return flock(fd, LOCK_UN) ? -1 : error;
+}
+
+static int write_text(const struct store *store, const char *text)
+{
+	return store->is_pipe ? write_in_turn(store->fd, text) :
+				file__write_all(store->fd, text, strlen(text));
+}
+
+static bool ends_mid_line(int fd)
+{
+	struct stat status;
+	char last;
+
+	/* In doubt, yes: a blank line costs nothing, a glued one a record. */
+	if (fstat(fd, &status))
+		return true;
+	return status.st_size &&
+	       (pread(fd, &last, 1, status.st_size - 1) != 1 || last != '\n');
+}
+
+int store__append(struct store *store, const struct record *record)
+{
+	const bool regular = store->read_fd >= 0;
+	char *line, *text;
+	bool locked;
+	int error;
+
+	if (!store->path)
+		return 0;
+	line = record__line(record);
+	locked = regular && try_lock(store->fd);
+	text = xasprintf("%s%s",
+			 regular && ends_mid_line(store->read_fd) ? "\n" : "",
+			 line);
+	error = write_text(store, text) ? errno : 0;
+	if (locked && flock(store->fd, LOCK_UN) && !error)
+		error = errno;
+	free(text);
+	free(line);
+	return error ? fail_errno(error, "cannot write to '%s'", store->path) :
+		       0;
+}
+
+int store__close(struct store *store)
+{
+	int error = 0;
+
+	if (!store->path)
+		return 0;
+	/* NFS reports a full disk only now. */
+	if (close(store->fd))
+		error = fail_errno(errno, "cannot write to '%s'", store->path);
+	file__close(&store->read_fd);
+	free(store->path);
+	*store = (struct store){ 0 };
+	return error;
+}

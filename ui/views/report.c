@@ -1,0 +1,157 @@
+/* The one walk over a report: what it shows, in what order, and in which media.
+ */
+#include <stdlib.h>
+
+#include "ui/views/internal.h"
+
+/* A browser slows to a crawl over many more. Text has them all. */
+#define HTML_COMPARISONS_MAX 20
+#define HTML_HISTORIES_MAX 100
+
+static void add_comparisons(struct document *document,
+			    const struct report *report)
+{
+	const size_t nr = report->nr_comparisons;
+
+	if (nr)
+		document__add_text(document, ELEMENT_CHAPTER, "Comparison%s",
+				   plural(nr));
+	if (nr > HTML_COMPARISONS_MAX)
+		document__add_text(document, ELEMENT_CAPTION,
+				   "The last %d of %zu.", HTML_COMPARISONS_MAX,
+				   nr)
+			->media = MEDIUM_HTML;
+	for (size_t i = 0; i < nr; i++) {
+		const size_t first = document->nr_elements;
+
+		document__add(document, ELEMENT_SECTION);
+		view__comparison(document, report->comparisons[i]);
+		if (nr - i > HTML_COMPARISONS_MAX)
+			document__restrict(document, first, MEDIA_TEXT);
+	}
+}
+
+static void add_machine_lines(struct document *document,
+			      const struct side_summary *sides, size_t nr)
+{
+	array_for_each(side, sides, nr)
+		document__add_text(document, ELEMENT_FACT, "%s%sLinux %s on %s",
+				   side->name, *side->name ? ": " : "",
+				   kernel_text(&side->machine),
+				   cpu_text(&side->machine))
+			->media = MEDIA_TEXT;
+}
+
+/* One figure from two files could hide the very change that the user seeks. */
+static void add_joined_note(struct document *document, const struct side *side)
+{
+	const struct names *files = &side->files;
+
+	if (files->nr < 2 || side->comparisons.nr)
+		return;
+	document__add_text(
+		document, ELEMENT_NOTE,
+		"%zu files share the label '%s', so their records are joined. To compare them instead: perfkit diff %s %s%s",
+		files->nr, side->name, files->items[0], files->items[1],
+		files->nr > 2 ? " ..." : "");
+}
+
+static void add_metric(struct document *document, const struct layout *layout,
+		       const char *metric)
+{
+	const struct results *results = layout->results;
+	const struct measure *measure = results__measure(results, metric);
+	const bool headline = measure == results__measure(results, NULL);
+	size_t first;
+
+	if (metric && !measure)
+		return;
+	document__add_text(
+		document, ELEMENT_HEADING, "%s%s%s%s", results->benchmark,
+		measure ? ": " : "", measure ? measure->name : "",
+		direction_text(measure ? measure->better : BETTER_NEITHER));
+	add_params_caption(document, &layout->params.shared);
+	if (headline && measure)
+		add_headline_chart(document, layout);
+	add_figures(document, layout, metric);
+	if (!headline)
+		return;
+
+	first = document->nr_elements;
+	add_steps(document, layout);
+	add_shapes_in_turn(document, layout);
+	add_shapes_together(document, layout);
+	/* Text that was asked for one metric keeps to its figures. */
+	if (metric)
+		document__restrict(document, first, MEDIUM_HTML);
+}
+
+static void add_histories(struct document *document, const struct dataset *set,
+			  const struct results *results, const char *metric)
+{
+	size_t nr = 0;
+
+	results__for_each_group(group, results) {
+		const size_t first = document->nr_elements;
+		struct history history;
+
+		if (!history__build(&history, set, group, metric))
+			continue;
+		add_history(document, &history);
+		history__exit(&history);
+		if (++nr > HTML_HISTORIES_MAX)
+			document__restrict(document, first, MEDIA_TEXT);
+	}
+	if (nr > HTML_HISTORIES_MAX)
+		document__add_text(document, ELEMENT_NOTE,
+				   "The first %d of %zu histories.",
+				   HTML_HISTORIES_MAX, nr)
+			->media = MEDIUM_HTML;
+}
+
+static void add_benchmark(struct document *document,
+			  const struct report *report,
+			  const struct results *results)
+{
+	struct layout layout = layout__of(results);
+
+	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
+	array_for_each(metric, report->metrics, report->nr_metrics) {
+		if (report->history)
+			add_histories(document, report->figures, results,
+				      *metric);
+		else
+			add_metric(document, &layout, *metric);
+	}
+	row_params__exit(&layout.params);
+}
+
+static void add_results(struct document *document, const struct report *report)
+{
+	const struct dataset *set = report->figures;
+	const size_t nr = set->sides.nr;
+	struct side_summary *sides = xcalloc(nr, sizeof(*sides));
+
+	for (size_t i = 0; i < nr; i++)
+		sides[i] = side__summary(set->sides.items[i]);
+	document__add_text(document, ELEMENT_CHAPTER, "%s",
+			   report->history ? "History" : "Figures");
+	add_machine_lines(document, sides, nr);
+	for (size_t i = 0; i < nr; i++)
+		add_joined_note(document, set->sides.items[i]);
+	for (size_t i = 0; i < set->nr_results; i++)
+		add_benchmark(document, report, set->results[i]);
+	add_machine_table(document, sides, nr);
+	add_warnings(document, sides, nr, NULL);
+	array_for_each(side, sides, nr)
+		side_summary__exit(side);
+	free(sides);
+}
+
+void view__report(struct document *document, const struct report *report)
+{
+	add_cover(document, report);
+	add_comparisons(document, report);
+	if (report->figures->nr_results)
+		add_results(document, report);
+}

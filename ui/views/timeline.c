@@ -1,0 +1,134 @@
+/* A history: its figure against time, and a table of its stretches. */
+#include <inttypes.h>
+
+#include "ui/views/internal.h"
+#include "util/date.h"
+
+/* The latest stretches are marked and listed, each by a letter. */
+#define STRETCHES_SHOWN 26
+
+/* How far along the time axis a point is, from 0 to 1. */
+static double position_of(const struct history *history, size_t point)
+{
+	const int64_t first = history->points[0].time;
+	const int64_t last = history->points[history->nr_points - 1].time;
+
+	if (first == last)
+		return ((double)point + 0.5) / (double)history->nr_points;
+	return (double)(history->points[point].time - first) /
+	       (double)(last - first);
+}
+
+static void add_timeline(struct document *document,
+			 const struct history *history, size_t nr_hidden)
+{
+	struct timeline *chart = document__alloc(document, 1, sizeof(*chart));
+
+	*chart = (struct timeline){
+		.unit = history->measure->unit,
+		.first_time = history->points[0].time,
+		.last_time = history->points[history->nr_points - 1].time,
+		.least = history->least,
+		.greatest = history->greatest,
+		.nr_dots = history->nr_points,
+		.nr_stretches = history->nr_stretches - nr_hidden,
+	};
+	chart->dots = document__alloc(document, chart->nr_dots,
+				      sizeof(*chart->dots));
+	chart->stretches = document__alloc(document, chart->nr_stretches,
+					   sizeof(*chart->stretches));
+	for (size_t i = 0; i < chart->nr_dots; i++)
+		chart->dots[i] = (struct timeline_dot){
+			position_of(history, i), history->points[i].value
+		};
+	for (size_t i = 0; i < chart->nr_stretches; i++) {
+		const struct stretch *stretch =
+			&history->stretches[nr_hidden + i];
+		const size_t last = stretch->first + stretch->nr_points - 1;
+
+		chart->stretches[i] = (struct timeline_stretch){
+			.mark = (char)('a' + i),
+			.opens = !stretch->first,
+			.from = position_of(history, stretch->first),
+			.to = position_of(history, last),
+			.median = stretch->median,
+		};
+	}
+	document__add(document, ELEMENT_TIMELINE)->timeline = chart;
+	document__add_text(
+		document, ELEMENT_CAPTION,
+		"A dot for each invocation. Letters mark a new kernel or workload; dashes, the median until the next.")
+		->media = MEDIUM_HTML;
+}
+
+static struct phrase change_between(double before, double after)
+{
+	if (before <= 0)
+		return phrase("-");
+	return phrase("%s%%", units__change(100 * (after / before - 1)).text);
+}
+
+static void add_stretches(struct table *table, const struct history *history,
+			  size_t nr_hidden)
+{
+	const char *unit = history->measure->unit;
+
+	table__column(table, ALIGN_LEFT, "mark");
+	table__column(table, ALIGN_LEFT, "since");
+	table__column(table, ALIGN_LEFT, "kernel");
+	table__column(table, ALIGN_RIGHT, "workload");
+	table->nr_keys = table->nr_columns;
+	table__column(table, ALIGN_RIGHT, "n");
+	table__column(table, ALIGN_RIGHT, "median");
+	table__column(table, ALIGN_RIGHT, "change");
+	for (size_t i = nr_hidden; i < history->nr_stretches; i++) {
+		const struct stretch *stretch = &history->stretches[i];
+		struct phrase change = { "-" };
+
+		/* Different workloads are not compared. */
+		if (i && stretch[-1].workload == stretch->workload)
+			change = change_between(stretch[-1].median,
+						stretch->median);
+		table__cell(table, "%c", (char)('a' + i - nr_hidden));
+		table__cell(
+			table, "%s",
+			format_date(history->points[stretch->first].time).text);
+		table__cell(table, "%s", stretch->kernel);
+		table__cell(table, "%" PRId64, stretch->workload);
+		table__cell(table, "%zu", stretch->nr_points);
+		table__cell(table, "%s",
+			    units__figure(stretch->median, unit).text);
+		table__cell(table, "%s", change.text);
+	}
+}
+
+void add_history(struct document *document, const struct history *history)
+{
+	const struct measure *measure = history->measure;
+	const struct point *point = history->group->point;
+	const char *side = history->group->side->name;
+	const size_t nr = history->nr_stretches;
+	const size_t nr_hidden = nr - MIN(nr, STRETCHES_SHOWN);
+
+	document__add_text(document, ELEMENT_HEADING, "%s: %s%s%s%s%s",
+			   point->results->benchmark, measure->name,
+			   direction_text(measure->better), *side ? " (" : "",
+			   side, *side ? ")" : "");
+	add_params_caption(document, &point->params);
+	add_timeline(document, history, nr_hidden);
+	add_stretches(document__add_table(document, true), history, nr_hidden);
+	if (nr_hidden)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"Only the last %d of %zu stretches are marked.",
+			STRETCHES_SHOWN, nr);
+	if (history->nr_points > 1 &&
+	    history->stretches[0].workload ==
+		    history->stretches[nr - 1].workload)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"From start to end: %s to %s, %s",
+			units__figure(history->start, measure->unit).text,
+			units__figure(history->end, measure->unit).text,
+			change_between(history->start, history->end).text);
+}
