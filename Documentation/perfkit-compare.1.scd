@@ -10,7 +10,8 @@ perfkit-compare - run benchmark commands in turn, and say which is better
 
 # DESCRIPTION
 
-Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it.
+Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it,
+or prints records, or prints the results of a tool that *perfkit-diff*(1) lists.
 The first is the baseline, and up to 63 others are compared with it. They run as
 many short processes. In each _pair_ every command runs once, in random order, so
 that the machine's drift falls on all sides alike.
@@ -36,7 +37,8 @@ percent, the number of pairs *n*, and a verdict:
 
 A command that fails, times out or yields no record ends the comparison, and its
 standard error is shown. Of a command that succeeds, each different line of standard
-error is shown once, up to 40 lines. Ctrl-C reports the complete pairs.
+error is shown once, up to 40 lines; if its results are there too, only lines
+without numbers are. Ctrl-C reports the complete pairs.
 
 A command has /dev/null for its input, and fails if it reads the terminal or changes
 its settings. It cannot ask for a password, so run *sudo -v* first.
@@ -82,6 +84,14 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	the same verdict. A record is labelled with its side's name, unless it
 	has a label and there is no *--name*. The commands are not saved.
 
+*--extract* _NAME_[:_UNIT_[:*lower*|*higher*]]=_REGEX_
+	Take the metric _NAME_ from what each command prints, instead of any
+	records. The figure is the first group of this POSIX extended expression,
+	or else all of its match, in the last matching line of standard output, or
+	else of standard error. No match is an error. Unless told, s, ms, us and ns
+	are better lower, and units that end in /s or /sec higher. May be repeated;
+	the first is the headline.
+
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names
 	with commas. _METRIC_.p99 is a percentile (min, p50, p90, p99, p999 or
@@ -122,7 +132,8 @@ Commands get these:
 
 *PERFKIT_RECORDS*
 	A file in *TMPDIR* to which *perfkit bench* appends its records. If it
-	stays empty, records are taken from the command's standard output. Since
+	stays empty, records are taken from the command's standard output or error,
+	and failing that, other tools' results are. Since
 	sudo, ssh and containers drop the environment, give *--json* and a short
 	*--time* to a benchmark inside them.
 
@@ -144,6 +155,10 @@ Two scheduling policies, by the median and the tail:
 A command that drops the environment:
 
 	perfkit compare 'perfkit bench futex hash' 'env -u PERFKIT_RECORDS perfkit bench --json futex hash'
+
+A figure from any output:
+
+	perfkit compare --trials 8 --extract 'size:B:lower=[0-9]+' 'seq 9999 | gzip -1 | wc -c' 'seq 9999 | gzip -9 | wc -c'
 
 # SEE ALSO
 

@@ -10,6 +10,8 @@ perfkit-diff - compare saved records, such as those of two kernels
 
 *perfkit diff* [_options_] *--labels* _OLD_,_NEW_ _FILE_...
 
+*perfkit diff* [_options_] _FILE_
+
 # DESCRIPTION
 
 Compares each _NEW_ file of records with the baseline _OLD_. A file of - is
@@ -32,6 +34,20 @@ count as one, with a warning; *perfkit-report*(1) judges each by itself.
 
 A damaged line is named by file and line, and the rest is used. A file in a newer
 format is refused. The limits are 64 MB a line and 16 GB a file.
+
+# OTHER TOOLS' RESULTS
+
+A file without records may hold the output of *go test -bench* or perfkit's *-f go*,
+the JSON of hyperfine or Google Benchmark, or the text of *perf bench*, hackbench,
+schbench, *stress-ng --metrics* or will-it-scale. It may have several runs, other
+text, time stamps and colours, up to 256 MB.
+
+Repetitions inside one run of a tool are trials of one invocation. A benchmark that
+failed is named, and has no figure. A line that starts like a result and cannot be
+read is damaged. Figures of *perf bench* match only *--classic* records.
+
+The commands in a single _FILE_ from hyperfine are sides, the first being the
+baseline. Across files, each command is compared with itself.
 
 # OPTIONS
 
@@ -87,6 +103,14 @@ Save each side, then compare them:
 	perfkit bench --trials 5 -o new.jsonl futex wake -t 8
 
 	perfkit diff old.jsonl new.jsonl
+
+The same in Go's format:
+
+	perfkit bench --trials 5 -f go futex wake -t 8 >old.txt
+
+	perfkit bench --trials 5 -f go futex wake -t 8 >new.txt
+
+	perfkit diff old.txt new.txt
 
 # SEE ALSO
 

@@ -31,6 +31,9 @@ verdict. So are the records that *compare --json* and *diff --json* print.
 A damaged line is named by file and line, and the rest is used. A file in a newer
 format is refused. The limits are 64 MB a line and 16 GB a file.
 
+A file may instead hold other tools' results, which *perfkit-diff*(1) lists.
+*--json* converts them to records.
+
 # OPTIONS
 
 *--label* _TEXT_

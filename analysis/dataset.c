@@ -77,6 +77,26 @@ static struct point *find_point(struct dataset *set,
 	return point;
 }
 
+/* A command that is a side shares its points with the other commands. */
+static struct point *choose_point(struct dataset *set,
+				  const struct record *record)
+{
+	struct field command = { .name = intern(COMMAND_PARAM) };
+	struct record shared;
+	struct point *point;
+
+	if (!sides__part_commands(&set->sides) ||
+	    !record__is_one_command(record))
+		return find_point(set, record);
+	shared = *record;
+	shared.params =
+		fields__without(&record->params,
+				&(struct fields){ .items = &command, .nr = 1 });
+	point = find_point(set, &shared);
+	fields__exit(&shared.params);
+	return point;
+}
+
 static struct group *find_group(struct dataset *set, struct point *point,
 				struct side *side)
 {
@@ -210,8 +230,11 @@ static void add_problem(struct group *group, const struct record *record)
 		"%s%s%s",
 		blank ? "no figure" : trial_status_names[record->status],
 		record->reason ? ": " : "", record->reason ?: "");
+	if (record__has_failed(record))
+		group->problem = record->reason;
 	group->nr_problems++;
 	group->nr_blank += blank;
+	group->nr_failed += record__has_failed(record);
 }
 
 void dataset__add(struct dataset *set, const struct record *record)
@@ -222,7 +245,7 @@ void dataset__add(struct dataset *set, const struct record *record)
 	if (!side)
 		return;
 	set->nr_records++;
-	group = find_group(set, find_point(set, record), side);
+	group = find_group(set, choose_point(set, record), side);
 	if (isnan(record__figure(record))) {
 		add_problem(group, record);
 		return;

@@ -42,6 +42,7 @@ struct group {
 	const char *problem;
 	size_t nr_problems;
 	size_t nr_blank; /* those of them whose status is ok all the same */
+	size_t nr_failed; /* and those that another tool says failed */
 
 	/* These are filled in only if the dataset keeps shapes. */
 	struct histogram *histogram; /* of all trials' headlines; may be NULL */

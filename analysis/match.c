@@ -291,7 +291,8 @@ static void list_problems(struct matcher *matcher, const struct side *side)
 
 		if (has_figures(group) && group->nr_problems)
 			leave_out_some(matcher, group, group->nr_problems,
-				       group->nr_blank, group->problem);
+				       group->nr_blank || group->nr_failed,
+				       group->problem);
 	}
 }
 

@@ -13,6 +13,8 @@
 enum key_kind {
 	KEY_NAMED_SIDE,
 	KEY_COMPARED_SIDE,
+	KEY_COMMAND_SIDE,
+	KEY_FIRST_OF_COMMAND,
 	KEY_FIRST_OF_NAME,
 	KEY_FIRST_OF_COMPARISON,
 	KEY_MACHINE,
@@ -114,6 +116,39 @@ static struct side *compared_side(struct sides *sides,
 	return side;
 }
 
+static void show_file(struct side *side)
+{
+	side->name = intern_format("%s (%s)", side->plain_name,
+				   side->files.items[0]);
+}
+
+/* The same command in two files was run twice, perhaps of two builds. */
+static struct side *command_side(struct sides *sides, const char *command)
+{
+	const char *file = sides->file ?: intern("");
+	void **known = place_of(sides, KEY_COMMAND_SIDE, command,
+				(uintptr_t)file);
+	void **first = place_of(sides, KEY_FIRST_OF_COMMAND, command, 0);
+	struct side *side = *known;
+
+	if (side)
+		return side;
+	*known = side = new_side(sides, command);
+	add_once(sides, &side->files, file);
+	if (*first) {
+		show_file(*first);
+		show_file(side);
+	} else {
+		*first = side;
+	}
+	return side;
+}
+
+bool sides__part_commands(const struct sides *sides)
+{
+	return sides->rule != SIDES_BY_FILE && sides->rule != SIDES_BY_PAIR;
+}
+
 struct side *sides__of_comparison(const struct sides *sides,
 				  const char *invocation, size_t place)
 {
@@ -160,6 +195,8 @@ static struct side *apply_rule(struct sides *sides, const struct record *record,
 	}
 	if (comparison)
 		return compared_side(sides, record, comparison);
+	if (record__is_one_command(record))
+		return command_side(sides, label);
 	side = named_side(sides, label ?: sides->file ?: intern(""));
 	add_once(sides, &side->files, sides->file);
 	return side;
@@ -223,7 +260,10 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 	if (!side->nr_records++)
 		side->pair = record->pair;
 	side->nr_paired += record__is_paired(record);
-	add_once(sides, &side->labels, record->label);
+	if (record__is_one_command(record))
+		side->nr_of_commands++;
+	else
+		add_once(sides, &side->labels, record->label);
 	add_once(sides, &side->comparisons, comparison);
 	if (record->machine.nr)
 		note_machine(sides, side, &record->machine);

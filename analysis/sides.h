@@ -10,7 +10,10 @@
 #include "util/text.h"
 
 enum side_rule {
-	/* Each side of each comparison; else each label; else each file. */
+	/*
+	 * Each side of each comparison; else each of a file's several commands;
+	 * else each label; else each file.
+	 */
 	SIDES_BY_ORIGIN,
 	/* Each name or label, running on through files and comparisons. */
 	SIDES_OVER_TIME,
@@ -34,6 +37,8 @@ struct side {
 	size_t place; /* among the sides */
 	struct group **groups;
 	size_t nr_groups, nr_records;
+
+	size_t nr_of_commands; /* records of one of a file's several commands */
 
 	/* What it joins. Files are listed only under SIDES_BY_ORIGIN. */
 	struct names files, labels, comparisons;
@@ -73,6 +78,8 @@ struct side *sides__choose(struct sides *sides, const struct record *record);
 /* Under SIDES_BY_ORIGIN: a side of one run of compare, or NULL. */
 struct side *sides__of_comparison(const struct sides *sides,
 				  const char *invocation, size_t place);
+/* Whether a file's several commands are sides. If not, they are points. */
+bool sides__part_commands(const struct sides *sides);
 void sides__exit(struct sides *sides);
 
 /* Free it with side_summary__exit(). */

@@ -1,4 +1,6 @@
 /* perfkit compare: runs commands in turn, and says whether they differ. */
+#include <stdlib.h>
+
 #include "builtin/builtin.h"
 #include "cli/compare-run.h"
 #include "cli/experiment.h"
@@ -6,10 +8,15 @@
 struct compare {
 	struct experiment experiment; /* first, for OPT_EXPERIMENT */
 	struct trial_runner runner;
+	struct string_list extracts;
+	struct extractors extractors;
 };
 
 static const struct pk_option options[] = {
 	OPT_EXPERIMENT,
+	{ OPT_STRINGS(0, "extract", struct compare, extracts),
+	  .value_name = "NAME=REGEX",
+	  .help = "take a figure from any output; NAME may be NAME:UNIT or NAME:UNIT:lower|higher; may be repeated" },
 	{ 0 },
 };
 
@@ -42,11 +49,15 @@ static int compare_commands(struct compare *compare)
 			SIDES_MAX);
 		return STATUS_USAGE;
 	}
+	array_for_each(text, compare->extracts.items, compare->extracts.nr)
+		if (extractors__add(&compare->extractors, *text))
+			return STATUS_USAGE;
 	status = experiment__begin(experiment);
 	if (status != STATUS_PROCEED)
 		return status;
 	compare->runner =
 		(struct trial_runner){ .timeout = experiment->timeout,
+				       .extractors = &compare->extractors,
 				       .tick = experiment__show_progress,
 				       .arg = experiment };
 	if (!trial_runner__start(&compare->runner))
@@ -64,6 +75,8 @@ static int run_compare(int argc, char **argv)
 	if (status == STATUS_PROCEED)
 		status = compare_commands(&compare);
 	experiment__exit(&compare.experiment);
+	extractors__exit(&compare.extractors);
+	free(compare.extracts.items);
 	return status;
 }
 

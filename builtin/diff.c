@@ -1,6 +1,7 @@
 /* perfkit diff: compares records that were saved earlier. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/metrics.h"
 #include "builtin/builtin.h"
@@ -46,11 +47,35 @@ static int add_labelled_sides(struct diff *diff)
 	return 0;
 }
 
+static int ask_for_sides(void)
+{
+	return fail(
+		"diff needs two files of records, or one and --labels OLD,NEW, or one of several commands");
+}
+
+static enum side_rule choose_rule(const struct diff *diff)
+{
+	if (diff->labels)
+		return SIDES_BY_LABEL;
+	return diff->files.nr > 1 ? SIDES_BY_FILE : SIDES_BY_ORIGIN;
+}
+
+/* Labels alone do not say which side is the baseline; commands have an order.
+ */
+static int check_commands(const struct sides *sides)
+{
+	for (size_t i = 0; i < sides->nr; i++)
+		if (!sides->items[i]->nr_of_commands)
+			return ask_for_sides();
+	return sides->nr < 2 ? ask_for_sides() : 0;
+}
+
 static int check_usage(struct diff *diff)
 {
-	if (diff->files.nr < (diff->labels ? 1 : 2))
-		return fail(
-			"diff needs two files of records, or one and --labels OLD,NEW");
+	if (!diff->files.nr || (choose_rule(diff) == SIDES_BY_ORIGIN &&
+				strcmp(*diff->files.items, "-") != 0 &&
+				access(*diff->files.items, F_OK)))
+		return ask_for_sides();
 	if (diff->labels && add_labelled_sides(diff))
 		return -1;
 	return judge__check_files(&diff->files);
@@ -101,11 +126,14 @@ static int diff_files(struct diff *diff)
 	struct comparison *comparison;
 	int status;
 
-	diff->set.sides.rule = diff->labels ? SIDES_BY_LABEL : SIDES_BY_FILE;
+	diff->set.sides.rule = choose_rule(diff);
 	if (check_usage(diff))
 		return STATUS_USAGE;
 	if (load_sides(diff, &loader))
 		return STATUS_FAILED;
+	if (diff->set.sides.rule == SIDES_BY_ORIGIN &&
+	    check_commands(&diff->set.sides))
+		return STATUS_USAGE;
 	comparison = dataset__compare(&diff->set, &diff->judge.question);
 	judge__print(&diff->judge, comparison);
 	status = judge__status(&diff->judge, comparison, loader.nr_damaged);

@@ -11,10 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/judge.h"
+#include "cli/collect.h"
 #include "ui/term/term.h"
 #include "util/child.h"
 #include "util/file.h"
@@ -155,52 +154,11 @@ static void tick(void *arg)
 	runner->tick(runner->arg);
 }
 
-static int take_record(void *arg, struct record *record)
-{
-	struct records *records = arg;
-
-	if (record->kind == RECORD_BENCH)
-		array_push(records->items, records->nr, record);
-	else
-		record__delete(record);
-	return 0;
-}
-
-static int read_stdout(struct loader *loader, const struct child_output *out)
-{
-	FILE *file = fmemopen(out->text, out->length, "r");
-	struct lines lines;
-	int error;
-
-	if (!file)
-		return fail_errno(errno, "cannot read a command's output");
-	lines__attach(&lines, file, "the command's output", RECORD_LINE_MAX,
-		      RECORD_FILE_MAX);
-	loader->among_text = true;
-	error = loader__read(loader, &lines);
-	lines__close(&lines);
-	return error;
-}
-
-static int collect(const struct shell_job *job, const struct child_output *out,
+static int collect(const struct shell_job *job, struct child_result *result,
 		   struct records *records)
 {
-	const char *path = job->runner->records_path;
-	struct loader loader = judge__loader(take_record, records);
-	struct stat status;
-
-	if (stat(path, &status))
-		return fail_errno(errno, "cannot read '%s'", path);
-	if (status.st_size ? loader__read_file(&loader, path) :
-			     out->length && read_stdout(&loader, out))
-		return -1;
-	if (records->nr && !loader.nr_damaged)
-		return 0;
-	if (loader.nr_damaged)
-		return fail("'%s' yielded a damaged record", job->command);
-	return fail(
-		"'%s' yielded no record; it must run perfkit bench, with --json if sudo, ssh or a container drops PERFKIT_RECORDS from the environment",
-		job->command);
+	return collect_records(job->command, job->runner->records_path, result,
+			       job->runner->extractors, records);
 }
 
 static int check_end(const struct shell_job *job,
@@ -292,7 +250,7 @@ int trial_runner__run(struct trial_runner *runner, const char *command,
 	error = child__run(&job, &result) || signals__interrupt();
 	*runner->cleaner.group = 0;
 	if (!error && (check_end(&shell, &result) ||
-		       (records && collect(&shell, &result.out, records)))) {
+		       (records && collect(&shell, &result, records)))) {
 		show_stderr(&result.err);
 		error = 1;
 	}

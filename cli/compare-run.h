@@ -2,7 +2,7 @@
 #ifndef PERFKIT_CLI_COMPARE_RUN_H
 #define PERFKIT_CLI_COMPARE_RUN_H
 
-#include "record/record.h"
+#include "record/import/extract.h"
 #include "util/cleaner.h"
 #include "util/clock.h"
 #include "util/orphans.h"
@@ -22,6 +22,7 @@ struct trial_runner {
 	int64_t trial_time;
 	void (*tick)(void *arg);
 	void *arg;
+	const struct extractors *extractors;
 	char *records_path;
 	struct orphans orphans;
 	struct cleaner cleaner;

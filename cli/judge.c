@@ -12,13 +12,31 @@
 
 const char *const judge_formats[] = { JUDGE_FORMAT_NAMES, NULL };
 
+static struct known_benchmark look_up_benchmark(const char *name)
+{
+	collection__for_each(bench, NULL)
+	{
+		const struct pk_benchmark *pk = &bench->pk;
+
+		/* The headline of a loop is named after its unit. */
+		if (!strcmp(pk->name, name))
+			return (struct known_benchmark){
+				.workload = pk->workload,
+				.headline = pk->metrics ? pk->metrics->name :
+							  NULL,
+			};
+	}
+	return (struct known_benchmark){ 0 };
+}
+
 struct loader judge__loader(int (*take)(void *arg, struct record *record),
 			    void *arg)
 {
 	return (struct loader){ .take = take,
 				.arg = arg,
 				.complete = bench__complete_params,
-				.describe = bench__describe_params };
+				.describe = bench__describe_params,
+				.look_up = look_up_benchmark };
 }
 
 int judge__check_files(const struct string_list *files)

@@ -1,4 +1,4 @@
-/* Splits a file into lines, and sorts them into records and damage. */
+/* Splits a file into lines, and sorts them into records, text and damage. */
 #include "record/load.h"
 
 #include <math.h>
@@ -9,7 +9,8 @@
 #include "util/date.h"
 
 #define FAULTS_SHOWN 10
-/* Past this many bad lines and no good one, it is some other kind of file. */
+/* Past this many broken or binary lines and no record, it is no use going on.
+ */
 #define HOPELESS 1000
 
 struct fault {
@@ -20,8 +21,15 @@ struct fault {
 struct reading {
 	struct loader *loader;
 	struct lines *lines;
+	bool among_text; /* a command's output */
 	size_t nr_records, nr_faults;
 	struct fault faults[FAULTS_SHOWN];
+
+	/* These count until the first record. */
+	struct log log;
+	size_t nr_broken; /* lines that were meant as records */
+	size_t nr_binary;
+	const char *filter; /* for jq, if the file starts as other JSON */
 };
 
 /* Fills the new @record. Returns NULL, or what is wrong with @json. */
@@ -68,16 +76,17 @@ struct record *record__parse(const char *line, size_t length)
 	return record;
 }
 
-static int note_fault(struct reading *reading, const char *why)
+static void note_fault(void *arg, size_t line, const char *why)
 {
+	struct reading *reading = arg;
+
 	if (reading->nr_faults < FAULTS_SHOWN) {
 		struct fault *fault = &reading->faults[reading->nr_faults];
 
-		fault->line = reading->lines->number;
+		fault->line = line;
 		snprintf(fault->why, sizeof(fault->why), "%s", why);
 	}
 	reading->nr_faults++;
-	return 0;
 }
 
 static void describe(const struct loader *loader, const char *benchmark,
@@ -107,9 +116,27 @@ static void bring_up_to_date(const struct loader *loader, struct record *record)
 		describe(loader, entry->benchmark, &entry->params);
 }
 
+static int hand_on(void *arg, struct record *record)
+{
+	struct reading *reading = arg;
+	const struct loader *loader = reading->loader;
+
+	bring_up_to_date(loader, record);
+	reading->nr_records++;
+	return loader->take(loader->arg, record);
+}
+
+/* Among text, only a line that was meant as a record is damage. */
+static int refuse_line(struct reading *reading, bool meant, const char *why)
+{
+	reading->nr_broken += meant;
+	if (meant || !reading->among_text)
+		note_fault(reading, reading->lines->number, why);
+	return 0;
+}
+
 static int accept_record(struct reading *reading, json_t *json)
 {
-	struct loader *loader = reading->loader;
 	const double format = json__get_number(json, "format");
 	struct record *record;
 	const char *flaw;
@@ -120,18 +147,13 @@ static int accept_record(struct reading *reading, json_t *json)
 			reading->lines->name, reading->lines->number, format,
 			json__get_text(json, "perfkit") ?: "of unknown version",
 			RECORD_FORMAT);
-	if (loader->among_text && isnan(format))
-		return 0;
 	record = record__new_undated();
 	record->source = json_incref(json);
 	flaw = read_json(record, json);
-	if (flaw) {
-		record__delete(record);
-		return note_fault(reading, flaw);
-	}
-	bring_up_to_date(loader, record);
-	reading->nr_records++;
-	return loader->take(loader->arg, record);
+	if (!flaw)
+		return hand_on(reading, record);
+	record__delete(record);
+	return refuse_line(reading, !isnan(format), flaw);
 }
 
 /* Where valid JSON is beyond the parser, says which limit it met. */
@@ -157,24 +179,88 @@ static int read_record(struct reading *reading)
 	json_t *record;
 	int result;
 
-	if (text == lines->text + lines->length ||
-	    (reading->loader->among_text && *text != '{'))
+	if (text == lines->text + lines->length)
 		return 0;
 	if (!reading->nr_records && !reading->nr_faults &&
 	    (!strcmp(text, "{") || !strcmp(text, "[") ||
 	     text__starts_with(text, "[{")))
-		return fail(
-			"'%s' is JSON, but not one record a line; convert it with jq -c '%s'",
-			lines->name, *text == '{' ? "." : ".[]");
+		reading->filter = *text == '{' ? "." : ".[]";
+	/* The parser's words are wanted only for the faults that are shown. */
+	if (*text != '{' &&
+	    (reading->among_text || reading->nr_faults >= FAULTS_SHOWN))
+		return refuse_line(reading, false, "");
 	record = json_loadb(lines->text, lines->length, JSON_ALLOW_NUL, &error);
 	if (!record)
-		return reading->loader->among_text &&
-				       !strstr(text, "\"format\"") ?
-			       0 :
-			       note_fault(reading, explain(&error));
+		return refuse_line(reading,
+				   *text == '{' && strstr(text, "\"format\""),
+				   explain(&error));
 	result = accept_record(reading, record);
 	json_decref(record);
 	return result;
+}
+
+/* Hands on the records. Until there is one, keeps the text. */
+static int read_lines(struct reading *reading)
+{
+	struct lines *lines = reading->lines;
+	int got;
+
+	while ((got = lines__next(lines)) > 0) {
+		if (read_record(reading))
+			return -1;
+		if (reading->nr_records)
+			continue;
+		reading->nr_binary += strlen(lines->text) < lines->length;
+		if (reading->nr_broken > HOPELESS && !reading->among_text)
+			break;
+		if (reading->nr_binary > HOPELESS && !reading->among_text)
+			return fail("'%s' is not text", lines->name);
+		if (log__add(&reading->log, lines))
+			return -1;
+	}
+	return got < 0 ? -1 : 0;
+}
+
+static bool is_of_records(const struct reading *reading)
+{
+	return reading->nr_records || reading->nr_broken;
+}
+
+static int import_text(struct reading *reading)
+{
+	reading->nr_faults = 0;
+	return import__all(
+		&(struct import){ .log = &reading->log,
+				  .take = hand_on,
+				  .damage = note_fault,
+				  .arg = reading,
+				  .look_up = reading->loader->look_up });
+}
+
+static bool log_has(const struct log *log, const char *text)
+{
+	return log->length &&
+	       memmem(log->text, log->length, text, strlen(text));
+}
+
+/* Advice is given only where following it would help. */
+static int explain_no_results(const struct reading *reading)
+{
+	const char *name = reading->lines->name;
+	const bool has_records = log_has(&reading->log, "\"format\"") &&
+				 log_has(&reading->log, "\"kind\"");
+
+	if (has_records && reading->filter)
+		return fail(
+			"'%s' is JSON, but not one record a line; convert it with jq -c '%s'",
+			name, reading->filter);
+	if (has_records)
+		return fail(
+			"'%s' has text before each record; a record must start its line",
+			name);
+	return fail(
+		"'%s' holds no records, such as perfkit bench -o FILE saves, and no results of %s",
+		name, import__format_names());
 }
 
 static int report_faults(const struct reading *reading)
@@ -182,13 +268,17 @@ static int report_faults(const struct reading *reading)
 	const char *name = reading->lines->name;
 	const struct fault *faults = reading->faults;
 
+	if (reading->nr_records)
+		reading->loader->source = name;
+	reading->loader->nr_records += reading->nr_records;
+	reading->loader->nr_damaged += reading->nr_faults;
 	if (!reading->nr_records && reading->nr_faults)
-		return fail("%s:%zu: %s; no line there is a perfkit record",
-			    name, faults[0].line, faults[0].why);
-	if (!reading->nr_records && !reading->loader->among_text)
-		return fail(
-			"'%s' holds no records; save some with perfkit bench -o FILE",
-			name);
+		return fail("%s:%zu: %s; no line there is %s", name,
+			    faults[0].line, faults[0].why,
+			    reading->nr_broken ? "a perfkit record" :
+						 "a whole result");
+	if (!reading->nr_records && !reading->among_text)
+		return explain_no_results(reading);
 	for (size_t i = 0; i < MIN(reading->nr_faults, FAULTS_SHOWN); i++)
 		warning("%s:%zu: damaged line left out: %s", name,
 			faults[i].line, faults[i].why);
@@ -202,17 +292,36 @@ static int report_faults(const struct reading *reading)
 int loader__read(struct loader *loader, struct lines *lines)
 {
 	struct reading reading = { .loader = loader, .lines = lines };
-	int got;
+	const bool failed = read_lines(&reading) ||
+			    (!is_of_records(&reading) &&
+			     import_text(&reading)) ||
+			    report_faults(&reading);
 
-	while ((got = lines__next(lines)) > 0) {
-		if (read_record(&reading))
-			return -1;
-		if (!reading.nr_records && reading.nr_faults > HOPELESS)
-			break;
+	free(reading.log.text);
+	return failed ? -1 : 0;
+}
+
+int loader__read_output(struct loader *loader, struct lines *streams,
+			size_t nr_streams)
+{
+	struct reading *readings = xcalloc(nr_streams, sizeof(*readings));
+	bool failed = false, had_records = false;
+
+	for (size_t i = 0; i < nr_streams && !failed && !had_records; i++) {
+		readings[i] = (struct reading){ .loader = loader,
+						.lines = &streams[i],
+						.among_text = true };
+		failed = read_lines(&readings[i]);
+		had_records = is_of_records(&readings[i]);
+		failed = failed || (had_records && report_faults(&readings[i]));
 	}
-	loader->nr_records += reading.nr_records;
-	loader->nr_damaged += reading.nr_faults;
-	return got < 0 ? -1 : report_faults(&reading);
+	array_for_each(reading, readings, nr_streams) {
+		if (!failed && !had_records)
+			failed = import_text(reading) || report_faults(reading);
+		free(reading->log.text);
+	}
+	free(readings);
+	return failed ? -1 : 0;
 }
 
 int loader__read_file(struct loader *loader, const char *path)

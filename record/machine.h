@@ -27,6 +27,10 @@ enum machine_fact {
 	NR_MACHINE_FACTS,
 };
 
+/* A fact of results that were read from another tool: the name of its format.
+ */
+#define MACHINE_TOOL "tool"
+
 extern const char *const machine_fact_names[NR_MACHINE_FACTS];
 
 /* NULL unless it is known, and text. @machine may be NULL. */

@@ -98,6 +98,19 @@ double record__figure(const struct record *record)
 	return headline && record->status == TRIAL_OK ? headline->value : NAN;
 }
 
+bool record__has_failed(const struct record *record)
+{
+	return record->status == TRIAL_SKIPPED && record->reason &&
+	       text__starts_with(record->reason, REASON_FAILED);
+}
+
+bool record__is_one_command(const struct record *record)
+{
+	return record->label && !record__is_paired(record) &&
+	       record->label ==
+		       value__text(fields__get(&record->params, COMMAND_PARAM));
+}
+
 const char *new_invocation_id(void)
 {
 	uint64_t bits;

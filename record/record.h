@@ -13,6 +13,11 @@
 /* For a count that a record does not have. */
 #define COUNT_UNKNOWN (-1)
 
+/* How the reason starts, where another tool's benchmark failed. */
+#define REASON_FAILED "failed"
+/* See record__is_one_command(). */
+#define COMMAND_PARAM "command"
+
 enum record_kind {
 	RECORD_BENCH,
 	RECORD_COMPARISON,
@@ -103,6 +108,11 @@ struct metric *record__add_metric(struct record *record, const char *name,
 struct metric *record__metric(const struct record *record, const char *name);
 /* The headline's value; NAN if it has none or the status is not ok. */
 double record__figure(const struct record *record);
+
+/* Skipped, but not on purpose. */
+bool record__has_failed(const struct record *record);
+/* Of one of a file's several commands, which both a label and a param name. */
+bool record__is_one_command(const struct record *record);
 
 static inline bool record__is_paired(const struct record *record)
 {

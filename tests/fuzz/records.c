@@ -29,17 +29,20 @@ static void compare_output(const char *path)
 	const struct judge judge = { .question.threshold = DEFAULT_THRESHOLD };
 	struct dataset set = { .sides.rule = SIDES_BY_PAIR };
 	struct loader loader = judge__loader(take_for_both, &set);
+	struct lines lines;
 
 	sides__add(&set.sides, "A");
 	sides__add(&set.sides, "B");
-	loader.among_text = true;
-	if (!loader__read_file(&loader, path) && set.nr_records) {
+	if (lines__open(&lines, path, RECORD_LINE_MAX, RECORD_FILE_MAX))
+		abort();
+	if (!loader__read_output(&loader, &lines, 1) && set.nr_records) {
 		struct comparison *comparison =
 			dataset__compare(&set, &judge.question);
 
 		judge__print(&judge, comparison);
 		comparison__delete(comparison);
 	}
+	lines__close(&lines);
 	dataset__exit(&set);
 }
 

@@ -53,18 +53,20 @@ static void add_sides(struct document *document,
 		      const struct side_tags *tags)
 {
 	const struct side_summary *sides = comparison->sides;
+	const struct fields *machine = comparison->nr_sides ? &sides->machine :
+							      NULL;
 
-	document__add_text(document, ELEMENT_FACT, "CPU: %s",
-			   cpu_text(comparison->nr_sides ? &sides->machine :
-							   NULL));
+	if (cpu_is_worth_naming(machine))
+		document__add_text(document, ELEMENT_FACT, "CPU: %s",
+				   cpu_text(machine));
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		const char *command = sides[i].command;
 		const char *name = sides[i].name ?: "";
 		const bool named = name != tags->items[i];
 
-		document__add_text(document, ELEMENT_FACT,
-				   "%s: Linux %s%s%s%s%s", tags->items[i],
-				   kernel_text(&sides[i].machine),
+		document__add_text(document, ELEMENT_FACT, "%s: %s%s%s%s%s",
+				   tags->items[i],
+				   system_text(&sides[i].machine),
 				   named ? ", " : "", named ? name : "",
 				   command ? ", " : "", command ?: "");
 	}

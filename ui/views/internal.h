@@ -16,7 +16,10 @@
 const char *direction_text(enum better better);
 /* "AMD EPYC 7R13, CPUs 0-1". @machine may be NULL. */
 const char *cpu_text(const struct fields *machine);
-const char *kernel_text(const struct fields *machine);
+/* "Linux 6.12", or the other tool that the results are from. */
+const char *system_text(const struct fields *machine);
+/* Few other tools name the CPU, so "unknown" would only be noise. */
+bool cpu_is_worth_naming(const struct fields *machine);
 
 /* The params of a table's rows. Its owner sets .varying, and then .shared. */
 struct row_params {

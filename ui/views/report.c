@@ -34,12 +34,16 @@ static void add_comparisons(struct document *document,
 static void add_machine_lines(struct document *document,
 			      const struct side_summary *sides, size_t nr)
 {
-	array_for_each(side, sides, nr)
-		document__add_text(document, ELEMENT_FACT, "%s%sLinux %s on %s",
+	array_for_each(side, sides, nr) {
+		const bool cpu = cpu_is_worth_naming(&side->machine);
+
+		document__add_text(document, ELEMENT_FACT, "%s%s%s%s%s",
 				   side->name, *side->name ? ": " : "",
-				   kernel_text(&side->machine),
-				   cpu_text(&side->machine))
+				   system_text(&side->machine),
+				   cpu ? " on " : "",
+				   cpu ? cpu_text(&side->machine) : "")
 			->media = MEDIA_TEXT;
+	}
 }
 
 /* One figure from two files could hide the very change that the user seeks. */

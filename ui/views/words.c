@@ -26,9 +26,23 @@ const char *cpu_text(const struct fields *machine)
 			     cpus ?: "");
 }
 
-const char *kernel_text(const struct fields *machine)
+static const char *tool_of(const struct fields *machine)
 {
-	return machine__fact(machine, MACHINE_KERNEL) ?: "of unknown version";
+	return machine ? value__text(fields__get(machine, MACHINE_TOOL)) : NULL;
+}
+
+const char *system_text(const struct fields *machine)
+{
+	const char *kernel = machine__fact(machine, MACHINE_KERNEL);
+
+	if (!kernel && tool_of(machine))
+		return intern_format("from %s", tool_of(machine));
+	return intern_format("Linux %s", kernel ?: "of unknown version");
+}
+
+bool cpu_is_worth_naming(const struct fields *machine)
+{
+	return !tool_of(machine) || machine__fact(machine, MACHINE_CPU_NAME);
 }
 
 void row_params__add_columns(const struct row_params *params,

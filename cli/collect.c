@@ -1,0 +1,124 @@
+/* A command that reports nothing is an error, so no gate times the wrong thing.
+ */
+#include "cli/collect.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "cli/judge.h"
+#include "util/date.h"
+
+static const char error_stream[] = "the command's standard error";
+
+static int take_record(void *arg, struct record *record)
+{
+	struct records *records = arg;
+
+	if (record->kind != RECORD_BENCH) {
+		record__delete(record);
+		return 0;
+	}
+	/* Few tools print the time, but this one has just run. */
+	if (!record->source && !record->time_text) {
+		record->time = time(NULL);
+		record->time_text = intern(format_time(record->time).text);
+	}
+	array_push(records->items, records->nr, record);
+	return 0;
+}
+
+/* Adds a stream to @streams, unless @output is empty. */
+static int open_output(struct lines *streams, size_t *nr,
+		       const struct child_output *output, const char *name)
+{
+	FILE *file;
+
+	if (!output->length)
+		return 0;
+	file = fmemopen(output->text, output->length, "r");
+	if (!file)
+		return fail_errno(errno, "cannot read %s", name);
+	lines__attach(&streams[(*nr)++], file, name, RECORD_LINE_MAX,
+		      RECORD_FILE_MAX);
+	return 0;
+}
+
+static int read_output(struct loader *loader, const char *command,
+		       const struct child_result *result,
+		       const struct extractors *extractors)
+{
+	struct lines streams[2];
+	size_t nr = 0;
+	int error =
+		open_output(streams, &nr, &result->out, "the command's output") ?:
+			open_output(streams, &nr, &result->err, error_stream);
+
+	if (!error && extractors->nr) {
+		struct record *record = extractors__run(extractors, streams, nr,
+							command,
+							&loader->source);
+
+		error = record ? loader->take(loader->arg, record) : -1;
+	} else if (!error) {
+		error = loader__read_output(loader, streams, nr);
+	}
+	array_for_each(stream, streams, nr)
+		lines__close(stream);
+	return error;
+}
+
+static bool has_number(const char *line)
+{
+	for (const char *c = line; *c; c++)
+		if (isdigit((unsigned char)*c) &&
+		    (c == line || strchr(" \t=:([", c[-1])))
+			return true;
+	return false;
+}
+
+/* A report differs in every trial, and would bury any complaint beside it. */
+static void drop_figures(struct child_output *output)
+{
+	char *rest = output->text, *line;
+
+	output->length = 0;
+	while ((line = strsep(&rest, "\n"))) {
+		const size_t length = strlen(line);
+
+		if (has_number(line))
+			continue;
+		memmove(output->text + output->length, line, length);
+		output->length += length;
+		if (rest)
+			output->text[output->length++] = '\n';
+	}
+	output->text[output->length] = '\0';
+}
+
+int collect_records(const char *command, const char *path,
+		    struct child_result *result,
+		    const struct extractors *extractors,
+		    struct records *records)
+{
+	struct loader loader = judge__loader(take_record, records);
+	struct stat status;
+
+	if (stat(path, &status))
+		return fail_errno(errno, "cannot read '%s'", path);
+	if (status.st_size && !extractors->nr ?
+		    loader__read_file(&loader, path) :
+		    read_output(&loader, command, result, extractors))
+		return -1;
+	if (loader.nr_damaged)
+		return fail("'%s' yielded a damaged record", command);
+	if (records->nr && loader.source == error_stream)
+		drop_figures(&result->err);
+	if (records->nr)
+		return 0;
+	return fail(
+		"'%s' yielded no record; to time the command itself, use perfkit time; otherwise give --extract, or run perfkit bench (with --json under sudo, ssh or a container), %s",
+		command, import__format_names());
+}

@@ -1,0 +1,313 @@
+/*
+ * Go's benchmark format, from go test -bench or perfkit's own -f go. Each
+ * result line is a trial, and each run of a test program an invocation.
+ */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/import/import.h"
+
+#define BLANKS " \t"
+#define PREFIX "Benchmark"
+/* Any "key: value" is a setting, so a long log has no end of them. */
+#define SETTINGS_MAX 32
+
+struct go_log {
+	struct import *import;
+	struct map directions; /* from a unit to "lower" or "higher" */
+	const char *package, *label;
+	struct fields machine;
+};
+
+static const struct go_unit {
+	const char *go, *name, *unit;
+	enum better better;
+	double scale;
+} go_units[] = {
+	{ "ns/op", "time", "ns", BETTER_LOWER, 1 },
+	{ "sec/op", "time", "ns", BETTER_LOWER, 1e9 },
+	{ "MB/s", "bandwidth", "B/s", BETTER_HIGHER, 1e6 },
+	{ "B/s", "bandwidth", "B/s", BETTER_HIGHER, 1 },
+	{ "ops/s", "rate", "ops/s", BETTER_HIGHER, 1 },
+	{ "B/op", "B/op", "B", BETTER_LOWER, 1 },
+	{ "allocs/op", "allocs/op", "count", BETTER_LOWER, 1 },
+};
+
+/* Other programs' messages, which look like settings. */
+static const char *const not_settings[] = {
+	"debug", "error", "fatal",  "go",	 "hint",    "info",
+	"make",	 "panic", "remote", "stress-ng", "warning",
+};
+
+static bool is_ours(const struct go_log *go)
+{
+	return go->package && !strcmp(go->package, "perfkit");
+}
+
+static bool ends_with(const char *text, const char *end)
+{
+	return strlen(text) >= strlen(end) &&
+	       !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+static struct go_unit describe_unit(const struct go_log *go, const char *text)
+{
+	const char *declared = map__get(&go->directions, text, strlen(text));
+	struct go_unit unit = { text, text, text, BETTER_NEITHER, 1 };
+
+	if (ends_with(text, "/s") || ends_with(text, "/sec"))
+		unit.better = BETTER_HIGHER;
+	if (ends_with(text, "-ns") || ends_with(text, "-ns/op") ||
+	    text__starts_with(text, "ns/"))
+		unit = (struct go_unit){ text, text, "ns", BETTER_LOWER, 1 };
+	for (size_t i = 0; i < ARRAY_SIZE(go_units); i++)
+		if (!strcmp(text, go_units[i].go))
+			unit = go_units[i];
+	if (declared)
+		unit.better = *declared == 'l' ? BETTER_LOWER : BETTER_HIGHER;
+	return unit;
+}
+
+/* perfkit writes its headline first, and the others as p99-ns or NAME-UNIT. */
+static void add_our_figure(const struct go_log *go, struct record *record,
+			   char *text, double value)
+{
+	struct go_unit unit = describe_unit(go, text);
+	char *dash = strrchr(text, '-');
+
+	if (!record->nr_metrics) {
+		unit.name =
+			import__look_up(go->import, record->benchmark).headline ?:
+				unit.name;
+	} else if (dash) {
+		*dash = '\0';
+		unit.unit = dash + 1;
+		for (int i = 0; i < NR_PERCENTILES; i++) {
+			if (!strcmp(text, percentile_names[i])) {
+				record->metrics[0].percentiles[i] = value;
+				return;
+			}
+		}
+	}
+	record__set_figure(record, unit.name, unit.unit, unit.better,
+			   value * unit.scale);
+}
+
+static void add_figure(const struct go_log *go, struct record *record,
+		       const char *text, double value)
+{
+	const struct go_unit unit = describe_unit(go, text);
+	const struct metric *metric = record__set_figure(record, unit.name,
+							 unit.unit, unit.better,
+							 value * unit.scale);
+
+	if (!strcmp(metric->name, "time"))
+		record->headline = metric->name;
+}
+
+/* Undoes what export__go() does to a record's name, workload and params. */
+static void restore_our_name(struct record *record)
+{
+	struct fields *params = &record->params;
+	const struct field *workload = fields__find(params, "workload");
+
+	record->benchmark =
+		intern_format("%c%s",
+			      tolower((unsigned char)*record->benchmark),
+			      record->benchmark + 1);
+	if (workload && workload == params->items &&
+	    workload->value.type == VALUE_INTEGER &&
+	    workload->value.integer > 1 && workload->value.integer < 1000000) {
+		record->workload = workload->value.integer;
+		memmove(params->items, params->items + 1,
+			--params->nr * sizeof(*params->items));
+	}
+}
+
+/* @name is as Go prints it. NULL after naming the damage. */
+static struct record *start_record(const struct go_log *go, char *name)
+{
+	struct record *record = import__new_record(go->import, NULL);
+	char *dash = strrchr(name, '-'), *underscore = strrchr(name, '_');
+	int64_t procs = 0;
+
+	if (dash && isdigit((unsigned char)dash[1]) &&
+	    parse_integer(dash + 1, &procs))
+		*dash = '\0';
+	/* perfkit spells a last value of -1 or 0-3 so, lest it read as procs.
+	 */
+	if (is_ours(go) && underscore && underscore > name &&
+	    strchr("=0123456789", underscore[-1]) &&
+	    pattern__match(underscore, "_@$", NULL))
+		*underscore = '-';
+	/* A function that is called just Benchmark keeps that name. */
+	if (!strchr("/", name[strlen(PREFIX)]))
+		name += strlen(PREFIX);
+	if (go->package && !is_ours(go))
+		fields__add(&record->params, "pkg",
+			    value__of_text(go->package));
+	if (procs)
+		fields__add(&record->params, "gomaxprocs",
+			    value__of_integer(procs));
+	if (!record__set_name(record, name, '=')) {
+		import__damage(go->import, IMPORT_TOO_MANY);
+		record__delete(record);
+		return NULL;
+	}
+	if (is_ours(go))
+		restore_our_name(record);
+	record->label = go->label;
+	record->machine = fields__without(&go->machine, NULL);
+	return record;
+}
+
+/* Returns NULL, or what is wrong with the words after the name. */
+static const char *read_figures(const struct go_log *go, struct record *record,
+				char *rest)
+{
+	const char *count = strtok_r(NULL, BLANKS, &rest), *number;
+	int64_t iterations;
+	double value;
+
+	if (!count || !parse_integer(count, &iterations) || iterations < 0)
+		return "a Go result needs a count of iterations after its name";
+	/* perfkit gives its rounds, or 1 if it has none. */
+	if (is_ours(go) && iterations > 1)
+		record->rounds = iterations;
+	for (int i = 0; (number = strtok_r(NULL, BLANKS, &rest)); i++) {
+		char *unit = strtok_r(NULL, BLANKS, &rest);
+
+		if (!parse_figure(number, &value) || !unit ||
+		    parse_figure(unit, &(double){ 0 }) ||
+		    (text__starts_with("ns/o", unit) && strcmp(unit, "ns")))
+			return "each figure of a Go result needs a finite number and a unit";
+		if (i == IMPORT_NAMES_MAX)
+			return IMPORT_TOO_MANY;
+		if (is_ours(go))
+			add_our_figure(go, record, unit, value);
+		else
+			add_figure(go, record, unit, value);
+	}
+	return record->nr_metrics ? NULL : "a Go result has no figure";
+}
+
+static void read_result(const struct go_log *go, const char *line)
+{
+	const unsigned char initial = line[strlen(PREFIX)];
+	char *copy = xstrdup(line), *rest;
+	char *name = strtok_r(copy, BLANKS, &rest);
+	struct record *record = NULL;
+	const char *flaw;
+
+	/* go test -v prints a name alone, and logs after "NAME:". */
+	if (line[strlen(name)] && !ends_with(name, ":") && !islower(initial))
+		record = start_record(go, name);
+	flaw = record ? read_figures(go, record, rest) : NULL;
+	if (!flaw)
+		import__finish(go->import, &record);
+	/* "Benchmark 1: gzip" and the like are other text. */
+	else if (isalnum(initial) || initial == '_' || initial > 0x7f)
+		import__damage(go->import, flaw);
+	record__delete(record);
+	free(copy);
+}
+
+/* It may follow the name on the line that was to hold the result. */
+static bool read_failure(const struct go_log *go, const char *line)
+{
+	const char *failed = strstr(line, "--- FAIL: " PREFIX);
+	const char *mark = failed ?: strstr(line, "--- SKIP: " PREFIX);
+	struct record *record;
+	char *name;
+
+	if (!mark)
+		return false;
+	mark = strstr(mark, PREFIX);
+	name = xstrndup(mark, strcspn(mark, BLANKS));
+	record = start_record(go, name);
+	if (record)
+		record->reason = intern(failed ? REASON_FAILED :
+						 "it called Skip");
+	import__finish(go->import, &record);
+	free(name);
+	return true;
+}
+
+static void set_fact(struct fields *machine, const char *key, const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(not_settings); i++)
+		if (!strcmp(key, not_settings[i]))
+			return;
+	if (!strcmp(key, "cpu"))
+		key = machine_fact_names[MACHINE_CPU_NAME];
+	if (machine->nr < SETTINGS_MAX || fields__find(machine, key))
+		fields__set(machine, key, value__of_text(value));
+}
+
+static void read_setting(struct go_log *go, const char *line)
+{
+	struct captures key;
+	const char *value = pattern__match(line, "*:", &key);
+
+	if (!value || (*value && !isblank((unsigned char)*value)))
+		return;
+	for (const char *c = key.word; *c; c++)
+		if (isupper((unsigned char)*c) || *c == '.')
+			return;
+	value += strspn(value, BLANKS);
+	value = *value ? value : NULL;
+	if (!strcmp(key.word, "goos") || !strcmp(key.word, "pkg"))
+		import__start_invocation(go->import);
+	if (!strcmp(key.word, "pkg"))
+		go->package = intern(value);
+	else if (!strcmp(key.word, "label"))
+		go->label = intern(value);
+	else
+		set_fact(&go->machine, key.word, value);
+	/* An appended run of perfkit names a label only if it has one. */
+	if (!strcmp(key.word, "pkg") && is_ours(go))
+		go->label = NULL;
+}
+
+/* A Unit line holds for the whole log, wherever it stands. */
+static void read_directions(struct go_log *go)
+{
+	struct captures unit;
+	const char *line;
+
+	while ((line = import__next_line(go->import))) {
+		const char *rest = text__starts_with(line, "Unit ") ?
+					   pattern__match(line, "Unit * ",
+							  &unit) :
+					   NULL;
+		char *better = rest ? strstr(rest, "better=") : NULL;
+
+		if (better && (pattern__match(better, "better=lower", NULL) ||
+			       pattern__match(better, "better=higher", NULL)))
+			*map__place(&go->directions, unit.word,
+				    strlen(unit.word)) = better +
+							 strlen("better=");
+	}
+	import__rewind(go->import);
+}
+
+void import_go(struct import *import)
+{
+	struct go_log go = { .import = import };
+	const char *line;
+
+	read_directions(&go);
+	while ((line = import__next_line(import))) {
+		if (read_failure(&go, line))
+			continue;
+		if (text__starts_with(line, PREFIX))
+			read_result(&go, line);
+		else if (!strcmp(line, "PASS") || !strcmp(line, "FAIL"))
+			import__start_invocation(import);
+		else if (islower((unsigned char)*line))
+			read_setting(&go, line);
+	}
+	map__exit(&go.directions);
+	fields__exit(&go.machine);
+}

@@ -1,0 +1,32 @@
+/* Matches lines of other tools' text against simple patterns, in linear time.
+ */
+#ifndef PERFKIT_RECORD_IMPORT_PATTERN_H
+#define PERFKIT_RECORD_IMPORT_PATTERN_H
+
+#include "util/base.h"
+
+#define CAPTURES_MAX 8
+
+/* What the numbers and the last word of a pattern matched. */
+struct captures {
+	double numbers[CAPTURES_MAX];
+	size_t nr;
+	char word[128];
+};
+
+/*
+ * If @text starts as @pattern says, returns the rest of it; otherwise NULL.
+ * @captures may be NULL. These characters of a pattern are special:
+ *
+ *	@	a number, such as 12 or 0.5
+ *	~	the same, which may have a decimal comma
+ *	*	a word: anything up to a blank, or to the pattern's next
+ *character blank	any blanks, or none $	the end of the text
+ */
+const char *pattern__match(const char *text, const char *pattern,
+			   struct captures *captures);
+
+/* All of @text is a finite decimal number, with any sign and exponent. */
+bool parse_figure(const char *text, double *value);
+
+#endif

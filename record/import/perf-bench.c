@@ -1,0 +1,299 @@
+/*
+ * The text of perf bench. Each "# Running" line starts an invocation. Names,
+ * params and metrics are those of perfkit's --classic records, so that the two
+ * match; a param that perf does not print is taken to have its default.
+ */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/import/import.h"
+
+#define SUMMARY "Run summary [PID @]: "
+
+/* In each table, .benchmark is the start of the names that a row is for. */
+
+/* Lines whose numbers are params. "secs" is kept aside, and NULL ignored. */
+static const struct {
+	const char *benchmark, *pattern;
+	const char *names[4];
+} param_lines[] = {
+	{ "futex/hash",
+	  SUMMARY "@ threads, each operating on @",
+	  { NULL, "threads", "futexes" } },
+	{ "futex/wake",
+	  SUMMARY "blocking on @ threads (at * futex *), waking up @",
+	  { NULL, "threads", "nwakes" } },
+	{ "futex/wake",
+	  SUMMARY "blocking on @ threads (at * futex *), @ threads",
+	  { NULL, "threads", "nwakers" } },
+	{ "futex/requeue",
+	  SUMMARY "Requeuing @ threads (from * * to *), @",
+	  { NULL, "threads", "nrequeue" } },
+	{ "futex/requeue",
+	  SUMMARY "Requeuing @ threads (from * * to PI *), @",
+	  { NULL, "threads", "nrequeue" } },
+	{ "futex/lock-pi", SUMMARY "@ threads", { NULL, "threads" } },
+	{ "epoll/wait",
+	  SUMMARY "@ threads monitoring on @",
+	  { NULL, "threads", "nfds" } },
+	{ "epoll/wait",
+	  SUMMARY "@ threads monitoring (* semantics) on @",
+	  { NULL, "threads", "nfds" } },
+	{ "epoll/ctl",
+	  SUMMARY "@ threads doing epoll_ctl ops @ file-descriptors for @",
+	  { NULL, "threads", "nfds", "secs" } },
+	{ "sched/messaging", "# @ groups ==", { "group" } },
+	{ "breakpoint/",
+	  "# Created/joined @ threads with @ breakpoints and @",
+	  { NULL, "breakpoints", "parallelism" } },
+	{ "breakpoint/",
+	  "# Enabled/disabled breakpoint @ time with @ passive and @",
+	  { NULL, "passive", "active" } },
+};
+
+/* Words that set a flag. */
+static const struct {
+	const char *benchmark, *words, *name;
+} flag_words[] = {
+	{ "futex/", "[shared]", "shared" },
+	{ "futex/requeue", " to PI ", "pi" },
+	{ "epoll/wait", "(EPOLLONESHOT semantics)", "oneshot" },
+	{ "sched/pipe", "between two threads", "threaded" },
+	{ "sched/messaging", "receiver threads per group", "thread" },
+	{ "mem/", " cycles/byte", "cycles" },
+};
+
+#define TIME(name, scale) name, "ns", BETTER_LOWER, scale
+#define RATE(name) name, "ops/s", BETTER_HIGHER, 1
+#define SPEED(scale) "bandwidth", "B/s", BETTER_HIGHER, scale
+
+/* The last number is the figure. A line with the .sign has to be a result. */
+static const struct result_line {
+	const char *benchmark, *sign, *pattern;
+	const char *name, *unit;
+	enum better better;
+	double scale;
+} result_lines[] = {
+	{ "futex/wake", "Wokeup ", "Wokeup @ of @ threads in ~ ms",
+	  TIME("wake", 1e6) },
+	{ "futex/wake", "Avg per-thread",
+	  "Avg per-thread latency (waking @/@ threads) in ~ ms",
+	  TIME("wake", 1e6) },
+	{ "futex/requeue", "Requeued ", "Requeued @ of @ threads in ~ ms",
+	  TIME("requeue", 1e6) },
+	{ "futex/hash", "Averaged ", "Averaged @ operations/sec",
+	  RATE("rate") },
+	{ "futex/lock-pi", "Averaged ", "Averaged @ operations/sec",
+	  RATE("rate") },
+	{ "epoll/wait", "Averaged ", "Averaged @ operations/sec",
+	  RATE("rate") },
+	{ "epoll/ctl", "Averaged ", "Averaged @ ADD operations", RATE("add") },
+	{ "epoll/ctl", "Averaged ", "Averaged @ MOD operations", RATE("mod") },
+	{ "epoll/ctl", "Averaged ", "Averaged @ DEL operations", RATE("del") },
+	{ "sched/messaging", "Total time:", "Total time: ~ [sec]",
+	  TIME("time", 1e9) },
+	{ "sched/", "usecs/op", "~ usecs/op$", TIME("time", 1e3) },
+	{ "syscall/", "usecs/op", "~ usecs/op$", TIME("time", 1e3) },
+	{ "breakpoint/", "usecs/op", "~ usecs/op$", TIME("time", 1e3) },
+	{ "uprobe/", "usecs/op", "~ usecs/op", TIME("time", 1e3) },
+	{ "mem/m", "bytes/sec", "~ bytes/sec", SPEED(1) },
+	{ "mem/m", "KB/sec", "~d KB/sec", SPEED(0x1p10) }, /* perf's stray d */
+	{ "mem/m", "KB/sec", "~ KB/sec", SPEED(0x1p10) },
+	{ "mem/m", "MB/sec", "~ MB/sec", SPEED(0x1p20) },
+	{ "mem/m", "GB/sec", "~ GB/sec", SPEED(0x1p30) },
+	{ "mem/m", "cycles/byte", "~ cycles/byte", "cycles", "cycles/B",
+	  BETTER_LOWER, 1 },
+	/* numa's GB is decimal, and -q words each line differently. */
+	{ "numa/", "total-speed", "* ~, GB/sec, total-speed", SPEED(1e9) },
+	{ "numa/", "total speed", "~ GB/sec total speed", SPEED(1e9) },
+	{ "numa/", "runtime-max", "* ~, secs, runtime-max/thread",
+	  TIME("runtime", 1e9) },
+	{ "numa/", "slowest (max)", "~ secs slowest (max)",
+	  TIME("runtime", 1e9) },
+	{ "numa/", "convergence-latency", "* ~, secs, NUMA-convergence-latency",
+	  TIME("convergence", 1e9) },
+	{ "numa/", "latency to NUMA", "~ secs latency to NUMA-converge",
+	  TIME("convergence", 1e9) },
+};
+
+struct perf_run {
+	struct import *import;
+	struct record *record; /* NULL before the first "# Running" */
+	double seconds;
+};
+
+static bool is_of(const struct record *record, const char *benchmark)
+{
+	return record && text__starts_with(record->benchmark, benchmark);
+}
+
+static double figure_of(const struct record *record, const char *name)
+{
+	const struct metric *metric = record__metric(record, name);
+
+	return metric ? metric->value : NAN;
+}
+
+static void finish(struct perf_run *run)
+{
+	struct record *record = run->record;
+	bool known = false;
+
+	if (!record)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(result_lines); i++)
+		known |= is_of(record, result_lines[i].benchmark);
+	if (!known)
+		record->reason =
+			intern("perfkit cannot read this benchmark's text");
+	if (is_of(record, "numa/"))
+		record->headline = intern("bandwidth");
+	if (is_of(record, "epoll/ctl")) {
+		/* perf prints counts, over the whole run. */
+		array_for_each(metric, record->metrics, record->nr_metrics)
+			metric->value =
+				round_figure(metric->value / run->seconds);
+		record->headline = NULL;
+		record__set_figure(record, "rate", "ops/s", BETTER_HIGHER,
+				   figure_of(record, "add") +
+					   figure_of(record, "mod") +
+					   figure_of(record, "del"));
+	}
+	if (figure_of(record, "time") > 0 && !is_of(record, "sched/messaging"))
+		record__set_figure(record, "rate", "ops/s", BETTER_HIGHER,
+				   1e9 / figure_of(record, "time"));
+	import__finish(run->import, &run->record);
+}
+
+static void start(struct perf_run *run, const char *benchmark)
+{
+	const int64_t workload =
+		import__look_up(run->import, benchmark).workload;
+
+	finish(run);
+	run->seconds = NAN;
+	run->record = import__new_record(run->import, benchmark);
+	if (!workload)
+		return;
+	run->record->workload = workload;
+	fields__add(&run->record->params, "classic", value__of_flag(true));
+}
+
+/* mem and numa print several results under one "# Running". */
+static void start_part(struct perf_run *run, const char *name, const char *text)
+{
+	if (fields__find(&run->record->params, name))
+		start(run, run->record->benchmark);
+	fields__add(&run->record->params, name, value__of_text(text));
+}
+
+static void read_comment(struct perf_run *run, const char *line)
+{
+	struct captures found;
+	const char *rest;
+	int64_t size;
+
+	if (pattern__match(line, "# function '*'", &found)) {
+		start_part(run, "function", found.word);
+	} else if (pattern__match(line, "# Copying * bytes", &found) &&
+		   parse_size(found.word, &size)) {
+		fields__set(&run->record->params, "size",
+			    value__of_integer(size));
+	} else if ((rest = pattern__match(
+			    line, "# Running * \"perf bench numa * ", NULL))) {
+		start_part(run, "options",
+			   intern_take(xstrndup(rest, strcspn(rest, "\""))));
+	} else if (pattern__match(line, "# @ rounds in @ run", &found) &&
+		   found.numbers[0] > found.numbers[1]) {
+		/* This is perfkit's own text, and not of a --classic run. */
+		fields__set(&run->record->params, "classic",
+			    value__of_flag(false));
+	}
+}
+
+static void read_params(struct perf_run *run, const char *line)
+{
+	struct fields *params = &run->record->params;
+	struct captures found;
+
+	for (size_t i = 0; i < ARRAY_SIZE(param_lines); i++) {
+		if (!is_of(run->record, param_lines[i].benchmark) ||
+		    !pattern__match(line, param_lines[i].pattern, &found))
+			continue;
+		for (size_t j = 0; j < found.nr; j++) {
+			const char *name = param_lines[i].names[j];
+
+			if (name && !strcmp(name, "secs"))
+				run->seconds = found.numbers[j] ?: NAN;
+			else if (name)
+				fields__set(params, name,
+					    value__of_integer(
+						    (int64_t)found.numbers[j]));
+		}
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(flag_words); i++)
+		if (is_of(run->record, flag_words[i].benchmark) &&
+		    strstr(line, flag_words[i].words))
+			fields__set(params, flag_words[i].name,
+				    value__of_flag(true));
+	/* perf does not say how many, so this matches no other count. */
+	if (is_of(run->record, "mem/") && strstr(line, "/sec/thread"))
+		fields__set(params, "threads", value__of_text("several"));
+}
+
+static void read_result(struct perf_run *run, const char *line)
+{
+	const char *flaw = NULL;
+	struct captures found;
+
+	for (size_t i = 0; i < ARRAY_SIZE(result_lines); i++) {
+		const struct result_line *row = &result_lines[i];
+		bool awaited;
+
+		if (!is_of(run->record, row->benchmark) ||
+		    !strstr(line, row->sign))
+			continue;
+		awaited = !record__metric(run->record, row->name);
+		if (!pattern__match(line, row->pattern, &found)) {
+			if (awaited)
+				flaw = "a result of perf bench cannot be read";
+		} else if (awaited) {
+			record__set_figure(run->record, row->name, row->unit,
+					   row->better,
+					   found.numbers[found.nr - 1] *
+						   row->scale);
+			return;
+		} else {
+			flaw = "a second result follows one \"# Running\" line of perf bench";
+		}
+	}
+	if (flaw)
+		import__damage(run->import, flaw);
+}
+
+void import_perf_bench(struct import *import)
+{
+	struct perf_run run = { .import = import };
+	struct captures found;
+	const char *line;
+
+	while ((line = import__next_line(import))) {
+		if ((pattern__match(line, "# Running '*' benchmark:", &found) ||
+		     pattern__match(line, "# Running * benchmark...",
+				    &found)) &&
+		    strchr(found.word, '/')) {
+			import__start_invocation(import);
+			start(&run, found.word);
+			continue;
+		}
+		if (!run.record)
+			continue;
+		read_params(&run, line);
+		if (*line == '#')
+			read_comment(&run, line);
+		else if (*line != '[') /* one round or thread */
+			read_result(&run, line);
+	}
+	finish(&run);
+}
