@@ -22,6 +22,9 @@ perfkit - say what a CPU is, what waking and sharing cost on it, and whether a c
 	Say whether a change helped, and show saved results. See
 	*perfkit-compare*(1), *perfkit-diff*(1) and *perfkit-report*(1).
 
+*time*
+	Measure any commands, and compare them. See *perfkit-time*(1).
+
 *test*
 	Run the built-in tests. See *perfkit-test*(1).
 

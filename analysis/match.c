@@ -319,6 +319,39 @@ static void list_unpaired(struct matcher *matcher, const struct source *source,
 			"not in a whole pair");
 }
 
+/* A command that fails early is quick, but no better for that. */
+static void check_statuses(struct warnings *warnings, const struct group *old,
+			   const struct group *group)
+{
+	const int64_t usual = old->trials[0].exit_status;
+
+	array_for_each(trial, group->trials, group->nr_trials)
+		if (trial->exit_status != usual && usual != COUNT_UNKNOWN &&
+		    trial->exit_status != COUNT_UNKNOWN)
+			warnings__add(
+				warnings, WARNING_EXIT_STATUS,
+				intern_format("exit status %" PRId64
+					      " differs from the baseline's first, %" PRId64,
+					      trial->exit_status, usual));
+}
+
+static void compare_statuses(struct matcher *matcher)
+{
+	struct side_summary *sides = matcher->comparison->sides;
+	const struct row_sources *last = &(struct row_sources){ 0 };
+
+	for (size_t i = 0; i < matcher->nr_sources; last = &matcher->sources[i++]) {
+		const struct group *old = matcher->sources[i].old.group;
+		const struct group *new = matcher->sources[i].new.group;
+
+		if (old != last->old.group)
+			check_statuses(&sides[0].warnings, old, old);
+		if (new != last->new.group)
+			check_statuses(&sides[matcher->comparison->rows[i].side].warnings,
+				       old, new);
+	}
+}
+
 static struct comparison *compare_sides(struct matcher *matcher,
 					const struct question *question,
 					bool interleaved)
@@ -348,6 +381,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		array_push(comparison->sides, comparison->nr_sides, summary);
 		list_problems(matcher, matcher->sides[i]);
 	}
+	compare_statuses(matcher);
 	if (comparison->nr_rows &&
 	    comparison__count(comparison).bases[BASIS_PAIRS] ==
 		    comparison->nr_rows)
@@ -419,4 +453,25 @@ struct comparison *dataset__compare_again(const struct dataset *set,
 	comparison = compare_sides(&matcher, &asked, true);
 	comparison->invocation = invocation;
 	return comparison;
+}
+
+void comparison__add_unjudged(struct comparison *comparison,
+			      const struct dataset *set, const char *metrics)
+{
+	struct names names = metrics__split(metrics);
+	char *others = NULL;
+
+	array_for_each(name, names.items, names.nr) {
+		bool judged = false;
+
+		array_for_each(row, comparison->rows, comparison->nr_rows)
+			judged |= row->metric == *name;
+		if (!judged)
+			text__append(&others, "%s%s", others ? "," : "", *name);
+	}
+	if (others)
+		comparison->unjudged = dataset__compare(
+			set, &(struct question){ .metrics = others });
+	free(others);
+	free(names.items);
 }

@@ -7,7 +7,7 @@
 #include "cli/process.h"
 
 static const struct command *const table[] = {
-	&cmd_bench,  &cmd_cpuid, &cmd_cacheline, &cmd_compare, &cmd_diff,
+	&cmd_bench,  &cmd_cpuid, &cmd_cacheline, &cmd_compare, &cmd_time, &cmd_diff,
 	&cmd_report, &cmd_test,	 &cmd_help,	 &cmd_version, NULL,
 };
 

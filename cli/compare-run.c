@@ -106,7 +106,7 @@ int trial_runner__start(struct trial_runner *runner)
 	if (signals__catch() || put_ourselves_on_path() ||
 	    make_records_file(runner) ||
 	    cleaner__start(&runner->cleaner, RECORDS_VARIABLE,
-			   runner->records_path))
+			   runner->records_path, true))
 		return -1;
 	orphans__adopt(&runner->orphans);
 	return set_variable(RECORDS_VARIABLE, xstrdup(runner->records_path));

@@ -82,12 +82,22 @@ static double share_done(const struct experiment *experiment)
 		    pairs / PAIRS_MAX);
 }
 
+static const char *pair_word(const struct experiment *experiment)
+{
+	return experiment->commands.nr > 1 ? "pair" : "trial";
+}
+
 void experiment__show_progress(void *arg)
 {
 	struct experiment *experiment = arg;
+	const char *estimate = experiment->estimate.text;
 
-	progress__update(&experiment->progress,
-			 phrase("pair %zu", experiment->nr_pairs + 1).text,
+	if (experiment->warming_up)
+		progress__update(&experiment->progress, "warm-up", PROGRESS_UNKNOWN);
+	else
+		progress__update(&experiment->progress,
+			 phrase("%s %zu%s%s", pair_word(experiment), experiment->nr_pairs + 1,
+				*estimate ? ", " : "", estimate).text,
 			 share_done(experiment));
 }
 
@@ -97,6 +107,11 @@ static void stamp(const struct experiment *experiment, struct record *record,
 {
 	const struct question *question = &experiment->judge.question;
 
+	record->invocation = experiment->invocation;
+	if (experiment->names.nr)
+		record->label = experiment->set.sides.items[side]->name;
+	if (experiment->commands.nr == 1)
+		return;
 	record->pair = (struct pair){
 		.index = (int64_t)experiment->nr_pairs,
 		.side = side,
@@ -104,9 +119,7 @@ static void stamp(const struct experiment *experiment, struct record *record,
 		.threshold = question->threshold,
 		.metrics = intern(question->metrics),
 	};
-	record->invocation = experiment->invocation;
-	if (experiment->names.nr || !record->label)
-		record->label = record->pair.name;
+	record->label = record->label ?: record->pair.name;
 }
 
 static void keep_records(struct experiment *experiment,
@@ -121,6 +134,8 @@ static void keep_records(struct experiment *experiment,
 				store__append(&experiment->store, *record);
 		if (whole_pair)
 			dataset__add(&experiment->set, *record);
+		if (whole_pair && experiment->print_trial && !experiment->failed)
+			experiment->failed = experiment->print_trial(experiment, *record);
 	}
 }
 
@@ -143,7 +158,7 @@ static int run_pair(struct experiment *experiment)
 		records__exit(&records[*side]);
 	}
 	experiment->nr_pairs += !error;
-	return error;
+	return error || experiment->failed;
 }
 
 /* The first pair shows how many rows there are, and so how many it takes. */
@@ -156,6 +171,8 @@ static int plan_rest(struct experiment *experiment)
 	if (metrics__check(&experiment->set,
 			   experiment->judge.question.metrics))
 		return -1;
+	if (experiment->commands.nr == 1)
+		return 0;
 	comparison = dataset__compare(&experiment->set,
 				      &experiment->judge.question);
 	nr_rows = comparison->nr_rows;
@@ -179,19 +196,23 @@ void experiment__run(struct experiment *experiment)
 	progress__clear(&experiment->progress);
 }
 
-struct comparison *experiment__judge(struct experiment *experiment)
+bool experiment__close(struct experiment *experiment)
 {
 	const bool interrupted = signals__interrupt();
-	struct comparison *comparison;
 
 	if (store__close(&experiment->store))
 		experiment->save_failed = true;
 	if (interrupted)
-		warning("interrupted after %zu complete pair%s",
-			experiment->nr_pairs, plural(experiment->nr_pairs));
-	if (!experiment->nr_pairs || (experiment->failed && !interrupted))
-		return NULL;
+		warning("interrupted after %zu complete %s%s", experiment->nr_pairs, pair_word(experiment), plural(experiment->nr_pairs));
+	return experiment->nr_pairs && (!experiment->failed || interrupted);
+}
 
+struct comparison *experiment__judge(struct experiment *experiment)
+{
+	struct comparison *comparison;
+
+	if (!experiment__close(experiment))
+		return NULL;
 	comparison = dataset__compare(&experiment->set,
 				      &experiment->judge.question);
 	for (size_t i = 0; i < comparison->nr_sides; i++)
@@ -200,7 +221,7 @@ struct comparison *experiment__judge(struct experiment *experiment)
 	comparison->invocation = experiment->invocation;
 	comparison->has_seed = true;
 	comparison->seed = experiment->seed;
-	comparison->interrupted = interrupted;
+	comparison->interrupted = signals__interrupt();
 	return comparison;
 }
 

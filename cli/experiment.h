@@ -1,7 +1,8 @@
 /*
  * Runs the sides of a comparison in pairs, in random order, until there are
  * enough; then saves, judges and prints them. How one pair is run is the
- * command's own business. Only whole pairs count towards the verdict.
+ * command's own business. Only whole pairs count towards the verdict. With a
+ * single command a pair is one trial, and there is no verdict.
  */
 #ifndef PERFKIT_CLI_EXPERIMENT_H
 #define PERFKIT_CLI_EXPERIMENT_H
@@ -29,6 +30,13 @@ struct experiment {
 	int (*run_pair)(struct experiment *experiment, const int *order,
 			struct records *records);
 
+	/* If set, gets each record of a whole pair, once it is saved. */
+	int (*print_trial)(struct experiment *experiment,
+			   const struct record *record);
+	/* For the progress line. The command may set them as it goes. */
+	bool warming_up;
+	struct phrase estimate;
+
 	struct dataset set;
 	struct progress progress;
 	struct store store;
@@ -37,6 +45,7 @@ struct experiment {
 	int64_t start;
 	size_t nr_pairs, fewest_pairs;
 	bool failed, save_failed;
+	int failed_side;
 };
 
 /* The rows, for a struct whose first member is a struct experiment. */
@@ -71,7 +80,9 @@ struct experiment {
 int experiment__begin(struct experiment *experiment);
 /* Runs the pairs. experiment__judge() knows whether that failed. */
 void experiment__run(struct experiment *experiment);
-/* NULL if a failure left nothing to show. */
+/* Closes the output. False if a failure left nothing to show. */
+bool experiment__close(struct experiment *experiment);
+/* That, and the verdicts; or NULL. */
 struct comparison *experiment__judge(struct experiment *experiment);
 /* Prints and frees that result, and returns the exit status. */
 int experiment__end(struct experiment *experiment,

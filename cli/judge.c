@@ -48,6 +48,16 @@ int judge__check_files(const struct string_list *files)
 	return nr > 1 ? fail("standard input ('-') can be read only once") : 0;
 }
 
+/* Says, after @prefix, the first warning that fails a gate, and returns -1. */
+static int check_warnings(const struct comparison *comparison, const char *prefix)
+{
+	array_for_each(side, comparison->sides, comparison->nr_sides)
+		array_for_each(entry, side->warnings.items, side->warnings.nr)
+			if (warning__fails_gate(entry))
+				return fail("%sin %s, %s", prefix, side->name, entry->text);
+	return 0;
+}
+
 void judge__export(const struct judge *judge, struct exporter *exporter,
 		   const struct comparison *comparison)
 {
@@ -63,6 +73,8 @@ void judge__export(const struct judge *judge, struct exporter *exporter,
 	if (judge->format == FORMAT_SIMPLE && counts.bases[BASIS_TRIALS])
 		warning("provisional in %zu of %zu row%s: trials of one invocation share the machine's drift",
 			counts.bases[BASIS_TRIALS], nr, plural(nr));
+	if (!judge->fail_on_regression && !judge->fail_on_unsure)
+		check_warnings(comparison, "");
 	if (nr && counts.lost)
 		warning("%zu result%s not compared; the default format says why",
 			counts.lost, plural(counts.lost));
@@ -176,7 +188,8 @@ int judge__status(const struct judge *judge,
 			 counts.verdicts[VERDICT_WORSE], nr, plural(nr));
 		return STATUS_NO;
 	}
-	if (check_could_fail(comparison, &counts, nr_damaged) ||
+	if (check_warnings(comparison, "the gate fails: ") ||
+	    check_could_fail(comparison, &counts, nr_damaged) ||
 	    check_doubts(&counts, nr, judge->fail_on_unsure))
 		return STATUS_FAILED;
 	return STATUS_OK;

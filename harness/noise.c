@@ -67,23 +67,22 @@ static double steal_between(const struct noise *before,
 	return stolen <= FEW_TICKS && percent > STEAL_PERCENT ? NAN : percent;
 }
 
-void noise__judge(struct pk_trial *trial, const struct noise *before,
-		  const struct noise *after)
+void noise__judge(struct record *record, int nr_cpus,
+		  const struct noise *before, const struct noise *after)
 {
-	const double percent = steal_between(before, after, trial->nr_cpus);
+	const double percent = steal_between(before, after, nr_cpus);
+	const uint64_t nr_throttled = after->nr_throttled - before->nr_throttled;
 
-	trial->record->detail.steal = round_figure(percent);
+	record->detail.steal = round_figure(percent);
 	if (percent > STEAL_PERCENT)
-		pk_warn(trial, "steal",
+		warnings__add(&record->warnings, "steal", intern_format(
 			"the hypervisor took %.0f%% of the CPU time (steal); expect noise",
-			percent);
+			percent));
 	if (before->quota > 0 && after->nr_throttled > before->nr_throttled)
-		pk_warn(trial, "throttled",
-			"a quota of %.3g CPUs throttled the run %" PRIu64
-			" time%s; lift the cgroup's CPU limit",
-			after->quota,
-			after->nr_throttled - before->nr_throttled,
-			plural(after->nr_throttled - before->nr_throttled));
+		warnings__add(&record->warnings, "throttled", intern_format(
+			    "a quota of %.3g CPUs throttled the run %" PRIu64
+			    " time%s; lift the cgroup's CPU limit",
+			    after->quota, nr_throttled, plural(nr_throttled)));
 }
 
 double noise__clock_cost(void)

@@ -64,7 +64,7 @@ static int measure(struct pk_trial *trial)
 	if (trial->started)
 		trial->record->elapsed = clock__now() - trial->started;
 	after = noise__read(&trial->cpus);
-	noise__judge(trial, &before, &after);
+	noise__judge(trial->record, trial->nr_cpus, &before, &after);
 
 	if (trial->failed || (error && !signals__interrupt()) ||
 	    trial__check_affinity(trial))

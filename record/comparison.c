@@ -21,6 +21,7 @@ void side_summary__exit(struct side_summary *side)
 	free(side->warnings.items);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 void comparison__delete(struct comparison *comparison)
 {
 	if (!comparison)
@@ -33,6 +34,7 @@ void comparison__delete(struct comparison *comparison)
 	}
 	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
 		fields__exit(&entry->params);
+	comparison__delete(comparison->unjudged);
 	free(comparison->sides);
 	free(comparison->rows);
 	free(comparison->unmatched);

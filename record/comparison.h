@@ -94,6 +94,8 @@ struct comparison {
 	bool has_seed;
 	int64_t seed;
 	bool interrupted;
+	/* From time: rows for further metrics, whose verdicts do not count. */
+	struct comparison *unjudged;
 };
 
 /* Takes NULL. */

@@ -16,6 +16,7 @@ static const struct {
 	{ "measured", offsetof(struct detail, measured) },
 	{ "runtime", offsetof(struct detail, runtime) },
 	{ "cycles", offsetof(struct detail, cycles) },
+	{ "exit_status", offsetof(struct detail, exit_status) },
 };
 
 static int64_t *detail_count(const struct detail *detail, size_t index)

@@ -33,7 +33,8 @@ static const char *read_side(struct side_summary *side, const json_t *json)
 				   json_object_get(json, "warnings"));
 }
 
-static json_t *write_row(const struct row *row)
+/* All but the test and its verdict. */
+static json_t *write_change(const struct row *row)
 {
 	json_t *json = json_object();
 
@@ -58,6 +59,13 @@ static json_t *write_row(const struct row *row)
 	json__set(json, "change", json__figure(row->change));
 	json__set(json, "low", json__figure(row->low));
 	json__set(json, "high", json__figure(row->high));
+	return json;
+}
+
+static json_t *write_row(const struct row *row)
+{
+	json_t *json = write_change(row);
+
 	json__set(json, "p", json__figure(row->p));
 	json__set(json, "verdict", json_string(verdict_names[row->verdict]));
 	json__set(json, "provisional",
@@ -138,6 +146,15 @@ static const char *read_unmatched(struct unmatched *entry, const json_t *json)
 	return params_json__read(&entry->params, json, "params");
 }
 
+static json_t *write_unjudged(const struct comparison *unjudged)
+{
+	json_t *rows = json_array();
+
+	array_for_each(row, unjudged->rows, unjudged->nr_rows)
+		json_array_append_new(rows, write_change(row));
+	return rows;
+}
+
 json_t *comparison_json__write(const struct comparison *comparison)
 {
 	json_t *json = json__record("comparison"), *sides = json_array();
@@ -155,6 +172,8 @@ json_t *comparison_json__write(const struct comparison *comparison)
 	json__set(json, "sides", sides);
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
+	if (comparison->unjudged)
+		json__set(json, "unjudged", write_unjudged(comparison->unjudged));
 	if (comparison->invocation)
 		json__set(json, "invocation",
 			  json__string(comparison->invocation));

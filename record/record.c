@@ -41,6 +41,7 @@ struct record *record__new_undated(void)
 			    .measured = COUNT_UNKNOWN,
 			    .runtime = COUNT_UNKNOWN,
 			    .cycles = COUNT_UNKNOWN,
+			    .exit_status = COUNT_UNKNOWN,
 			    .steal = NAN },
 	};
 	return record;

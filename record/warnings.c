@@ -1,6 +1,8 @@
 /* A list of warnings holds each code once. */
 #include "record/warnings.h"
 
+#include <string.h>
+
 void warnings__add(struct warnings *warnings, const char *code,
 		   const char *text)
 {
@@ -14,4 +16,11 @@ void warnings__add(struct warnings *warnings, const char *code,
 		}
 	}
 	array_push(warnings->items, warnings->nr, first);
+}
+
+bool warning__fails_gate(const struct warning *warning)
+{
+	return !strcmp(warning->code, WARNING_SLEEPS) ||
+	       !strcmp(warning->code, WARNING_PARALLEL) ||
+	       !strcmp(warning->code, WARNING_EXIT_STATUS);
 }

@@ -5,6 +5,11 @@
 
 #include "util/map.h"
 
+/* With these a regression could go unseen, so they fail a gate. */
+#define WARNING_SLEEPS "sleeps"
+#define WARNING_PARALLEL "parallel"
+#define WARNING_EXIT_STATUS "exit_status"
+
 struct warning {
 	const char *code, *text; /* interned, and never NULL */
 	size_t count; /* how often it was given */
@@ -19,5 +24,7 @@ struct warnings {
 /* A code that is there already gets the new text, and a higher count. */
 void warnings__add(struct warnings *warnings, const char *code,
 		   const char *text);
+
+bool warning__fails_gate(const struct warning *warning);
 
 #endif

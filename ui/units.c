@@ -17,13 +17,10 @@ struct ladder {
 };
 
 static const struct ladder ladders[] = {
+	{ "B", 1024, { " B", " KB", " MB", " GB", " TB" } }, /* first: see units__bytes() */
 	{ "ns", 1000, { " ns", " us", " ms", " s" } },
 	{ RATE_UNIT, 1000, { " ops/s", "k ops/s", "M ops/s", "G ops/s" } },
 	{ "B/s", 1024, { " B/s", " KB/s", " MB/s", " GB/s", " TB/s" } },
-};
-
-static const struct ladder byte_ladder = {
-	"B", 1024, { " B", " KB", " MB", " GB", " TB" }
 };
 
 static const char *climb(const struct ladder *ladder, double *value)
@@ -89,7 +86,7 @@ struct phrase units__short_figure(double value, const char *unit)
 
 struct phrase units__bytes(double bytes)
 {
-	const char *name = climb(&byte_ladder, &bytes);
+	const char *name = climb(&ladders[0], &bytes);
 
 	return phrase("%.4g%s", bytes, name);
 }

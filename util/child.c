@@ -368,10 +368,13 @@ static int next_deadline_ms(const struct supervisor *sup)
 {
 	int64_t soonest = POLL_MS;
 
-	array_for_each(child, sup->children, sup->nr_children)
+	array_for_each(child, sup->children, sup->nr_children) {
 		if ((*child)->pid && (*child)->time_left > 0)
 			soonest = MIN(soonest, howmany((*child)->time_left,
 						       NSEC_PER_MSEC));
+		if ((*child)->job.tick_ms)
+			soonest = MIN(soonest, (*child)->job.tick_ms);
+	}
 	return (int)soonest;
 }
 

@@ -28,6 +28,7 @@ struct child_job {
 	int (*run)(void *arg);
 	/* If set, runs in the parent a few times a second. */
 	void (*tick)(void *arg);
+	int tick_ms; /* unless 0, it runs at least this often */
 	void *arg;
 	enum child_stderr errors;
 	/* Gets a process group, all of which is killed when the child ends. */

@@ -77,9 +77,8 @@ static bool outlast_commands(pid_t group, const char *setting, int signal)
 }
 
 static _Noreturn void be_cleaner(const struct cleaner *cleaner, pid_t parent,
-				 const char *variable, const char *path)
+				 const char *setting, const char *path)
 {
-	char *setting = xasprintf("%s=%s", variable, path);
 	sigset_t all;
 	pid_t group;
 
@@ -99,13 +98,13 @@ static _Noreturn void be_cleaner(const struct cleaner *cleaner, pid_t parent,
 	    !outlast_commands(group, setting, 0))
 		outlast_commands(group, setting, SIGKILL);
 	/* Last, since a benchmark that still ran would create it again. */
-	if (unlink(path) && errno != ENOENT)
+	if (path && unlink(path) && errno != ENOENT)
 		complain(errno, "cannot remove '%s'", path);
 	_exit(EXIT_SUCCESS);
 }
 
 int cleaner__start(struct cleaner *cleaner, const char *variable,
-		   const char *path)
+		   const char *value, bool is_path)
 {
 	const pid_t parent = getpid();
 	void *shared = mmap(NULL, sizeof(*cleaner->group),
@@ -120,7 +119,8 @@ int cleaner__start(struct cleaner *cleaner, const char *variable,
 		return fail_errno(errno,
 				  "cannot start a process (see ulimit -u)");
 	if (!cleaner->pid)
-		be_cleaner(cleaner, parent, variable, path);
+		be_cleaner(cleaner, parent, xasprintf("%s=%s", variable, value),
+			   is_path ? value : NULL);
 	/* What kills our whole process group must miss it. */
 	if (setpgid(cleaner->pid, 0))
 		return fail_errno(errno, "cannot make a process group");

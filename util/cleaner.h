@@ -6,6 +6,7 @@
 #define PERFKIT_UTIL_CLEANER_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Zero is ready for cleaner__stop(). */
@@ -16,11 +17,12 @@ struct cleaner {
 };
 
 /*
- * Commands get @path in the environment variable @variable, which also marks
- * those of their processes that leave the process group.
+ * Commands get @value in the environment variable @variable, which also marks
+ * those of their processes that leave the process group. If @is_path, it names
+ * the file to remove.
  */
 int cleaner__start(struct cleaner *cleaner, const char *variable,
-		   const char *path);
+		   const char *value, bool is_path);
 /* Ends it before it has done anything. */
 void cleaner__stop(struct cleaner *cleaner);
 

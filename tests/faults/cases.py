@@ -40,6 +40,8 @@ COMMANDS = [
     "test list",
     "test -f simple 8",
     f"compare --json --trials 1 --seed 1 -o {RESULTS} {SIDE} {SIDE}",
+    f"time --json --trials 1 --warmup 0 -o {RESULTS} --param n=1,2 --input dump 'true {{n}}'",
+    "time --json --trials 1 --seed 1 --together --prepare : true 'exit 0'",
     f"bench --json {SHORT} -o {RESULTS} futex wake -t 1,2",
     f"bench --json {SHORT} futex wake -t 2 --processes",
 ]
@@ -72,7 +74,7 @@ class Case:
 
     @property
     def measures(self) -> bool:
-        return self.words[0] in ("bench", "compare")
+        return self.words[0] in ("bench", "compare", "time")
 
 
 def names_after(perfkit: str, *words: str) -> list[str]:

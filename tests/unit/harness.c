@@ -277,7 +277,7 @@ static double check_noise(const struct noise *before, const struct noise *after,
 	const struct warnings *warnings = &trial.record->warnings;
 	double steal;
 
-	noise__judge(&trial, before, after);
+	noise__judge(trial.record, trial.nr_cpus, before, after);
 	noise__judge_clock(&trial, clocksource, cost);
 	CHECK(warnings->nr <= 1);
 	CHECK_STR(warnings->nr ? warnings->items->code : NULL, code);

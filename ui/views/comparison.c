@@ -117,8 +117,6 @@ static void add_columns(struct table *table,
 		      tags->nr > 2 ? "new" : tags->items[1]);
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(table, ALIGN_RIGHT, "95% interval");
-	table__column(table, ALIGN_RIGHT, "n");
-	table__column(table, ALIGN_LEFT, "verdict");
 }
 
 static void add_keys(struct table *table, const struct verdict_table *verdicts,
@@ -134,7 +132,7 @@ static void add_keys(struct table *table, const struct verdict_table *verdicts,
 						   "new");
 }
 
-static void add_outcome(struct table *table, const struct row *row)
+static void add_change(struct table *table, const struct row *row)
 {
 	table__cell(table, "%s",
 		    units__short_figure(row->old.median, row->unit).text);
@@ -149,6 +147,11 @@ static void add_outcome(struct table *table, const struct row *row)
 	else
 		table__cell(table, "[%s, %s]", units__change(row->low).text,
 			    units__change(row->high).text);
+	}
+
+static void add_outcome(struct table *table, const struct row *row)
+{
+	add_change(table, row);
 	if (row->old.nr == row->new.nr)
 		table__cell(table, "%zu", row->old.nr);
 	else
@@ -195,6 +198,8 @@ static void add_verdicts(struct document *document,
 
 	find_keys(verdicts);
 	add_columns(&table, verdicts, tags);
+	table__column(&table, ALIGN_RIGHT, "n");
+	table__column(&table, ALIGN_LEFT, "verdict");
 	for (size_t i = 0; i < verdicts->nr_rows; i++) {
 		add_keys(&table, verdicts, tags, verdicts->rows[i]);
 		add_outcome(&table, verdicts->rows[i]);
@@ -204,6 +209,29 @@ static void add_verdicts(struct document *document,
 	add_intervals(document, verdicts, &table, threshold);
 	*document__add_table(document, true) = table;
 	row_params__exit(&verdicts->params);
+}
+
+static void add_unjudged(struct document *document,
+			 const struct comparison *unjudged,
+			 const struct side_tags *tags)
+{
+	struct verdict_table verdicts = { 0 };
+	struct table table = { 0 };
+
+	array_for_each(row, unjudged->rows, unjudged->nr_rows)
+		array_push(verdicts.rows, verdicts.nr_rows, row);
+	find_keys(&verdicts);
+	table__column(&table, ALIGN_LEFT, "metric");
+	add_columns(&table, &verdicts, tags);
+	array_for_each(row, unjudged->rows, unjudged->nr_rows) {
+		table__cell(&table, "%s", row->metric);
+		add_keys(&table, &verdicts, tags, row);
+		add_change(&table, row);
+	}
+	document__add_text(document, ELEMENT_HEADING, "Also measured, with no verdict");
+	*document__add_table(document, true) = table;
+	row_params__exit(&verdicts.params);
+	free(verdicts.rows);
 }
 
 /* In order of first appearance. @tables has room for one for each row. */
@@ -239,6 +267,8 @@ void view__comparison(struct document *document,
 		add_verdicts(document, table, &tags, comparison->threshold);
 		free(table->rows);
 	}
+	if (comparison->unjudged && comparison->unjudged->nr_rows)
+		add_unjudged(document, comparison->unjudged, &tags);
 	add_comparison_notes(document, comparison, tags.items);
 	free(tables);
 	free(tags.items);

@@ -23,6 +23,13 @@ void view__report(struct document *document, const struct report *report);
 void view__comparison(struct document *document,
 		      const struct comparison *comparison);
 
+/*
+ * For a set with one side and one benchmark. A single point gets all its metrics
+ * and the distribution of the first of @metrics; a sweep a table for each.
+ */
+void view__trials(struct document *document, const struct dataset *set,
+		  const char *title, const struct names *metrics);
+
 /* For bench. Each adds nothing if the results lack that shape. */
 
 /* A table of the records, a chart, and any steps. */

@@ -1,0 +1,216 @@
+/* A value reaches the command as it was typed. A range gives its numbers. */
+#include "cli/time-params.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/sweep.h"
+#include "util/number.h"
+
+#define PARAMS_MAX 32
+#define NUMBER_MAX 0x1p53
+
+/* A number only if that loses nothing: 1.10 is not 1.1, nor 007 7. */
+static struct value value_of(const char *text)
+{
+	int64_t integer;
+	double decimal;
+
+	if (parse_integer(text, &integer) &&
+	    !strcmp(text, phrase("%" PRId64, integer).text))
+		return value__of_integer(integer);
+	if (parse_decimal(text, &decimal) &&
+	    !strcmp(text, phrase("%g", decimal).text))
+		return value__of_decimal(decimal);
+	return value__of_text(text);
+}
+
+static void add_value(struct time_param *param, const char *text,
+		      struct value value, enum field_unit unit)
+{
+	array_push(param->values, param->nr_values,
+		   (struct time_value){
+			   intern(text),
+			   { .name = param->name, .value = value, .unit = unit } });
+}
+
+/* The first type of option that can take every number of the range. */
+static int type_of_range(const char *range)
+{
+	char *copy = xstrdup(range), *rest = copy, *dots = strstr(copy, "..");
+	bool integers = true, sizes = true, durations = true;
+	int64_t value;
+
+	dots[0] = dots[1] = ':';
+	while (rest) {
+		const char *number = strsep(&rest, ":");
+
+		if (!*number)
+			continue;
+		integers &= parse_integer(number, &value);
+		sizes &= parse_size(number, &value);
+		durations &= parse_duration(number, &value);
+	}
+	free(copy);
+	if (sizes && !integers)
+		return PK_TYPE_SIZE;
+	return durations && !integers ? PK_TYPE_DURATION : PK_TYPE_INT;
+}
+
+static int add_range(struct time_param *param, const char *range)
+{
+	const struct pk_option option = {
+		.type = type_of_range(range),
+		.name = intern_format("param %s", param->name),
+		.min = type_of_range(range) == PK_TYPE_INT ? -NUMBER_MAX : 0,
+		.max = NUMBER_MAX,
+	};
+	struct sweep sweep;
+	const int error = sweep__parse(&sweep, &option, range);
+
+	for (size_t i = 0; i < sweep.nr && !error; i++) {
+		const int64_t number = strtoll(sweep.values[i], NULL, 10);
+
+		if (option.type == PK_TYPE_DURATION)
+			add_value(param, format_duration(number).text,
+				  value__of_integer(number), UNIT_NANOSECONDS);
+		else
+			add_value(param, sweep.values[i],
+				  value__of_integer(number),
+				  option.type == PK_TYPE_SIZE ? UNIT_BYTES :
+								UNIT_NONE);
+	}
+	free(sweep.values);
+	return error;
+}
+
+/* Not ../file, nor 1/../file. */
+static bool is_range(const char *item)
+{
+	return isdigit((unsigned char)item[*item == '-']) &&
+	       strstr(item, "..") && !strchr(item, '/');
+}
+
+static int add_values(struct time_param *param, const char *list)
+{
+	char *copy = xstrdup(list);
+	int error = 0;
+
+	for (char *rest = copy;
+	     rest && !error && param->nr_values <= MAX_POINTS;) {
+		const char *item = strsep(&rest, ",");
+
+		if (is_range(item))
+			error = add_range(param, item);
+		else
+			add_value(param, item, value_of(item), UNIT_NONE);
+	}
+	free(copy);
+	return error;
+}
+
+static int add_param(struct time_params *params, const char *option)
+{
+	size_t length = 0;
+	const char *name;
+
+	while (isalnum((unsigned char)option[length]) ||
+	       (option[length] && strchr("_-", option[length])))
+		length++;
+	if (!length || option[length] != '=' || !option[length + 1])
+		return fail(
+			"--param needs NAME=LIST, as in level=1,6,9 or jobs=1..16, not '%s'",
+			option);
+	name = intern_format("%.*s", (int)length, option);
+	array_for_each(earlier, params->items, params->nr)
+		if (earlier->name == name)
+			return fail(
+				"--param %s is given twice; put its values in one list",
+				name);
+	array_push(params->items, params->nr,
+		   (struct time_param){ .name = name });
+	return add_values(&params->items[params->nr - 1], option + length + 1);
+}
+
+int time_params__parse(struct time_params *params,
+		       const struct string_list *options)
+{
+	*params = (struct time_params){ .nr_points = 1 };
+	if (options->nr > PARAMS_MAX)
+		return fail("more than the limit of %d --param", PARAMS_MAX);
+	array_for_each(option, options->items, options->nr) {
+		if (add_param(params, *option))
+			return -1;
+		params->nr_points *= params->items[params->nr - 1].nr_values;
+		if (params->nr_points > MAX_POINTS)
+			return fail(
+				"--param gives more than the limit of %d combinations",
+				MAX_POINTS);
+	}
+	return 0;
+}
+
+void time_params__exit(struct time_params *params)
+{
+	array_for_each(param, params->items, params->nr)
+		free(param->values);
+	free(params->items);
+}
+
+static const struct time_value *value_at(const struct time_params *params,
+					 size_t index, size_t point)
+{
+	const struct time_param *param = &params->items[index];
+
+	for (size_t i = index + 1; i < params->nr; i++)
+		point /= params->items[i].nr_values;
+	return &param->values[point % param->nr_values];
+}
+
+/* Whether {NAME} stands at @at in @text. ${NAME} is the shell's. */
+static bool stands_at(const struct time_param *param, const char *text,
+		      const char *at)
+{
+	return *at == '{' && (at == text || at[-1] != '$') &&
+	       text__starts_with(at + 1, param->name) &&
+	       at[1 + strlen(param->name)] == '}';
+}
+
+bool time_param__is_in(const struct time_param *param, const char *text)
+{
+	for (const char *at = text; *at; at++)
+		if (stands_at(param, text, at))
+			return true;
+	return false;
+}
+
+char *time_params__expand(const struct time_params *params, size_t point,
+			  const char *text)
+{
+	const char *copied = text;
+	char *result = NULL;
+
+	for (const char *at = text; *at; at++) {
+		for (size_t i = 0; i < params->nr; i++) {
+			if (!stands_at(&params->items[i], text, at))
+				continue;
+			text__append(&result, "%.*s%s", (int)(at - copied),
+				     copied, value_at(params, i, point)->text);
+			copied = strchr(at, '}') + 1;
+		}
+	}
+	text__append(&result, "%s", copied);
+	return result;
+}
+
+void time_params__add_fields(const struct time_params *params, size_t point,
+			     struct fields *fields)
+{
+	for (size_t i = 0; i < params->nr; i++) {
+		const struct field *field = &value_at(params, i, point)->field;
+
+		*fields__add(fields, field->name, field->value) = *field;
+	}
+}
