@@ -18,6 +18,8 @@ struct verdict_counts comparison__count(const struct comparison *comparison)
 		counts.verdicts[row->verdict]++;
 		counts.provisional[row->verdict] += row->basis == BASIS_TRIALS;
 		counts.bases[row->basis]++;
+		counts.turns += row->turns;
+		counts.by_blocks += row->by_blocks;
 		counts.too_few += row->too_few;
 		counts.tied += row->too_few &&
 			       MIN(row->old.nr, row->new.nr) >= counts.fewest;

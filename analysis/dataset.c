@@ -150,6 +150,12 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 				find_measure(set, metric, i), value
 			};
 	}
+	if (metric->turns.nr)
+		array_push(trial->turns, trial->nr_turns,
+			   (struct turn_figures){
+				   find_measure(set, metric, -1),
+				   numbers__copy(&metric->turns),
+				   numbers__copy(&metric->blocks) });
 }
 
 static size_t count_figures(const struct record *record)
@@ -256,13 +262,23 @@ void dataset__add(struct dataset *set, const struct record *record)
 		add_shapes(set, group, record);
 }
 
+static void trial_summary__exit(struct trial_summary *trial)
+{
+	array_for_each(figures, trial->turns, trial->nr_turns) {
+		free(figures->turns.items);
+		free(figures->blocks.items);
+	}
+	free(trial->turns);
+	free(trial->figures);
+}
+
 static void point__delete(struct point *point)
 {
 	for (size_t i = 0; i < point->nr_groups; i++) {
 		struct group *group = point->groups[i];
 
 		array_for_each(trial, group->trials, group->nr_trials)
-			free(trial->figures);
+			trial_summary__exit(trial);
 		free(group->trials);
 		free(group->histogram);
 		matrix__exit(&group->matrix);

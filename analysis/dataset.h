@@ -21,6 +21,12 @@ struct figure {
 	double value;
 };
 
+/* The figures of a trial's turns, as in its metric. */
+struct turn_figures {
+	const struct measure *measure;
+	struct numbers turns, blocks;
+};
+
 /* What is kept of a record that has a figure. */
 struct trial_summary {
 	const char *kernel, *invocation; /* each may be NULL */
@@ -31,6 +37,8 @@ struct trial_summary {
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */
 	size_t nr_figures;
+	struct turn_figures *turns;
+	size_t nr_turns;
 };
 
 struct group {

@@ -330,9 +330,10 @@ static void check_statuses(struct warnings *warnings, const struct group *old,
 		    trial->exit_status != COUNT_UNKNOWN)
 			warnings__add(
 				warnings, WARNING_EXIT_STATUS,
-				intern_format("exit status %" PRId64
-					      " differs from the baseline's first, %" PRId64,
-					      trial->exit_status, usual));
+				intern_format(
+					"exit status %" PRId64
+					" differs from the baseline's first, %" PRId64,
+					trial->exit_status, usual));
 }
 
 static void compare_statuses(struct matcher *matcher)
@@ -340,14 +341,16 @@ static void compare_statuses(struct matcher *matcher)
 	struct side_summary *sides = matcher->comparison->sides;
 	const struct row_sources *last = &(struct row_sources){ 0 };
 
-	for (size_t i = 0; i < matcher->nr_sources; last = &matcher->sources[i++]) {
+	for (size_t i = 0; i < matcher->nr_sources;
+	     last = &matcher->sources[i++]) {
 		const struct group *old = matcher->sources[i].old.group;
 		const struct group *new = matcher->sources[i].new.group;
 
 		if (old != last->old.group)
 			check_statuses(&sides[0].warnings, old, old);
 		if (new != last->new.group)
-			check_statuses(&sides[matcher->comparison->rows[i].side].warnings,
+			check_statuses(&sides[matcher->comparison->rows[i].side]
+						.warnings,
 				       old, new);
 	}
 }

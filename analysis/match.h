@@ -26,7 +26,8 @@ struct comparison *dataset__compare_again(const struct dataset *set,
 					  const char *invocation,
 					  const struct question *question);
 
-/* Gives @comparison, which is of @set, those of @metrics that it has no row for. */
+/* Gives @comparison, which is of @set, those of @metrics that it has no row
+ * for. */
 void comparison__add_unjudged(struct comparison *comparison,
 			      const struct dataset *set, const char *metrics);
 

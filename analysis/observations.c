@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
+#include "analysis/turns.h"
 
 struct observation {
 	/* Its key. Trials that must stay apart each get a number of their own.
@@ -14,6 +15,7 @@ struct observation {
 
 	size_t pair_side, nr_trials;
 	double value;
+	const struct turn_figures *turns; /* of its only trial, or NULL */
 };
 
 struct observed {
@@ -45,6 +47,8 @@ static void merge_equal_keys(struct observed *seen)
 		}
 		items[kept] = items[start];
 		items[kept].nr_trials = end - start;
+		if (end - start > 1)
+			items[kept].turns = NULL;
 		items[kept++].value = median(values, end - start);
 	}
 	seen->nr = kept;
@@ -70,6 +74,9 @@ static struct observed observe_side(const struct source *source,
 		if (isnan(item.value))
 			continue;
 		seen.nr_trials++;
+		array_for_each(turns, trial->turns, trial->nr_turns)
+			if (turns->measure == source->measure)
+				item.turns = turns;
 		if (basis == BASIS_PAIRS)
 			item.number = trial->pair;
 		else if (basis == BASIS_INVOCATIONS && trial->invocation)
@@ -97,6 +104,34 @@ static void keep_whole_pairs(struct observed *old, struct observed *new)
 		j += order >= 0;
 	}
 	old->nr = new->nr = kept;
+}
+
+/* A pair without turns or blocks stands in with the next best ratio. */
+static void observe_turns(struct observations *pairs,
+			  const struct observed *old,
+			  const struct observed *new)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < old->nr; i++)
+		any |= old->items[i].turns && new->items[i].turns;
+	for (size_t i = 0; i < old->nr && any; i++) {
+		const struct observation *a = &old->items[i],
+					 *b = &new->items[i];
+		double by_turns = NAN, by_blocks = NAN;
+
+		if (a->turns && b->turns) {
+			by_turns = turns__log_ratio(&a->turns->turns,
+						    &b->turns->turns);
+			by_blocks = turns__log_ratio(&a->turns->blocks,
+						     &b->turns->blocks);
+		}
+		if (isnan(by_turns))
+			by_turns = log(b->value) - log(a->value);
+		array_push(pairs->by_turns.items, pairs->by_turns.nr, by_turns);
+		array_push(pairs->by_blocks.items, pairs->by_blocks.nr,
+			   isnan(by_blocks) ? by_turns : by_blocks);
+	}
 }
 
 /* Trials that no run of compare made. */
@@ -143,10 +178,15 @@ struct observations observe(struct source *old, struct source *new,
 					 (double)nr_tests <
 				 SIGNIFICANCE;
 		}
-		if (serves)
-			return (struct observations){ basis,
-						      take_values(&a, old),
-						      take_values(&b, new) };
+		if (serves) {
+			struct observations seen = { .basis = basis };
+
+			if (basis == BASIS_PAIRS)
+				observe_turns(&seen, &a, &b);
+			seen.old = take_values(&a, old);
+			seen.new = take_values(&b, new);
+			return seen;
+		}
 		free(a.items);
 		free(b.items);
 	}

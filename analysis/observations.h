@@ -18,6 +18,8 @@ struct observations {
 	enum basis basis;
 	/* Pairs have the same index in both. Free the .items of each. */
 	struct numbers old, new;
+	/* If any pair took turns, each pair's log ratio in these two ways. */
+	struct numbers by_turns, by_blocks;
 };
 
 /* On the best basis that could be significant among @nr_tests tests. */

@@ -259,6 +259,7 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 		return NULL;
 	if (!side->nr_records++)
 		side->pair = record->pair;
+	side->took_turns |= record->took_turns;
 	side->nr_paired += record__is_paired(record);
 	if (record__is_one_command(record))
 		side->nr_of_commands++;

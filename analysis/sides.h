@@ -37,6 +37,7 @@ struct side {
 	size_t place; /* among the sides */
 	struct group **groups;
 	size_t nr_groups, nr_records;
+	bool took_turns; /* any of its records */
 
 	size_t nr_of_commands; /* records of one of a file's several commands */
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
+#include "analysis/turns.h"
 
 #define MOST_NEEDED 100000
 #define Z_95 1.96
@@ -77,6 +78,24 @@ static struct row_test run_test(enum basis basis, struct numbers *old,
 	return test;
 }
 
+/* Makes the difference within each pair of logarithms that of its turns. */
+static void prefer_turns(struct row *row, struct observations *seen,
+			 double threshold)
+{
+	const size_t nr = seen->by_turns.nr;
+
+	row->turns = nr;
+	row->by_blocks = nr && turns__hide_stalls(seen->by_turns.items,
+						  seen->by_blocks.items, nr,
+						  threshold);
+	for (size_t i = 0; i < nr; i++) {
+		seen->old.items[i] = 0;
+		seen->new.items[i] = (row->by_blocks ? seen->by_blocks :
+						       seen->by_turns)
+					     .items[i];
+	}
+}
+
 static struct row_test test_row(const struct comparison *comparison,
 				struct row *row, struct row_sources *sources)
 {
@@ -88,8 +107,12 @@ static struct row_test test_row(const struct comparison *comparison,
 	row->basis = seen.basis;
 	describe_side(&row->old, &seen.old);
 	describe_side(&row->new, &seen.new);
-	if (take_logs(&seen.old) && take_logs(&seen.new))
+	if (take_logs(&seen.old) && take_logs(&seen.new)) {
+		prefer_turns(row, &seen, comparison->threshold);
 		test = run_test(seen.basis, &seen.old, &seen.new);
+	}
+	free(seen.by_turns.items);
+	free(seen.by_blocks.items);
 	free(seen.old.items);
 	free(seen.new.items);
 	return test;

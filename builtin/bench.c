@@ -96,7 +96,8 @@ static int run_as_child(void *arg)
 	const struct session *session = arg;
 	struct record *record = trial__run(
 		session->point,
-		&(struct run_options){ .invocation = session->invocation });
+		&(struct run_options){ .invocation = session->invocation,
+				       .may_take_turns = true });
 
 	if (!record) {
 		signals__reraise();
@@ -165,6 +166,7 @@ static void show_trial_progress(void *arg, double done)
 static struct record *run_trial(struct session *session)
 {
 	const struct run_options options = { .invocation = session->invocation,
+					     .may_take_turns = true,
 					     .progress = show_trial_progress,
 					     .arg = session };
 	struct record *record;

@@ -18,11 +18,11 @@ struct cacheline_command {
 
 static const char *const formats[] = { BASIC_FORMAT_NAMES, NULL };
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_SUBJECT(struct cacheline_command),
-	{ OPT_FLAG(0, "padding", struct cacheline_command, padding),
+	{ PK_FLAG(0, "padding", struct cacheline_command, padding),
 	  .help = "print only an alignment that avoids false sharing" },
-	{ OPT_FLAG(0, "measure", struct cacheline_command, measure),
+	{ PK_FLAG(0, "measure", struct cacheline_command, measure),
 	  .help = "time two cores to find how far apart their data must be" },
 	OPT_FORMAT(struct cacheline_command, format, formats),
 	{ 0 },

@@ -21,14 +21,14 @@ struct cpuid_command {
 
 static const char *const formats[] = { BASIC_FORMAT_NAMES, NULL };
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	OPT_SUBJECT(struct cpuid_command),
-	{ OPT_STRING(0, "id", struct cpuid_command, id), .value_name = "ID",
+	{ PK_STRING(0, "id", struct cpuid_command, id), .value_name = "ID",
 	  .help = "decode this id, with no hardware" },
-	{ OPT_STRING(0, "match", struct cpuid_command, match),
+	{ PK_STRING(0, "match", struct cpuid_command, match),
 	  .value_name = "PATTERN",
 	  .help = "exit with 0 if a CPU matches this MIDR or x86 regular expression, else 3" },
-	{ OPT_STRING(0, "mapfile", struct cpuid_command, mapfile),
+	{ PK_STRING(0, "mapfile", struct cpuid_command, mapfile),
 	  .value_name = "FILE",
 	  .help = "say which event files of this mapfile of perf's apply; exit with 3 if none" },
 	OPT_FORMAT(struct cpuid_command, format, formats),

@@ -17,8 +17,8 @@ struct diff {
 	struct dataset set;
 };
 
-static const struct opt options[] = {
-	{ OPT_STRING(0, "labels", struct diff, labels), .value_name = "OLD,NEW",
+static const struct pk_option options[] = {
+	{ PK_STRING(0, "labels", struct diff, labels), .value_name = "OLD,NEW",
 	  .help = "take the sides from the records with these labels" },
 	OPT_JUDGE(struct diff),
 	{ 0 },
@@ -84,6 +84,7 @@ static int check_usage(struct diff *diff)
 static int check_side(const struct diff *diff, const struct side *side)
 {
 	const struct names *labels = &diff->set.sides.labels;
+	const struct side *baseline = diff->set.sides.items[0];
 	char *seen = NULL;
 
 	if (side->labels.nr > 1)
@@ -92,6 +93,10 @@ static int check_side(const struct diff *diff, const struct side *side)
 	else if (side->comparisons.nr > 1)
 		warning("'%s' is from %zu runs of compare, which count as one side; perfkit report judges each",
 			side->name, side->comparisons.nr);
+	if (side->nr_records && baseline->nr_records &&
+	    side->took_turns != baseline->took_turns)
+		warning("only the records of '%s' took turns, which can change a figure; measure both sides the same way",
+			side->took_turns ? side->name : baseline->name);
 	if (side->nr_records)
 		return 0;
 	if (!diff->labels)

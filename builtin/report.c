@@ -40,18 +40,18 @@ struct reporter {
 
 static const char *const formats[] = { JUDGE_FORMAT_NAMES, "go", NULL };
 
-static const struct opt options[] = {
+static const struct pk_option options[] = {
 	{ OPT_STRINGS(0, "label", struct reporter, labels),
 	  .value_name = "TEXT",
 	  .help = "only records with this label; may be repeated" },
 	{ OPT_STRINGS(0, "benchmark", struct reporter, benchmarks),
 	  .value_name = "NAME",
 	  .help = "only this benchmark or collection, such as futex/wake or futex; may be repeated" },
-	{ OPT_STRING(0, "since", struct reporter, since), .value_name = "WHEN",
+	{ PK_STRING(0, "since", struct reporter, since), .value_name = "WHEN",
 	  .help = "only records from a date in UTC (2026-12-25) or an age (12h, 30d) onwards" },
-	{ OPT_FLAG(0, "history", struct reporter, history),
+	{ PK_FLAG(0, "history", struct reporter, history),
 	  .help = "plot each figure against time" },
-	{ OPT_STRING(0, "html", struct reporter, html), .value_name = "OUT",
+	{ PK_STRING(0, "html", struct reporter, html), .value_name = "OUT",
 	  .help = "write one self-contained page to OUT" },
 	OPT_METRIC(struct reporter),
 	OPT_THRESHOLD(struct reporter, -1,

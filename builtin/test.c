@@ -26,20 +26,20 @@ struct test_command {
 
 static const char *const formats[] = { BASIC_FORMAT_NAMES, "tap", NULL };
 
-static const struct opt options[] = {
-	{ OPT_STRINGS('s', "skip", struct test_command, skips), .abbreviable = true,
-	  .value_name = "LIST",
+static const struct pk_option options[] = {
+	{ OPT_STRINGS('s', "skip", struct test_command, skips),
+	  .abbreviable = true, .value_name = "LIST",
 	  .help = "suite numbers to skip, with commas between" },
 	{ OPT_COUNTER('v', "verbose", struct test_command, verbose),
 	  .abbreviable = true, .help = "show the output of passing tests too" },
-	{ OPT_FLAG('F', "dont-fork", struct test_command, dont_fork),
+	{ PK_FLAG('F', "dont-fork", struct test_command, dont_fork),
 	  .abbreviable = true,
 	  .help = "run in this process, with no deadline, for a debugger" },
-	{ OPT_FLAG('S', "sequential", struct test_command, sequential),
+	{ PK_FLAG('S', "sequential", struct test_command, sequential),
 	  .abbreviable = true,
 	  .help = "run one test at a time, as always; for perf's scripts" },
-	{ OPT_DURATION(0, "timeout", struct test_command, timeout,
-		       NSEC_PER_MSEC, NSEC_PER_HOUR),
+	{ PK_DURATION(0, "timeout", struct test_command, timeout, NSEC_PER_MSEC,
+		      NSEC_PER_HOUR),
 	  .initial = NSEC_PER_MIN, .help = "the deadline of each case" },
 	OPT_FORMAT(struct test_command, format, formats),
 	{ OPT_PRESET(0, "tap", struct test_command, format),
@@ -49,11 +49,11 @@ static const struct opt options[] = {
 
 static int parse_skips(struct test_command *test)
 {
-	const struct opt number = { .name = "skip",
-				    .letter = 's',
-				    .type = OPT_TYPE_INT,
-				    .min = 1,
-				    .max = (int64_t)nr_test_suites };
+	const struct pk_option number = { .name = "skip",
+					  .letter = 's',
+					  .type = PK_TYPE_INT,
+					  .min = 1,
+					  .max = (int64_t)nr_test_suites };
 	int error = 0;
 
 	for (size_t i = 0; i < test->skips.nr && !error; i++) {

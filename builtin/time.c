@@ -33,7 +33,8 @@ static const struct pk_option options[] = {
 	  .value_name = "NAME=LIST",
 	  .help = "put each value for {NAME}, as in level=1,6,9 or jobs=1..16" },
 	{ PK_STRING(0, "input", struct timing, timer.input),
-	  .value_name = "FILE", .help = "give each run FILE as standard input" },
+	  .value_name = "FILE",
+	  .help = "give each run FILE as standard input" },
 	{ PK_FLAG(0, "ignore-failure", struct timing, timer.ignore_failure),
 	  .help = "measure a command even if it fails" },
 	{ PK_FLAG(0, "together", struct timing, timer.together),
@@ -52,9 +53,11 @@ static bool is_used(const struct timing *timing, const struct time_param *param)
 	const struct experiment *experiment = &timing->experiment;
 	bool used = time_param__is_in(param, timing->timer.input ?: "");
 
-	array_for_each(text, experiment->commands.items, experiment->commands.nr)
+	array_for_each(text, experiment->commands.items,
+		       experiment->commands.nr)
 		used |= time_param__is_in(param, *text);
-	array_for_each(text, experiment->prepares.items, experiment->prepares.nr)
+	array_for_each(text, experiment->prepares.items,
+		       experiment->prepares.nr)
 		used |= time_param__is_in(param, *text);
 	return used;
 }
@@ -109,7 +112,8 @@ static int check_usage(struct timing *timing)
 	return check_params(timing);
 }
 
-/* For the progress line: the medians at the first point, and the first change. */
+/* For the progress line: the medians at the first point, and the first change.
+ */
 static void estimate(struct timing *timing)
 {
 	struct experiment *experiment = &timing->experiment;
@@ -127,11 +131,12 @@ static void estimate(struct timing *timing)
 	old = group__summary(sides->items[0]->groups[0], measure).median;
 	experiment->estimate = units__figure(old, measure->unit);
 	if (!is_alone(timing) && old > 0) {
-		new = group__summary(sides->items[1]->groups[0], measure).median;
-		experiment->estimate = phrase(
-			"%s -> %s (%s%%)", experiment->estimate.text,
-			units__figure(new, measure->unit).text,
-			units__change(100 * (new / old - 1)).text);
+		new = group__summary(sides->items[1]->groups[0], measure)
+			      .median;
+		experiment->estimate =
+			phrase("%s -> %s (%s%%)", experiment->estimate.text,
+			       units__figure(new, measure->unit).text,
+			       units__change(100 * (new / old - 1)).text);
 	}
 	timing->next_estimate = clock__now() + 200 * NSEC_PER_MSEC;
 }
@@ -160,7 +165,8 @@ static int run_pair(struct experiment *experiment, const int *order,
 	return timer__run_pair(&timing->timer, order, records);
 }
 
-/* One command has no comparison, so these formats get its trials, as in bench. */
+/* One command has no comparison, so these formats get its trials, as in bench.
+ */
 static int print_trial(struct experiment *experiment,
 		       const struct record *record)
 {
@@ -183,7 +189,9 @@ static void print_medians(const struct side *side, const struct names *metrics)
 	array_for_each(group, side->groups, side->nr_groups)
 		array_for_each(name, metrics->items, metrics->nr)
 			printf("%.15g\n",
-			       group__summary(*group, group__measure(*group, *name)).median);
+			       group__summary(*group,
+					      group__measure(*group, *name))
+				       .median);
 }
 
 static int show_figures(struct timing *timing)
@@ -207,8 +215,9 @@ static int show_figures(struct timing *timing)
 	if (judge->format == FORMAT_DEFAULT ||
 	    judge->format == JUDGE_FORMAT_MARKDOWN) {
 		view__trials(&document, &experiment->set,
-			     experiment->names.nr ? experiment->names.items[0] :
-						    experiment->commands.items[0],
+			     experiment->names.nr ?
+				     experiment->names.items[0] :
+				     experiment->commands.items[0],
 			     &metrics);
 		if (judge->format == FORMAT_DEFAULT)
 			term__draw(&document, stdout);
@@ -246,7 +255,8 @@ static int time_commands(struct timing *timing)
 		experiment__run(experiment);
 	if (timer__stop(&timing->timer))
 		experiment->failed = true;
-	return is_alone(timing) ? show_figures(timing) : show_comparison(timing);
+	return is_alone(timing) ? show_figures(timing) :
+				  show_comparison(timing);
 }
 
 static int run_time(int argc, char **argv)
@@ -268,9 +278,10 @@ const struct command cmd_time = {
 	.name = "time",
 	.summary = "Time any commands, and say which is faster",
 	.arguments = "[options] COMMAND...",
-	.example = "perfkit time 'gzip -c /bin/sh'\n"
-		   "perfkit time 'gzip -1 -c /bin/sh' 'gzip -2 -c /bin/sh'\n"
-		   "perfkit time --param level=1,6,9 --input /bin/sh 'gzip -{level}'",
+	.example =
+		"perfkit time 'gzip -c /bin/sh'\n"
+		"perfkit time 'gzip -1 -c /bin/sh' 'gzip -2 -c /bin/sh'\n"
+		"perfkit time --param level=1,6,9 --input /bin/sh 'gzip -{level}'",
 	.options = options,
 	.run = run_time,
 };

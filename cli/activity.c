@@ -42,8 +42,9 @@ int activity__check(void)
 	const bool readable = stat;
 
 	free(stat);
-	return readable ? 0 :
-			  fail("--together needs /proc, to see if a command sleeps");
+	return readable ?
+		       0 :
+		       fail("--together needs /proc, to see if a command sleeps");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -70,14 +71,16 @@ static struct task_counts count_tasks(pid_t pid, int generation)
 							     generation + 1)
 							 .running;
 		free(children);
-		/* After the children, since it is woken when one of them ends. */
+		/* After the children, since it is woken when one of them ends.
+		 */
 		state = state_of(pid, task->d_name);
 		own.alive += state && !strchr("ZX", state);
 		own.running += state == 'R';
 	}
 	if (tasks)
 		closedir(tasks);
-	/* A shell that has just started a program is still on its way to wait. */
+	/* A shell that has just started a program is still on its way to wait.
+	 */
 	own.running = MAX(own.running, running_below);
 	return own;
 }

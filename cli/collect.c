@@ -1,5 +1,4 @@
-/* A command that reports nothing is an error, so no gate times the wrong thing.
- */
+/* Reporting nothing is an error, so that no gate times the wrong thing. */
 #include "cli/collect.h"
 
 #include <ctype.h>
@@ -98,22 +97,36 @@ static void drop_figures(struct child_output *output)
 	output->text[output->length] = '\0';
 }
 
-int collect_records(const char *command, const char *path,
-		    struct child_result *result,
-		    const struct extractors *extractors,
-		    struct records *records)
+static int check_damage(const struct loader *loader, const char *command)
+{
+	return loader->nr_damaged ?
+		       fail("'%s' yielded a damaged record", command) :
+		       0;
+}
+
+int collect_saved(const char *command, const char *path,
+		  struct records *records)
 {
 	struct loader loader = judge__loader(take_record, records);
 	struct stat status;
 
 	if (stat(path, &status))
 		return fail_errno(errno, "cannot read '%s'", path);
-	if (status.st_size && !extractors->nr ?
-		    loader__read_file(&loader, path) :
-		    read_output(&loader, command, result, extractors))
+	if (!status.st_size)
+		return 0;
+	return loader__read_file(&loader, path) ?:
+						  check_damage(&loader, command);
+}
+
+int collect_printed(const char *command, struct child_result *result,
+		    const struct extractors *extractors,
+		    struct records *records)
+{
+	struct loader loader = judge__loader(take_record, records);
+
+	if (read_output(&loader, command, result, extractors) ||
+	    check_damage(&loader, command))
 		return -1;
-	if (loader.nr_damaged)
-		return fail("'%s' yielded a damaged record", command);
 	if (records->nr && loader.source == error_stream)
 		drop_figures(&result->err);
 	if (records->nr)

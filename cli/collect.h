@@ -5,14 +5,16 @@
 #include "record/import/extract.h"
 #include "util/child.h"
 
+/* Adds the bench records of the file at @path, which may be empty. */
+int collect_saved(const char *command, const char *path,
+		  struct records *records);
 /*
  * Adds at least one bench record to @records, or fails. They are from the first
- * of these that there is: @extractors, the file at @path, records that the
- * command printed, and other tools' results that it printed. If they were on
- * standard error, its lines with numbers are removed from @result.
+ * of these that there is: @extractors, records that the command printed, and
+ * other tools' results that it printed. If they were on standard error, its
+ * lines with numbers are removed from @result.
  */
-int collect_records(const char *command, const char *path,
-		    struct child_result *result,
+int collect_printed(const char *command, struct child_result *result,
 		    const struct extractors *extractors,
 		    struct records *records);
 

@@ -82,15 +82,15 @@ int command__parse(const struct command *command, int argc, char **argv,
 	return status;
 }
 
-static const char *value_name(const struct opt *opt)
+static const char *value_name(const struct pk_option *opt)
 {
 	static const char *const names[] = {
-		[OPT_TYPE_INT] = "N",
-		[OPT_TYPE_SIZE] = "SIZE",
-		[OPT_TYPE_DURATION] = "DURATION",
-		[OPT_TYPE_DECIMAL] = "PERCENT",
-		[OPT_TYPE_CHOICE] = "NAME",
-		[OPT_TYPE_STRING] = "TEXT",
+		[PK_TYPE_INT] = "N",
+		[PK_TYPE_SIZE] = "SIZE",
+		[PK_TYPE_DURATION] = "DURATION",
+		[PK_TYPE_DECIMAL] = "PERCENT",
+		[PK_TYPE_CHOICE] = "NAME",
+		[PK_TYPE_STRING] = "TEXT",
 		[OPT_TYPE_STRINGS] = "TEXT",
 		[OPT_TYPE_CPUS] = "LIST",
 	};
@@ -98,13 +98,13 @@ static const char *value_name(const struct opt *opt)
 	return opt->value_name ? opt->value_name : names[opt->type];
 }
 
-static char *describe(const struct opt *opt)
+static char *describe(const struct pk_option *opt)
 {
 	char *text = xstrdup(opt->help);
 	const bool numeric = opt__is_number(opt) ||
-			     opt->type == OPT_TYPE_DECIMAL;
+			     opt->type == PK_TYPE_DECIMAL;
 
-	if (opt->type == OPT_TYPE_CHOICE) {
+	if (opt->type == PK_TYPE_CHOICE) {
 		char *choices = opt__join_choices(opt, ", ");
 
 		text__append(&text, ": %s", choices);
@@ -116,7 +116,7 @@ static char *describe(const struct opt *opt)
 	return text;
 }
 
-static bool has_letter(const struct opt *table, char letter)
+static bool has_letter(const struct pk_option *table, char letter)
 {
 	opt__for_each(opt, table)
 		if (opt->letter == letter)
@@ -124,8 +124,8 @@ static bool has_letter(const struct opt *table, char letter)
 	return false;
 }
 
-void print_options(const char *title, const struct opt *table,
-		   const struct opt *shadowing)
+void print_options(const char *title, const struct pk_option *table,
+		   const struct pk_option *shadowing)
 {
 	const int indent = term__width(stdout) < NARROW_TERMINAL ?
 				   NARROW_HELP_COLUMN :

@@ -28,7 +28,7 @@ struct command {
 	const char *summary;
 	const char *arguments; /* the usage line after the name */
 	const char *example; /* whole commands, one a line */
-	const struct opt *options;
+	const struct pk_option *options;
 	enum command_words words;
 	/* For WORDS_LISTED: word number @index, or NULL past the last. */
 	const char *(*listed_word)(size_t index, const char **description);
@@ -52,8 +52,8 @@ int command__parse(const struct command *command, int argc, char **argv,
 		   void *options, struct string_list *words);
 
 /* Leaves out the letters that @shadowing, which may be NULL, has taken. */
-void print_options(const char *title, const struct opt *table,
-		   const struct opt *shadowing);
+void print_options(const char *title, const struct pk_option *table,
+		   const struct pk_option *shadowing);
 void print_examples(const char *examples);
 
 /* The formats of every reporting command; others follow them in its choices. */
@@ -67,13 +67,13 @@ enum format {
 #define BASIC_FORMAT_NAMES "default", "simple", "json"
 
 /* The rows for -f and --json, given an int field and the names allowed. */
-#define OPT_FORMAT(owner, field, names)                                \
-	{ OPT_CHOICE('f', "format", owner, field), .choices = (names), \
-	  .help = "how to print the result" },                         \
-	{                                                              \
-		OPT_PRESET(0, "json", owner, field),                   \
-			.initial = FORMAT_JSON,                        \
-			.help = "short for --format json"              \
+#define OPT_FORMAT(owner, field, names)                               \
+	{ PK_CHOICE('f', "format", owner, field), .choices = (names), \
+	  .help = "how to print the result" },                        \
+	{                                                             \
+		OPT_PRESET(0, "json", owner, field),                  \
+			.initial = FORMAT_JSON,                       \
+			.help = "short for --format json"             \
 	}
 
 #endif

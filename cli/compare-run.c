@@ -11,11 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/collect.h"
+#include "harness/turn-protocol.h"
 #include "ui/term/term.h"
-#include "util/child.h"
 #include "util/file.h"
 #include "util/signals.h"
 
@@ -126,19 +127,29 @@ void trial_runner__exit(struct trial_runner *runner)
 	runner->records_path = NULL;
 }
 
-struct shell_job {
-	const struct trial_runner *runner;
-	const char *command;
-};
+static int offer_turns(int channel)
+{
+	struct stat status;
+
+	/* We may be a side of another comparison, whose turns are not ours. */
+	if (channel < 0)
+		return unsetenv(TURNS_VARIABLE);
+	if (fcntl(channel, F_SETFD, 0) || fstat(channel, &status))
+		return fail_errno(errno, "cannot pass on a socket");
+	return set_variable(TURNS_VARIABLE,
+			    xasprintf("%d:%d:%ju", TURNS_VERSION, channel,
+				      (uintmax_t)status.st_ino));
+}
 
 static int run_shell(void *arg)
 {
-	const struct shell_job *job = arg;
+	const struct command_run *job = arg;
 	/* In a group of its own, it would be stopped for reading a terminal. */
 	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
 
 	*job->runner->cleaner.group = getpid();
-	if (ask_for_length(job->runner->trial_time))
+	if (ask_for_length(job->runner->trial_time) ||
+	    offer_turns(job->channel))
 		_exit(EXIT_FAILURE);
 	if (null >= 0 && dup2(null, STDIN_FILENO) >= 0)
 		execl(_PATH_BSHELL, "sh", "-c", job->command, (char *)NULL);
@@ -149,19 +160,60 @@ static int run_shell(void *arg)
 
 static void tick(void *arg)
 {
-	const struct trial_runner *runner = ((struct shell_job *)arg)->runner;
+	const struct trial_runner *runner = ((struct command_run *)arg)->runner;
 
 	runner->tick(runner->arg);
 }
 
-static int collect(const struct shell_job *job, struct child_result *result,
-		   struct records *records)
+void command_run__init(struct command_run *run, struct trial_runner *runner,
+		       const char *command, struct records *records)
 {
-	return collect_records(job->command, job->runner->records_path, result,
-			       job->runner->extractors, records);
+	*run = (struct command_run){
+		.child.job = { .run = run_shell,
+			       .tick = tick,
+			       .arg = run,
+			       .errors = CHILD_STDERR_CAPTURE,
+			       .own_group = true,
+			       .timeout = runner->timeout },
+		.runner = runner,
+		.command = command,
+		.records = records,
+		.channel = -1,
+	};
 }
 
-static int check_end(const struct shell_job *job,
+static int empty_file(const struct trial_runner *runner)
+{
+	if (truncate(runner->records_path, 0))
+		return fail_errno(errno, "cannot empty '%s'",
+				  runner->records_path);
+	return 0;
+}
+
+int trial_runner__begin(const struct trial_runner *runner)
+{
+	return signals__interrupt() ? -1 : empty_file(runner);
+}
+
+int command_run__take_saved(struct command_run *run)
+{
+	return collect_saved(run->command, run->runner->records_path, run->records) ?:
+		       empty_file(run->runner);
+}
+
+static int collect(struct command_run *run)
+{
+	const struct extractors *extractors = run->runner->extractors;
+
+	if (!extractors->nr && command_run__take_saved(run))
+		return -1;
+	return run->records->nr ?
+		       0 :
+		       collect_printed(run->command, &run->child.result,
+				       extractors, run->records);
+}
+
+static int check_end(const struct command_run *job,
 		     const struct child_result *result)
 {
 	if (!result->timed_out && !result->status)
@@ -229,36 +281,40 @@ static void show_new_stderr(struct trial_runner *runner, const char *command,
 	free(unseen);
 }
 
-int trial_runner__run(struct trial_runner *runner, const char *command,
-		      struct records *records)
+int command_run__conclude(struct command_run *run)
 {
-	struct shell_job shell = { runner, command };
-	const struct child_job job = { .run = run_shell,
-				       .tick = tick,
-				       .arg = &shell,
-				       .errors = CHILD_STDERR_CAPTURE,
-				       .own_group = true,
-				       .timeout = runner->timeout };
-	struct child_result result;
-	int error;
+	struct child_result *result = &run->child.result;
 
 	if (signals__interrupt())
 		return -1;
-	if (truncate(runner->records_path, 0))
-		return fail_errno(errno, "cannot empty '%s'",
-				  runner->records_path);
-	error = child__run(&job, &result) || signals__interrupt();
-	*runner->cleaner.group = 0;
-	if (!error && (check_end(&shell, &result) ||
-		       (records && collect(&shell, &result, records)))) {
-		show_stderr(&result.err);
-		error = 1;
+	if (check_end(run, result) || (run->records && collect(run))) {
+		show_stderr(&result->err);
+		return -1;
 	}
-	if (error && records)
-		records__exit(records);
-	if (!error)
-		show_new_stderr(runner, command, &result.err);
-	child_result__exit(&result);
-	orphans__reap(&runner->orphans);
+	run->succeeded = true;
+	show_new_stderr(run->runner, run->command, &result->err);
+	return 0;
+}
+
+void command_run__exit(struct command_run *run)
+{
+	if (run->records && !run->succeeded)
+		records__exit(run->records);
+	child_result__exit(&run->child.result);
+	*run->runner->cleaner.group = 0;
+	orphans__reap(&run->runner->orphans);
+}
+
+int trial_runner__run(struct trial_runner *runner, const char *command,
+		      struct records *records)
+{
+	struct command_run run;
+	int error;
+
+	command_run__init(&run, runner, command, records);
+	error = trial_runner__begin(runner) ||
+		child__run(&run.child.job, &run.child.result) ||
+		command_run__conclude(&run);
+	command_run__exit(&run);
 	return error ? -1 : 0;
 }

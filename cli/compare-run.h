@@ -3,6 +3,7 @@
 #define PERFKIT_CLI_COMPARE_RUN_H
 
 #include "record/import/extract.h"
+#include "util/child.h"
 #include "util/cleaner.h"
 #include "util/clock.h"
 #include "util/orphans.h"
@@ -40,5 +41,26 @@ void trial_runner__exit(struct trial_runner *runner);
  */
 int trial_runner__run(struct trial_runner *runner, const char *command,
 		      struct records *records);
+
+/* The same in steps, for commands that are alive together. */
+struct command_run {
+	struct child child; /* for the caller to supervise */
+	struct trial_runner *runner;
+	const char *command;
+	struct records *records;
+	int channel; /* the command's end of a socket for turns, or -1 */
+	bool succeeded;
+};
+
+/* Before starting any. Returns -1 in silence if we were interrupted. */
+int trial_runner__begin(const struct trial_runner *runner);
+void command_run__init(struct command_run *run, struct trial_runner *runner,
+		       const char *command, struct records *records);
+/* All share one file, so take a command's records before another runs. */
+int command_run__take_saved(struct command_run *run);
+/* Once its child has ended: checks how, and takes the rest of its records. */
+int command_run__conclude(struct command_run *run);
+/* Once no child is left. Only a command that succeeded keeps its records. */
+void command_run__exit(struct command_run *run);
 
 #endif

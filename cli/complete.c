@@ -21,14 +21,14 @@ struct position {
 	const struct command *command;
 	const struct collection *collection;
 	/* A benchmark's own options come first, and so take their letters. */
-	const struct opt *tables[2];
-	const struct opt *awaiting_value;
+	const struct pk_option *tables[2];
+	const struct pk_option *awaiting_value;
 	bool names_only; /* after "help" or "--" */
 	bool lost; /* after a name that does not exist */
 };
 
-static const struct opt *find_option(const struct position *at,
-				     const char *name, char letter)
+static const struct pk_option *find_option(const struct position *at,
+					   const char *name, char letter)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(at->tables); i++)
 		opt__for_each(opt, at->tables[i])
@@ -39,10 +39,10 @@ static const struct opt *find_option(const struct position *at,
 }
 
 /* The option whose value is the word after @word, if any. */
-static const struct opt *option_left_open(const struct position *at,
-					  const char *word)
+static const struct pk_option *option_left_open(const struct position *at,
+						const char *word)
 {
-	const struct opt *opt;
+	const struct pk_option *opt;
 
 	if (text__starts_with(word, "--")) {
 		opt = find_option(at, word + 2, 0);
@@ -118,7 +118,7 @@ static void offer(const char *typed, const char *candidate,
 		       description ? description : "");
 }
 
-static int offer_values(const struct opt *opt, const char *typed)
+static int offer_values(const struct pk_option *opt, const char *typed)
 {
 	static const char *const paths[] = { "FILE", "DIR", "PATH", "OUT" };
 

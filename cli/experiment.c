@@ -93,12 +93,15 @@ void experiment__show_progress(void *arg)
 	const char *estimate = experiment->estimate.text;
 
 	if (experiment->warming_up)
-		progress__update(&experiment->progress, "warm-up", PROGRESS_UNKNOWN);
+		progress__update(&experiment->progress, "warm-up",
+				 PROGRESS_UNKNOWN);
 	else
 		progress__update(&experiment->progress,
-			 phrase("%s %zu%s%s", pair_word(experiment), experiment->nr_pairs + 1,
-				*estimate ? ", " : "", estimate).text,
-			 share_done(experiment));
+				 phrase("%s %zu%s%s", pair_word(experiment),
+					experiment->nr_pairs + 1,
+					*estimate ? ", " : "", estimate)
+					 .text,
+				 share_done(experiment));
 }
 
 /* With all that report needs to reach the same verdict. */
@@ -134,8 +137,10 @@ static void keep_records(struct experiment *experiment,
 				store__append(&experiment->store, *record);
 		if (whole_pair)
 			dataset__add(&experiment->set, *record);
-		if (whole_pair && experiment->print_trial && !experiment->failed)
-			experiment->failed = experiment->print_trial(experiment, *record);
+		if (whole_pair && experiment->print_trial &&
+		    !experiment->failed)
+			experiment->failed = experiment->print_trial(experiment,
+								     *record);
 	}
 }
 
@@ -203,7 +208,9 @@ bool experiment__close(struct experiment *experiment)
 	if (store__close(&experiment->store))
 		experiment->save_failed = true;
 	if (interrupted)
-		warning("interrupted after %zu complete %s%s", experiment->nr_pairs, pair_word(experiment), plural(experiment->nr_pairs));
+		warning("interrupted after %zu complete %s%s",
+			experiment->nr_pairs, pair_word(experiment),
+			plural(experiment->nr_pairs));
 	return experiment->nr_pairs && (!experiment->failed || interrupted);
 }
 

@@ -14,8 +14,7 @@ const char *const judge_formats[] = { JUDGE_FORMAT_NAMES, NULL };
 
 static struct known_benchmark look_up_benchmark(const char *name)
 {
-	collection__for_each(bench, NULL)
-	{
+	collection__for_each(bench, NULL) {
 		const struct pk_benchmark *pk = &bench->pk;
 
 		/* The headline of a loop is named after its unit. */
@@ -49,12 +48,14 @@ int judge__check_files(const struct string_list *files)
 }
 
 /* Says, after @prefix, the first warning that fails a gate, and returns -1. */
-static int check_warnings(const struct comparison *comparison, const char *prefix)
+static int check_warnings(const struct comparison *comparison,
+			  const char *prefix)
 {
 	array_for_each(side, comparison->sides, comparison->nr_sides)
 		array_for_each(entry, side->warnings.items, side->warnings.nr)
 			if (warning__fails_gate(entry))
-				return fail("%sin %s, %s", prefix, side->name, entry->text);
+				return fail("%sin %s, %s", prefix, side->name,
+					    entry->text);
 	return 0;
 }
 

@@ -30,25 +30,25 @@ extern const char *const judge_formats[];
 /* These take a struct whose member "judge" is a struct judge. */
 #define OPT_METRIC(owner)                                                                              \
 	{                                                                                              \
-		OPT_STRING(0, "metric", owner, judge.question.metrics),                                \
+		PK_STRING(0, "metric", owner, judge.question.metrics),                                 \
 			.value_name = "LIST",                                                          \
 			.help = "metrics to use instead of each headline, such as latency,latency.p99" \
 	}
 
-#define OPT_THRESHOLD(owner, initial_, help_)                                \
-	{                                                                    \
-		OPT_DECIMAL(0, "threshold", owner, judge.question.threshold, \
-			    0, THRESHOLD_MAX),                               \
-			.value_name = "PERCENT", .initial = (initial_),      \
-			.help = "the smallest change that matters" help_     \
+#define OPT_THRESHOLD(owner, initial_, help_)                                  \
+	{                                                                      \
+		PK_DECIMAL(0, "threshold", owner, judge.question.threshold, 0, \
+			   THRESHOLD_MAX),                                     \
+			.value_name = "PERCENT", .initial = (initial_),        \
+			.help = "the smallest change that matters" help_       \
 	}
 
 #define OPT_JUDGE(owner)                                                                     \
 	OPT_METRIC(owner), OPT_THRESHOLD(owner, DEFAULT_THRESHOLD, ""),                      \
-		{ OPT_FLAG(0, "fail-on-regression", owner,                                   \
-			   judge.fail_on_regression),                                        \
+		{ PK_FLAG(0, "fail-on-regression", owner,                                    \
+			  judge.fail_on_regression),                                         \
 		  .help = "exit with 3 if a row is worse, or 1 if that could not be seen" }, \
-		{ OPT_FLAG(0, "fail-on-unsure", owner, judge.fail_on_unsure),                \
+		{ PK_FLAG(0, "fail-on-unsure", owner, judge.fail_on_unsure),                 \
 		  .help = "the same, and exit with 1 if a row is unsure or changed" },       \
 		OPT_FORMAT(owner, judge.format, judge_formats)
 

@@ -1,4 +1,5 @@
-/* Files are opened before the clock starts, and the usage read after it stops. */
+/* Files are opened before the clock starts, and the usage read after it stops.
+ */
 #include "cli/spawn.h"
 
 #include <errno.h>
@@ -43,7 +44,8 @@ static _Noreturn void be_program(struct spawn *spawn, _Atomic pid_t *group_id)
 	_exit(127);
 }
 
-/* fork() would add the copying of our memory, posix_spawn() 100 system calls. */
+/* fork() would add the copying of our memory, posix_spawn() 100 system calls.
+ */
 static int start(struct spawn *spawn, _Atomic pid_t *group_id)
 {
 	/* NOLINTNEXTLINE(*vfork) */

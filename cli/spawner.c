@@ -61,7 +61,8 @@ static void tick(void *arg)
 	spawner->tick(spawner->arg);
 }
 
-/* Between runs we may block on output, which an interrupt must be able to end. */
+/* Between runs we may block on output, which an interrupt must be able to end.
+ */
 static int let_signals_in(struct spawner *spawner)
 {
 	if (sigprocmask(SIG_SETMASK, &spawner->supervisor.old_mask,
@@ -90,8 +91,10 @@ int spawner__start(struct spawner *spawner, const char *invocation)
 		return -1;
 	if (setenv(MARK_VARIABLE, invocation, 1))
 		return fail_errno(errno, "cannot set " MARK_VARIABLE);
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, spawner->sockets))
-		return fail_errno(errno, "cannot make a socket (see ulimit -n)");
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0,
+		       spawner->sockets))
+		return fail_errno(errno,
+				  "cannot make a socket (see ulimit -n)");
 	if (supervisor__open(&spawner->supervisor) ||
 	    supervisor__start(&spawner->supervisor, &spawner->child))
 		return -1;
@@ -124,7 +127,8 @@ void spawner__clear(struct spawner *spawner)
 	spawner->shared_used = sizeof(*spawner->group);
 }
 
-/* It has the same address in both processes. The caller has checked for room. */
+/* It has the same address in both processes. The caller has checked for room.
+ */
 static void *share(struct spawner *spawner, const void *data, size_t size)
 {
 	void *copy = (char *)spawner->group + spawner->shared_used;

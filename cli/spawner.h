@@ -20,10 +20,12 @@ struct spawner {
 	int tick_ms;
 	void *arg;
 
-	/* What to run next, and afterwards how it went. Shared with the process. */
+	/* What to run next, and afterwards how it went. Shared with the
+	 * process. */
 	struct spawn_group *group;
 	size_t shared_used;
-	/* Its result has the end of the run's stderr, and says if time ran out. */
+	/* Its result has the end of the run's stderr, and says if time ran out.
+	 */
 	struct child child;
 	size_t stderr_seen, stderr_dropped;
 	struct supervisor supervisor;
@@ -43,8 +45,9 @@ void spawner__clear(struct spawner *spawner);
 int spawner__add(struct spawner *spawner, const char *path,
 		 const char *const *words, const char *input);
 /*
- * Runs the group. Returns 0 even if a program fails or time runs out; the latter
- * is the end of the spawner. Returns -1 in silence if we were interrupted.
+ * Runs the group. Returns 0 even if a program fails or time runs out; the
+ * latter is the end of the spawner. Returns -1 in silence if we were
+ * interrupted.
  */
 int spawner__run(struct spawner *spawner);
 

@@ -31,9 +31,10 @@ static void add_value(struct time_param *param, const char *text,
 		      struct value value, enum field_unit unit)
 {
 	array_push(param->values, param->nr_values,
-		   (struct time_value){
-			   intern(text),
-			   { .name = param->name, .value = value, .unit = unit } });
+		   (struct time_value){ intern(text),
+					{ .name = param->name,
+					  .value = value,
+					  .unit = unit } });
 }
 
 /* The first type of option that can take every number of the range. */

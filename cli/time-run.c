@@ -1,4 +1,5 @@
-/* Programs are looked up anew for each run, since a --prepare may build them. */
+/* Programs are looked up anew for each run, since a --prepare may build them.
+ */
 #include "cli/time-run.h"
 
 #include <errno.h>
@@ -46,13 +47,15 @@ static char *find_program(const char *name)
 		complain(stat(name, &file) ? errno : EACCES, "cannot run '%s'",
 			 name);
 	else
-		complain(0,
-			 "no program '%s' in PATH; each command is one argument, as in perfkit time 'ls -l'",
-			 name);
+		complain(
+			0,
+			"no program '%s' in PATH; each command is one argument, as in perfkit time 'ls -l'",
+			name);
 	return NULL;
 }
 
-/* Chooses for or against the shell, and finds a typo before anything has run. */
+/* Chooses for or against the shell, and finds a typo before anything has run.
+ */
 static int check_commands(struct timer *timer)
 {
 	const size_t nr = timer->params.nr_points * nr_sides(timer);
@@ -178,8 +181,9 @@ static int add_command(struct timer *timer, size_t point, const char *command)
 	int error = check_input(input);
 
 	if (!error)
-		error = timer->uses_shell ? add_in_shell(timer, command, input) :
-					    add_plainly(timer, command, input);
+		error = timer->uses_shell ?
+				add_in_shell(timer, command, input) :
+				add_plainly(timer, command, input);
 	free(input);
 	return error;
 }
@@ -323,14 +327,15 @@ static struct record *record_of(const struct timer *timer, size_t point,
 
 	fields__add(&record->detail.others, "shell",
 		    value__of_flag(timer->uses_shell));
-	record->detail.exit_status =
-		WIFSIGNALED(spawn->status) ?
-			STATUS_OF_SIGNAL + WTERMSIG(spawn->status) :
-			WEXITSTATUS(spawn->status);
+	record->detail.exit_status = WIFSIGNALED(spawn->status) ?
+					     STATUS_OF_SIGNAL +
+						     WTERMSIG(spawn->status) :
+					     WEXITSTATUS(spawn->status);
 	if (spawn->status)
-		warnings__add(&record->warnings, "failed",
-			      intern_format("the command %s",
-					    child__describe(spawn->status).text));
+		warnings__add(
+			&record->warnings, "failed",
+			intern_format("the command %s",
+				      child__describe(spawn->status).text));
 	return record;
 }
 

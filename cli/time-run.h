@@ -27,7 +27,8 @@ struct timer {
 	struct noise noise;
 	int64_t noise_read_at;
 
-	/* For --together: one for each point and side, and who is being sampled. */
+	/* For --together: one for each point and side, and who is being
+	 * sampled. */
 	struct activity *activities, *sampled[SIDES_MAX];
 	int64_t sampled_at;
 };
@@ -38,7 +39,8 @@ int timer__stop(struct timer *timer);
 
 /* Runs every command once at every point, one after the other. */
 int timer__warm_up(struct timer *timer);
-/* As the run_pair() of struct experiment. A side gets a record for each point. */
+/* As the run_pair() of struct experiment. A side gets a record for each point.
+ */
 int timer__run_pair(struct timer *timer, const int *order,
 		    struct records *records);
 

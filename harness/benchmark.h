@@ -26,6 +26,8 @@ struct benchmark {
 
 	/* For rounds: each is a whole run, with no warm-up, and one will do. */
 	bool whole_runs;
+	/* Turns would change its figure, so compare runs whole trials. */
+	bool no_turns;
 	/* For rounds: the last one was good, and is being kept. */
 	void (*keep)(struct pk_trial *trial);
 	/* For work: the headline is the threads' mean rate, not their sum. */
@@ -70,6 +72,8 @@ struct record *trial__record(const struct pk_trial *trial);
 
 /* As pk_map(), with mmap()'s flags. pk_map() shares with --processes. */
 void *trial__map_as(struct pk_trial *trial, size_t size, int flags);
+/* In bytes; 0 if unknown. */
+double available_memory(void);
 /* Refuses a size that would bring the OOM killer rather than an error. */
 int check_memory(size_t size);
 /* Raises the soft limit, if need be, to allow @count more descriptors. */

@@ -8,6 +8,7 @@
 
 /* Long enough to hide the clock, short enough to notice an interrupt. */
 #define BATCH_TIME NSEC_PER_MSEC
+#define BATCH_TIME_IN_TURNS (150 * NSEC_PER_USEC)
 /* Reached only by an operation that takes next to no time. */
 #define MAX_BATCH (1 << 21)
 /* A copy timed for less than this would mostly measure the clock. */
@@ -100,6 +101,24 @@ static int warm_up(struct loops *loops)
 	return 0;
 }
 
+static int warm_batch(void *arg)
+{
+	struct loops *loops = arg;
+
+	return run_batch(loops, loops->batch, &(struct totals){ 0 });
+}
+
+static int kept_batch(struct loops *loops, int64_t count, struct totals *run)
+{
+	struct totals batch = { 0 };
+	const int error = turn__hold(loops->trial) ||
+			  run_batch(loops, count, &batch);
+
+	turn__spend(loops->trial, batch.wall, (double)batch.count, batch.time);
+	totals__add(run, &batch);
+	return error ? -1 : 0;
+}
+
 /* Runs until it has @count operations and has taken @wall. */
 static int fill_run(struct loops *loops, struct totals *run, int64_t count,
 		    int64_t wall)
@@ -113,7 +132,7 @@ static int fill_run(struct loops *loops, struct totals *run, int64_t count,
 						  count - run->count) :
 					      loops->batch;
 
-		if (run_batch(loops, batch, run))
+		if (kept_batch(loops, batch, run))
 			return -1;
 		if (trial->config.loops)
 			trial->done = (double)(loops->all.count + run->count) /
@@ -178,6 +197,13 @@ static void report_metric(const struct loops *loops, int which)
 
 	array_for_each(run, loops->runs, loops->nr_runs)
 		numbers__add(&metric->runs, figure(run, which, bytes));
+	if (which != CYCLES)
+		turn__report(loops->trial, metric,
+			     which == TIME ?
+				     0 :
+				     figure(&(struct totals){ .count = 1,
+							      .time = 1 },
+					    which, bytes));
 }
 
 static void report(const struct loops *loops)
@@ -214,11 +240,15 @@ int measure__loops(struct pk_trial *trial)
 					     BATCH_TIME,
 		.fewest = 1,
 	};
-	int error = warm_up(&loops);
+	int error;
 
+	if (trial->turn.taking)
+		loops.batch_time = MIN(loops.batch_time, BATCH_TIME_IN_TURNS);
+	error = warm_up(&loops) ?: turn__begin(trial, warm_batch, NULL, &loops);
 	trial->started = clock__now();
 	for (int64_t run = 0; run < nr_runs && !error; run++)
 		error = one_run(&loops, run, nr_runs);
+	error = turn__finish(trial, error);
 	report(&loops);
 	free(loops.runs);
 	return error;

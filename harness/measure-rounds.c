@@ -62,6 +62,24 @@ static int warm_up(struct rounds *rounds)
 	return 0;
 }
 
+static int warm_round(void *arg)
+{
+	struct rounds *rounds = arg;
+
+	/* A stop between turns has disturbed no round. */
+	rounds->disturbances = trial__disturbances(rounds->trial);
+	rounds->last_end = clock__now();
+	return good_round(rounds) < 0 ? -1 : 0;
+}
+
+static void end_turn(void *arg)
+{
+	struct rounds *rounds = arg;
+
+	array_for_each(meter, rounds->meters, rounds->nr_meters)
+		meter__end_turn(meter);
+}
+
 static int keep_samples(struct rounds *rounds)
 {
 	struct pk_trial *trial = rounds->trial;
@@ -115,13 +133,14 @@ static int one_run(struct rounds *rounds, int64_t number)
 	int64_t nr = 0, stalls = 0;
 
 	do {
-		const int64_t took = good_round(rounds);
+		const int64_t took = turn__hold(trial) ?: good_round(rounds);
 
 		if (took < 0 || keep_samples(rounds))
 			return -1;
 		nr++;
 		stalls += took > STALL_FACTOR * rounds->quickest;
 		rounds->spent += took;
+		turn__spend(trial, took, 1, took);
 		if (!config->time)
 			trial->done = (double)trial->record->rounds /
 				      (double)config->repeat /
@@ -151,8 +170,11 @@ static void make_meters(struct rounds *rounds)
 		rounds->nr_meters++;
 	while (metrics[rounds->nr_meters].name);
 	rounds->meters = xcalloc(rounds->nr_meters, sizeof(*rounds->meters));
-	for (int i = 0; i < rounds->nr_meters; i++)
+	for (int i = 0; i < rounds->nr_meters; i++) {
 		rounds->meters[i].metric = &metrics[i];
+		rounds->meters[i].keeps_turns = rounds->trial->turn.taking &&
+						!metrics[i].averaged;
+	}
 }
 
 int measure__rounds(struct pk_trial *trial)
@@ -165,13 +187,15 @@ int measure__rounds(struct pk_trial *trial)
 	make_meters(&rounds);
 	trial->record->rounds = 0;
 	rounds.last_end = clock__now();
-	error = warm_up(&rounds);
+	error = warm_up(&rounds) ?:
+			turn__begin(trial, warm_round, end_turn, &rounds);
 	trial->started = rounds.last_end;
 	for (int64_t run = 1; !error && wants_run(&rounds, run); run++) {
 		error = one_run(&rounds, run);
 		array_for_each(meter, rounds.meters, rounds.nr_meters)
 			meter__end_run(meter);
 	}
+	error = turn__finish(trial, error);
 	if (!error && !rounds.meters->runs.nr)
 		error = pk_fail(trial, 0,
 				"no round of %s called pk_sample() for '%s'",

@@ -47,8 +47,12 @@ static void counts__add(struct counts *counts, const struct counts *more)
 
 static int add_slice(struct work *work, struct run *run, int64_t length)
 {
-	const int64_t time = trial__run_slice(work->trial,
-					      MIN(length, LONGEST_SLICE));
+	const int64_t time =
+		turn__hold(work->trial) ?:
+					  trial__run_slice(work->trial,
+							   turn__limit(work->trial,
+								       MIN(length,
+									   LONGEST_SLICE)));
 	const uint64_t before = counts__of(&run->counts, ANY_KIND);
 
 	if (time < 0)
@@ -64,8 +68,22 @@ static int add_slice(struct work *work, struct run *run, int64_t length)
 		counts__add(&work->current[i], &more);
 		counts__add(&run->counts, &more);
 	}
+	turn__spend(work->trial, time,
+		    (double)(counts__of(&run->counts, ANY_KIND) - before),
+		    time);
 	work->trial->steps += counts__of(&run->counts, ANY_KIND) != before;
 	return trial__check(work->trial);
+}
+
+static int warm_slice(void *arg)
+{
+	struct work *work = arg;
+	const int64_t time = trial__run_slice(work->trial, NAP);
+
+	for (int i = 0; i < work->nr_workers; i++)
+		work->last[i] = worker__timed_counts(
+			pool__worker(work->trial->work_pool, i));
+	return time < 0 ? -1 : trial__check(work->trial);
 }
 
 /* Runs for @length, and on until there is a count: 0 says only "not yet". */
@@ -129,6 +147,9 @@ static struct metric *report_rate(const struct work *work, const char *name,
 	array_for_each(run, work->runs, work->nr_runs)
 		numbers__add(&metric->runs,
 			     rate_of(&run->counts, kind, run->time) / sharers);
+	if (kind == ANY_KIND)
+		turn__report(work->trial, metric,
+			     (double)NSEC_PER_SEC / sharers);
 	return metric;
 }
 
@@ -212,8 +233,9 @@ int measure__work(struct pk_trial *trial)
 	    (warm_up && add_slice(&work, &(struct run){ 0 }, warm_up)))
 		return -1;
 
+	error = turn__begin(trial, warm_slice, NULL, &work);
 	trial->started = clock__now();
-	error = run_all(&work);
+	error = turn__finish(trial, error ?: run_all(&work));
 	if (work.nr_runs)
 		report(&work);
 	free(work.runs);

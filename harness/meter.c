@@ -5,6 +5,7 @@
 #include "harness/meter.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "harness/measure.h"
 
@@ -20,6 +21,8 @@ void meter__sample(struct meter *meter, double value)
 		slot = random__below(&meter->random, slot + 1);
 	if (slot < METER_RESERVOIR)
 		meter->reservoir[slot] = value;
+	if (meter->keeps_turns && meter->turn.nr < METER_RESERVOIR)
+		array_push(meter->turn.items, meter->turn.nr, value);
 	stats__add(&meter->run, value);
 	histogram__add(&meter->histogram, value);
 }
@@ -34,6 +37,17 @@ void meter__end_run(struct meter *meter)
 					   meter->run.mean :
 					   median(meter->reservoir, nr));
 	meter->run = (struct stats){ 0 };
+}
+
+void meter__end_turn(struct meter *meter)
+{
+	struct numbers *turn = &meter->turn;
+
+	if (meter->keeps_turns)
+		numbers__add(&meter->turns,
+			     turn->nr ? median(turn->items, turn->nr) : NAN);
+	free(turn->items);
+	*turn = (struct numbers){ 0 };
 }
 
 static double mean_up_to(const struct numbers *runs, double limit)
@@ -73,11 +87,15 @@ void meter__report(struct meter *meter, struct pk_trial *trial)
 	const struct benchmark *bench = trial->bench;
 	struct metric *metric;
 
-	if (!meter->runs.nr)
+	free(meter->turn.items);
+	if (!meter->runs.nr) {
+		free(meter->turns.items);
 		return;
+	}
 	metric = measure__report(trial, meter->metric,
 				 mean_up_to(&meter->runs, INFINITY));
 	metric->runs = meter->runs;
+	metric->turns = meter->turns;
 	if (meter->metric->averaged)
 		return;
 	for (int i = 0; i < NR_PERCENTILES; i++)

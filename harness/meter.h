@@ -16,6 +16,9 @@ struct meter {
 	struct histogram histogram;
 	struct stats run;
 	struct numbers runs;
+	/* The samples of this turn, and the median of each earlier one. */
+	bool keeps_turns;
+	struct numbers turn, turns;
 	struct random random;
 	double reservoir[METER_RESERVOIR];
 };
@@ -23,6 +26,7 @@ struct meter {
 void meter__sample(struct meter *meter, double value);
 /* Makes a run of the samples since the last, if there are any. */
 void meter__end_run(struct meter *meter);
+void meter__end_turn(struct meter *meter);
 /* Hands its runs, if any, to the record. Only the headline has a histogram. */
 void meter__report(struct meter *meter, struct pk_trial *trial);
 

@@ -71,18 +71,24 @@ void noise__judge(struct record *record, int nr_cpus,
 		  const struct noise *before, const struct noise *after)
 {
 	const double percent = steal_between(before, after, nr_cpus);
-	const uint64_t nr_throttled = after->nr_throttled - before->nr_throttled;
+	const uint64_t nr_throttled = after->nr_throttled -
+				      before->nr_throttled;
 
 	record->detail.steal = round_figure(percent);
 	if (percent > STEAL_PERCENT)
-		warnings__add(&record->warnings, "steal", intern_format(
-			"the hypervisor took %.0f%% of the CPU time (steal); expect noise",
-			percent));
+		warnings__add(
+			&record->warnings, "steal",
+			intern_format(
+				"the hypervisor took %.0f%% of the CPU time (steal); expect noise",
+				percent));
 	if (before->quota > 0 && after->nr_throttled > before->nr_throttled)
-		warnings__add(&record->warnings, "throttled", intern_format(
-			    "a quota of %.3g CPUs throttled the run %" PRIu64
-			    " time%s; lift the cgroup's CPU limit",
-			    after->quota, nr_throttled, plural(nr_throttled)));
+		warnings__add(
+			&record->warnings, "throttled",
+			intern_format(
+				"a quota of %.3g CPUs throttled the run %" PRIu64
+				" time%s; lift the cgroup's CPU limit",
+				after->quota, nr_throttled,
+				plural(nr_throttled)));
 }
 
 double noise__clock_cost(void)

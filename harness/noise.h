@@ -16,8 +16,8 @@ void noise__parse_stat(struct noise *noise, const char *stat,
 		       const struct cpuset *cpus);
 struct noise noise__read(const struct cpuset *cpus);
 /* Warns about what happened between the two readings. */
-void noise__judge(struct record *record, int nr_cpus, const struct noise *before,
-		  const struct noise *after);
+void noise__judge(struct record *record, int nr_cpus,
+		  const struct noise *before, const struct noise *after);
 /* @clocksource may be NULL; @cost is that of one reading, in nanoseconds. */
 void noise__judge_clock(struct pk_trial *trial, const char *clocksource,
 			double cost);

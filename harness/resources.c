@@ -59,8 +59,7 @@ void *pk_map(struct pk_trial *trial, size_t size)
 						       MAP_PRIVATE);
 }
 
-/* 0 if unknown. */
-static double available_memory(void)
+double available_memory(void)
 {
 	static const char key[] = "MemAvailable:";
 	char *meminfo = file__read_kernel("/proc/meminfo");
@@ -142,4 +141,5 @@ void trial__release(struct pk_trial *trial)
 	free(trial->fds);
 	free(trial->mappings);
 	free(trial->samples);
+	free(trial->turn.counts);
 }

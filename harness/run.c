@@ -56,13 +56,16 @@ static int measure(struct pk_trial *trial)
 	int error;
 
 	trial->record->dropped = 0;
+	turn__note_set_up(trial);
 	if (bench->round)
 		error = measure__rounds(trial);
 	else
 		error = bench->loop ? measure__loops(trial) :
 				      measure__work(trial);
 	if (trial->started)
-		trial->record->elapsed = clock__now() - trial->started;
+		trial->record->elapsed = clock__now() - trial->started -
+					 trial->turn.away;
+	trial->record->took_turns = trial->turn.nr_counts;
 	after = noise__read(&trial->cpus);
 	noise__judge(trial->record, trial->nr_cpus, &before, &after);
 
@@ -112,6 +115,8 @@ struct record *trial__run(struct pk_trial *trial,
 
 	if (begin_record(trial) || prepare(trial))
 		trial->failed = true;
+	else if (turn__arrive(trial))
+		note_error(trial);
 	else
 		set_up_and_measure(trial);
 	if (signals__stop_ticks())

@@ -21,6 +21,7 @@ struct run_options {
 	 */
 	void (*progress)(void *arg, double done);
 	void *arg;
+	bool may_take_turns; /* if compare offers them */
 	/* How long nothing may move before the trial fails; 0 for 30 s. */
 	int64_t stall_limit;
 };

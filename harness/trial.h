@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include "harness/run.h"
+#include "harness/turn.h"
 
 #define MESSAGE_SIZE 512
 
@@ -69,6 +70,7 @@ struct pk_trial {
 	int64_t started; /* after set-up and warm-up */
 	double done; /* the share of it, if it is not timed; else negative */
 	int spoiled_in_a_row;
+	struct turn turn;
 
 	/* What the hooks have reported. */
 	struct sample *samples;

@@ -61,6 +61,8 @@ struct row {
 	enum better better;
 
 	enum basis basis;
+	bool turns; /* its pairs took turns */
+	bool by_blocks; /* since single turns would hide stalls */
 	double change, low, high; /* in percent */
 	double p;
 	enum verdict verdict;
@@ -91,6 +93,8 @@ struct comparison {
 
 	const char *invocation;
 	/* Only compare itself knows these. */
+	const char *
+		why_whole; /* some or all trials took no turns, as this is so */
 	bool has_seed;
 	int64_t seed;
 	bool interrupted;

@@ -188,6 +188,8 @@ static json_t *write_fresh(const struct record *record)
 	json__set(json, "rounds", json__count(record->rounds));
 	json__set(json, "dropped", json__count(record->dropped));
 	json__set(json, "elapsed", json__count(record->elapsed));
+	if (record->took_turns)
+		json__set(json, "turns", json_true());
 	json__set(json, "warnings",
 		  warnings_json__write(&record->warnings, false));
 	json__set(json, "headline", json__string(record->headline));
@@ -244,6 +246,7 @@ const char *bench_json__read(struct record *record, const json_t *json)
 		return TOO_MANY("facts about its machine");
 
 	record->status = status;
+	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
 	record->machine = json__read_fields(machine);
 	record->rounds = json__get_count(json, "rounds", COUNT_UNKNOWN);

@@ -56,6 +56,10 @@ static json_t *write_change(const struct row *row)
 	json__set(json, "n_old", json__count((int64_t)row->old.nr));
 	json__set(json, "n_new", json__count((int64_t)row->new.nr));
 	json__set(json, "basis", json_string(basis_names[row->basis]));
+	if (row->turns)
+		json__set(json, "turns", json_true());
+	if (row->by_blocks)
+		json__set(json, "by_blocks", json_true());
 	json__set(json, "change", json__figure(row->change));
 	json__set(json, "low", json__figure(row->low));
 	json__set(json, "high", json__figure(row->high));
@@ -103,6 +107,8 @@ static const char *read_row(struct row *row, const json_t *json)
 		.basis = json__get_flag(json, "provisional") ? BASIS_TRIALS :
 			 basis < 0 ? BASIS_INVOCATIONS :
 				     basis,
+		.turns = json__get_flag(json, "turns"),
+		.by_blocks = json__get_flag(json, "by_blocks"),
 		.change = json__get_number(json, "change"),
 		.low = json__get_number(json, "low"),
 		.high = json__get_number(json, "high"),
@@ -155,6 +161,14 @@ static json_t *write_unjudged(const struct comparison *unjudged)
 	return rows;
 }
 
+static bool took_turns(const struct comparison *comparison)
+{
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		if (row->turns)
+			return true;
+	return false;
+}
+
 json_t *comparison_json__write(const struct comparison *comparison)
 {
 	json_t *json = json__record("comparison"), *sides = json_array();
@@ -168,12 +182,17 @@ json_t *comparison_json__write(const struct comparison *comparison)
 		json_array_append_new(unmatched, write_unmatched(entry));
 
 	json__set(json, "interleaved", json_boolean(comparison->interleaved));
+	json__set(json, "turns", json_boolean(took_turns(comparison)));
+	if (comparison->why_whole)
+		json__set(json, "why_whole",
+			  json__string(comparison->why_whole));
 	json__set(json, "threshold", json__figure(comparison->threshold));
 	json__set(json, "sides", sides);
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
 	if (comparison->unjudged)
-		json__set(json, "unjudged", write_unjudged(comparison->unjudged));
+		json__set(json, "unjudged",
+			  write_unjudged(comparison->unjudged));
 	if (comparison->invocation)
 		json__set(json, "invocation",
 			  json__string(comparison->invocation));
@@ -200,6 +219,7 @@ const char *comparison_json__read(struct comparison *comparison,
 		.interleaved = json__get_flag(json, "interleaved"),
 		.threshold = json__get_number(json, "threshold"),
 		.invocation = json__get_text(json, "invocation"),
+		.why_whole = json__get_text(json, "why_whole"),
 		.has_seed = seed != COUNT_UNKNOWN,
 		.seed = seed,
 		.interrupted = json__get_flag(json, "interrupted"),

@@ -216,6 +216,14 @@ static const char *read_matrix(struct matrix *matrix, const json_t *json)
 	return NULL;
 }
 
+static void set_figures(json_t *json, const char *key,
+			const struct numbers *figures)
+{
+	if (figures->nr)
+		json__set(json, key,
+			  write_figures(figures->items, figures->nr));
+}
+
 json_t *metric_json__write(const struct metric *metric)
 {
 	json_t *json = json_object();
@@ -223,19 +231,16 @@ json_t *metric_json__write(const struct metric *metric)
 	json__set(json, "unit", json__string(metric->unit));
 	json__set(json, "better", json_string(better__name(metric->better)));
 	json__set(json, "value", json__figure(metric->value));
-	if (metric->runs.nr)
-		json__set(json, "runs",
-			  write_figures(metric->runs.items, metric->runs.nr));
+	set_figures(json, "runs", &metric->runs);
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		if (!isnan(metric->percentiles[i]))
 			json__set(json, percentile_names[i],
 				  json__figure(metric->percentiles[i]));
 	if (metric->nr_buckets)
 		json__set(json, "histogram", write_buckets(metric));
-	if (metric->threads.nr)
-		json__set(json, "threads",
-			  write_figures(metric->threads.items,
-					metric->threads.nr));
+	set_figures(json, "turns", &metric->turns);
+	set_figures(json, "blocks", &metric->blocks);
+	set_figures(json, "threads", &metric->threads);
 	if (metric->counts.nr)
 		json__set(json, "counts", write_counts(&metric->counts));
 	if (metric->matrix.nr_cpus)
@@ -254,6 +259,8 @@ const char *metric_json__read(struct metric *metric, const json_t *json)
 		metric->percentiles[i] = json__get_number(json,
 							  percentile_names[i]);
 	read_buckets(metric, json_object_get(json, "histogram"));
+	metric->turns = read_numbers(json_object_get(json, "turns"));
+	metric->blocks = read_numbers(json_object_get(json, "blocks"));
 	metric->threads = read_numbers(json_object_get(json, "threads"));
 	metric->counts = read_numbers(json_object_get(json, "counts"));
 

@@ -18,6 +18,15 @@ const char *better__name(enum better better)
 	return better == BETTER_LOWER ? "lower" : "higher";
 }
 
+struct numbers numbers__copy(const struct numbers *numbers)
+{
+	struct numbers copy = { 0 };
+
+	array_for_each(number, numbers->items, numbers->nr)
+		array_push(copy.items, copy.nr, *number);
+	return copy;
+}
+
 struct metric metric__empty(const char *name, const char *unit,
 			    enum better better)
 {
@@ -34,6 +43,8 @@ struct metric metric__empty(const char *name, const char *unit,
 void metric__exit(struct metric *metric)
 {
 	free(metric->runs.items);
+	free(metric->turns.items);
+	free(metric->blocks.items);
 	free(metric->threads.items);
 	free(metric->counts.items);
 	free(metric->buckets);

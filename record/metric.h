@@ -34,6 +34,8 @@ struct numbers {
 	size_t nr;
 };
 
+struct numbers numbers__copy(const struct numbers *numbers);
+
 struct bucket {
 	double upper_bound;
 	uint64_t count;
@@ -53,6 +55,8 @@ struct metric {
 	double value;
 	double percentiles[NR_PERCENTILES];
 	struct numbers runs;
+	/* A figure for each turn; of counted operations, for each block too. */
+	struct numbers turns, blocks;
 	struct numbers threads; /* a figure for each thread */
 	struct numbers counts; /* of each thread's operations */
 	struct bucket *buckets; /* the histogram, without empty buckets */

@@ -75,6 +75,7 @@ struct record {
 	struct fields params;
 	struct fields machine; /* see machine__fact() */
 	struct pair pair;
+	bool took_turns;
 	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
 	struct warnings warnings;
 	const char *headline;

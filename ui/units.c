@@ -17,7 +17,10 @@ struct ladder {
 };
 
 static const struct ladder ladders[] = {
-	{ "B", 1024, { " B", " KB", " MB", " GB", " TB" } }, /* first: see units__bytes() */
+	{ "B",
+	  1024,
+	  { " B", " KB", " MB", " GB",
+	    " TB" } }, /* first: see units__bytes() */
 	{ "ns", 1000, { " ns", " us", " ms", " s" } },
 	{ RATE_UNIT, 1000, { " ops/s", "k ops/s", "M ops/s", "G ops/s" } },
 	{ "B/s", 1024, { " B/s", " KB/s", " MB/s", " GB/s", " TB/s" } },

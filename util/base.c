@@ -1,4 +1,5 @@
-/* Allocation that cannot fail: without memory the process ends, with one line. */
+/* Allocation that cannot fail: without memory the process ends, with one line.
+ */
 #include "util/base.h"
 
 #include <stdarg.h>

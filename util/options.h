@@ -32,24 +32,6 @@ enum {
 /* Left empty when not given. */
 #define OPT_CPUS(...) PK_ROW(OPT_TYPE_CPUS, struct cpuset, __VA_ARGS__)
 
-/* TRANSITION */
-#define opt pk_option
-#define OPT_FLAG PK_FLAG
-#define OPT_INT PK_INT
-#define OPT_SIZE PK_SIZE
-#define OPT_DURATION PK_DURATION
-#define OPT_DECIMAL PK_DECIMAL
-#define OPT_CHOICE PK_CHOICE
-#define OPT_STRING PK_STRING
-#define OPT_TYPE_FLAG PK_TYPE_FLAG
-#define OPT_TYPE_INT PK_TYPE_INT
-#define OPT_TYPE_SIZE PK_TYPE_SIZE
-#define OPT_TYPE_DURATION PK_TYPE_DURATION
-#define OPT_TYPE_DECIMAL PK_TYPE_DECIMAL
-#define OPT_TYPE_CHOICE PK_TYPE_CHOICE
-#define OPT_TYPE_STRING PK_TYPE_STRING
-/* END TRANSITION */
-
 #define opt__for_each(opt_, table)                                           \
 	for (const struct pk_option *opt_ = (table); (opt_) && (opt_)->name; \
 	     (opt_)++)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/plan.h"
 #include "cli/bench-line.h"
+#include "harness/plan.h"
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_WORDS 32

@@ -147,7 +147,7 @@ static void add_change(struct table *table, const struct row *row)
 	else
 		table__cell(table, "[%s, %s]", units__change(row->low).text,
 			    units__change(row->high).text);
-	}
+}
 
 static void add_outcome(struct table *table, const struct row *row)
 {
@@ -228,7 +228,8 @@ static void add_unjudged(struct document *document,
 		add_keys(&table, &verdicts, tags, row);
 		add_change(&table, row);
 	}
-	document__add_text(document, ELEMENT_HEADING, "Also measured, with no verdict");
+	document__add_text(document, ELEMENT_HEADING,
+			   "Also measured, with no verdict");
 	*document__add_table(document, true) = table;
 	row_params__exit(&verdicts.params);
 	free(verdicts.rows);

@@ -26,7 +26,9 @@ static void add_legend(struct document *document,
 	const struct verdict_counts counts = comparison__count(comparison);
 	const size_t nr = comparison->nr_rows;
 	char *text = xasprintf("n counts %s.",
-			       observations_text(counts.bases, nr));
+			       counts.turns == nr ?
+				       "pairs of trials that took turns" :
+				       observations_text(counts.bases, nr));
 
 	if (!isnan(comparison->threshold))
 		text__append(&text, " The threshold is %g%%.",
@@ -56,6 +58,35 @@ static void add_legend(struct document *document,
 			document, ELEMENT_NOTE,
 			"* Provisional: trials of one invocation share the machine's drift, which can pass for a change. To firm it up, alternate the sides (for kernels, the boots) until each has %zu invocations, or use perfkit compare.",
 			ranks__fewest(false, nr));
+}
+
+static void add_turns(struct document *document,
+		      const struct comparison *comparison)
+{
+	const struct verdict_counts counts = comparison__count(comparison);
+	const size_t nr = comparison->nr_rows;
+
+	if (comparison->why_whole && counts.turns)
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"%zu of %zu rows ran whole trials, without turns, as %s.",
+			nr - counts.turns, nr, comparison->why_whole);
+	else if (comparison->why_whole)
+		document__add_text(document, ELEMENT_NOTE,
+				   "Whole trials, without turns, as %s.",
+				   comparison->why_whole);
+	if (!counts.by_blocks)
+		return;
+	document__add_text(
+		document, ELEMENT_NOTE,
+		"Part of the change lies in occasional stalls, so blocks of turns give the verdict%s",
+		nr > 1 ? " on:" : ".");
+	array_for_each(row, comparison->rows, nr)
+		if (row->by_blocks && nr > 1)
+			document__add_text(document, ELEMENT_ITEM, "%s %s: %s",
+					   row->old.benchmark,
+					   params__text(&row->old.params, NULL),
+					   row->metric);
 }
 
 static void add_unmatched(struct document *document,
@@ -127,6 +158,7 @@ void add_comparison_notes(struct document *document,
 {
 	if (comparison->nr_rows)
 		add_legend(document, comparison);
+	add_turns(document, comparison);
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);
 	add_warnings(document, comparison->sides, comparison->nr_sides, tags);

@@ -33,9 +33,12 @@ static void add_row(struct table *table, const struct group *group,
 	table__cell(table, "%s", measure->name);
 	table__cell(table, "%s", units__figure(summary.median, unit).text);
 	if (summary.nr >= SUMMARY_INTERVAL_TRIALS && summary.median > 0)
-		table__cell(table, "[%s, %s]",
-			    units__change(100 * (summary.low / summary.median - 1)).text,
-			    units__change(100 * (summary.high / summary.median - 1)).text);
+		table__cell(
+			table, "[%s, %s]",
+			units__change(100 * (summary.low / summary.median - 1))
+				.text,
+			units__change(100 * (summary.high / summary.median - 1))
+				.text);
 	else
 		table__cell(table, "-");
 	table__style(table, STYLE_DIM);
@@ -78,14 +81,17 @@ static void add_bins(struct document *document, const struct numbers *values,
 		return;
 	for (size_t bin = 1; bin <= nr; bin++) {
 		const double edge = bin == nr ? most :
-			least + (top - least) * (double)bin / (double)nr;
+						least + (top - least) *
+								(double)bin /
+								(double)nr;
 		size_t count = 0;
 
 		for (; next < values->nr && sorted[next] <= edge; next++)
 			count++;
 		chart->longest = fmax(chart->longest, (double)count);
 		chart->bars[chart->nr++] = (struct bar){
-			.label = intern_format("<= %s",
+			.label = intern_format(
+				"<= %s",
 				units__figure(edge, measure->unit).text),
 			.figure = intern_format("%zu", count),
 			.length.value = (double)count,
@@ -104,8 +110,8 @@ void view__trials(struct document *document, const struct dataset *set,
 	struct side_summary summary = side__summary(side);
 	struct layout layout = layout__of(set->results[0]);
 
-	document__add_text(document, ELEMENT_FACT, "Linux %s on %s",
-			   kernel_text(&summary.machine),
+	document__add_text(document, ELEMENT_FACT, "%s on %s",
+			   system_text(&summary.machine),
 			   cpu_text(&summary.machine));
 	array_for_each(metric, metrics->items, metrics->nr) {
 		const struct measure *measure = group__measure(group, *metric);

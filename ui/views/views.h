@@ -24,8 +24,9 @@ void view__comparison(struct document *document,
 		      const struct comparison *comparison);
 
 /*
- * For a set with one side and one benchmark. A single point gets all its metrics
- * and the distribution of the first of @metrics; a sweep a table for each.
+ * For a set with one side and one benchmark. A single point gets all its
+ * metrics and the distribution of the first of @metrics; a sweep a table for
+ * each.
  */
 void view__trials(struct document *document, const struct dataset *set,
 		  const char *title, const struct names *metrics);

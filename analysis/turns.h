@@ -1,0 +1,24 @@
+/*
+ * A pair's observation from its turns. The pair stays the observation: turns of
+ * one process share its luck in memory layout, so they must never count as
+ * more.
+ */
+#ifndef PERFKIT_ANALYSIS_TURNS_H
+#define PERFKIT_ANALYSIS_TURNS_H
+
+#include "record/metric.h"
+
+/*
+ * The median, over the turns or blocks that both sides took, of the logarithm
+ * of their ratio. NAN if there are none.
+ */
+double turns__log_ratio(const struct numbers *old, const struct numbers *new);
+
+/*
+ * The median of turns hides a cost that falls in few of them. Says whether the
+ * blocks show one, given both log ratios for @nr pairs and the threshold.
+ */
+bool turns__hide_stalls(const double *by_turns, const double *by_blocks,
+			size_t nr, double threshold);
+
+#endif

@@ -1,0 +1,63 @@
+/*
+ * What `compare` and a benchmark say to each other to take turns. They may be
+ * different builds, so any change here needs a new version.
+ *
+ * A trial sends a report, and sleeps until it gets a grant. It holds the turn
+ * from then until its next report, or until its command ends.
+ */
+#ifndef PERFKIT_HARNESS_TURN_PROTOCOL_H
+#define PERFKIT_HARNESS_TURN_PROTOCOL_H
+
+#include <stdint.h>
+
+/* "VERSION:DESCRIPTOR:INODE" of an inherited SOCK_SEQPACKET socket. */
+#define TURNS_VARIABLE "PERFKIT_TURNS"
+#define TURNS_VERSION 1
+
+enum turn_state {
+	TURN_ARRIVED, /* nothing is set up yet */
+	TURN_READY, /* to measure for another turn */
+	TURN_DONE, /* with measuring; what is left is to clean up */
+};
+
+/* Why a trial cannot take turns. */
+enum turn_obstacle {
+	OBSTACLE_NONE,
+	OBSTACLE_CLASSIC,
+	OBSTACLE_LONG_ROUND,
+	OBSTACLE_LONG_WARM_UP,
+	OBSTACLE_BUSY,
+	OBSTACLE_BENCHMARK,
+	NR_OBSTACLES,
+};
+
+struct turn_report {
+	int32_t state, obstacle;
+	int32_t pid;
+	int32_t cpu; /* that its main thread is on, or -1 */
+	uint64_t device, inode; /* of its program */
+	int64_t planned_time; /* to measure for; 0 if a count decides */
+	int64_t shortest_turn;
+	int64_t step_time; /* of one round or operation */
+	int64_t resident; /* bytes of memory in use */
+};
+
+enum turn_order {
+	GRANT_WHOLE, /* do all that is left of the trial */
+	GRANT_SET_UP,
+	GRANT_TURN,
+};
+
+struct turn_grant {
+	int32_t order;
+	int32_t cpu; /* that a main thread should be on if it is free to, or -1
+		      */
+	int64_t length; /* of the turn, without its warm-up */
+	/* Long enough for what the last holder left running to have ended. */
+	int64_t warm_up;
+	int32_t ends_block;
+	int32_t is_first_pair; /* so it is worth time to be sure of an obstacle
+				*/
+};
+
+#endif
