@@ -1,5 +1,4 @@
-/* How a comparison came out, in numbers: for the gate, the notes and the page.
- */
+/* A comparison's outcome in numbers, for the gate, the notes and the page. */
 #ifndef PERFKIT_ANALYSIS_COUNTS_H
 #define PERFKIT_ANALYSIS_COUNTS_H
 
@@ -13,8 +12,7 @@ struct verdict_counts {
 	size_t turns, by_blocks;
 	size_t too_few;
 	size_t tied; /* of those, that would have enough but for ties */
-	size_t with_needed; /* that say how many observations would settle them
-			     */
+	size_t with_needed; /* that say how many observations they need */
 	size_t zero; /* with no change, as a figure has no logarithm */
 	size_t directed; /* whose metric has a worse direction */
 	size_t untested; /* of those, with no p */

@@ -57,8 +57,7 @@ struct group {
 	struct histogram *histogram; /* of all trials' headlines; may be NULL */
 	struct matrix matrix; /* of the last headline that had one */
 	const char *matrix_unit;
-	/* Only the caches and huge_pages of the last detail that lists caches.
-	 */
+	/* The caches and huge_pages of the last detail that lists caches. */
 	struct detail detail;
 };
 

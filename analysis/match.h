@@ -20,8 +20,7 @@ struct question {
 /* Every side of @set against the first. Free it with comparison__delete(). */
 struct comparison *dataset__compare(const struct dataset *set,
 				    const struct question *question);
-/* The same for the sides of one run of compare, in a set that goes by origin.
- */
+/* The same for the sides of one run of compare, in a set split by origin. */
 struct comparison *dataset__compare_again(const struct dataset *set,
 					  const char *invocation,
 					  const struct question *question);

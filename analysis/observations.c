@@ -8,8 +8,7 @@
 #include "analysis/turns.h"
 
 struct observation {
-	/* Its key. Trials that must stay apart each get a number of their own.
-	 */
+	/* Its key. Trials that must stay apart each get their own number. */
 	uintptr_t invocation;
 	int64_t number;
 
@@ -167,8 +166,7 @@ struct observations observe(struct source *old, struct source *new,
 		bool serves = true;
 
 		if (basis == BASIS_PAIRS) {
-			/* A few strays must not let drift back into the test.
-			 */
+			/* A few lone trials must not let drift back in. */
 			keep_whole_pairs(&a, &b);
 			serves = interleaved ||
 				 a.nr > MAX(count_plain(old->group),

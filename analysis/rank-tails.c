@@ -334,8 +334,7 @@ double rank_sum__p(const struct ranking *ranking, size_t few, int64_t sum)
 		return fmin(1, 2 * tail / binomial(nr, few));
 	}
 	tail = (low ? lower_tail : upper_tail)(ranking, few, sum);
-	/* Ties skew the sums, so the tail across the mean can be the smaller.
-	 */
+	/* Ties skew the sums, so the tail across the mean may be smaller. */
 	if (tail > 0.5)
 		tail = (low ? upper_tail : lower_tail)(ranking, few, sum);
 	return fmin(1, 2 * tail);

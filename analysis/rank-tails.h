@@ -23,8 +23,7 @@ struct ranking {
 	size_t nr; /* values */
 };
 
-/* The number of ways to choose @k of @n. Infinite if a double cannot hold it.
- */
+/* The number of ways to choose @k of @n. Infinite if too big for a double. */
 double binomial(size_t n, size_t k);
 
 /*

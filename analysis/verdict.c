@@ -179,8 +179,7 @@ static void conclude(struct row *row, const struct row_test *test,
 	row->high = shown_percent(shift->high);
 	row->p = round_figure(shift->p);
 	row->verdict = decide(shift, row->better, rules->threshold);
-	/* Ties may rule out a verdict too, but not where they make it "same".
-	 */
+	/* Ties may rule out a verdict too, unless they make it "same". */
 	if (row->verdict == VERDICT_UNSURE)
 		least_p = fmax(least_p, shift->least_p);
 	row->too_few = shift->p >= SIGNIFICANCE &&

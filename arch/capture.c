@@ -1,5 +1,4 @@
-/* Finds out what a capture, a cpuinfo or a dump holds, and which CPUs it has.
- */
+/* Finds what a capture, a cpuinfo or a dump holds, and which CPUs it has. */
 #include "arch/capture.h"
 
 #include <string.h>

@@ -120,8 +120,7 @@ static bool follows_word(const char *start, char *key)
 	return word < key - 1 && back_over(start, word, isalnum) == word;
 }
 
-/* @is_padded: blanks precede the colon, as in the kernel's text but not prose.
- */
+/* @is_padded: blanks precede the colon, as in cpuinfo but not in prose. */
 static bool is_field(const struct field_scanner *scanner, const char *start,
 		     char *key, bool is_padded)
 {

@@ -16,8 +16,7 @@ void cpuinfo__find_arch(struct cpuinfo *info);
 enum id_extent cpuinfo__id(const struct cpuinfo *info,
 			   const struct cpuinfo_block *block,
 			   struct cpu_id *id);
-/* The lines that @block needs for an id, as an allocated list; NULL for none.
- */
+/* The lines that @block needs for an id, as an allocated list, or NULL. */
 char *cpuinfo__missing_lines(const struct cpuinfo *info,
 			     const struct cpuinfo_block *block);
 /* NULL in place of "unknown", which is how the kernel says that it has none. */

@@ -114,8 +114,7 @@ void cpuinfo__check_last_value(struct cpuinfo *info, enum cpuinfo_key key,
 	if (doubt == VALUE_UNUSABLE) {
 		last->values[key] = NULL;
 		info->is_cut_short = true;
-		/* On POWER that line is about the computer, after its last CPU.
-		 */
+		/* On POWER that line follows the last CPU, and is for all. */
 		last->is_cut |= key != CPUINFO_MODEL;
 	}
 }
@@ -164,8 +163,7 @@ static void share_head(struct cpuinfo *info, size_t first, bool with_unlisted)
 	}
 }
 
-/* Lines before the first number are about all CPUs, or the end of a lost one.
- */
+/* Lines before the first number are for all CPUs, or end a lost block. */
 static void place_head(struct cpuinfo *info)
 {
 	const bool is_for_all = info->arch && (!strcmp(info->arch, "s390") ||

@@ -50,8 +50,7 @@ void cpuinfo__renumber(struct cpuinfo *info, const struct cpuset *cpus)
 	struct cpuset strangers = info->cpus;
 	int cpu = CPUINFO_NO_CPU;
 
-	/* One block with no number is for all CPUs, unless they could differ.
-	 */
+	/* One block with no number is for all CPUs, unless they may differ. */
 	if (!nr_listed && info->nr_blocks == 2 &&
 	    (nr_cpus == 1 || (nr_cpus && info->id_kind == ID_NONE)))
 		info->blocks[0] = info->blocks[--info->nr_blocks];

@@ -1,5 +1,4 @@
-/* Finds the hypervisor in registers or firmware, and lists the PMUs in sysfs.
- */
+/* Finds the hypervisor in registers or firmware, and the PMUs in sysfs. */
 #include "arch/platform.h"
 
 #include <stdlib.h>

@@ -21,16 +21,14 @@ struct printer {
 void print_record(FILE *out, const struct benchmark *bench,
 		  const struct record *record, bool simple, bool silent);
 
-/* The rest is for print hooks. Those that print a result print the notes too.
- */
+/* The rest is for print hooks. One that prints a result prints the notes. */
 
 /* "Run summary [PID n]: ", the text, and a blank line. */
 void print_summary(const struct printer *printer, const char *format, ...)
 	PRINTF_LIKE(2);
 /* "@title: figure (+-error)". */
 void print_headline(const struct printer *printer, const char *title);
-/* "[Run n]: @text in x ms" for each run, with its error if there are @errors.
- */
+/* "[Run n]: @text in x ms" for each run, with its error if @errors. */
 void print_runs(const struct printer *printer, const char *text,
 		const struct metric *errors);
 /* "@text in x ms (+-@error)". */

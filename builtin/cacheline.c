@@ -1,5 +1,4 @@
-/* `perfkit cacheline`: an answer that is unknown is never assumed, and fails.
- */
+/* `perfkit cacheline`: an unknown answer is never assumed, and fails. */
 #include <errno.h>
 
 #include "bench/cache/false-sharing.h"

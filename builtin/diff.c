@@ -60,8 +60,7 @@ static enum side_rule choose_rule(const struct diff *diff)
 	return diff->files.nr > 1 ? SIDES_BY_FILE : SIDES_BY_ORIGIN;
 }
 
-/* Labels alone do not say which side is the baseline; commands have an order.
- */
+/* Labels do not say which side is the baseline; commands have an order. */
 static int check_commands(const struct sides *sides)
 {
 	for (size_t i = 0; i < sides->nr; i++)

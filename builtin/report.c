@@ -339,8 +339,7 @@ static int report_files(struct reporter *reporter)
 		export_comparisons(reporter);
 		return STATUS_OK;
 	}
-	/* A command that feeds standard input may have saved there meanwhile.
-	 */
+	/* The command that feeds standard input may have saved there too. */
 	status = check_output(reporter);
 	if (status != STATUS_PROCEED)
 		return status;

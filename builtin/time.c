@@ -112,8 +112,7 @@ static int check_usage(struct timing *timing)
 	return check_params(timing);
 }
 
-/* For the progress line: the medians at the first point, and the first change.
- */
+/* For the progress line: the first point's medians, and the first change. */
 static void estimate(struct timing *timing)
 {
 	struct experiment *experiment = &timing->experiment;
@@ -165,8 +164,7 @@ static int run_pair(struct experiment *experiment, const int *order,
 	return timer__run_pair(&timing->timer, order, records);
 }
 
-/* One command has no comparison, so these formats get its trials, as in bench.
- */
+/* One command has no comparison, so these formats get its trials. */
 static int print_trial(struct experiment *experiment,
 		       const struct record *record)
 {

@@ -71,16 +71,14 @@ static struct task_counts count_tasks(pid_t pid, int generation)
 							     generation + 1)
 							 .running;
 		free(children);
-		/* After the children, since it is woken when one of them ends.
-		 */
+		/* After the children, since the end of one wakes it. */
 		state = state_of(pid, task->d_name);
 		own.alive += state && !strchr("ZX", state);
 		own.running += state == 'R';
 	}
 	if (tasks)
 		closedir(tasks);
-	/* A shell that has just started a program is still on its way to wait.
-	 */
+	/* A shell that has just started a program is not yet waiting. */
 	own.running = MAX(own.running, running_below);
 	return own;
 }

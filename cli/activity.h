@@ -21,8 +21,7 @@ struct activity {
 
 /* Fails unless /proc shows our tasks. */
 int activity__check(void);
-/* Looks at @pid and its descendants. The sample stands for @span nanoseconds.
- */
+/* Looks at @pid and its descendants. The sample stands for @span ns. */
 void activity__sample(struct activity *activity, pid_t pid, int64_t span);
 /* Tells of a run that had all the CPUs to itself. */
 void activity__add_lone_run(struct activity *activity, int64_t elapsed,

@@ -1,5 +1,4 @@
-/* Each record is saved before it is printed, and printed as soon as it comes.
- */
+/* Saves each record and then prints it, as soon as it comes. */
 #include "cli/bench-output.h"
 
 #include <stdlib.h>

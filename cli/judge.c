@@ -69,8 +69,7 @@ void judge__export(const struct judge *judge, struct exporter *exporter,
 		export__comparison_csv(exporter, comparison, stdout);
 	else
 		export__comparison_simple(comparison, stdout);
-	/* What these lines have no room for. Whoever flushes finds a failure.
-	 */
+	/* What these lines have no room for. The flush finds any failure. */
 	if (judge->format == FORMAT_SIMPLE && counts.bases[BASIS_TRIALS])
 		warning("provisional in %zu of %zu row%s: trials of one invocation share the machine's drift",
 			counts.bases[BASIS_TRIALS], nr, plural(nr));

@@ -1,5 +1,4 @@
-/* Makes the process safe to run in, and lets no lost output pass for success.
- */
+/* Makes the process safe to run in, and fails it if output was lost. */
 #include "cli/process.h"
 
 #include <errno.h>

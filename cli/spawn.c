@@ -1,5 +1,4 @@
-/* Files are opened before the clock starts, and the usage read after it stops.
- */
+/* Starts and times a program. Opening files and reading usage are untimed. */
 #include "cli/spawn.h"
 
 #include <errno.h>
@@ -44,8 +43,7 @@ static _Noreturn void be_program(struct spawn *spawn, _Atomic pid_t *group_id)
 	_exit(127);
 }
 
-/* fork() would add the copying of our memory, posix_spawn() 100 system calls.
- */
+/* fork() would add a copy of our memory, posix_spawn() 100 system calls. */
 static int start(struct spawn *spawn, _Atomic pid_t *group_id)
 {
 	/* NOLINTNEXTLINE(*vfork) */

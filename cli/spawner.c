@@ -61,8 +61,7 @@ static void tick(void *arg)
 	spawner->tick(spawner->arg);
 }
 
-/* Between runs we may block on output, which an interrupt must be able to end.
- */
+/* Between runs we may block on output, and an interrupt must end that. */
 static int let_signals_in(struct spawner *spawner)
 {
 	if (sigprocmask(SIG_SETMASK, &spawner->supervisor.old_mask,
@@ -127,8 +126,7 @@ void spawner__clear(struct spawner *spawner)
 	spawner->shared_used = sizeof(*spawner->group);
 }
 
-/* It has the same address in both processes. The caller has checked for room.
- */
+/* It has the same address in both processes. The caller checks for room. */
 static void *share(struct spawner *spawner, const void *data, size_t size)
 {
 	void *copy = (char *)spawner->group + spawner->shared_used;

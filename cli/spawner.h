@@ -24,8 +24,7 @@ struct spawner {
 	 * process. */
 	struct spawn_group *group;
 	size_t shared_used;
-	/* Its result has the end of the run's stderr, and says if time ran out.
-	 */
+	/* Its result has the end of stderr, and says if time ran out. */
 	struct child child;
 	size_t stderr_seen, stderr_dropped;
 	struct supervisor supervisor;

@@ -1,5 +1,4 @@
-/* Programs are looked up anew for each run, since a --prepare may build them.
- */
+/* Runs commands, finding each anew every time: a --prepare may build it. */
 #include "cli/time-run.h"
 
 #include <errno.h>
@@ -54,8 +53,7 @@ static char *find_program(const char *name)
 	return NULL;
 }
 
-/* Chooses for or against the shell, and finds a typo before anything has run.
- */
+/* Chooses for or against the shell, and finds a typo before any run. */
 static int check_commands(struct timer *timer)
 {
 	const size_t nr = timer->params.nr_points * nr_sides(timer);

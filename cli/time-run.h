@@ -39,8 +39,7 @@ int timer__stop(struct timer *timer);
 
 /* Runs every command once at every point, one after the other. */
 int timer__warm_up(struct timer *timer);
-/* As the run_pair() of struct experiment. A side gets a record for each point.
- */
+/* As the run_pair() of struct experiment. A side gets a record a point. */
 int timer__run_pair(struct timer *timer, const int *order,
 		    struct records *records);
 

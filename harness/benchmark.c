@@ -1,5 +1,4 @@
-/* Checks a benchmark's descriptor, so that an author's slip is an error line.
- */
+/* Checks a benchmark's descriptor, so that a mistake gives one error line. */
 #include "harness/benchmark.h"
 
 #include <string.h>
@@ -10,8 +9,7 @@
 #define NAME_MAX_LENGTH 40
 #define MAX_SIZE GIB
 
-/* Returns what follows the word that @text starts with, or NULL if none does.
- */
+/* Returns what follows the first word of @text, or NULL if it has none. */
 static const char *skip_word(const char *text)
 {
 	const size_t length = text ? strspn(text, NAME_LETTERS) : 0;

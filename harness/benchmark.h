@@ -35,12 +35,10 @@ struct benchmark {
 	/* For work: names of the kinds of operation. Ends with NULL. */
 	const char *const *counters;
 
-	/* A choice whose every value runs unless one is named, and their help.
-	 */
+	/* A choice whose values all run unless one is named; their help. */
 	const char *each;
 	const char *const *each_help;
-	/* An option that is swept unless given, and its allocated list or NULL.
-	 */
+	/* An option swept unless given, and its allocated list or NULL. */
 	const char *swept;
 	char *(*default_sweep)(const struct cpuset *cpus);
 

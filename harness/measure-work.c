@@ -22,8 +22,7 @@ struct run {
 struct work {
 	struct pk_trial *trial;
 	int nr_workers;
-	/* For each worker: after the last slice, in this run, in all kept runs.
-	 */
+	/* For each worker: after the last slice, this run, all kept runs. */
 	struct counts *last, *current, *kept;
 	struct run all, *runs;
 	size_t nr_runs;

@@ -1,5 +1,4 @@
-/* How a trial's time is divided, and how spoiled rounds and runs are counted.
- */
+/* How a trial's time is divided, and spoiled rounds and runs counted. */
 #include "harness/measure.h"
 
 #define MAX_SPOILED_IN_A_ROW 100

@@ -9,8 +9,7 @@
 
 #include "harness/measure.h"
 
-/* A stalled run is above the 99th percentile, and this many times the median.
- */
+/* A stalled run is above p99, and this many times the median. */
 #define STALL_FACTOR 2
 
 void meter__sample(struct meter *meter, double value)

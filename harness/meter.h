@@ -1,5 +1,4 @@
-/* Turns the samples of one metric into runs and percentiles, in bounded memory.
- */
+/* Turns a metric's samples into runs and percentiles, in bounded memory. */
 #ifndef PERFKIT_HARNESS_METER_H
 #define PERFKIT_HARNESS_METER_H
 

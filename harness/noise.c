@@ -1,5 +1,4 @@
-/* Reads the kernel's counts of steal time and throttling, and judges the clock.
- */
+/* Reads the kernel's steal time and throttling, and judges the clock. */
 #include "harness/noise.h"
 
 #include <ctype.h>

@@ -11,8 +11,7 @@ struct plan {
 	size_t nr_points;
 	/* Runs of this many points differ only in the benchmark's "each". */
 	size_t group;
-	/* If planning failed: the benchmark or machine is at fault, not usage.
-	 */
+	/* If planning failed: the benchmark or machine did, not usage. */
 	bool usage_is_good;
 };
 

@@ -17,8 +17,7 @@ void trial__delete(struct pk_trial *trial);
 /* Zero will do. */
 struct run_options {
 	const char *invocation;
-	/* Called a few times a second. @done is 0 to 1, or negative if unknown.
-	 */
+	/* Called a few times a second. @done is 0 to 1, or -1 if unknown. */
 	void (*progress)(void *arg, double done);
 	void *arg;
 	bool may_take_turns; /* if compare offers them */

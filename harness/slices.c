@@ -66,8 +66,7 @@ struct counts worker__timed_counts(const struct pk_worker *worker)
 	return counts;
 }
 
-/* Opens or closes the window, if that is due and no other worker is doing it.
- */
+/* Opens or closes the window, if due and no other worker is doing so. */
 static void advance(struct pk_trial *trial, int64_t now)
 {
 	struct slices *slices = &trial->shared->slices;

@@ -1,5 +1,4 @@
-/* Spells out a list or range, up to a limit. Its values are checked when used.
- */
+/* Spells out a list or range, up to a limit. Values are checked when used. */
 #include "harness/sweep.h"
 
 #include <inttypes.h>

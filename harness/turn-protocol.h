@@ -50,14 +50,12 @@ enum turn_order {
 
 struct turn_grant {
 	int32_t order;
-	int32_t cpu; /* that a main thread should be on if it is free to, or -1
-		      */
+	int32_t cpu; /* for a main thread that is free to move, or -1 */
 	int64_t length; /* of the turn, without its warm-up */
 	/* Long enough for what the last holder left running to have ended. */
 	int64_t warm_up;
 	int32_t ends_block;
-	int32_t is_first_pair; /* so it is worth time to be sure of an obstacle
-				*/
+	int32_t is_first_pair; /* so take time to be sure of an obstacle */
 };
 
 #endif

@@ -115,8 +115,7 @@ enum {
 	PK_TYPE_STRING
 };
 
-/* Each takes a letter, a name, the state's type and a field of the type shown,
- */
+/* Each takes a letter, a name, the state's type and a field of this type, */
 #define PK_FLAG(...) PK_ROW(PK_TYPE_FLAG, bool, __VA_ARGS__)
 #define PK_CHOICE(...) PK_ROW(PK_TYPE_CHOICE, int, __VA_ARGS__)
 #define PK_STRING(...) PK_ROW(PK_TYPE_STRING, const char *, __VA_ARGS__)

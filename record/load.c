@@ -9,8 +9,7 @@
 #include "util/date.h"
 
 #define FAULTS_SHOWN 10
-/* Past this many broken or binary lines and no record, it is no use going on.
- */
+/* Reading ends after this many broken or binary lines and no record. */
 #define HOPELESS 1000
 
 struct fault {

@@ -27,8 +27,7 @@ enum machine_fact {
 	NR_MACHINE_FACTS,
 };
 
-/* A fact of results that were read from another tool: the name of its format.
- */
+/* A fact of results read from another tool: the name of its format. */
 #define MACHINE_TOOL "tool"
 
 extern const char *const machine_fact_names[NR_MACHINE_FACTS];

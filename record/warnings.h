@@ -1,5 +1,4 @@
-/* What may have spoiled a figure. Scripts go by the code, people by the text.
- */
+/* What may have spoiled a figure. Scripts use the code, people the text. */
 #ifndef PERFKIT_RECORD_WARNINGS_H
 #define PERFKIT_RECORD_WARNINGS_H
 

@@ -1,5 +1,4 @@
-/* Records as JSON Lines. Write errors are left for the stream's owner to find.
- */
+/* Records as JSON Lines. The stream's owner finds any write error. */
 #ifndef PERFKIT_RECORD_WRITE_H
 #define PERFKIT_RECORD_WRITE_H
 

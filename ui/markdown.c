@@ -1,5 +1,4 @@
-/* Draws a document's paragraphs and tables. Users' text never becomes markup.
- */
+/* Draws a document's paragraphs and tables. Users' text is never markup. */
 #include <stdlib.h>
 #include <string.h>
 

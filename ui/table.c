@@ -1,5 +1,4 @@
-/* Escapes each cell as it is added, so that no table shows a control character.
- */
+/* Tables. Cells are escaped as they are added, so none shows a control. */
 #include "ui/table.h"
 
 #include <stdarg.h>

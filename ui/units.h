@@ -23,8 +23,7 @@ struct phrase units__change(double percent);
 
 /* As it would be typed, by its unit: 4KB, 1ms; "-" for null or NULL. */
 const char *param__text(const struct field *param);
-/* "threads=64 idle=1ms", for the fields of @names; if NULL, all but the false.
- */
+/* "threads=64 idle=1ms", for the fields @names; NULL: all but the false. */
 const char *params__text(const struct fields *params,
 			 const struct fields *names);
 

@@ -1,5 +1,4 @@
-/* Allocation that cannot fail: without memory the process ends, with one line.
- */
+/* Allocation that cannot fail: without memory, one line and status 1. */
 #include "util/base.h"
 
 #include <stdarg.h>

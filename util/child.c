@@ -301,8 +301,7 @@ static int spend_time(struct child *child, int64_t spent)
 	bool expired = false;
 
 	if (child->time_left && (child->told_to_end || !child->waiting)) {
-		/* A long gap means that we were stopped; that is not its fault.
-		 */
+		/* A long gap means that we were stopped: not its fault. */
 		child->time_left -= MIN(spent, 2 * NSEC_PER_MSEC * POLL_MS);
 		expired = child->time_left <= 0;
 	}

@@ -1,5 +1,4 @@
-/* Picks registers out of any text around them, and checks that CPUs are whole.
- */
+/* Picks registers out of any text, and checks that each CPU is whole. */
 #include "arch/x86/dump.h"
 
 #include <ctype.h>

@@ -110,8 +110,7 @@ static int c2c_finish(struct pk_trial *trial)
 	matrix->values = xcalloc((size_t)nr * nr, sizeof(*matrix->values));
 	for (int a = 0; a < nr; a++) {
 		matrix->cpus[a] = pk_cpu(trial, a);
-		/* The headline of a single pair is its figure from all rounds.
-		 */
+		/* A single pair's headline is its figure from all rounds. */
 		for (int b = 0; b < nr; b++)
 			matrix->values[(size_t)a * nr + b] =
 				a == b	? NAN :

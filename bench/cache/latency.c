@@ -114,8 +114,7 @@ static int latency_setup(struct pk_trial *trial)
 	if (!buffer || pk_pin(trial, 0))
 		return -1;
 	buffer += -(uintptr_t)buffer % HUGE_PAGE;
-	/* Small pages would add the TLB's steps. EINVAL: there are no others.
-	 */
+	/* Small pages would add the TLB's steps. EINVAL: no huge pages. */
 	if (madvise(buffer, rounded, MADV_HUGEPAGE) && errno != EINVAL)
 		return pk_fail(trial, errno, "madvise failed");
 	if (link_lines(trial, buffer, nr, spacing))

@@ -4,8 +4,7 @@
 
 #include "bench/cache/transfer.h"
 
-/* A benchmark's state begins with this. Worker n is on the CPU at position n.
- */
+/* A benchmark's state begins with this. Worker n is at CPU position n. */
 struct pairs {
 	bool parallel;
 	int nr_workers;

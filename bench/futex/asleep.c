@@ -54,8 +54,7 @@ int waiters__confirm_asleep(struct pk_trial *trial, atomic_uint *word)
 			return -1;
 		if (queued)
 			waiters->requeue = REQUEUE_COUNTS_MOVED;
-		/* Reading every waiter's state would cost much of each round.
-		 */
+		/* Reading each waiter's state would cost much of a round. */
 		if (queued == waiters->nr)
 			return pool__wait_last_asleep(waiters->pool);
 		if (waiters->requeue == REQUEUE_UNTRIED &&

@@ -4,8 +4,7 @@
 
 #include "bench/futex/waiters.h"
 
-/* Returns once all sleep on @word, of which the round under way is the value.
- */
+/* Returns once all sleep on @word, whose value is the current round. */
 int waiters__confirm_asleep(struct pk_trial *trial, atomic_uint *word);
 
 #endif

@@ -1,5 +1,4 @@
-/* The futex system calls in both generations, and the size of the futex hash.
- */
+/* Both generations of futex system calls, and the size of the futex hash. */
 #include "bench/futex/futex.h"
 
 #include <string.h>
@@ -93,8 +92,7 @@ static int probed(struct pk_trial *trial, int result, const char *call,
 {
 	if (result >= 0 || errno == EAGAIN)
 		return 0;
-	/* Container runtimes refuse the calls that they do not know with EPERM.
-	 */
+	/* Container runtimes refuse calls that they do not know with EPERM. */
 	if (errno == ENOSYS || errno == EPERM)
 		return pk_unsupported(
 			trial,

@@ -41,8 +41,7 @@ static int move(struct pk_trial *trial, atomic_uint *word, int left)
 	if (moved < 0)
 		return pk_fail(trial, errno, "futex_%s failed",
 			       waiters->pi ? "cmp_requeue_pi" : "requeue");
-	/* If the kernel does not say, the wake that ends the round checks it.
-	 */
+	/* If the kernel does not say, the round's last wake checks it. */
 	return waiters->requeue == REQUEUE_OMITS_MOVED ? MIN(count, left) :
 							 moved;
 }

@@ -39,8 +39,7 @@ struct waiters {
 	int (*sleep)(struct pk_worker *worker, atomic_uint *words,
 		     uint32_t round);
 	int64_t nr_words;
-	/* They sleep in FUTEX_WAIT_REQUEUE_PI, so no plain call reaches them.
-	 */
+	/* They sleep in FUTEX_WAIT_REQUEUE_PI, where plain calls miss them. */
 	bool pi;
 	/* Each sets its result to the time at which it ran again. */
 	bool timed;

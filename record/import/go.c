@@ -135,8 +135,7 @@ static struct record *start_record(const struct go_log *go, char *name)
 	if (dash && isdigit((unsigned char)dash[1]) &&
 	    parse_integer(dash + 1, &procs))
 		*dash = '\0';
-	/* perfkit spells a last value of -1 or 0-3 so, lest it read as procs.
-	 */
+	/* perfkit's spelling of a last -1 or 0-3, which would read as procs. */
 	if (is_ours(go) && underscore && underscore > name &&
 	    strchr("=0123456789", underscore[-1]) &&
 	    pattern__match(underscore, "_@$", NULL))

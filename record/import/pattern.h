@@ -1,5 +1,4 @@
-/* Matches lines of other tools' text against simple patterns, in linear time.
- */
+/* Matches lines of other tools' text to simple patterns, in linear time. */
 #ifndef PERFKIT_RECORD_IMPORT_PATTERN_H
 #define PERFKIT_RECORD_IMPORT_PATTERN_H
 

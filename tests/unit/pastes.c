@@ -32,8 +32,7 @@
 static const struct shape {
 	const char *head, *tail;
 	int cpus[NR_CPUS];
-	/* Of the first two CPUs and of the rest: their lines, and id or name.
-	 */
+	/* Of the first two CPUs and the rest: their lines, and id or name. */
 	const char *lines[2], *answers[2];
 	bool shares_id; /* which is then in the tail */
 } shapes[] = {

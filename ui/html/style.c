@@ -1,5 +1,4 @@
-/* The style sheet. Pens differ in dash and marker, and verdicts in sign, too.
- */
+/* The style sheet. Pens also differ in dash and marker, verdicts in sign. */
 #include "ui/html/html.h"
 
 const char html__style[] =

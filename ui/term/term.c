@@ -1,5 +1,4 @@
-/* Asks the terminal and the environment what can be shown, and prints to suit.
- */
+/* Asks the terminal and environment what can be shown, and prints to suit. */
 #include "ui/term/term.h"
 
 #include <stdarg.h>

@@ -1,5 +1,4 @@
-/* A histogram's buckets, gathered into the few bins that a chart has room for.
- */
+/* A histogram's buckets, gathered into the few bins that fit a chart. */
 #ifndef PERFKIT_UI_VIEWS_BINS_H
 #define PERFKIT_UI_VIEWS_BINS_H
 

@@ -88,8 +88,7 @@ static struct chart_line line_of(struct document *document,
 	return line;
 }
 
-/* A side keeps its pen from chart to chart, unless two lines would share one.
- */
+/* A side keeps its pen in every chart, unless two lines would share one. */
 static void separate_pens(struct curve_chart *chart)
 {
 	bool taken[NR_PENS] = { 0 }, shared = false;

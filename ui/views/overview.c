@@ -1,5 +1,4 @@
-/* What only a web page has room for: its cover, and every fact of its machines.
- */
+/* What only a web page has room for: its cover, and its machines' facts. */
 #include "analysis/counts.h"
 #include "ui/views/internal.h"
 #include "util/date.h"

@@ -1,5 +1,4 @@
-/* The one walk over a report: what it shows, in what order, and in which media.
- */
+/* The one walk over a report: what it shows, in what order and which media. */
 #include <stdlib.h>
 
 #include "ui/views/internal.h"
