@@ -69,6 +69,10 @@ benchmark's name unless the benchmark has that letter.
 *--label* _TEXT_
 	A name to store in the records.
 
+*--tag* _KEY_=_VALUE_
+	Store this in the records, such as the commit. May be repeated. Unlike a
+	label, a tag never splits a series.
+
 # HOW LONG
 
 *--time*, *--rounds*, a loop count and a runtime each say how long to measure, so

@@ -72,6 +72,10 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	Run this shell command before each trial. Give it once for all sides, or
 	once for each. Nothing is undone at the end.
 
+*--tag* _KEY_=_VALUE_
+	Store this in the records, such as the commit. May be repeated. Unlike a
+	label, a tag never splits a series.
+
 *--seed* _N_
 	Repeat the order of an earlier comparison, whose JSON record has its
 	seed.

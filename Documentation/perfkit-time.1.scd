@@ -94,6 +94,10 @@ Nothing else in the environment changes.
 	once, or once for each command. With *--together* there can be only one,
 	which runs once before each start.
 
+*--tag* _KEY_=_VALUE_
+	Store this in the records, such as the commit. May be repeated. Unlike a
+	label, a tag never splits a series.
+
 *--seed* _N_
 	Repeat the order of an earlier comparison.
 

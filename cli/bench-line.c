@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/bench-help.h"
+#include "record/tags.h"
 
 #define ENVIRONMENT "PERFKIT_BENCH_OPTS"
 #define MAX_TRIALS 100000
@@ -32,6 +33,8 @@ const struct pk_option bench_common_options[] = {
 	  .help = "append the records to FILE" },
 	{ OPT_CONFIG(PK_STRING, 0, "label", label),
 	  .help = "a name to store in the records" },
+	{ OPT_CONFIG(PK_STRING, 0, "tag", tag), .value_name = "KEY=VALUE",
+	  .help = TAG_HELP },
 	{ 0 },
 };
 
@@ -119,6 +122,21 @@ static int merge(struct bench_line *line, const struct opt_line *typed)
 		array_push(all->uses, all->nr_uses, typed->uses[i]);
 	opt_line__exit(&inherited);
 	return error;
+}
+
+static int read_tags(struct bench_line *line)
+{
+	const struct pk_option *tag = opt__find(bench_common_options, "tag");
+
+	array_for_each(use, line->options.uses, line->options.nr_uses) {
+		if (use->opt != tag)
+			continue;
+		if (use->negated)
+			fields__exit(&line->tags);
+		else if (tags__parse(&line->tags, use->value))
+			return -1;
+	}
+	return 0;
 }
 
 static int read_common(struct bench_line *line)
@@ -290,7 +308,7 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 			 typed->words.items[0], command.text);
 		return STATUS_USAGE;
 	}
-	if (merge(line, typed) || read_common(line) ||
+	if (merge(line, typed) || read_common(line) || read_tags(line) ||
 	    check_rounds(line, typed))
 		return STATUS_USAGE;
 	if (typed->words.nr)
@@ -313,5 +331,6 @@ int bench_line__parse(struct bench_line *line, int argc, char **argv)
 void bench_line__exit(struct bench_line *line)
 {
 	opt_line__exit(&line->options);
+	fields__exit(&line->tags);
 	free(line->environment);
 }

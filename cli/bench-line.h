@@ -26,6 +26,7 @@ struct bench_line {
 	struct opt_line options;
 	/* The common ones among them, as values. */
 	struct bench_config config;
+	struct fields tags;
 	bool as_perf;
 	const struct command *command;
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/notes.h"
+#include "record/tags.h"
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/term/term.h"
@@ -107,6 +108,7 @@ int bench_output__add(struct bench_output *output, struct pk_trial *point,
 {
 	int error = 0;
 
+	tags__merge(&record->tags, &output->line->tags);
 	/* Files first: stdout may block for as long as its reader likes. */
 	for (size_t i = 0; i < ARRAY_SIZE(output->stores) && !error; i++)
 		error = store__append(&output->stores[i], record);

@@ -50,6 +50,10 @@ int experiment__begin(struct experiment *experiment)
 	experiment->set.sides.rule = SIDES_BY_PAIR;
 	if (check_usage(experiment) || add_sides(experiment))
 		return STATUS_USAGE;
+	array_for_each(text, experiment->tag_texts.items,
+		       experiment->tag_texts.nr)
+		if (tags__parse(&experiment->tags, *text))
+			return STATUS_USAGE;
 	experiment->invocation = new_invocation_id();
 	if (!experiment->invocation || clock__check() ||
 	    (experiment->output &&
@@ -111,6 +115,7 @@ static void stamp(const struct experiment *experiment, struct record *record,
 	const struct question *question = &experiment->judge.question;
 
 	record->invocation = experiment->invocation;
+	tags__merge(&record->tags, &experiment->tags);
 	if (experiment->names.nr)
 		record->label = experiment->set.sides.items[side]->name;
 	if (experiment->commands.nr == 1)
@@ -252,4 +257,6 @@ void experiment__exit(struct experiment *experiment)
 	free(experiment->commands.items);
 	free(experiment->names.items);
 	free(experiment->prepares.items);
+	free(experiment->tag_texts.items);
+	fields__exit(&experiment->tags);
 }

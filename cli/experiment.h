@@ -9,6 +9,7 @@
 
 #include "cli/judge.h"
 #include "record/store.h"
+#include "record/tags.h"
 #include "ui/term/progress.h"
 #include "util/clock.h"
 #include "util/random.h"
@@ -20,7 +21,7 @@ struct experiment {
 	/* From OPT_EXPERIMENT, and the command line's words. */
 	struct judge judge;
 	int64_t trials, time, seed, timeout;
-	struct string_list commands, names, prepares;
+	struct string_list commands, names, prepares, tag_texts;
 	const char *output;
 
 	/*
@@ -37,6 +38,7 @@ struct experiment {
 	bool warming_up;
 	struct phrase estimate;
 
+	struct fields tags;
 	struct dataset set;
 	struct progress progress;
 	struct store store;
@@ -71,6 +73,8 @@ struct experiment {
 		{ PK_STRING('o', "output", struct experiment, output),                                                       \
 		  .value_name = "FILE",                                                                                      \
 		  .help = "append every trial's records to FILE" },                                                          \
+		{ OPT_STRINGS(0, "tag", struct experiment, tag_texts),                                                       \
+		  .value_name = "KEY=VALUE", .help = TAG_HELP },                                                             \
 		OPT_JUDGE(struct experiment)
 
 /*

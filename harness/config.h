@@ -29,6 +29,7 @@ struct bench_config {
 	int64_t repeat, time, rounds, trials;
 	struct cpuset cpus;
 	const char *label, *output;
+	const char *tag; /* the last; the command line keeps them all */
 	int format;
 	bool classic;
 };

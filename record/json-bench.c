@@ -183,6 +183,8 @@ static json_t *write_fresh(const struct record *record)
 		  json_string(trial_status_names[record->status]));
 	params_json__write(json, "params", &record->params);
 	json__set(json, "machine", json__fields(&record->machine));
+	if (record->tags.nr)
+		json__set(json, "tags", json__fields(&record->tags));
 	if (record->reason)
 		json__set(json, "reason", json__string(record->reason));
 	json__set(json, "rounds", json__count(record->rounds));
@@ -210,6 +212,8 @@ static json_t *write_again(const struct record *record)
 
 	json_object_update_missing_new(params, json__fields(&record->params));
 	json__set(json, "params", params);
+	if (record->tags.nr)
+		json__set(json, "tags", json__fields(&record->tags));
 	if (adopted && record__is_paired(record))
 		json__set(json, "pair", write_pair(&record->pair));
 	if (adopted)
@@ -227,6 +231,7 @@ json_t *bench_json__write(const struct record *record)
 const char *bench_json__read(struct record *record, const json_t *json)
 {
 	const json_t *machine = json_object_get(json, "machine");
+	const json_t *tags = json_object_get(json, "tags");
 	const int status = json__get_choice(json, "status", trial_status_names,
 					    NR_TRIAL_STATUSES);
 
@@ -244,11 +249,14 @@ const char *bench_json__read(struct record *record, const json_t *json)
 		return "it has no workload number";
 	if (json_object_size(machine) > NAMES_MAX)
 		return TOO_MANY("facts about its machine");
+	if (json_object_size(tags) > NAMES_MAX)
+		return TOO_MANY("tags");
 
 	record->status = status;
 	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
 	record->machine = json__read_fields(machine);
+	record->tags = json__read_fields(tags);
 	record->rounds = json__get_count(json, "rounds", COUNT_UNKNOWN);
 	record->dropped = json__get_count(json, "dropped", COUNT_UNKNOWN);
 	record->elapsed = json__get_count(json, "elapsed", COUNT_UNKNOWN);

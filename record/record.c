@@ -62,6 +62,7 @@ void record__delete(struct record *record)
 		return;
 	fields__exit(&record->params);
 	fields__exit(&record->machine);
+	fields__exit(&record->tags);
 	free(record->warnings.items);
 	array_for_each(metric, record->metrics, record->nr_metrics)
 		metric__exit(metric);

@@ -74,6 +74,7 @@ struct record {
 	const char *reason;
 	struct fields params;
 	struct fields machine; /* see machine__fact() */
+	struct fields tags;
 	struct pair pair;
 	bool took_turns;
 	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
@@ -88,8 +89,8 @@ struct record {
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,
-	 * so nothing is lost; only added params, a changed label, and a changed
-	 * invocation with its pair are laid over it.
+	 * so nothing is lost; only added params, tags, a changed label, and a
+	 * changed invocation with its pair are laid over it.
 	 */
 	struct json_t *source;
 };
