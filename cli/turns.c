@@ -15,8 +15,8 @@
 #include "util/cgroup.h"
 #include "util/file.h"
 
-/* Turns last this long on average, so that four make the shortest block. */
-#define USUAL_TURN (SHORT_TRIAL / 4)
+/* On average, unless a side needs longer. Eight make the shortest block. */
+#define USUAL_TURN (SHORT_TRIAL / 8)
 #define SHORTEST_WARM_UP (150 * NSEC_PER_USEC)
 #define BLOCKS_PER_TRIAL 3
 

@@ -8,7 +8,10 @@
 
 /* Long enough to hide the clock, short enough to notice an interrupt. */
 #define BATCH_TIME NSEC_PER_MSEC
-#define BATCH_TIME_IN_TURNS (150 * NSEC_PER_USEC)
+/* A turn's figure is the median of its batches, so it needs many. */
+#define BATCH_TIME_IN_TURNS (50 * NSEC_PER_USEC)
+/* What a call of the hook costs by itself is at most this part of a batch. */
+#define CALL_SHARE 200
 /* Reached only by an operation that takes next to no time. */
 #define MAX_BATCH (1 << 21)
 /* A copy timed for less than this would mostly measure the clock. */
@@ -98,6 +101,30 @@ static int warm_up(struct loops *loops)
 	while (totals.wall < time)
 		if (run_batch(loops, loops->batch, &totals))
 			return -1;
+	return 0;
+}
+
+/* Lengthens the batches of a hook that is slow to start, as they are short. */
+static int allow_for_calls(struct loops *loops)
+{
+	struct totals usual = { 0 };
+	int64_t single = INT64_MAX;
+
+	if (!loops->trial->turn.taking || loops->batch < 8)
+		return 0;
+	for (int i = 0; i < 3; i++) {
+		struct totals one = { 0 };
+
+		if (run_batch(loops, 1, &one))
+			return -1;
+		single = MIN(single, one.time);
+	}
+	if (run_batch(loops, loops->batch, &usual))
+		return -1;
+	loops->batch_time =
+		MAX(loops->batch_time,
+		    MIN(CALL_SHARE * (single - usual.time / usual.count),
+			BATCH_TIME));
 	return 0;
 }
 
@@ -244,7 +271,9 @@ int measure__loops(struct pk_trial *trial)
 
 	if (trial->turn.taking)
 		loops.batch_time = MIN(loops.batch_time, BATCH_TIME_IN_TURNS);
-	error = warm_up(&loops) ?: turn__begin(trial, warm_batch, NULL, &loops);
+	error = warm_up(&loops)			?:
+			allow_for_calls(&loops) ?:
+			turn__begin(trial, warm_batch, NULL, &loops);
 	trial->started = clock__now();
 	for (int64_t run = 0; run < nr_runs && !error; run++)
 		error = one_run(&loops, run, nr_runs);

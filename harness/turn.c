@@ -18,6 +18,7 @@
 #include "harness/pool.h"
 #include "util/file.h"
 #include "util/number.h"
+#include "util/stats.h"
 
 /* Beyond these, a turn with its warm-up would outlast a whole trial. */
 #define LONGEST_STEP (4 * NSEC_PER_MSEC)
@@ -30,6 +31,11 @@
 #define BYTES_PER_WORKER (32 * KIB)
 /* Threads that share a CPU must have time to be preempted, as in a trial. */
 #define CROWDED_TURN (5 * NSEC_PER_MSEC)
+#define STEPS_FOR_MEDIAN 5
+/* Each turn costs a step of warm-up, so it should have a few that count. */
+#define STEPS_PER_TURN 3
+/* Workers take a while to wake, which would weigh on a shorter slice. */
+#define WORK_TURN (1250 * NSEC_PER_USEC)
 #define LONGEST_SETTLING (100 * NSEC_PER_MSEC)
 
 /* 0 if unknown. */
@@ -221,9 +227,14 @@ static int find_needs(struct pk_trial *trial)
 		busy = has_busy_task(trial);
 	if (busy)
 		report->obstacle = OBSTACLE_BUSY;
-	report->shortest_turn = MAX(report->step_time, turn->warm_up);
-	if (trial->work_pool && pk_threads(trial) > trial->nr_cpus)
-		report->shortest_turn = CROWDED_TURN;
+	report->shortest_turn =
+		MAX(MIN(STEPS_PER_TURN * report->step_time, LONGEST_STEP),
+		    turn->warm_up);
+	if (trial->work_pool)
+		report->shortest_turn = MAX(report->shortest_turn,
+					    pk_threads(trial) > trial->nr_cpus ?
+						    CROWDED_TURN :
+						    WORK_TURN);
 	report->resident = resident_bytes();
 	return MIN(busy, 0);
 }
@@ -243,6 +254,7 @@ static int await_turn(struct pk_trial *trial)
 			return -1;
 	} while (clock__now() < warm_until);
 	turn->spent = 0;
+	turn->nr_steps = 0;
 	turn->current = (struct turn_count){ 0 };
 	turn->disturbances = trial__disturbances(trial);
 	turn->away += clock__now() - left;
@@ -265,8 +277,13 @@ static void end_turn(struct pk_trial *trial)
 {
 	struct turn *turn = &trial->turn;
 
+	/* An interrupt hits few steps. The blocks keep what that costs. */
+	turn->current.typical = turn->nr_steps >= STEPS_FOR_MEDIAN ?
+					median(turn->steps, turn->nr_steps) :
+					turn->current.time /
+						turn->current.operations;
 	if (trial__disturbances(trial) != turn->disturbances)
-		turn->current.time = NAN;
+		turn->current.time = turn->current.typical = NAN;
 	turn->current.ends_block = turn->grant.ends_block;
 	array_push(turn->counts, turn->nr_counts, turn->current);
 	if (turn->end)
@@ -294,9 +311,13 @@ int64_t turn__limit(const struct pk_trial *trial, int64_t length)
 void turn__spend(struct pk_trial *trial, int64_t wall, double operations,
 		 int64_t time)
 {
-	trial->turn.spent += wall;
-	trial->turn.current.operations += operations;
-	trial->turn.current.time += (double)time;
+	struct turn *turn = &trial->turn;
+
+	turn->spent += wall;
+	turn->current.operations += operations;
+	turn->current.time += (double)time;
+	if (turn->nr_steps < STEPS_KEPT)
+		turn->steps[turn->nr_steps++] = (double)time / operations;
 }
 
 int turn__finish(struct pk_trial *trial, int error)
@@ -314,10 +335,9 @@ int turn__finish(struct pk_trial *trial, int error)
 	return error;
 }
 
-static double figure_of(struct turn_count count, double scale)
+static double figure_of(double operations, double time, double scale)
 {
-	return scale > 0 ? scale * count.operations / count.time :
-			   count.time / count.operations;
+	return scale > 0 ? scale * operations / time : time / operations;
 }
 
 void turn__report(const struct pk_trial *trial, struct metric *metric,
@@ -327,14 +347,17 @@ void turn__report(const struct pk_trial *trial, struct metric *metric,
 	struct turn_count block = { 0 };
 
 	array_for_each(count, turn->counts, turn->nr_counts) {
-		numbers__add(&metric->turns, figure_of(*count, scale));
+		numbers__add(&metric->turns,
+			     figure_of(1, count->typical, scale));
 		block.operations += count->operations;
 		block.time += count->time;
 		if (!count->ends_block)
 			continue;
-		numbers__add(&metric->blocks, figure_of(block, scale));
+		numbers__add(&metric->blocks,
+			     figure_of(block.operations, block.time, scale));
 		block = (struct turn_count){ 0 };
 	}
 	if (turn->nr_counts && !metric->blocks.nr)
-		numbers__add(&metric->blocks, figure_of(block, scale));
+		numbers__add(&metric->blocks,
+			     figure_of(block.operations, block.time, scale));
 }

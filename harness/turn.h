@@ -13,9 +13,12 @@
 
 struct pk_trial;
 
+#define STEPS_KEPT 64
+
 /* What was counted in one turn. */
 struct turn_count {
 	double operations, time; /* NAN if the turn was disturbed */
+	double typical; /* time an operation: the median of the steps' */
 	bool ends_block;
 };
 
@@ -30,6 +33,9 @@ struct turn {
 	unsigned int disturbances;
 	struct turn_count current, *counts;
 	size_t nr_counts;
+	/* The time an operation in each step of the current turn. */
+	double steps[STEPS_KEPT];
+	size_t nr_steps;
 
 	int (*warm)(void *arg);
 	void (*end)(void *arg);
