@@ -7,6 +7,7 @@
 extern const struct command cmd_bench;
 extern const struct command cmd_cpuid;
 extern const struct command cmd_cacheline;
+extern const struct command cmd_machine;
 extern const struct command cmd_compare;
 extern const struct command cmd_time;
 extern const struct command cmd_diff;

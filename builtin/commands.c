@@ -7,9 +7,9 @@
 #include "cli/process.h"
 
 static const struct command *const table[] = {
-	&cmd_bench, &cmd_cpuid,	  &cmd_cacheline, &cmd_compare,
-	&cmd_time,  &cmd_diff,	  &cmd_report,	  &cmd_test,
-	&cmd_help,  &cmd_version, NULL,
+	&cmd_bench,   &cmd_cpuid, &cmd_cacheline, &cmd_machine,
+	&cmd_compare, &cmd_time,  &cmd_diff,	  &cmd_report,
+	&cmd_test,    &cmd_help,  &cmd_version,	  NULL,
 };
 
 static int dispatch(int argc, char **argv)

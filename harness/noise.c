@@ -10,19 +10,28 @@
 #include "util/cgroup.h"
 #include "util/file.h"
 
-/* user, nice, system, idle, iowait, irq, softirq, steal: see proc(5). */
-#define STAT_FIELDS 8
-#define STEAL_PERCENT 2
 /* The counters move in ticks of 10 ms, so this few may be only rounding. */
 #define FEW_TICKS UINT64_C(2)
-#define SLOW_READING 500
 #define READINGS 16
+
+/* The columns of /proc/stat: see proc(5). */
+enum {
+	STAT_USER,
+	STAT_NICE,
+	STAT_SYSTEM,
+	STAT_IDLE,
+	STAT_IOWAIT,
+	STAT_IRQ,
+	STAT_SOFTIRQ,
+	STAT_STEAL,
+	STAT_FIELDS
+};
 
 void noise__parse_stat(struct noise *noise, const char *stat,
 		       const struct cpuset *cpus)
 {
 	for (const char *line = stat; (line = strstr(line, "\ncpu"));) {
-		uint64_t ticks = 0;
+		uint64_t ticks[STAT_FIELDS];
 		char *next;
 		long cpu;
 
@@ -32,10 +41,12 @@ void noise__parse_stat(struct noise *noise, const char *stat,
 		    !cpuset__has(cpus, (int)cpu))
 			continue;
 		for (int i = 0; i < STAT_FIELDS; i++) {
-			ticks = strtoull(next, &next, 10);
-			noise->total += ticks;
+			ticks[i] = strtoull(next, &next, 10);
+			noise->total += ticks[i];
 		}
-		noise->stolen += ticks;
+		noise->stolen += ticks[STAT_STEAL];
+		noise->working += ticks[STAT_USER] + ticks[STAT_NICE] +
+				  ticks[STAT_SYSTEM];
 	}
 }
 
@@ -52,9 +63,8 @@ struct noise noise__read(const struct cpuset *cpus)
 	return noise;
 }
 
-/* NAN if the ticks are too few to give a percentage. */
-static double steal_between(const struct noise *before,
-			    const struct noise *after, int nr_cpus)
+double noise__steal(const struct noise *before, const struct noise *after,
+		    int nr_cpus)
 {
 	const uint64_t stolen = after->stolen - before->stolen;
 	double percent;
@@ -69,7 +79,7 @@ static double steal_between(const struct noise *before,
 void noise__judge(struct record *record, int nr_cpus,
 		  const struct noise *before, const struct noise *after)
 {
-	const double percent = steal_between(before, after, nr_cpus);
+	const double percent = noise__steal(before, after, nr_cpus);
 	const uint64_t nr_throttled = after->nr_throttled -
 				      before->nr_throttled;
 
@@ -108,18 +118,11 @@ double noise__clock_cost(void)
 void noise__judge_clock(struct pk_trial *trial, const char *clocksource,
 			double cost)
 {
-	static const char *const slow[] = { "hpet", "acpi_pm", "pit", "jiffies",
-					    "refined-jiffies" };
-
-	for (size_t i = 0; clocksource && i < ARRAY_SIZE(slow); i++) {
-		if (!strcmp(clocksource, slow[i])) {
-			pk_warn(trial, "slow_clock",
-				"the clocksource %s is slow or coarse; short times are inflated",
-				slow[i]);
-			return;
-		}
-	}
-	if (cost > SLOW_READING)
+	if (clocksource__is_slow(clocksource))
+		pk_warn(trial, "slow_clock",
+			"the clocksource %s is slow or coarse; short times are inflated",
+			clocksource);
+	else if (cost > SLOW_CLOCK_COST)
 		pk_warn(trial, "slow_clock",
 			"the clocksource takes %.0f ns to read; short times are inflated",
 			cost);

@@ -9,12 +9,16 @@ struct noise {
 	uint64_t stolen, total;
 	uint64_t nr_throttled;
 	double quota;
+	uint64_t working; /* the ticks in which a task ran */
 };
 
 /* Adds up the lines of /proc/stat that belong to @cpus. */
 void noise__parse_stat(struct noise *noise, const char *stat,
 		       const struct cpuset *cpus);
 struct noise noise__read(const struct cpuset *cpus);
+/* In percent; NAN if the ticks between the two readings are too few. */
+double noise__steal(const struct noise *before, const struct noise *after,
+		    int nr_cpus);
 /* Warns about what happened between the two readings. */
 void noise__judge(struct record *record, int nr_cpus,
 		  const struct noise *before, const struct noise *after);

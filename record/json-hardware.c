@@ -1,8 +1,7 @@
 /* Writes the records of `cpuid` and `cacheline`, as Documentation/cpus.md
  * lists. */
 #include "arch/arm64/midr.h"
-#include "record/hardware.h"
-#include "record/json.h"
+#include "record/json-kinds.h"
 
 static json_t *positive(int64_t number)
 {
@@ -100,9 +99,9 @@ static json_t *describe_pmus(const struct pmus *pmus)
 	return list;
 }
 
-void cpuid_record__print(const struct cpuid_record *record, FILE *file)
+void cpuid_json__write(json_t *json, const struct cpuid_record *record)
 {
-	json_t *json = json__record("cpuid"), *entries = json_array();
+	json_t *entries = json_array();
 
 	for (size_t i = 0; i < record->cores.nr; i++) {
 		json_t *entry = describe_core_type(&record->cores.types[i]);
@@ -122,6 +121,13 @@ void cpuid_record__print(const struct cpuid_record *record, FILE *file)
 	json__set(json, "cores", entries);
 	json__set(json, "hypervisor", json__ascii(record->hypervisor.text));
 	json__set(json, "pmus", describe_pmus(&record->pmus));
+}
+
+void cpuid_record__print(const struct cpuid_record *record, FILE *file)
+{
+	json_t *json = json__record("cpuid");
+
+	cpuid_json__write(json, record);
 	json__print(json, file);
 }
 
@@ -137,6 +143,15 @@ static json_t *describe_cache(const struct cache_kind *kind)
 		  kind->sharing_unknown ? NULL : positive(kind->instances));
 	json__set(entry, "cpus", json__cpus(&kind->cpus));
 	return entry;
+}
+
+json_t *caches_json__write(const struct caches *caches)
+{
+	json_t *entries = json_array();
+
+	array_for_each(kind, caches->kinds, caches->nr_kinds)
+		json_array_append_new(entries, describe_cache(kind));
+	return entries;
 }
 
 static json_t *describe_measured(const struct false_sharing *measured)
@@ -160,15 +175,12 @@ void cacheline_record__print(const struct cacheline_record *record, FILE *file)
 {
 	const struct caches *caches = &record->caches;
 	json_t *json = json__record("cacheline");
-	json_t *sources = json_object(), *entries = json_array();
+	json_t *sources = json_object();
 
 	for (int source = 0; source < NR_LINE_SOURCES; source++)
 		if (caches->line_sizes[source])
 			json__set(sources, line_source__name(source),
 				  json_integer(caches->line_sizes[source]));
-	for (size_t i = 0; i < caches->nr_kinds; i++)
-		json_array_append_new(entries,
-				      describe_cache(&caches->kinds[i]));
 	json__set(json, "line_size", positive(caches__line_size(caches)));
 	json__set(json, "source",
 		  json__ascii(line_source__name(caches__source(caches))));
@@ -180,7 +192,7 @@ void cacheline_record__print(const struct cacheline_record *record, FILE *file)
 		  positive(caches->writeback_granule));
 	json__set(json, "padding", positive(record->padding.bytes));
 	json__set(json, "padding_reason", json__ascii(record->padding.reason));
-	json__set(json, "caches", entries);
+	json__set(json, "caches", caches_json__write(caches));
 	if (record->is_measured)
 		json__set(json, "measured",
 			  describe_measured(&record->measured));

@@ -10,6 +10,7 @@
 
 #include "record/json.h"
 #include "record/record.h"
+#include "record/survey.h"
 
 /* In json-bench.c */
 json_t *bench_json__write(const struct record *record);
@@ -19,6 +20,14 @@ const char *bench_json__read(struct record *record, const json_t *json);
 json_t *comparison_json__write(const struct comparison *comparison);
 const char *comparison_json__read(struct comparison *comparison,
 				  const json_t *json);
+
+/* In json-survey.c */
+json_t *survey_json__write(const struct record *record);
+const char *survey_json__read(struct survey *survey, const json_t *json);
+
+/* In json-hardware.c. The first adds its keys to @json. */
+void cpuid_json__write(json_t *json, const struct cpuid_record *record);
+json_t *caches_json__write(const struct caches *caches);
 
 /* In json-parts.c: what both kinds hold. */
 

@@ -54,6 +54,11 @@ static const char *read_json(struct record *record, const json_t *json)
 		record->comparison = xmalloc(sizeof(*record->comparison));
 		return comparison_json__read(record->comparison, json);
 	}
+	if (!strcmp(kind, "machine")) {
+		record->kind = RECORD_MACHINE;
+		record->survey = xcalloc(1, sizeof(*record->survey));
+		return survey_json__read(record->survey, json);
+	}
 	record->kind = RECORD_OTHER;
 	/* Other kinds are passed over in silence; a result must not be. */
 	return json_object_get(json_object_get(json, "metrics"),

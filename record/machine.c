@@ -16,8 +16,6 @@
 #include "record/metric.h"
 #include "util/cgroup.h"
 
-#define SYS_VULNERABILITIES SYS_CPU "/vulnerabilities"
-
 const char *const machine_fact_names[NR_MACHINE_FACTS] = {
 	[MACHINE_KERNEL] = "kernel",
 	[MACHINE_KERNEL_BUILD] = "kernel_build",
@@ -180,16 +178,11 @@ static const char *describe_sched_ext(struct sysroot *root)
 		name ?: sysroot__text(root, "/sys/kernel/sched_ext/state"));
 }
 
-static void describe_settings(struct fields *machine, struct sysroot *root,
-			      int cpu)
+void machine__describe_settings(struct fields *machine, struct sysroot *root,
+				int cpu)
 {
-	const double quota = cgroup__cpu_quota().cpus;
-
-	set_fact(
-		machine, MACHINE_CLOCKSOURCE,
-		sysroot__text(
-			root,
-			"/sys/devices/system/clocksource/clocksource0/current_clocksource"));
+	set_fact(machine, MACHINE_CLOCKSOURCE,
+		 sysroot__text(root, SYS_CLOCKSOURCE "/current_clocksource"));
 	set_fact(machine, MACHINE_GOVERNOR,
 		 sysroot__text(root, SYS_CPU "/cpu%d/cpufreq/scaling_governor",
 			       cpu));
@@ -202,8 +195,22 @@ static void describe_settings(struct fields *machine, struct sysroot *root,
 	set_fact(machine, MACHINE_MITIGATIONS, describe_mitigations(root));
 	set_fact(machine, MACHINE_POLICY, describe_policy());
 	set_fact(machine, MACHINE_SCHED_EXT, describe_sched_ext(root));
-	fields__add(machine, machine_fact_names[MACHINE_CPU_QUOTA],
-		    value__of_decimal(quota > 0 ? round_figure(quota) : NAN));
+}
+
+struct value machine__quota(double cpus)
+{
+	return value__of_decimal(cpus > 0 ? round_figure(cpus) : NAN);
+}
+
+bool clocksource__is_slow(const char *name)
+{
+	static const char *const slow[] = { "hpet", "acpi_pm", "pit", "jiffies",
+					    "refined-jiffies" };
+
+	for (size_t i = 0; name && i < ARRAY_SIZE(slow); i++)
+		if (!strcmp(name, slow[i]))
+			return true;
+	return false;
 }
 
 int machine__describe(struct fields *machine, const struct cpuset *used)
@@ -219,7 +226,9 @@ int machine__describe(struct fields *machine, const struct cpuset *used)
 	set_fact(machine, MACHINE_CPUS, intern_take(cpuset__format(used)));
 	set_fact(machine, MACHINE_HYPERVISOR,
 		 platform__hypervisor(system).text);
-	describe_settings(machine, &system->root, cpuset__first(used));
+	machine__describe_settings(machine, &system->root, cpuset__first(used));
+	fields__add(machine, machine_fact_names[MACHINE_CPU_QUOTA],
+		    machine__quota(cgroup__cpu_quota().cpus));
 	failed = system__failed(system);
 	system__delete(system);
 	return failed ? -1 : 0;

@@ -3,7 +3,10 @@
 #define PERFKIT_RECORD_MACHINE_H
 
 #include "record/fields.h"
-#include "util/cpuset.h"
+#include "util/sysroot.h"
+
+#define SYS_VULNERABILITIES SYS_CPU "/vulnerabilities"
+#define SYS_CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0"
 
 enum machine_fact {
 	MACHINE_KERNEL,
@@ -37,5 +40,13 @@ const char *machine__fact(const struct fields *machine, enum machine_fact fact);
 
 /* Fills the empty @machine. Leaves the thread's affinity as it was. */
 int machine__describe(struct fields *machine, const struct cpuset *used);
+/* Adds just the facts from MACHINE_CLOCKSOURCE to MACHINE_SCHED_EXT. */
+void machine__describe_settings(struct fields *machine, struct sysroot *root,
+				int cpu);
+/* The value of MACHINE_CPU_QUOTA, for a quota that is 0 if there is none. */
+struct value machine__quota(double cpus);
+
+/* Whether it is known to be slow or coarse. Takes NULL. */
+bool clocksource__is_slow(const char *name);
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "record/survey.h"
 #include "util/date.h"
 
 /* Newer than some distributions' headers. */
@@ -70,6 +71,7 @@ void record__delete(struct record *record)
 	free(record->detail.caches);
 	fields__exit(&record->detail.others);
 	comparison__delete(record->comparison);
+	survey__delete(record->survey);
 	json_decref(record->source);
 	free(record);
 }

@@ -21,6 +21,7 @@
 enum record_kind {
 	RECORD_BENCH,
 	RECORD_COMPARISON,
+	RECORD_MACHINE,
 	RECORD_OTHER, /* read from a file, and only ever passed on */
 };
 
@@ -86,6 +87,8 @@ struct record {
 
 	/* Of RECORD_COMPARISON. To keep it, take it and leave NULL. */
 	struct comparison *comparison;
+	/* Of RECORD_MACHINE, likewise: see record/survey.h. */
+	struct survey *survey;
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,

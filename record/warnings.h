@@ -9,6 +9,10 @@
 #define WARNING_PARALLEL "parallel"
 #define WARNING_EXIT_STATUS "exit_status"
 
+/* Beyond these, trials warn and `perfkit machine` advises. */
+#define STEAL_PERCENT 2
+#define SLOW_CLOCK_COST 500 /* nanoseconds */
+
 struct warning {
 	const char *code, *text; /* interned, and never NULL */
 	size_t count; /* how often it was given */

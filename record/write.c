@@ -7,6 +7,8 @@ static json_t *record_json(const struct record *record)
 {
 	if (record->kind == RECORD_BENCH)
 		return bench_json__write(record);
+	if (record->kind == RECORD_MACHINE && !record->source)
+		return survey_json__write(record);
 	return json_incref(record->source) ?:
 		       comparison_json__write(record->comparison);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "util/file.h"
+#include "util/sysroot.h"
 #include "util/text.h"
 
 #define MOUNT "/sys/fs/cgroup"
@@ -15,14 +16,28 @@
 /* Visits each of our groups for one controller, from the innermost out. */
 struct walk {
 	const char *controller;
-	void (*visit)(void *result, const char *dir, bool v1);
+	void (*visit)(const struct walk *walk, const char *dir, bool v1);
 	void *result;
+	struct sysroot *root; /* NULL for this machine */
 };
 
-/* The number after @key in a file; 0 if there is none, as for "max". */
-static double read_number(const char *dir, const char *file, const char *key)
+/* Allocated, or NULL. */
+static char *read_file(const struct walk *walk, const char *dir,
+		       const char *file)
 {
-	char *text = file__read_kernel("%s/%s", dir, file);
+	const char *text;
+
+	if (!walk->root)
+		return file__read_kernel("%s/%s", dir, file);
+	text = sysroot__text(walk->root, "%s/%s", dir, file);
+	return text ? xstrdup(text) : NULL;
+}
+
+/* The number after @key in a file; 0 if there is none, as for "max". */
+static double read_number(const struct walk *walk, const char *dir,
+			  const char *file, const char *key)
+{
+	char *text = read_file(walk, dir, file);
 	const char *found = text ? strstr(text, key) : NULL;
 	const double number = found ? strtod(found + strlen(key), NULL) : 0;
 
@@ -45,10 +60,10 @@ static void climb(const struct walk *walk, const char *path, bool v1)
 			      strcmp(path, "/") ? path : "");
 	char *slash;
 
-	walk->visit(walk->result, dir, v1);
+	walk->visit(walk, dir, v1);
 	while ((slash = strrchr(dir + strlen(mount.text), '/'))) {
 		*slash = '\0';
-		walk->visit(walk->result, dir, v1);
+		walk->visit(walk, dir, v1);
 	}
 	free(dir);
 }
@@ -63,7 +78,7 @@ static bool lists(char *controllers, const char *wanted)
 
 static void walk_groups(const struct walk *walk)
 {
-	char *groups = file__read_kernel("/proc/self/cgroup");
+	char *groups = read_file(walk, "/proc/self", "cgroup");
 
 	/* Each line is ID:CONTROLLERS:PATH, with no controllers for v2. */
 	for (char *rest = groups; rest;) {
@@ -80,21 +95,21 @@ static void walk_groups(const struct walk *walk)
 	free(groups);
 }
 
-static void visit_cpu(void *result, const char *dir, bool v1)
+static void visit_cpu(const struct walk *walk, const char *dir, bool v1)
 {
 	const double time =
-		read_number(dir, v1 ? "cpu.cfs_quota_us" : "cpu.max", "");
-	struct cpu_quota *quota = result;
+		read_number(walk, dir, v1 ? "cpu.cfs_quota_us" : "cpu.max", "");
+	struct cpu_quota *quota = walk->result;
 	double period;
 
 	if (time <= 0)
 		return;
-	period = v1 ? read_number(dir, "cpu.cfs_period_us", "") :
-		      read_number(dir, "cpu.max", " ");
+	period = v1 ? read_number(walk, dir, "cpu.cfs_period_us", "") :
+		      read_number(walk, dir, "cpu.max", " ");
 	if (period <= 0)
 		return;
 	tighten(&quota->cpus, time / period);
-	quota->nr_throttled += (uint64_t)read_number(dir, "cpu.stat",
+	quota->nr_throttled += (uint64_t)read_number(walk, dir, "cpu.stat",
 						     "nr_throttled ");
 }
 
@@ -102,23 +117,41 @@ struct cpu_quota cgroup__cpu_quota(void)
 {
 	struct cpu_quota quota = { 0 };
 
-	walk_groups(&(struct walk){ "cpu", visit_cpu, &quota });
+	walk_groups(&(struct walk){ "cpu", visit_cpu, &quota, NULL });
 	return quota;
 }
 
-static void visit_memory(void *limit, const char *dir, bool v1)
+static void visit_memory(const struct walk *walk, const char *dir, bool v1)
 {
-	tighten(limit,
-		read_number(dir, v1 ? "memory.limit_in_bytes" : "memory.max",
-			    ""));
+	tighten(walk->result,
+		read_number(walk, dir,
+			    v1 ? "memory.limit_in_bytes" : "memory.max", ""));
 }
 
 double cgroup__memory_limit(void)
 {
 	double limit = 0;
 
-	walk_groups(&(struct walk){ "memory", visit_memory, &limit });
+	walk_groups(&(struct walk){ "memory", visit_memory, &limit, NULL });
 	return limit;
+}
+
+static void visit_pids(const struct walk *walk, const char *dir, bool v1 UNUSED)
+{
+	tighten(walk->result, read_number(walk, dir, "pids.max", ""));
+}
+
+struct cgroup_limits cgroup__limits(struct sysroot *root)
+{
+	struct cgroup_limits limits = { 0 };
+	struct cpu_quota quota = { 0 };
+
+	walk_groups(&(struct walk){ "cpu", visit_cpu, &quota, root });
+	walk_groups(
+		&(struct walk){ "memory", visit_memory, &limits.memory, root });
+	walk_groups(&(struct walk){ "pids", visit_pids, &limits.pids, root });
+	limits.cpus = quota.cpus;
+	return limits;
 }
 
 /* Where perf looks: v1's perf_event hierarchy, else v2. Allocated, or NULL. */

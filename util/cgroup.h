@@ -17,6 +17,16 @@ struct cpu_quota cgroup__cpu_quota(void);
 /* The tightest limit in bytes; 0 for none. */
 double cgroup__memory_limit(void);
 
+/* Each is the tightest up the hierarchy; 0 for none. */
+struct cgroup_limits {
+	double cpus, memory, pids;
+};
+
+struct sysroot;
+
+/* Of this process, or of the one that made a capture. */
+struct cgroup_limits cgroup__limits(struct sysroot *root);
+
 /* Moves a process, or one thread, into an existing cgroup. */
 int cgroup__enter(const char *name, pid_t id, bool thread);
 
