@@ -18,6 +18,9 @@ perfkit - say what a CPU is, what waking and sharing cost on it, and whether a c
 	Describe this machine, or a capture of another. See *perfkit-cpuid*(1)
 	and *perfkit-cacheline*(1).
 
+*machine*
+	Say whether this machine is fit to measure on. See *perfkit-machine*(1).
+
 *compare*, *diff*, *report*
 	Say whether a change helped, and show saved results. See
 	*perfkit-compare*(1), *perfkit-diff*(1) and *perfkit-report*(1).

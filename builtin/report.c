@@ -34,6 +34,7 @@ struct reporter {
 	struct dataset figures; /* to show */
 	struct dataset pairs; /* from compare, to judge again */
 	struct comparisons saved, judged;
+	struct records surveys;
 	struct exporter exporter;
 	size_t nr_bench, nr_timeless, nr_other;
 };
@@ -169,6 +170,25 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 		printf("%.15g\n", record__figure(record));
 }
 
+/* Keeps the last record of `perfkit machine` with each label. */
+static void take_survey(struct records *surveys, struct record *record)
+{
+	struct record *kept = record__new_undated();
+
+	kept->label = record->label;
+	kept->time_text = record->time_text;
+	kept->survey = record->survey;
+	record->survey = NULL;
+	array_for_each(earlier, surveys->items, surveys->nr) {
+		if ((*earlier)->label == kept->label) {
+			record__delete(*earlier);
+			*earlier = kept;
+			return;
+		}
+	}
+	array_push(surveys->items, surveys->nr, kept);
+}
+
 static void take_selected(struct reporter *reporter, struct record *record)
 {
 	if (reporter->judge.format == FORMAT_JSON)
@@ -179,6 +199,9 @@ static void take_selected(struct reporter *reporter, struct record *record)
 		array_push(reporter->saved.items, reporter->saved.nr,
 			   record->comparison);
 		record->comparison = NULL;
+	} else if (record->kind == RECORD_MACHINE &&
+		   !is_export(reporter->judge.format)) {
+		take_survey(&reporter->surveys, record);
 	} else {
 		reporter->nr_other++;
 	}
@@ -208,6 +231,7 @@ static int check_selection(const struct reporter *reporter)
 					      &reporter->pairs,
 				      reporter->judge.question.metrics);
 	if ((reporter->saved.nr && format != JUDGE_FORMAT_GO) ||
+	    (reporter->surveys.nr && !reporter->history) ||
 	    (reporter->nr_other && format == FORMAT_JSON))
 		return 0;
 	if (reporter->labels.nr || reporter->benchmarks.nr || reporter->since)
@@ -299,6 +323,7 @@ static int draw(struct reporter *reporter)
 		     &(struct report){ .figures = &reporter->figures,
 				       .comparisons = all->items,
 				       .nr_comparisons = all->nr,
+				       .surveys = reporter->surveys,
 				       .metrics = metrics.items,
 				       .nr_metrics = metrics.nr,
 				       .history = reporter->history });
@@ -365,6 +390,7 @@ static int run_report(int argc, char **argv)
 	dataset__exit(&reporter.pairs);
 	comparisons__exit(&reporter.saved);
 	comparisons__exit(&reporter.judged);
+	records__exit(&reporter.surveys);
 	exporter__exit(&reporter.exporter);
 	free(reporter.files.items);
 	free(reporter.labels.items);

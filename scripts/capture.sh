@@ -1,5 +1,5 @@
 #!/bin/sh
-# Copies what `perfkit cpuid --sysroot` and `perfkit cacheline --sysroot` read.
+# Copies what --sysroot reads, in perfkit cpuid, cacheline and machine.
 # Needs no perfkit and no root, and takes no host name, serial number or address.
 set -eu
 
@@ -54,11 +54,47 @@ if [ -r "$root/proc/sysinfo" ]; then
 		"$root/proc/sysinfo" >"$out/proc/sysinfo"
 fi
 
-copy "$cpus" online possible present
+# copy_lines FILE PATTERN: the lines of a longer file that match.
+copy_lines() {
+	[ -r "$1" ] || return 0
+	folder=${1%/*}
+	mkdir -p "$out${folder#"$root"}"
+	sed -n -E "/$2/p" "$1" >"$out${1#"$root"}"
+}
+
+# copy_cgroup CONTROLLER FILE...: from each of our groups up to the mount. The
+# controller of cgroup v2 is ''. Groups are named after users and containers, so
+# each is called "group" here.
+copy_cgroup() {
+	controller=$1
+	shift
+	rest=$(sed -n -E "s/^[0-9]+:(.*,)?$controller(,.*)?:\//\//p" "$root/proc/self/cgroup")
+	[ -n "$rest" ] || return 0
+	rest=${rest%/}
+	from=$root/sys/fs/cgroup/$controller
+	to=
+	while :; do
+		for file; do
+			[ -r "$from/$file" ] || continue
+			mkdir -p "$out/sys/fs/cgroup/$controller$to"
+			cat "$from/$file" >"$out/sys/fs/cgroup/$controller$to/$file"
+		done
+		[ -n "$rest" ] || break
+		rest=${rest#/}
+		from=$from/${rest%%/*}
+		rest=${rest#"${rest%%/*}"}
+		to=$to/group
+	done
+	mkdir -p "$out/proc/self"
+	echo "0:$controller:${to:-/}" >>"$out/proc/self/cgroup"
+}
+
+copy "$cpus" online possible present isolated nohz_full
 for cpu in "$cpus"/cpu[0-9]*; do
 	[ -d "$cpu" ] || continue
 	mkdir -p "$out${cpu#"$root"}"
 	copy "$cpu" online cpu_capacity
+	copy "$cpu/cpufreq" scaling_governor scaling_driver boost
 	copy "$cpu/regs/identification" midr_el1
 	copy "$cpu/topology" core_id physical_package_id thread_siblings \
 		thread_siblings_list core_siblings core_siblings_list
@@ -77,6 +113,30 @@ done
 for kind in core atom lowpower; do
 	copy "$root/sys/devices/cpu_$kind" cpus
 done
+
+copy "$cpus/cpufreq" boost
+copy "$cpus/intel_pstate" no_turbo
+copy "$cpus/cpuidle" current_driver current_governor_ro
+copy "$cpus/smt" active control
+for state in "$cpus"/vulnerabilities/*; do
+	copy "$cpus/vulnerabilities" "${state##*/}"
+done
+copy "$root/sys/devices/system/clocksource/clocksource0" current_clocksource available_clocksource
+copy "$root/sys/kernel/mm/transparent_hugepage" enabled
+copy "$root/sys/kernel/sched_ext" state
+copy "$root/sys/kernel/sched_ext/root" ops
+copy "$root/proc/sys/kernel" osrelease version numa_balancing randomize_va_space perf_event_paranoid
+copy_lines "$root/proc/meminfo" '^(MemTotal|MemAvailable|SwapTotal):'
+for node in "$root"/sys/devices/system/node/node[0-9]*; do
+	copy "$node" cpulist
+	copy_lines "$node/meminfo" MemTotal:
+done
+if [ -r "$root/proc/self/cgroup" ]; then
+	copy_cgroup '' cpu.max memory.max pids.max
+	copy_cgroup cpu cpu.cfs_quota_us cpu.cfs_period_us
+	copy_cgroup memory memory.limit_in_bytes
+	copy_cgroup pids pids.max
+fi
 
 copy "$root/sys/hypervisor" type
 copy "$root/sys/class/dmi/id" sys_vendor product_name

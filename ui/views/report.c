@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ui/views/internal.h"
+#include "ui/views/survey.h"
 
 /* A browser slows to a crawl over many more. Text has them all. */
 #define HTML_COMPARISONS_MAX 20
@@ -157,4 +158,5 @@ void view__report(struct document *document, const struct report *report)
 	add_comparisons(document, report);
 	if (report->figures->nr_results)
 		add_results(document, report);
+	view__surveys(document, &report->surveys);
 }

@@ -275,3 +275,21 @@ void view__survey(struct document *document, const struct survey *survey,
 		add_noise(document, &survey->noise);
 	add_advice(document, survey);
 }
+
+void view__surveys(struct document *document, const struct records *records)
+{
+	if (records->nr)
+		document__add_text(document, ELEMENT_CHAPTER,
+				   "Fitness for measuring");
+	for (size_t i = 0; i < records->nr; i++) {
+		const struct record *record = records->items[i];
+
+		document__add(document, ELEMENT_SECTION);
+		view__survey(document, record->survey,
+			     intern_format("Machine%s%s%s%s",
+					   record->label ? " " : "",
+					   record->label ?: "",
+					   record->time_text ? " at " : "",
+					   record->time_text ?: ""));
+	}
+}

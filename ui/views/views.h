@@ -12,6 +12,7 @@ struct report {
 	const struct dataset *figures;
 	struct comparison *const *comparisons;
 	size_t nr_comparisons;
+	struct records surveys; /* the records of `perfkit machine` */
 	const char *const *metrics; /* at least one; NULL is the headline */
 	size_t nr_metrics;
 	bool history;
