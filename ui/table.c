@@ -8,7 +8,8 @@
 #include "util/map.h"
 #include "util/text.h"
 
-#define GAP 2
+/* A shorter title is not worth a line of its own. */
+#define LIFTED_TITLE_MIN 13
 /* A wider cell juts out, or one huge name would pad every line to its size. */
 #define COLUMN_WIDTH_MAX 256
 
@@ -62,19 +63,62 @@ const char *table__spell(const struct table *table, size_t row, size_t from,
 	char *text = xstrdup("");
 
 	for (size_t i = from; i < to; i++)
-		text__append(&text, "%s%s=%s", i > from ? separator : "",
-			     table->cells[i].text,
-			     table__row(table, row)[i].text);
+		if (*table__row(table, row)[i].text)
+			text__append(&text, "%s%s=%s", *text ? separator : "",
+				     table->cells[i].text,
+				     table__row(table, row)[i].text);
 	return intern_take(text);
+}
+
+void table__lift_titles(struct table *table)
+{
+	for (size_t i = table->nr_keys; i < table->nr_columns; i++) {
+		struct table_column *column = &table->columns[i];
+		int width = 1;
+
+		for (size_t row = 1; row < table__nr_rows(table); row++)
+			width = MAX(width,
+				    text__width(
+					    table__row(table, row)[i].text));
+		if (column->width < LIFTED_TITLE_MIN || column->width <= width)
+			continue;
+		column->width = width;
+		column->lifted = true;
+	}
+}
+
+static int gap_of(const struct table *table)
+{
+	return table->tight ? 1 : 2;
 }
 
 int table__width(const struct table *table)
 {
-	int width = table->prefix ? (int)strlen(table->prefix) : 0;
+	int start = table->prefix ? (int)strlen(table->prefix) : 0;
+	int width = start;
 
-	for (size_t i = 0; i < table->nr_columns; i++)
-		width += table->columns[i].width + (i ? GAP : 0);
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		const struct table_column *column = &table->columns[i];
+
+		width = MAX(width,
+			    start + (column->lifted ?
+					     text__width(table->cells[i].text) :
+					     column->width));
+		start += column->width + gap_of(table);
+	}
 	return width;
+}
+
+/* A line leads down from each lifted title to its column. */
+static void print_lifted_title(const struct table *table, size_t index,
+			       FILE *file)
+{
+	fputs(table->prefix ? table->prefix : "", file);
+	array_for_each(column, table->columns, index)
+		fprintf(file, "%-*s", column->width + gap_of(table),
+			column->lifted ? "|" : "");
+	term__print(file, STYLE_BOLD, "%s", table->cells[index].text);
+	fputc('\n', file);
 }
 
 static void print_row(const struct table *table, const struct table_cell *cells,
@@ -90,19 +134,24 @@ static void print_row(const struct table *table, const struct table_cell *cells,
 	fputs(table->prefix ? table->prefix : "", file);
 	for (size_t i = 0; i < nr; i++) {
 		const struct table_column *column = &table->columns[i];
-		const int width = text__width(cells[i].text);
-		const int spare = MAX(column->width - width, 0);
-		const bool right = column->align == ALIGN_RIGHT;
+		const bool lifted = column->lifted && cells == table->cells;
+		const char *text = lifted ? "|" : cells[i].text;
+		const int spare = MAX(column->width - text__width(text), 0);
+		const bool right = column->align == ALIGN_RIGHT && !lifted;
 
 		fprintf(file, "%*s", owed + (right ? spare : 0), "");
-		term__print(file, cells[i].style, "%s", cells[i].text);
-		owed = GAP + (right ? 0 : spare);
+		term__print(file, lifted ? STYLE_PLAIN : cells[i].style, "%s",
+			    text);
+		owed = gap_of(table) + (right ? 0 : spare);
 	}
 	fputc('\n', file);
 }
 
 void table__print(const struct table *table, FILE *file)
 {
+	for (size_t i = 0; i < table->nr_columns; i++)
+		if (table->columns[i].lifted)
+			print_lifted_title(table, i, file);
 	for (size_t i = 0; i < table->nr_cells; i += table->nr_columns)
 		print_row(table, table->cells + i,
 			  MIN(table->nr_columns, table->nr_cells - i), file);

@@ -12,6 +12,7 @@ enum align {
 struct table_column {
 	enum align align;
 	int width;
+	bool lifted; /* its title has a line to itself, above the others */
 };
 
 struct table_cell {
@@ -26,6 +27,9 @@ struct table {
 	struct table_cell *cells; /* row by row, the titles first */
 	size_t nr_cells;
 	size_t nr_keys; /* leading columns that say which row this is */
+	/* If too wide, it may be several tables, each of which has the keys. */
+	bool splits;
+	bool tight; /* one blank between columns, not two */
 };
 
 /* Add every column before any cell. If all titles are "" there is no header. */
@@ -42,6 +46,8 @@ struct table_cell *table__row(const struct table *table, size_t row);
 const char *table__spell(const struct table *table, size_t row, size_t from,
 			 size_t to, const char *separator);
 
+/* Narrows the columns that a long title widens. Call it after the last cell. */
+void table__lift_titles(struct table *table);
 int table__width(const struct table *table);
 void table__print(const struct table *table, FILE *file);
 void table__exit(struct table *table);

@@ -72,24 +72,31 @@ static void print_wrapped(FILE *file, enum style style, int indent, int hanging,
 	free(whole);
 }
 
-/* A copy without the first @skip columns. */
-static struct table copy_table(FILE *file, const struct table *from,
-			       size_t skip)
+static void copy_cell(FILE *file, struct table *table, const struct table *from,
+		      size_t row, size_t column)
 {
-	struct table table = { .prefix = from->prefix };
+	const struct table_cell *cell = &table__row(from, row)[column];
+	char *text = fit_for(file, cell->text);
 
-	for (size_t i = 0; i < from->nr_cells; i++) {
-		char *text;
+	if (row)
+		table__cell(table, "%s", text);
+	else
+		table__column(table, from->columns[column].align, text);
+	table__style(table, cell->style);
+	free(text);
+}
 
-		if (i % from->nr_columns < skip)
-			continue;
-		text = fit_for(file, from->cells[i].text);
-		if (i < from->nr_columns)
-			table__column(&table, from->columns[i].align, text);
-		else
-			table__cell(&table, "%s", text);
-		table__style(&table, from->cells[i].style);
-		free(text);
+/* A copy of the first @nr_keys columns, and of those from @first up to @end. */
+static struct table copy_table(FILE *file, const struct table *from,
+			       size_t nr_keys, size_t first, size_t end)
+{
+	struct table table = { .prefix = from->prefix, .nr_keys = nr_keys };
+
+	for (size_t row = 0; row < table__nr_rows(from); row++) {
+		for (size_t i = 0; i < nr_keys; i++)
+			copy_cell(file, &table, from, row, i);
+		for (size_t i = first; i < end; i++)
+			copy_cell(file, &table, from, row, i);
 	}
 	return table;
 }
@@ -105,7 +112,8 @@ static void print_inline(FILE *file, const struct table *table, size_t row,
 /* For a table too wide: each row's keys go on a line above its figures. */
 static void print_stacked(FILE *file, const struct table *whole)
 {
-	struct table rest = copy_table(file, whole, whole->nr_keys);
+	struct table rest = copy_table(file, whole, 0, whole->nr_keys,
+				       whole->nr_columns);
 	const bool fits = table__width(&rest) <= room_of(file);
 
 	for (size_t row = 0; row < table__nr_rows(whole); row++) {
@@ -133,13 +141,58 @@ static void drop_indent(struct table *table)
 	table->prefix = NULL;
 }
 
+/* Gives up looks step by step. Returns whether the table now fits. */
+static bool squeeze(struct table *table, int room)
+{
+	if (table__width(table) > room)
+		drop_indent(table);
+	if (table__width(table) > room)
+		table__lift_titles(table);
+	table->tight = table__width(table) > room;
+	return table__width(table) <= room;
+}
+
+/* Where the piece of a split table that starts at column @first ends. */
+static size_t end_of_piece(const struct table *table, size_t first, int room)
+{
+	struct table keys = *table;
+	size_t end = first;
+
+	keys.nr_columns = table->nr_keys;
+	room -= table__width(&keys);
+	while (end < table->nr_columns &&
+	       (room -= table->columns[end].width + 2) >= 0)
+		end++;
+	return MAX(end, first + 1);
+}
+
+static void print_split(FILE *file, const struct table *whole)
+{
+	for (size_t first = whole->nr_keys, end; first < whole->nr_columns;
+	     first = end) {
+		struct table piece;
+
+		end = end_of_piece(whole, first, room_of(file));
+		piece = copy_table(file, whole, whole->nr_keys, first, end);
+		if (first > whole->nr_keys)
+			fputc('\n', file);
+		if (squeeze(&piece, room_of(file)))
+			table__print(&piece, file);
+		else
+			print_stacked(file, &piece);
+		table__exit(&piece);
+	}
+}
+
 static void print_folded(FILE *file, const struct table *whole)
 {
-	struct table table = copy_table(file, whole, 0);
+	struct table table = copy_table(file, whole, whole->nr_keys,
+					whole->nr_keys, whole->nr_columns);
 
-	if (table__width(&table) > room_of(file))
-		drop_indent(&table);
-	if (table__width(&table) <= room_of(file))
+	if (whole->splits &&
+	    table__width(&table) > room_of(file) + (int)strlen(INDENT))
+		print_split(file, &table);
+	else if (squeeze(&table, room_of(file)))
 		table__print(&table, file);
 	else
 		print_stacked(file, whole);

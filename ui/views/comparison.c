@@ -1,20 +1,10 @@
 /* A comparison: its sides, and a table of verdicts for each benchmark and
  * metric. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/views/internal.h"
-
-/* A longer name would not fit above its column. */
-#define TAG_MAX 8
-
-/* A short name for each side. There are at least two. */
-struct side_tags {
-	const char **items;
-	size_t nr;
-};
+#include "ui/views/verdicts.h"
 
 /* The rows of one benchmark and metric. */
 struct verdict_table {
@@ -22,35 +12,12 @@ struct verdict_table {
 	size_t nr_rows;
 	struct row_params params;
 	bool workloads;
+	bool side_columns; /* for three or more sides */
 };
-
-static const enum style verdict_styles[NR_VERDICTS] = {
-	[VERDICT_WORSE] = STYLE_BAD,	  [VERDICT_BETTER] = STYLE_GOOD,
-	[VERDICT_CHANGED] = STYLE_NOTICE, [VERDICT_UNSURE] = STYLE_NOTICE,
-	[VERDICT_SAME] = STYLE_PLAIN,
-};
-
-/* The sides' own names if all are short and distinct; else old and new. */
-static struct side_tags choose_tags(const struct comparison *comparison)
-{
-	struct side_tags tags = { .nr = MAX(comparison->nr_sides, 2) };
-	struct map names = { 0 };
-
-	array_for_each(side, comparison->sides, comparison->nr_sides)
-		if (side->name && *side->name && strlen(side->name) <= TAG_MAX)
-			map__place(&names, side->name, strlen(side->name));
-	tags.items = xcalloc(tags.nr, sizeof(*tags.items));
-	for (size_t i = 0; i < tags.nr; i++)
-		tags.items[i] = names.nr == tags.nr ?
-					comparison->sides[i].name :
-					intern(side_name(i, tags.nr).text);
-	map__exit(&names);
-	return tags;
-}
 
 static void add_sides(struct document *document,
 		      const struct comparison *comparison,
-		      const struct side_tags *tags)
+		      const struct names *tags)
 {
 	const struct side_summary *sides = comparison->sides;
 	const struct fields *machine = comparison->nr_sides ? &sides->machine :
@@ -62,7 +29,7 @@ static void add_sides(struct document *document,
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		const char *command = sides[i].command;
 		const char *name = sides[i].name ?: "";
-		const bool named = name != tags->items[i];
+		const bool named = strcmp(name, tags->items[i]) != 0;
 
 		document__add_text(document, ELEMENT_FACT, "%s: %s%s%s%s%s",
 				   tags->items[i],
@@ -82,17 +49,21 @@ static void find_keys(struct verdict_table *verdicts)
 
 		fields__add_differing(varying, &first->old.params,
 				      &row->old.params);
-		fields__add_differing(varying, &first->old.params,
-				      &row->new.params);
+		if (!verdicts->side_columns)
+			fields__add_differing(varying, &first->old.params,
+					      &row->new.params);
 		verdicts->workloads |= row->workload != first->workload;
 	}
 	verdicts->params.shared = fields__without(&first->old.params, varying);
 }
 
 /* A rate's unit goes here, which leaves the table room for its keys. */
-static void add_heading(struct document *document, const struct row *row)
+static void add_heading(struct document *document,
+			const struct verdict_table *verdicts)
 {
-	const bool renamed = row->new.benchmark != row->old.benchmark;
+	const struct row *row = verdicts->rows[0];
+	const bool renamed = !verdicts->side_columns &&
+			     row->new.benchmark != row->old.benchmark;
 	const bool rate = units__is_rate(row->unit);
 
 	document__add_text(document, ELEMENT_HEADING, "%s%s%s: %s%s%s%s",
@@ -104,32 +75,25 @@ static void add_heading(struct document *document, const struct row *row)
 
 static void add_columns(struct table *table,
 			const struct verdict_table *verdicts,
-			const struct side_tags *tags)
+			const struct names *tags)
 {
 	row_params__add_columns(&verdicts->params, table);
 	if (verdicts->workloads)
 		table__column(table, ALIGN_RIGHT, "workload");
-	if (tags->nr > 2)
-		table__column(table, ALIGN_LEFT, "side");
 	table->nr_keys = table->nr_columns;
 	table__column(table, ALIGN_RIGHT, tags->items[0]);
-	table__column(table, ALIGN_RIGHT,
-		      tags->nr > 2 ? "new" : tags->items[1]);
+	table__column(table, ALIGN_RIGHT, tags->items[1]);
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(table, ALIGN_RIGHT, "95% interval");
 }
 
 static void add_keys(struct table *table, const struct verdict_table *verdicts,
-		     const struct side_tags *tags, const struct row *row)
+		     const struct row *row)
 {
 	row_params__add_cells(&verdicts->params, table, &row->old.params,
 			      &row->new.params);
 	if (verdicts->workloads)
 		table__cell(table, "%" PRId64, row->workload);
-	if (tags->nr > 2)
-		table__cell(table, "%s",
-			    row->side < tags->nr ? tags->items[row->side] :
-						   "new");
 }
 
 static void add_change(struct table *table, const struct row *row)
@@ -138,33 +102,38 @@ static void add_change(struct table *table, const struct row *row)
 		    units__short_figure(row->old.median, row->unit).text);
 	table__cell(table, "%s",
 		    units__short_figure(row->new.median, row->unit).text);
-	if (isnan(row->change))
-		table__cell(table, "-");
-	else
-		table__cell(table, "%s%%", units__change(row->change).text);
-	if (isnan(row->low))
-		table__cell(table, "-");
-	else
-		table__cell(table, "[%s, %s]", units__change(row->low).text,
-			    units__change(row->high).text);
+	table__cell(table, "%s", row__change_text(row).text);
+	table__cell(table, "%s", row__interval_text(row).text);
 }
 
 static void add_outcome(struct table *table, const struct row *row)
 {
 	add_change(table, row);
-	if (row->old.nr == row->new.nr)
-		table__cell(table, "%zu", row->old.nr);
-	else
-		table__cell(table, "%zu/%zu", row->old.nr, row->new.nr);
-	table__cell(table, "%s%s%s", verdict_names[row->verdict],
-		    row->basis == BASIS_TRIALS ? "*" : "",
-		    row->needed ? phrase(" ~%zu", row->needed).text : "");
+	table__cell(table, "%s", row__count_text(row).text);
+	table__cell(table, "%s", row__verdict_text(row).text);
 	table__style(table, verdict_styles[row->verdict]);
+}
+
+static const char *interval_label(const struct verdict_table *verdicts,
+				  const struct names *tags,
+				  const struct row *row)
+{
+	struct table table = { 0 };
+	const char *label;
+
+	add_columns(&table, verdicts, tags);
+	add_keys(&table, verdicts, row);
+	label = table__spell(&table, 1, 0, table.nr_keys, " ");
+	table__exit(&table);
+	if (!verdicts->side_columns)
+		return label;
+	return intern_format("%s%s%s", label, *label ? ", " : "",
+			     tags->items[MIN(row->side, tags->nr - 1)]);
 }
 
 static void add_intervals(struct document *document,
 			  const struct verdict_table *verdicts,
-			  const struct table *table, double threshold)
+			  const struct names *tags, double threshold)
 {
 	struct interval_chart *chart = document__alloc(document, 1,
 						       sizeof(*chart));
@@ -178,8 +147,7 @@ static void add_intervals(struct document *document,
 		const struct row *row = verdicts->rows[i];
 
 		chart->intervals[i] = (struct interval){
-			.label = table__spell(table, i + 1, 0, table->nr_keys,
-					      " "),
+			.label = interval_label(verdicts, tags, row),
 			.verdict = verdict_names[row->verdict],
 			.style = verdict_styles[row->verdict],
 			.change = { row->change, row->low, row->high },
@@ -190,47 +158,70 @@ static void add_intervals(struct document *document,
 	document__restrict(document, first, MEDIUM_HTML);
 }
 
+static void add_two_sides(struct document *document,
+			  const struct verdict_table *verdicts,
+			  const struct names *tags, bool judged)
+{
+	struct table *table = document__add_table(document, true);
+
+	if (!judged)
+		table__column(table, ALIGN_LEFT, "metric");
+	add_columns(table, verdicts, tags);
+	if (judged) {
+		table__column(table, ALIGN_RIGHT, "n");
+		table__column(table, ALIGN_LEFT, "verdict");
+	}
+	array_for_each(row, verdicts->rows, verdicts->nr_rows) {
+		if (!judged)
+			table__cell(table, "%s", (*row)->metric);
+		add_keys(table, verdicts, *row);
+		if (judged)
+			add_outcome(table, *row);
+		else
+			add_change(table, *row);
+	}
+}
+
+static void add_table(struct document *document,
+		      const struct verdict_table *verdicts,
+		      const struct names *tags, bool judged)
+{
+	struct point_list points;
+
+	if (!verdicts->side_columns) {
+		add_two_sides(document, verdicts, tags, judged);
+		return;
+	}
+	points = point_list__of(verdicts->rows, verdicts->nr_rows, tags->nr);
+	add_side_columns(document, &points, tags, judged);
+	point_list__exit(&points);
+}
+
 static void add_verdicts(struct document *document,
 			 struct verdict_table *verdicts,
-			 const struct side_tags *tags, double threshold)
+			 const struct names *tags, double threshold)
 {
-	struct table table = { 0 };
-
+	verdicts->side_columns = tags->nr > 2;
 	find_keys(verdicts);
-	add_columns(&table, verdicts, tags);
-	table__column(&table, ALIGN_RIGHT, "n");
-	table__column(&table, ALIGN_LEFT, "verdict");
-	for (size_t i = 0; i < verdicts->nr_rows; i++) {
-		add_keys(&table, verdicts, tags, verdicts->rows[i]);
-		add_outcome(&table, verdicts->rows[i]);
-	}
-	add_heading(document, verdicts->rows[0]);
+	add_heading(document, verdicts);
 	add_params_caption(document, &verdicts->params.shared);
-	add_intervals(document, verdicts, &table, threshold);
-	*document__add_table(document, true) = table;
+	add_intervals(document, verdicts, tags, threshold);
+	add_table(document, verdicts, tags, true);
 	row_params__exit(&verdicts->params);
 }
 
 static void add_unjudged(struct document *document,
 			 const struct comparison *unjudged,
-			 const struct side_tags *tags)
+			 const struct names *tags)
 {
-	struct verdict_table verdicts = { 0 };
-	struct table table = { 0 };
+	struct verdict_table verdicts = { .side_columns = tags->nr > 2 };
 
 	array_for_each(row, unjudged->rows, unjudged->nr_rows)
 		array_push(verdicts.rows, verdicts.nr_rows, row);
 	find_keys(&verdicts);
-	table__column(&table, ALIGN_LEFT, "metric");
-	add_columns(&table, &verdicts, tags);
-	array_for_each(row, unjudged->rows, unjudged->nr_rows) {
-		table__cell(&table, "%s", row->metric);
-		add_keys(&table, &verdicts, tags, row);
-		add_change(&table, row);
-	}
 	document__add_text(document, ELEMENT_HEADING,
 			   "Also measured, with no verdict");
-	*document__add_table(document, true) = table;
+	add_table(document, &verdicts, tags, false);
 	row_params__exit(&verdicts.params);
 	free(verdicts.rows);
 }
@@ -243,7 +234,10 @@ static size_t sort_rows(const struct comparison *comparison,
 	size_t nr = 0;
 
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
-		const char *key[] = { row->old.benchmark, row->new.benchmark,
+		const char *key[] = { row->old.benchmark,
+				      comparison->nr_sides > 2 ?
+					      NULL :
+					      row->new.benchmark,
 				      row->metric, row->unit };
 		void **place = map__place(&index, key, sizeof(key));
 		struct verdict_table *table = *place ?: &tables[nr++];
@@ -258,7 +252,7 @@ static size_t sort_rows(const struct comparison *comparison,
 void view__comparison(struct document *document,
 		      const struct comparison *comparison)
 {
-	const struct side_tags tags = choose_tags(comparison);
+	const struct names tags = choose_tags(comparison);
 	struct verdict_table *tables = xcalloc(comparison->nr_rows,
 					       sizeof(*tables));
 	const size_t nr_tables = sort_rows(comparison, tables);

@@ -12,6 +12,8 @@
 
 /* words.c */
 
+/* Text of over @most bytes loses its middle to "...". @most is at least 5. */
+const char *shortened_text(const char *text, size_t most);
 /* "lower is better" and its opposite, after a comma; or "". */
 const char *direction_text(enum better better);
 /* "AMD EPYC 7R13, CPUs 0-1". @machine may be NULL. */

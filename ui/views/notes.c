@@ -4,7 +4,10 @@
 
 #include "analysis/counts.h"
 #include "analysis/ranks.h"
-#include "ui/views/internal.h"
+#include "ui/views/verdicts.h"
+
+/* A reader who divides the medians notices a gap of this many percent. */
+#define MISMATCH 0.5
 
 static const char *observations_text(const size_t bases[NR_BASES],
 				     size_t nr_rows)
@@ -20,6 +23,78 @@ static const char *observations_text(const size_t bases[NR_BASES],
 		       "invocations a side, or trials where marked *";
 }
 
+static bool has_ratio(const struct comparison *comparison)
+{
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		if (row__ratio(row) > 0)
+			return true;
+	return false;
+}
+
+static bool medians_disagree(const struct row *row)
+{
+	const double ratio = row->new.median / row->old.median;
+	const double plain = 100 * (ratio - 1);
+
+	return 100 * fabs(ratio / (1 + row->change / 100) - 1) > MISMATCH ||
+	       (plain * row->change < 0 && fabs(plain - row->change) > 0.1);
+}
+
+const char *mismatch_text(const struct comparison *comparison, bool brief)
+{
+	bool paired = false, unpaired = false, chance = false, small = false;
+	char *text = xstrdup("");
+	const char *note;
+
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		const bool doubted = row->verdict == VERDICT_UNSURE &&
+				     (row->low > 0 || row->high < 0);
+
+		paired |= medians_disagree(row) && row->basis == BASIS_PAIRS;
+		unpaired |= medians_disagree(row) && row->basis != BASIS_PAIRS;
+		chance |= doubted && row->p >= SIGNIFICANCE &&
+			  comparison->nr_rows > 1;
+		small |= doubted && row->p < SIGNIFICANCE &&
+			 fabs(row->change) < comparison->threshold;
+	}
+	if (brief && (paired || unpaired))
+		text__append(&text, " Changes are %s, not of the medians.",
+			     unpaired ? "Hodges-Lehmann" : "within pairs");
+	else if (paired || unpaired)
+		text__append(
+			&text,
+			" A change can differ from the ratio of the medians, as it %s.",
+			unpaired ?
+				"is the typical ratio of one side's observations to the other's" :
+				"is taken within each pair, where drift cancels");
+	if (brief && (chance || small))
+		text__append(&text, " Verdicts allow for %s%s%s.",
+			     chance ? "the number of rows" : "",
+			     chance && small ? " and " : "",
+			     small ? "the threshold" : "");
+	if (!brief && chance)
+		text__append(
+			&text,
+			" An interval can exclude 0 in an \"unsure\" row: among %zu rows that may be chance, which only the verdict allows for.",
+			comparison->nr_rows);
+	if (!brief && small)
+		text__append(
+			&text,
+			" Where an \"unsure\" interval excludes 0 and spans the threshold, there is a change, but perhaps too small to matter.");
+	note = intern(text__trim(text));
+	free(text);
+	return note;
+}
+
+static void add_mismatch(struct document *document,
+			 const struct comparison *comparison)
+{
+	const char *text = mismatch_text(comparison, false);
+
+	if (*text)
+		document__add_text(document, ELEMENT_NOTE, "%s", text);
+}
+
 static void add_legend(struct document *document,
 		       const struct comparison *comparison)
 {
@@ -33,6 +108,14 @@ static void add_legend(struct document *document,
 	if (!isnan(comparison->threshold))
 		text__append(&text, " The threshold is %g%%.",
 			     comparison->threshold);
+	if (comparison->nr_sides > 2)
+		text__append(
+			&text,
+			" With each median come its change from the first side and the 95%% interval.");
+	if (has_ratio(comparison))
+		text__append(
+			&text,
+			" A ratio (2.0x) is the larger figure over the smaller.");
 	if (counts.with_needed)
 		text__append(
 			&text,
@@ -158,6 +241,7 @@ void add_comparison_notes(struct document *document,
 {
 	if (comparison->nr_rows)
 		add_legend(document, comparison);
+	add_mismatch(document, comparison);
 	add_turns(document, comparison);
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);

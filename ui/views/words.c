@@ -1,5 +1,6 @@
 /* Titles, captions and key columns, so that every view words them alike. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "ui/views/internal.h"
 
@@ -8,6 +9,25 @@
  * make a table that grows with the square of their number.
  */
 #define PARAM_COLUMNS_MAX 24
+
+static bool is_inside_character(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+const char *shortened_text(const char *text, size_t most)
+{
+	const size_t length = strlen(text), kept = most - strlen("...");
+	size_t head = kept / 2, tail = length - (kept - head);
+
+	if (length <= most)
+		return intern(text);
+	while (head && is_inside_character(text[head]))
+		head--;
+	while (is_inside_character(text[tail]))
+		tail++;
+	return intern_format("%.*s...%s", (int)head, text, text + tail);
+}
 
 const char *direction_text(enum better better)
 {
