@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/bench-help.h"
+#include "harness/counting.h"
 #include "record/tags.h"
 
 #define ENVIRONMENT "PERFKIT_BENCH_OPTS"
@@ -29,6 +30,8 @@ const struct pk_option bench_common_options[] = {
 	  .help = "CPUs to use (default: the inherited ones)" },
 	{ OPT_CONFIG(PK_FLAG, 0, "classic", classic),
 	  .help = "use perf's workload, placement, pauses and durations" },
+	{ OPT_CONFIG(PK_FLAG, 0, "why", why),
+	  .help = "also count switches, faults, CPU time and the like" },
 	{ OPT_CONFIG(PK_STRING, 'o', "output", output), .value_name = "FILE",
 	  .help = "append the records to FILE" },
 	{ OPT_CONFIG(PK_STRING, 0, "label", label),
@@ -115,6 +118,11 @@ static int merge(struct bench_line *line, const struct opt_line *typed)
 			   (struct opt_use){
 				   .opt = opt__find(bench_common_options,
 						    "classic") });
+	if (*(getenv(WHY_VARIABLE) ?: ""))
+		array_push(all->uses, all->nr_uses,
+			   (struct opt_use){
+				   .opt = opt__find(bench_common_options,
+						    "why") });
 	for (size_t i = 0; i < inherited.nr_uses; i++)
 		if (!length || !is_length(&inherited.uses[i]))
 			array_push(all->uses, all->nr_uses, inherited.uses[i]);

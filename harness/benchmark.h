@@ -89,6 +89,8 @@ int trial__back_off(struct pk_trial *trial, int *tries);
 /* As pk_pool_wait_asleep(), for only the last to arrive, which is cheaper. */
 int pool__wait_last_asleep(struct pk_pool *pool);
 
+/* For a worker that ends its thread, and does not return from its hook. */
+void worker__note_end(const struct pk_worker *worker);
 int worker__tid(const struct pk_worker *worker);
 /* -1 if it floats. */
 int worker__cpu(const struct pk_worker *worker);

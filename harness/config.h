@@ -31,7 +31,7 @@ struct bench_config {
 	const char *label, *output;
 	const char *tag; /* the last; the command line keeps them all */
 	int format;
-	bool classic;
+	bool classic, why;
 };
 
 /* Starts a row for one of these: { OPT_CONFIG(PK_INT, 'r', "repeat", repeat, 1,

@@ -68,6 +68,7 @@ static int run_batch(struct loops *loops, int64_t count, struct totals *totals)
 	batch.wall = clock__now() - start;
 	if (trial__hook(trial, "loop", result))
 		return -1;
+	counting__add(trial, (double)count);
 	batch.cycles = trial->cycles;
 	batch.time = trial->own_time ?: batch.wall;
 	totals__add(totals, &batch);
@@ -273,11 +274,11 @@ int measure__loops(struct pk_trial *trial)
 		loops.batch_time = MIN(loops.batch_time, BATCH_TIME_IN_TURNS);
 	error = warm_up(&loops)			?:
 			allow_for_calls(&loops) ?:
-			turn__begin(trial, warm_batch, NULL, &loops);
+			measure__begin(trial, warm_batch, NULL, &loops);
 	trial->started = clock__now();
 	for (int64_t run = 0; run < nr_runs && !error; run++)
 		error = one_run(&loops, run, nr_runs);
-	error = turn__finish(trial, error);
+	error = measure__finish(trial, error);
 	report(&loops);
 	free(loops.runs);
 	return error;

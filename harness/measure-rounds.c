@@ -35,6 +35,7 @@ static int64_t good_round(struct rounds *rounds)
 		if (trial__hook(trial, "round", trial->bench->pk.round(trial)))
 			return -1;
 		rounds->last_end = clock__now();
+		counting__add(trial, 1);
 		rounds->disturbances = trial__disturbances(trial);
 		if (trial__check(trial) ||
 		    measure__note(trial, rounds->disturbances != before))
@@ -188,14 +189,14 @@ int measure__rounds(struct pk_trial *trial)
 	trial->record->rounds = 0;
 	rounds.last_end = clock__now();
 	error = warm_up(&rounds) ?:
-			turn__begin(trial, warm_round, end_turn, &rounds);
-	trial->started = rounds.last_end;
+			measure__begin(trial, warm_round, end_turn, &rounds);
+	trial->started = rounds.last_end = clock__now();
 	for (int64_t run = 1; !error && wants_run(&rounds, run); run++) {
 		error = one_run(&rounds, run);
 		array_for_each(meter, rounds.meters, rounds.nr_meters)
 			meter__end_run(meter);
 	}
-	error = turn__finish(trial, error);
+	error = measure__finish(trial, error);
 	if (!error && !rounds.meters->runs.nr)
 		error = pk_fail(trial, 0,
 				"no round of %s called pk_sample() for '%s'",

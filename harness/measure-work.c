@@ -44,14 +44,34 @@ static void counts__add(struct counts *counts, const struct counts *more)
 		counts->of[i] += more->of[i];
 }
 
+/* Timed or not, since counters cover the waking of the workers too. */
+static uint64_t all_operations(const struct pk_trial *trial)
+{
+	uint64_t sum = 0;
+
+	pool__for_each(worker, trial->work_pool)
+		for (int i = 0; i < MAX_COUNTERS; i++)
+			sum += __atomic_load_n(&worker->head.counts[i],
+					       __ATOMIC_RELAXED);
+	return sum;
+}
+
+static int64_t run_slice(struct pk_trial *trial, int64_t length)
+{
+	const uint64_t before = all_operations(trial);
+	const int64_t time = trial__run_slice(trial, length);
+
+	counting__add(trial, (double)(all_operations(trial) - before));
+	return time;
+}
+
 static int add_slice(struct work *work, struct run *run, int64_t length)
 {
 	const int64_t time =
 		turn__hold(work->trial) ?:
-					  trial__run_slice(work->trial,
-							   turn__limit(work->trial,
-								       MIN(length,
-									   LONGEST_SLICE)));
+					  run_slice(work->trial,
+						    turn__limit(work->trial,
+								MIN(length, LONGEST_SLICE)));
 	const uint64_t before = counts__of(&run->counts, ANY_KIND);
 
 	if (time < 0)
@@ -77,7 +97,7 @@ static int add_slice(struct work *work, struct run *run, int64_t length)
 static int warm_slice(void *arg)
 {
 	struct work *work = arg;
-	const int64_t time = trial__run_slice(work->trial, NAP);
+	const int64_t time = run_slice(work->trial, NAP);
 
 	for (int i = 0; i < work->nr_workers; i++)
 		work->last[i] = worker__timed_counts(
@@ -232,9 +252,9 @@ int measure__work(struct pk_trial *trial)
 	    (warm_up && add_slice(&work, &(struct run){ 0 }, warm_up)))
 		return -1;
 
-	error = turn__begin(trial, warm_slice, NULL, &work);
+	error = measure__begin(trial, warm_slice, NULL, &work);
 	trial->started = clock__now();
-	error = turn__finish(trial, error ?: run_all(&work));
+	error = measure__finish(trial, error ?: run_all(&work));
 	if (work.nr_runs)
 		report(&work);
 	free(work.runs);

@@ -6,6 +6,18 @@
 #define WARM_UP_FRACTION 40
 #define WARM_UP_MAX (10 * NSEC_PER_MSEC)
 
+int measure__begin(struct pk_trial *trial, int (*warm)(void *arg),
+		   void (*end_turn)(void *arg), void *arg)
+{
+	return turn__begin(trial, warm, end_turn, arg) ?:
+		       counting__begin(trial, warm, arg);
+}
+
+int measure__finish(struct pk_trial *trial, int error)
+{
+	return turn__finish(trial, counting__finish(trial, error));
+}
+
 int measure__note(struct pk_trial *trial, bool spoiled)
 {
 	trial->steps++;

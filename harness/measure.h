@@ -11,6 +11,12 @@ int measure__rounds(struct pk_trial *trial);
 int measure__loops(struct pk_trial *trial);
 int measure__work(struct pk_trial *trial);
 
+/* After the first warm-up. The arguments are those of turn__begin(). */
+int measure__begin(struct pk_trial *trial, int (*warm)(void *arg),
+		   void (*end_turn)(void *arg), void *arg);
+/* After the last step. Passes on @error. */
+int measure__finish(struct pk_trial *trial, int error);
+
 /* Notes whether a round or run was good. -1 after too many spoiled in a row. */
 int measure__note(struct pk_trial *trial, bool spoiled);
 int64_t measure__warm_up_time(const struct pk_trial *trial);

@@ -42,6 +42,7 @@ static void run_worker(struct pk_worker *worker)
 		trial__hook(trial, "run", options->run(worker));
 	else
 		trial__hook(trial, "work", worker__work(worker));
+	worker__note_end(worker);
 }
 
 static void *run_thread(void *worker)

@@ -95,12 +95,15 @@ static void note_error(struct pk_trial *trial)
 static void set_up_and_measure(struct pk_trial *trial)
 {
 	const struct pk_benchmark *bench = &trial->bench->pk;
-	const int result = bench->setup ? bench->setup(trial) : 0;
+	int result;
 
+	counting__prepare(trial);
+	result = bench->setup ? bench->setup(trial) : 0;
 	if (trial__hook(trial, "setup", result) || measure(trial))
 		note_error(trial);
 	if (!trial__stop_workers(trial) && !result && bench->teardown)
 		bench->teardown(trial);
+	counting__exit(trial);
 	trial__report_failure(trial);
 }
 

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#include "harness/counting.h"
 #include "harness/run.h"
 #include "harness/turn.h"
 
@@ -40,6 +41,8 @@ struct shared {
 	atomic_bool failed;
 	int error;
 	char message[MESSAGE_SIZE];
+
+	struct ended_workers ended;
 };
 
 struct sample {
@@ -71,6 +74,7 @@ struct pk_trial {
 	double done; /* the share of it, if it is not timed; else negative */
 	int spoiled_in_a_row;
 	struct turn turn;
+	struct counting counting;
 
 	/* What the hooks have reported. */
 	struct sample *samples;

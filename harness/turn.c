@@ -246,6 +246,7 @@ static int await_turn(struct pk_trial *trial)
 	const int64_t left = clock__now();
 	int64_t warm_until;
 
+	counting__pause(trial);
 	if (report_and_wait(trial, TURN_READY))
 		return -1;
 	warm_until = clock__now() + MAX(turn->grant.warm_up, turn->warm_up);
@@ -253,6 +254,8 @@ static int await_turn(struct pk_trial *trial)
 		if (turn->warm(turn->arg))
 			return -1;
 	} while (clock__now() < warm_until);
+	if (counting__resume(trial))
+		return -1;
 	turn->spent = 0;
 	turn->nr_steps = 0;
 	turn->current = (struct turn_count){ 0 };

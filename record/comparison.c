@@ -15,6 +15,23 @@ const char *const basis_names[NR_BASES] = {
 	[BASIS_TRIALS] = "trials",
 };
 
+const char *const counter_test_names[NR_COUNTER_TESTS] = {
+	[COUNTERS_ABSENT] = "absent",
+	[COUNTERS_TESTED] = "tested",
+	[COUNTERS_TOO_FEW] = "too_few",
+	[COUNTERS_SHARED] = "shared",
+};
+
+double moved__change(const struct moved *moved)
+{
+	return 100 * (moved->new / moved->old - 1);
+}
+
+bool row__has_changed(const struct row *row)
+{
+	return row->verdict != VERDICT_UNSURE && row->verdict != VERDICT_SAME;
+}
+
 void side_summary__exit(struct side_summary *side)
 {
 	fields__exit(&side->machine);
@@ -31,6 +48,7 @@ void comparison__delete(struct comparison *comparison)
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
 		fields__exit(&row->old.params);
 		fields__exit(&row->new.params);
+		free(row->moved);
 	}
 	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
 		fields__exit(&entry->params);

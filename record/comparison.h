@@ -5,6 +5,7 @@
 #ifndef PERFKIT_RECORD_COMPARISON_H
 #define PERFKIT_RECORD_COMPARISON_H
 
+#include "record/counters.h"
 #include "record/fields.h"
 #include "record/metric.h"
 #include "record/warnings.h"
@@ -41,6 +42,7 @@ struct side_summary {
 	struct fields machine;
 	double steal; /* the median */
 	struct warnings warnings;
+	bool has_counters;
 };
 
 /* One side's part of a row. */
@@ -51,6 +53,29 @@ struct row_side {
 	double median;
 	size_t nr; /* of observations */
 };
+
+/* How far the counters of a row's trials were tested. */
+enum counter_test {
+	COUNTERS_ABSENT, /* from one side or both */
+	COUNTERS_TESTED,
+	COUNTERS_TOO_FEW, /* observations for any to be significant */
+	COUNTERS_SHARED, /* with a row of another metric, which has them */
+	NR_COUNTER_TESTS,
+};
+
+extern const char *const counter_test_names[NR_COUNTER_TESTS];
+
+/* A counter that differs significantly between a row's sides. */
+struct moved {
+	enum counter counter;
+	enum counted_per per;
+	bool user_only;
+	double old, new; /* the medians */
+	double p;
+};
+
+/* In percent; infinite for a rise from 0. */
+double moved__change(const struct moved *moved);
 
 /* One metric at one point: a side against the baseline. */
 struct row {
@@ -68,6 +93,10 @@ struct row {
 	enum verdict verdict;
 	bool too_few; /* observations for it ever to be significant */
 	size_t needed; /* observations that would settle "unsure"; else 0 */
+
+	enum counter_test counter_test;
+	struct moved *moved; /* the largest change first */
+	size_t nr_moved;
 };
 
 /* Results that are in no row. */
@@ -90,6 +119,7 @@ struct comparison {
 	size_t nr_rows;
 	struct unmatched *unmatched;
 	size_t nr_unmatched;
+	bool seeks_moved; /* a side has counters, or --why asked for them */
 
 	const char *invocation;
 	/* Only compare itself knows these. */
@@ -101,6 +131,9 @@ struct comparison {
 	/* From time: rows for further metrics, whose verdicts do not count. */
 	struct comparison *unjudged;
 };
+
+/* Its verdict is better, worse or changed. */
+bool row__has_changed(const struct row *row);
 
 /* Takes NULL. */
 void comparison__delete(struct comparison *comparison);

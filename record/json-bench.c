@@ -196,6 +196,9 @@ static json_t *write_fresh(const struct record *record)
 		  warnings_json__write(&record->warnings, false));
 	json__set(json, "headline", json__string(record->headline));
 	json__set(json, "metrics", write_metrics(record));
+	if (record->counters)
+		json__set(json, "counters",
+			  counters_json__write(record->counters));
 	json__set(json, "detail", write_detail(record));
 	if (record__is_paired(record))
 		json__set(json, "pair", write_pair(&record->pair));
@@ -260,6 +263,8 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	record->rounds = json__get_count(json, "rounds", COUNT_UNKNOWN);
 	record->dropped = json__get_count(json, "dropped", COUNT_UNKNOWN);
 	record->elapsed = json__get_count(json, "elapsed", COUNT_UNKNOWN);
+	record->counters =
+		counters_json__read(json_object_get(json, "counters"));
 	/* Texts last as long as the process, so a source keeps the rest. */
 	read_detail(&record->detail, json_object_get(json, "detail"),
 		    !record->source);

@@ -190,6 +190,7 @@ json_t *comparison_json__write(const struct comparison *comparison)
 	json__set(json, "sides", sides);
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
+	moved_json__write(json, comparison);
 	if (comparison->unjudged)
 		json__set(json, "unjudged",
 			  write_unjudged(comparison->unjudged));
@@ -243,5 +244,6 @@ const char *comparison_json__read(struct comparison *comparison,
 		array_push(comparison->unmatched, comparison->nr_unmatched,
 			   entry);
 	}
+	moved_json__read(comparison, json);
 	return flaw;
 }

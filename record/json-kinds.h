@@ -29,6 +29,14 @@ const char *survey_json__read(struct survey *survey, const json_t *json);
 void cpuid_json__write(json_t *json, const struct cpuid_record *record);
 json_t *caches_json__write(const struct caches *caches);
 
+/* In json-counters.c */
+json_t *counters_json__write(const struct counters *counters);
+/* Allocated; NULL if there are none. */
+struct counters *counters_json__read(const json_t *json);
+/* These add to a comparison that has its sides and rows. */
+void moved_json__write(json_t *json, const struct comparison *comparison);
+void moved_json__read(struct comparison *comparison, const json_t *json);
+
 /* In json-parts.c: what both kinds hold. */
 
 /* Sets @key, and if the params are described, KEY_units and KEY_at_default. */

@@ -68,6 +68,7 @@ void record__delete(struct record *record)
 	array_for_each(metric, record->metrics, record->nr_metrics)
 		metric__exit(metric);
 	free(record->metrics);
+	free(record->counters);
 	free(record->detail.caches);
 	fields__exit(&record->detail.others);
 	comparison__delete(record->comparison);

@@ -84,6 +84,7 @@ struct record {
 	struct metric *metrics;
 	size_t nr_metrics;
 	struct detail detail;
+	struct counters *counters; /* NULL without --why */
 
 	/* Of RECORD_COMPARISON. To keep it, take it and leave NULL. */
 	struct comparison *comparison;

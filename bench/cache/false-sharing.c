@@ -22,7 +22,7 @@
 /* A distance is far enough when no more than this part of that cost is left. */
 #define LEFTOVER 0.25
 
-struct counters {
+struct shared_words {
 	/* The point that the peer is asked to work on, and the one it is on. */
 	atomic_int asked APART;
 	atomic_int current APART;
@@ -32,7 +32,7 @@ struct counters {
 
 struct sharing {
 	const struct pk_worker *peer;
-	struct counters *counters;
+	struct shared_words *counters;
 };
 
 /* How many points a round could time, and then the time at each. */
@@ -56,7 +56,7 @@ static int distance_of(int point)
 static int run_peer(struct pk_worker *worker)
 {
 	const struct sharing *state = pk_state(pk_worker_trial(worker));
-	struct counters *counters = state->counters;
+	struct shared_words *counters = state->counters;
 
 	while (!pk_stopping(worker)) {
 		const int point = counters->asked;
@@ -74,7 +74,7 @@ static int run_peer(struct pk_worker *worker)
 /* Returns 0 if the peer is not running just now. */
 static double time_point(struct sharing *state, int point)
 {
-	struct counters *counters = state->counters;
+	struct shared_words *counters = state->counters;
 	uint64_t before;
 	int64_t start, time;
 

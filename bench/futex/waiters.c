@@ -62,9 +62,10 @@ static int run_waiter(struct pk_worker *worker)
 		if (waiters->timed)
 			*waiter__result(worker) = pk_now();
 	} while (!once && !pk_stopping(worker));
-	if (waiters->unwinding)
-		pthread_exit(NULL);
-	return 0;
+	if (!waiters->unwinding)
+		return 0;
+	worker__note_end(worker);
+	pthread_exit(NULL);
 }
 
 /*

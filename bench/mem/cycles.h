@@ -12,7 +12,4 @@ int64_t cycles__read(struct pk_trial *trial, int fd);
 /* What was counted since the reading @before; -1 if that is nothing. */
 int64_t cycles__since(struct pk_trial *trial, int fd, int64_t before);
 
-/* The type of the PMU that lists @cpu under @devices; 0 if none does. */
-uint32_t cycles__pmu_type(const char *devices, int cpu);
-
 #endif

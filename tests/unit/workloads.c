@@ -9,7 +9,7 @@
 #include "bench/bench.h"
 #include "bench/cache/false-sharing.h"
 #include "bench/cache/pairs.h"
-#include "bench/mem/cycles.h"
+#include "harness/pmu.h"
 #include "tests/unit/suites.h"
 
 /* Past two of the longest unrolled block, at every offset within 16 bytes. */
@@ -130,6 +130,7 @@ static void test_pmu_type(void)
 		{ "uncore/type", "12" },
 	};
 	char folder[] = "/tmp/perfkit-XXXXXX";
+	uint32_t types[PMU_TYPES_MAX];
 
 	if (!mkdtemp(folder))
 		test__skip("cannot make a folder in /tmp");
@@ -141,13 +142,15 @@ static void test_pmu_type(void)
 				      !fclose(file) :
 			     !mkdir(path.text, S_IRWXU));
 	}
-	CHECK_INT(cycles__pmu_type(folder, 15), 4);
-	CHECK_INT(cycles__pmu_type(folder, 16), 10);
-	CHECK_INT(cycles__pmu_type(folder, 24), 0);
+	CHECK_INT(pmu__type_of(folder, 15), 4);
+	CHECK_INT(pmu__type_of(folder, 16), 10);
+	CHECK_INT(pmu__type_of(folder, 24), 0);
+	CHECK_INT(pmu__list_types(folder, types), 2);
+	CHECK(types[0] == 10 && types[1] == 4);
 	for (size_t i = ARRAY_SIZE(files); i--;)
 		CHECK(!remove(phrase("%s/%s", folder, files[i][0]).text));
 	CHECK(!rmdir(folder));
-	CHECK_INT(cycles__pmu_type(folder, 0), 0);
+	CHECK_INT(pmu__type_of(folder, 0), 0);
 }
 
 static void test_old_params(void)
