@@ -8,8 +8,9 @@
 struct verdict_counts comparison__count(const struct comparison *comparison)
 {
 	struct verdict_counts counts = {
-		.fewest = ranks__fewest(comparison->interleaved,
-					comparison->nr_rows)
+		.fewest = ranks__fewest_at(comparison->interleaved,
+					   comparison->nr_rows,
+					   comparison__level(comparison))
 	};
 
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
@@ -20,12 +21,21 @@ struct verdict_counts comparison__count(const struct comparison *comparison)
 		counts.bases[row->basis]++;
 		counts.turns += row->turns;
 		counts.by_blocks += row->by_blocks;
+		counts.pooled += row->pooled;
+		counts.by_differences += row->by_differences;
+		counts.directed += directed;
+		if (row->rounds_needed) {
+			counts.few_rounds++;
+			counts.rounds_needed = MAX(counts.rounds_needed,
+						   row->rounds_needed);
+			continue;
+		}
 		counts.too_few += row->too_few;
 		counts.tied += row->too_few &&
 			       MIN(row->old.nr, row->new.nr) >= counts.fewest;
 		counts.with_needed += row->needed > 0;
-		counts.zero += isnan(row->change) && row->old.nr;
-		counts.directed += directed;
+		counts.zero += isnan(row->change) && row->old.nr &&
+			       !row->by_differences;
 		counts.untested += directed && isnan(row->p);
 		counts.out_of_reach += row->better == BETTER_HIGHER &&
 				       comparison->threshold >= 100;

@@ -12,6 +12,9 @@ struct verdict_counts {
 	size_t turns, by_blocks;
 	size_t too_few;
 	size_t tied; /* of those, that would have enough but for ties */
+	size_t few_rounds; /* for their percentile; not among too_few */
+	int64_t rounds_needed; /* the most that one of those needs */
+	size_t pooled, by_differences;
 	size_t with_needed; /* that say how many observations they need */
 	size_t zero; /* with no change, as a figure has no logarithm */
 	size_t directed; /* whose metric has a worse direction */

@@ -127,7 +127,8 @@ static const struct measure *find_measure(struct dataset *set,
 		struct measure *measure = xmalloc(sizeof(*measure));
 
 		*measure = (struct measure){ metric->name, metric->unit,
-					     metric->better };
+					     metric->better, metric->name,
+					     percentile };
 		if (percentile >= 0)
 			measure->name =
 				intern_format("%s.%s", metric->name,
@@ -179,6 +180,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.pair = record->pair.index,
 		.pair_side = record->pair.side,
 		.exit_status = record->detail.exit_status,
+		.rounds = record->rounds,
 		.least_run = headline->value,
 		.greatest_run = headline->value,
 		.figures = xcalloc(count_figures(record),
@@ -193,6 +195,9 @@ static void add_trial(struct dataset *set, struct group *group,
 		trial.least_run = fmin(trial.least_run, *run);
 		trial.greatest_run = fmax(trial.greatest_run, *run);
 	}
+	if (set->keep_buckets)
+		array_for_each(bucket, headline->buckets, headline->nr_buckets)
+			array_push(trial.buckets, trial.nr_buckets, *bucket);
 	array_push(group->trials, group->nr_trials, trial);
 }
 
@@ -252,6 +257,7 @@ void dataset__add(struct dataset *set, const struct record *record)
 	if (!side)
 		return;
 	set->nr_records++;
+	side->level = level__stricter(side->level, record->pair.level);
 	group = find_group(set, choose_point(set, record), side);
 	if (isnan(record__figure(record))) {
 		add_problem(group, record);
@@ -269,6 +275,7 @@ static void trial_summary__exit(struct trial_summary *trial)
 		free(figures->blocks.items);
 	}
 	free(trial->turns);
+	free(trial->buckets);
 	free(trial->figures);
 }
 

@@ -14,6 +14,8 @@ struct measure {
 	const char *name; /* "latency", "latency.p99" */
 	const char *unit;
 	enum better better;
+	const char *metric; /* "latency" for both */
+	int percentile; /* -1 for the metric's value */
 };
 
 struct figure {
@@ -39,6 +41,10 @@ struct trial_summary {
 	size_t nr_figures;
 	struct turn_figures *turns;
 	size_t nr_turns;
+	int64_t rounds; /* may be COUNT_UNKNOWN */
+	/* The headline's histogram, if the dataset keeps buckets. */
+	struct bucket *buckets;
+	size_t nr_buckets;
 };
 
 struct group {
@@ -82,6 +88,7 @@ struct results {
 /* Zero is empty. */
 struct dataset {
 	bool keep_shapes;
+	bool keep_buckets; /* so that short trials can be pooled for a tail */
 	struct sides sides;
 	struct results **results;
 	size_t nr_results;

@@ -365,6 +365,9 @@ static struct comparison *compare_sides(struct matcher *matcher,
 	comparison->threshold = question->threshold >= 0 ?
 					round_figure(question->threshold) :
 					DEFAULT_THRESHOLD;
+	array_for_each(side, matcher->sides, matcher->nr_sides)
+		comparison->level = level__stricter(comparison->level,
+						    (*side)->level);
 	matcher->comparison = comparison;
 	matcher->metrics = metrics__split(question->metrics);
 	match_all(matcher);

@@ -45,3 +45,21 @@ int metrics__check(const struct dataset *set, const char *list)
 	free(names.items);
 	return error;
 }
+
+int64_t metrics__fewest_rounds(const char *list)
+{
+	struct names names = metrics__split(list ?: "");
+	int64_t rounds = 0;
+
+	array_for_each(name, names.items, names.nr) {
+		const char *dot = strrchr(*name, '.');
+
+		for (int i = 0; i < NR_PERCENTILES; i++)
+			if (!strcasecmp(dot ? dot + 1 : *name,
+					percentile_names[i]))
+				rounds = MAX(rounds,
+					     percentile__fewest_rounds(i));
+	}
+	free(names.items);
+	return rounds;
+}

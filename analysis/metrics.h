@@ -8,5 +8,7 @@
 struct names metrics__split(const char *list);
 /* Fails, naming the choices, unless some record has each metric of @list. */
 int metrics__check(const struct dataset *set, const char *list);
+/* The rounds that a trial needs for the highest percentile in @list, or 0. */
+int64_t metrics__fewest_rounds(const char *list);
 
 #endif

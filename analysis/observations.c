@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
+#include "analysis/tails.h"
 #include "analysis/turns.h"
 
 struct observation {
@@ -15,6 +16,7 @@ struct observation {
 	size_t pair_side, nr_trials;
 	double value;
 	const struct turn_figures *turns; /* of its only trial, or NULL */
+	bool took_turns;
 };
 
 struct observed {
@@ -68,6 +70,7 @@ static struct observed observe_side(const struct source *source,
 			.number = (int64_t)i,
 			.pair_side = trial->pair_side,
 			.value = trial_summary__value(trial, source->measure),
+			.took_turns = trial->nr_turns,
 		};
 
 		if (isnan(item.value))
@@ -112,8 +115,11 @@ static void observe_turns(struct observations *pairs,
 {
 	bool any = false;
 
-	for (size_t i = 0; i < old->nr; i++)
+	for (size_t i = 0; i < old->nr; i++) {
+		pairs->took_turns |= old->items[i].took_turns &&
+				     new->items[i].took_turns;
 		any |= old->items[i].turns && new->items[i].turns;
+	}
 	for (size_t i = 0; i < old->nr && any; i++) {
 		const struct observation *a = &old->items[i],
 					 *b = &new->items[i];
@@ -157,8 +163,9 @@ static struct numbers take_values(struct observed *seen, struct source *source)
 	return values;
 }
 
-struct observations observe(struct source *old, struct source *new,
-			    bool interleaved, size_t nr_tests)
+static struct observations observe_trials(struct source *old,
+					  struct source *new,
+					  const struct comparison *comparison)
 {
 	for (enum basis basis = BASIS_PAIRS;; basis++) {
 		struct observed a = observe_side(old, basis);
@@ -168,13 +175,13 @@ struct observations observe(struct source *old, struct source *new,
 		if (basis == BASIS_PAIRS) {
 			/* A few lone trials must not let drift back in. */
 			keep_whole_pairs(&a, &b);
-			serves = interleaved ||
+			serves = comparison->interleaved ||
 				 a.nr > MAX(count_plain(old->group),
 					    count_plain(new->group));
 		} else if (basis == BASIS_INVOCATIONS) {
 			serves = ranks__least_p_unpaired(a.nr, b.nr) *
-					 (double)nr_tests <
-				 SIGNIFICANCE;
+					 (double)comparison->nr_rows <
+				 comparison__level(comparison);
 		}
 		if (serves) {
 			struct observations seen = { .basis = basis };
@@ -188,4 +195,33 @@ struct observations observe(struct source *old, struct source *new,
 		free(a.items);
 		free(b.items);
 	}
+}
+
+void observations__exit(struct observations *seen)
+{
+	free(seen->old.items);
+	free(seen->new.items);
+	free(seen->by_turns.items);
+	free(seen->by_blocks.items);
+}
+
+struct observations observe(struct source *old, struct source *new,
+			    const struct comparison *comparison)
+{
+	struct observations seen = observe_trials(old, new, comparison);
+	struct observations pooled = { .basis = BASIS_INVOCATIONS,
+				       .pooled = true };
+
+	/* Leaving out only the short trials would leave out the slow ones. */
+	seen.rounds_needed = MAX(tail__rounds_needed(old->group, old->measure),
+				 tail__rounds_needed(new->group, new->measure));
+	if (!seen.rounds_needed || seen.basis == BASIS_PAIRS)
+		return seen;
+	if (tail__pool(old->group, old->measure, &pooled.old) &&
+	    tail__pool(new->group, new->measure, &pooled.new)) {
+		observations__exit(&seen);
+		return pooled;
+	}
+	observations__exit(&pooled);
+	return seen;
 }

@@ -16,14 +16,19 @@ struct source {
 
 struct observations {
 	enum basis basis;
-	/* Pairs have the same index in both. Free the .items of each. */
+	/* Pairs have the same index in both. */
 	struct numbers old, new;
-	/* If any pair took turns, each pair's log ratio in these two ways. */
+	bool pooled; /* from the histograms of each invocation */
+	bool took_turns; /* any of the pairs */
+	/* If one has too few rounds for its percentile, the fewest; else 0. */
+	int64_t rounds_needed;
+	/* If turns have the figure, each pair's log ratio in these two ways. */
 	struct numbers by_turns, by_blocks;
 };
 
-/* On the best basis that could be significant among @nr_tests tests. */
+/* On the best basis that could be significant among the rows. */
 struct observations observe(struct source *old, struct source *new,
-			    bool interleaved, size_t nr_tests);
+			    const struct comparison *comparison);
+void observations__exit(struct observations *seen);
 
 #endif

@@ -203,16 +203,21 @@ double ranks__least_p_unpaired(size_t nr_old, size_t nr_new)
 	return fmin(1, 2 / binomial(nr_old + nr_new, nr_old));
 }
 
-size_t ranks__fewest(bool paired, size_t nr_tests)
+size_t ranks__fewest_at(bool paired, size_t nr_tests, double alpha)
 {
 	size_t nr = 1;
 
 	while ((double)MAX(nr_tests, 1) *
 		       (paired ? ranks__least_p_paired(nr) :
 				 ranks__least_p_unpaired(nr, nr)) >=
-	       SIGNIFICANCE)
+	       alpha)
 		nr++;
 	return nr;
+}
+
+size_t ranks__fewest(bool paired, size_t nr_tests)
+{
+	return ranks__fewest_at(paired, nr_tests, SIGNIFICANCE);
 }
 
 static int compare_pointed(const void *left, const void *right)

@@ -8,9 +8,7 @@
 #ifndef PERFKIT_RESULTS_RANKS_H
 #define PERFKIT_RESULTS_RANKS_H
 
-#include "util/base.h"
-
-#define SIGNIFICANCE 0.05
+#include "record/comparison.h"
 
 struct shift {
 	double estimate;
@@ -38,6 +36,7 @@ double ranks__least_p_paired(size_t nr);
 double ranks__least_p_unpaired(size_t nr_old, size_t nr_new);
 /* The fewest pairs, or values a side, that could pass among @nr_tests tests. */
 size_t ranks__fewest(bool paired, size_t nr_tests);
+size_t ranks__fewest_at(bool paired, size_t nr_tests, double alpha);
 
 /* Holm's correction, in place. */
 void ranks__holm(double *p, size_t nr);

@@ -46,6 +46,7 @@ struct side {
 	/* Of its first record, if that came from compare. */
 	struct pair pair;
 	size_t nr_paired; /* records that came from compare */
+	double level; /* the strictest of their pairs; 0 if they have none */
 
 	const struct fields **machines; /* each once, without its boot */
 	size_t nr_machines;
@@ -66,6 +67,12 @@ struct sides {
 	size_t nr_machines;
 	struct map index;
 };
+
+/* Of two levels, where 0 stands for none. */
+static inline double level__stricter(double a, double b)
+{
+	return a > 0 && b > 0 ? MIN(a, b) : MAX(a, b);
+}
 
 /* What a comparison calls a side by default: old and new, or new1, new2... */
 struct phrase side_name(size_t side, size_t nr_sides);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/ranks.h"
 #include "analysis/turns.h"
@@ -12,21 +13,28 @@
 #define Z_POWER 0.84 /* four chances in five */
 
 struct row_test {
-	/* In logarithms. NAN if a figure has none, or if no pair is whole. */
+	/* In logarithms, or in differences. NAN if the row has no test. */
 	struct shift shift;
 	double least_p; /* that so many observations could give */
+	bool by_differences;
+	double base; /* that differences are a percentage of; may be 0 */
+	struct shift blocks; /* if single turns gave the shift; else zeros */
 };
 
 /* What the verdict on one row needs to know of the others. */
 struct rules {
-	double threshold;
+	double threshold, level;
 	size_t nr_tests;
 	double z; /* how many standard errors are significant among them */
+	double z_interval; /* and how many an interval spans either way */
 };
 
-static double log_to_percent(double logarithm)
+/* From a base of 0, any difference is infinite. */
+static double to_percent(const struct row_test *test, double shift)
 {
-	return 100 * expm1(logarithm);
+	if (!test->by_differences)
+		return 100 * expm1(shift);
+	return shift == 0 ? 0 : 100 * shift / test->base;
 }
 
 static void describe_side(struct row_side *side, const struct numbers *values)
@@ -40,38 +48,58 @@ static void describe_side(struct row_side *side, const struct numbers *values)
 	free(copy);
 }
 
-/* False if there is no value, or one without a logarithm. */
-static bool take_logs(struct numbers *values)
+static double least_of(const struct numbers *values)
 {
-	array_for_each(value, values->items, values->nr) {
-		if (*value <= 0)
-			return false;
+	double least = INFINITY;
+
+	array_for_each(value, values->items, values->nr)
+		least = fmin(least, *value);
+	return least;
+}
+
+static double mean_of(const struct numbers *values)
+{
+	struct stats stats = { 0 };
+
+	array_for_each(value, values->items, values->nr)
+		stats__add(&stats, *value);
+	return stats.mean;
+}
+
+static void take_logs(struct numbers *values)
+{
+	array_for_each(value, values->items, values->nr)
 		*value = log(*value);
-	}
-	return values->nr;
+}
+
+/* A time or a rate of 0 was not measured, so it must not read as a gain. */
+static bool may_be_zero(const char *unit)
+{
+	return !text__starts_with(unit, "ns") &&
+	       !text__starts_with(unit, "cycles") && !strstr(unit, "/s");
 }
 
 /*
  * No outcome is more extreme than sides that do not overlap, so its p is the
  * least there is, whatever a formula or its rounding says.
  */
-static struct row_test run_test(enum basis basis, struct numbers *old,
-				struct numbers *new)
+static struct row_test run_test(struct observations *seen, double level)
 {
-	double *a = old->items, *b = new->items;
-	struct row_test test;
+	const size_t nr_old = seen->old.nr, nr_new = seen->new.nr;
+	double *a = seen->old.items, *b = seen->new.items;
+	struct row_test test = { 0 };
 	bool apart;
 
-	if (basis == BASIS_PAIRS) {
-		for (size_t i = 0; i < new->nr; i++)
+	if (seen->basis == BASIS_PAIRS) {
+		for (size_t i = 0; i < nr_new; i++)
 			b[i] -= a[i];
-		test.shift = ranks__paired(b, new->nr);
-		test.least_p = ranks__least_p_paired(new->nr);
-		apart = b[0] > 0 || b[new->nr - 1] < 0;
+		test.shift = ranks__paired_at(b, nr_new, level);
+		test.least_p = ranks__least_p_paired(nr_new);
+		apart = b[0] > 0 || b[nr_new - 1] < 0;
 	} else {
-		test.shift = ranks__unpaired(a, old->nr, b, new->nr);
-		test.least_p = ranks__least_p_unpaired(old->nr, new->nr);
-		apart = b[0] > a[old->nr - 1] || b[new->nr - 1] < a[0];
+		test.shift = ranks__unpaired_at(a, nr_old, b, nr_new, level);
+		test.least_p = ranks__least_p_unpaired(nr_old, nr_new);
+		apart = b[0] > a[nr_old - 1] || b[nr_new - 1] < a[0];
 	}
 	if (apart)
 		test.least_p = fmax(test.least_p, test.shift.p);
@@ -84,7 +112,6 @@ static void prefer_turns(struct row *row, struct observations *seen,
 {
 	const size_t nr = seen->by_turns.nr;
 
-	row->turns = nr;
 	row->by_blocks = nr && turns__hide_stalls(seen->by_turns.items,
 						  seen->by_blocks.items, nr,
 						  threshold);
@@ -96,76 +123,143 @@ static void prefer_turns(struct row *row, struct observations *seen,
 	}
 }
 
+static struct row_test test_ratios(const struct comparison *comparison,
+				   struct row *row, struct observations *seen)
+{
+	const double level = comparison__level(comparison);
+	struct row_test test;
+
+	take_logs(&seen->old);
+	take_logs(&seen->new);
+	prefer_turns(row, seen, comparison->threshold);
+	test = run_test(seen, level);
+	if (seen->by_blocks.nr && !row->by_blocks)
+		test.blocks = ranks__paired_at(seen->by_blocks.items,
+					       seen->by_blocks.nr, level);
+	return test;
+}
+
+static struct row_test test_differences(const struct row *row,
+					struct observations *seen, double level)
+{
+	const double old_mean = mean_of(&seen->old);
+	const double mean_change = mean_of(&seen->new) - old_mean;
+	const bool signless = least_of(&seen->old) >= 0 &&
+			      least_of(&seen->new) >= 0;
+	struct row_test test = run_test(seen, level);
+	struct shift *shift = &test.shift;
+
+	test.by_differences = true;
+	test.base = fabs(row->old.median != 0 ? row->old.median : old_mean);
+	/* Where most counts tie, even a significant shift is put at 0. */
+	if (shift->estimate == 0 && shift->p < level) {
+		shift->estimate = mean_change;
+		shift->low = fmin(shift->low, mean_change);
+		shift->high = fmax(shift->high, mean_change);
+	}
+	/* A count cannot fall by more than all of it. */
+	if (signless && test.base > 0 && isfinite(shift->low)) {
+		shift->low = fmax(shift->low, -test.base);
+		shift->estimate = fmax(shift->estimate, -test.base);
+		shift->high = fmax(shift->high, -test.base);
+	}
+	return test;
+}
+
 static struct row_test test_row(const struct comparison *comparison,
 				struct row *row, struct row_sources *sources)
 {
 	struct observations seen = observe(&sources->old, &sources->new,
-					   comparison->interleaved,
-					   comparison->nr_rows);
-	struct row_test test = { { NAN, NAN, NAN, NAN, 1 }, 1 };
+					   comparison);
+	struct row_test test = { .shift = { NAN, NAN, NAN, NAN, 1 },
+				 .least_p = 1 };
 
 	row->basis = seen.basis;
+	row->pooled = seen.pooled;
+	row->turns = seen.took_turns;
+	row->rounds_needed = seen.rounds_needed;
 	describe_side(&row->old, &seen.old);
 	describe_side(&row->new, &seen.new);
-	if (take_logs(&seen.old) && take_logs(&seen.new)) {
-		prefer_turns(row, &seen, comparison->threshold);
-		test = run_test(seen.basis, &seen.old, &seen.new);
+	if (row->rounds_needed) {
+		/* Such figures can be a hundred times too low. */
+		row->old.median = row->new.median = NAN;
+	} else if (seen.old.nr && seen.new.nr) {
+		if (least_of(&seen.old) > 0 && least_of(&seen.new) > 0)
+			test = test_ratios(comparison, row, &seen);
+		else if (may_be_zero(row->unit))
+			test = test_differences(row, &seen,
+						comparison__level(comparison));
 	}
-	free(seen.by_turns.items);
-	free(seen.by_blocks.items);
-	free(seen.old.items);
-	free(seen.new.items);
+	observations__exit(&seen);
 	return test;
 }
 
 /* Supposing that the estimate is right, and the interval goes as 1/sqrt(n). */
-static size_t estimate_needed(const struct row *row, const struct shift *shift,
+static size_t estimate_needed(const struct row *row,
+			      const struct row_test *test,
 			      const struct rules *rules)
 {
+	const struct shift *shift = &test->shift;
 	const size_t have = MIN(row->old.nr, row->new.nr);
-	const size_t fewest = ranks__fewest(row->basis == BASIS_PAIRS,
-					    rules->nr_tests);
-	const double error = (shift->high - shift->low) / (2 * Z_95);
+	const size_t fewest = ranks__fewest_at(row->basis == BASIS_PAIRS,
+					       rules->nr_tests, rules->level);
+	const double error = (shift->high - shift->low) /
+			     (2 * rules->z_interval);
 	const double size = fabs(shift->estimate);
-	const double limit = log1p(rules->threshold / 100);
+	const double limit = test->by_differences ?
+				     test->base * rules->threshold / 100 :
+				     log1p(rules->threshold / 100);
 	double wanted, nr, round_to;
 
 	if (!isfinite(error) || error == 0)
 		return MAX(fewest, have + 1);
 	/* On the threshold nothing settles, but an estimate moves off it. */
-	wanted = size >= limit ? size / (rules->z + Z_POWER) :
-				 fmax(limit - size, limit / 3) / Z_95;
+	wanted = size >= limit ?
+			 size / (rules->z + Z_POWER) :
+			 fmax(limit - size, limit / 3) / rules->z_interval;
 	nr = (double)have * fmax(pow(error / wanted, 2), 1.25);
 	nr = fmax(fmin(nr, MOST_NEEDED), (double)MAX(fewest, have + 1));
 	round_to = pow(10, fmax(floor(log10(nr)) - 1, 0));
 	return (size_t)(ceil(nr / round_to) * round_to);
 }
 
-static enum verdict decide(const struct shift *shift, enum better better,
-			   double threshold)
+static enum verdict decide(const struct row_test *test, enum better better,
+			   const struct rules *rules)
 {
-	const double change = log_to_percent(shift->estimate);
+	const struct shift *shift = &test->shift;
+	const double change = to_percent(test, shift->estimate);
+	const double threshold = rules->threshold;
 
 	/* Exactly 2% must not fall short by a rounding error. */
-	if (shift->p < SIGNIFICANCE && fabs(change) >= threshold - 1e-9 &&
+	if (shift->p < rules->level && fabs(change) >= threshold - 1e-9 &&
 	    change != 0) {
 		if (better == BETTER_NEITHER)
 			return VERDICT_CHANGED;
 		return change * better > 0 ? VERDICT_BETTER : VERDICT_WORSE;
 	}
-	if (isfinite(shift->low) && log_to_percent(shift->low) >= -threshold &&
-	    log_to_percent(shift->high) <= threshold)
+	if (isfinite(shift->low) &&
+	    to_percent(test, shift->low) >= -threshold &&
+	    to_percent(test, shift->high) <= threshold)
 		return VERDICT_SAME;
 	return VERDICT_UNSURE;
 }
 
-static double shown_percent(double logarithm)
+/* Whether the blocks leave room for a change that the verdict does not tell. */
+static bool blocks_allow_more(const struct row *row,
+			      const struct row_test *test, double threshold)
 {
-	const double percent = log_to_percent(logarithm);
+	const double told = row->verdict == VERDICT_SAME ? 0 : row->change;
 
-	return isfinite(logarithm) && isfinite(percent) ?
-		       round_figure(percent) :
-		       NAN;
+	return (told <= 0 && to_percent(test, test->blocks.high) > threshold) ||
+	       (told >= 0 && to_percent(test, test->blocks.low) < -threshold);
+}
+
+static double shown_percent(const struct row_test *test, double shift)
+{
+	const double percent = to_percent(test, shift);
+
+	return isfinite(shift) && isfinite(percent) ? round_figure(percent) :
+						      NAN;
 }
 
 static void conclude(struct row *row, const struct row_test *test,
@@ -174,25 +268,47 @@ static void conclude(struct row *row, const struct row_test *test,
 	const struct shift *shift = &test->shift;
 	double least_p = test->least_p;
 
-	row->change = shown_percent(shift->estimate);
-	row->low = shown_percent(shift->low);
-	row->high = shown_percent(shift->high);
+	row->change = shown_percent(test, shift->estimate);
+	row->low = shown_percent(test, shift->low);
+	row->high = shown_percent(test, shift->high);
+	if (test->by_differences && (isnan(row->low) || isnan(row->high)))
+		row->low = row->high = NAN;
+	row->by_differences = test->by_differences;
+	row->difference = test->by_differences ? round_figure(shift->estimate) :
+						 NAN;
 	row->p = round_figure(shift->p);
-	row->verdict = decide(shift, row->better, rules->threshold);
-	/* Ties may rule out a verdict too, unless they make it "same". */
-	if (row->verdict == VERDICT_UNSURE)
+	row->verdict = decide(test, row->better, rules);
+	row->may_hide_stalls = blocks_allow_more(row, test, rules->threshold);
+	/*
+	 * Ties may rule out a verdict too, unless they make it "same". Counts
+	 * of 0 usually tie, which fails no gate where they could not be worse.
+	 */
+	if (row->verdict == VERDICT_UNSURE &&
+	    !(row->by_differences && row->better == BETTER_NEITHER))
 		least_p = fmax(least_p, shift->least_p);
-	row->too_few = shift->p >= SIGNIFICANCE &&
-		       least_p * (double)rules->nr_tests >= SIGNIFICANCE;
+	row->too_few = row->rounds_needed ||
+		       (shift->p >= rules->level &&
+			least_p * (double)rules->nr_tests >= rules->level);
 	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p))
-		row->needed = estimate_needed(row, shift, rules);
+		row->needed = estimate_needed(row, test, rules);
+}
+
+/* The standard errors either way that leave out @level among @nr_tests. */
+static double z_for(double level, size_t nr_tests)
+{
+	double z = Z_95;
+
+	while (erfc(z / M_SQRT2) * (double)nr_tests > level)
+		z += 0.01;
+	return z;
 }
 
 void comparison__judge(struct comparison *comparison,
 		       struct row_sources *sources)
 {
 	const size_t nr = comparison->nr_rows;
-	struct rules rules = { .threshold = comparison->threshold, .z = Z_95 };
+	struct rules rules = { .threshold = comparison->threshold,
+			       .level = comparison__level(comparison) };
 	struct row_test *tests = xcalloc(nr, sizeof(*tests));
 	double *p = xcalloc(nr, sizeof(*p));
 
@@ -203,8 +319,8 @@ void comparison__judge(struct comparison *comparison,
 			p[rules.nr_tests++] = tests[i].shift.p;
 	}
 	ranks__holm(p, rules.nr_tests);
-	while (erfc(rules.z / M_SQRT2) * (double)rules.nr_tests > SIGNIFICANCE)
-		rules.z += 0.01;
+	rules.z = z_for(rules.level, rules.nr_tests);
+	rules.z_interval = z_for(rules.level, 1);
 	for (size_t i = 0, next = 0; i < nr; i++) {
 		if (!isnan(tests[i].shift.p))
 			tests[i].shift.p = p[next++];

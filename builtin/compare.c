@@ -1,11 +1,12 @@
 /* perfkit compare: runs commands in turn, and says whether they differ. */
 #include <stdlib.h>
 
+#include "analysis/metrics.h"
 #include "builtin/builtin.h"
 #include "cli/turns.h"
 
 /* More pairs than this in the default time did not narrow the interval. */
-#define PAIR_TIME_IN_TURNS (40 * NSEC_PER_MSEC)
+#define PAIR_TIME_IN_TURNS (50 * NSEC_PER_MSEC)
 
 enum {
 	TURNS_IF_SAFE,
@@ -20,6 +21,7 @@ struct compare {
 	struct string_list extracts;
 	struct extractors extractors;
 	struct turns turns;
+	bool lengthened; /* some trial ran the rounds that a tail needs */
 };
 
 static const struct pk_option options[] = {
@@ -36,33 +38,63 @@ static const struct pk_option options[] = {
 	{ 0 },
 };
 
+static int run_whole_trial(struct experiment *experiment, int side,
+			   struct records *records)
+{
+	struct trial_runner *runner = &((struct compare *)experiment)->runner;
+	const char *prepare = experiment__prepare(experiment, side);
+	const bool prepared = !prepare ||
+			      !trial_runner__run(runner, prepare, NULL);
+
+	if (prepared &&
+	    !trial_runner__run(runner, experiment->commands.items[side],
+			       records))
+		return 0;
+	experiment__note_failure(experiment, side, !prepared);
+	return -1;
+}
+
+static void try_baseline(struct experiment *experiment)
+{
+	struct records records = { 0 };
+
+	run_whole_trial(experiment, 0, &records);
+	records__exit(&records);
+}
+
 static int run_whole_trials(struct experiment *experiment, const int *order,
 			    struct records *records)
 {
-	struct trial_runner *runner = &((struct compare *)experiment)->runner;
-
-	array_for_each(side, order, experiment->commands.nr) {
-		const char *prepare = experiment__prepare(experiment, *side);
-
-		if ((prepare && trial_runner__run(runner, prepare, NULL)) ||
-		    trial_runner__run(runner, experiment->commands.items[*side],
-				      &records[*side]))
+	array_for_each(side, order, experiment->commands.nr)
+		if (run_whole_trial(experiment, *side, &records[*side]))
 			return -1;
-	}
 	return 0;
 }
 
 /*
- * A pair with turns is worth more time than one without. The first are short
- * all the same, for comparisons that end early.
+ * A pair with turns is worth more time than one without. A large change needs
+ * little of it, so trials start short if the first look may end the run.
  */
 static int64_t time_with_turns(const struct experiment *experiment)
 {
-	const int64_t nr_pairs = (int64_t)experiment->nr_pairs;
-	const int64_t share = PAIR_TIME_IN_TURNS * nr_pairs /
+	const struct looks *looks = &experiment->looks;
+	const int64_t share = PAIR_TIME_IN_TURNS *
+			      (int64_t)experiment->nr_pairs /
 			      (int64_t)MAX(experiment->set.nr_records, 1);
 
-	return MAX(MIN(share / SHORT_TRIAL, 1 + nr_pairs / 3), 1) * SHORT_TRIAL;
+	if (looks->until_sure && !looks->nr_taken)
+		return SHORT_TRIAL;
+	return MAX(share / SHORT_TRIAL, 1) * SHORT_TRIAL;
+}
+
+static void note_lengths(struct compare *compare, const struct records *records)
+{
+	const int64_t asked = compare->runner.trial_rounds;
+
+	array_for_each(own, records, compare->experiment.commands.nr)
+		array_for_each(record, own->items, own->nr)
+			compare->lengthened |= asked &&
+					       (*record)->rounds == asked;
 }
 
 static int run_pair(struct experiment *experiment, const int *order,
@@ -75,8 +107,13 @@ static int run_pair(struct experiment *experiment, const int *order,
 		compare->runner.trial_time = time_with_turns(experiment);
 		outcome = turns__run_pair(&compare->turns, order, records);
 	}
-	return outcome > 0 ? run_whole_trials(experiment, order, records) :
-			     outcome;
+	if (outcome < 0 &&
+	    compare->runner.failed_command == experiment->commands.items[0])
+		experiment__note_failure(experiment, 0, false);
+	if (outcome > 0)
+		outcome = run_whole_trials(experiment, order, records);
+	note_lengths(compare, records);
+	return outcome;
 }
 
 static int compare_commands(struct compare *compare)
@@ -104,24 +141,30 @@ static int compare_commands(struct compare *compare)
 				       .extractors = &compare->extractors,
 				       .tick = experiment__show_progress,
 				       .arg = experiment };
+	compare->runner.trial_rounds =
+		metrics__fewest_rounds(experiment->judge.question.metrics);
 	compare->turns.vouched = compare->wish == TURNS_ALWAYS;
 	if (!trial_runner__start(&compare->runner) &&
 	    (compare->wish == TURNS_NEVER ||
 	     !turns__init(&compare->turns, experiment, &compare->runner)))
 		experiment__run(experiment);
+	experiment__check_baseline(experiment);
 	trial_runner__exit(&compare->runner);
 	comparison = experiment__judge(experiment);
 	if (comparison)
 		comparison->why_whole = compare->turns.obstacle;
+	if (comparison && compare->lengthened)
+		comparison->tail_rounds = compare->runner.trial_rounds;
 	turns__exit(&compare->turns);
 	return experiment__end(experiment, comparison);
 }
 
 static int run_compare(int argc, char **argv)
 {
-	struct compare compare = { .experiment.run_pair = run_pair };
-	int status = command__parse(&cmd_compare, argc, argv, &compare,
-				    &compare.experiment.commands);
+	struct compare compare = { .experiment.run_pair = run_pair,
+				   .experiment.try_baseline = try_baseline };
+	int status = experiment__parse(&compare.experiment, &cmd_compare, argc,
+				       argv);
 
 	if (status == STATUS_PROCEED)
 		status = compare_commands(&compare);

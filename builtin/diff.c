@@ -131,6 +131,8 @@ static int diff_files(struct diff *diff)
 	int status;
 
 	diff->set.sides.rule = choose_rule(diff);
+	diff->set.keep_buckets =
+		metrics__fewest_rounds(diff->judge.question.metrics);
 	if (check_usage(diff))
 		return STATUS_USAGE;
 	if (load_sides(diff, &loader))

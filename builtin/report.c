@@ -248,6 +248,8 @@ static int load_files(struct reporter *reporter)
 	if (reporter->history)
 		reporter->figures.sides.rule = SIDES_OVER_TIME;
 	reporter->figures.keep_shapes = !reporter->history;
+	reporter->figures.keep_buckets =
+		metrics__fewest_rounds(reporter->judge.question.metrics);
 	array_for_each(path, reporter->files.items, reporter->files.nr) {
 		sides__start_file(&reporter->figures.sides, *path);
 		if (loader__read_file(&loader, *path))

@@ -87,6 +87,8 @@ static const char *comparing_option(const struct timing *timing)
 
 	if (timing->timer.together)
 		return "together";
+	if (looks__are_wanted(&timing->experiment.looks))
+		return experiment__stopping_option(&timing->experiment);
 	if (judge->fail_on_regression)
 		return "fail-on-regression";
 	return judge->fail_on_unsure ? "fail-on-unsure" : NULL;
@@ -162,6 +164,11 @@ static int run_pair(struct experiment *experiment, const int *order,
 		return -1;
 	estimate(timing);
 	return timer__run_pair(&timing->timer, order, records);
+}
+
+static void try_baseline(struct experiment *experiment)
+{
+	timer__try_baseline(&((struct timing *)experiment)->timer);
 }
 
 /* One command has no comparison, so these formats get its trials. */
@@ -249,8 +256,10 @@ static int time_commands(struct timing *timing)
 	if (is_alone(timing))
 		experiment->print_trial = print_trial;
 	timing->timer.experiment = experiment;
-	if (!timer__start(&timing->timer))
+	experiment->failed = timer__start(&timing->timer);
+	if (!experiment->failed)
 		experiment__run(experiment);
+	experiment__check_baseline(experiment);
 	if (timer__stop(&timing->timer))
 		experiment->failed = true;
 	return is_alone(timing) ? show_figures(timing) :
@@ -259,9 +268,10 @@ static int time_commands(struct timing *timing)
 
 static int run_time(int argc, char **argv)
 {
-	struct timing timing = { .experiment.run_pair = run_pair };
-	int status = command__parse(&cmd_time, argc, argv, &timing,
-				    &timing.experiment.commands);
+	struct timing timing = { .experiment.run_pair = run_pair,
+				 .experiment.try_baseline = try_baseline };
+	int status = experiment__parse(&timing.experiment, &cmd_time, argc,
+				       argv);
 
 	if (status == STATUS_PROCEED)
 		status = time_commands(&timing);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <paths.h>
 #include <stdlib.h>
@@ -49,15 +50,19 @@ static bool gives_length(const char *options)
  * In a single run the figure is the median of the rounds. Ten runs would have
  * about one round each, and their mean would take in every outlier.
  */
-static int ask_for_length(int64_t time)
+static int ask_for_length(const struct trial_runner *runner)
 {
 	const char *own = getenv("PERFKIT_BENCH_OPTS") ?: "";
+	const struct phrase length =
+		runner->trial_rounds ?
+			phrase("--rounds %" PRId64, runner->trial_rounds) :
+			phrase("--time %s",
+			       format_duration(runner->trial_time).text);
 
 	if (gives_length(own))
 		return 0;
 	return set_variable("PERFKIT_BENCH_OPTS",
-			    xasprintf("--time %s --repeat 1%s%s",
-				      format_duration(time).text,
+			    xasprintf("%s --repeat 1%s%s", length.text,
 				      *own ? " " : "", own));
 }
 
@@ -148,8 +153,7 @@ static int run_shell(void *arg)
 	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
 
 	*job->runner->cleaner.group = getpid();
-	if (ask_for_length(job->runner->trial_time) ||
-	    offer_turns(job->channel))
+	if (ask_for_length(job->runner) || offer_turns(job->channel))
 		_exit(EXIT_FAILURE);
 	if (null >= 0 && dup2(null, STDIN_FILENO) >= 0)
 		execl(_PATH_BSHELL, "sh", "-c", job->command, (char *)NULL);
@@ -288,6 +292,7 @@ int command_run__conclude(struct command_run *run)
 	if (signals__interrupt())
 		return -1;
 	if (check_end(run, result) || (run->records && collect(run))) {
+		run->runner->failed_command = run->command;
 		show_stderr(&result->err);
 		return -1;
 	}

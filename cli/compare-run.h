@@ -21,6 +21,8 @@ struct trial_runner {
 	int64_t timeout;
 	/* Asked of each benchmark that gives no length of its own. */
 	int64_t trial_time;
+	int64_t trial_rounds; /* asked instead, unless it is 0 */
+	const char *failed_command; /* the last that failed, or NULL */
 	void (*tick)(void *arg);
 	void *arg;
 	const struct extractors *extractors;

@@ -3,12 +3,51 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/metrics.h"
+#include "analysis/query.h"
 #include "analysis/ranks.h"
+#include "cli/process.h"
 #include "util/signals.h"
 
 #define DEFAULT_TIME (2 * NSEC_PER_SEC)
+#define DEFAULT_LIMIT (60 * NSEC_PER_SEC)
+
+/* The parser stops at the first fault, which may come before the option. */
+static bool mentions_bisect(int argc, char **argv)
+{
+	array_for_each(word, argv, argc)
+		if (!strcmp(*word, "--bisect") ||
+		    text__starts_with(*word, "--bisect="))
+			return true;
+	return false;
+}
+
+int experiment__parse(struct experiment *experiment,
+		      const struct command *command, int argc, char **argv)
+{
+	const int status = command__parse(command, argc, argv, experiment,
+					  &experiment->commands);
+
+	if (status == STATUS_USAGE)
+		experiment->bisect = mentions_bisect(argc, argv);
+	if (experiment->bisect) {
+		process__use_bisect_statuses();
+		experiment->looks.until_sure = true;
+		experiment->judge.fail_on_unsure = true;
+	}
+	return status;
+}
+
+const char *experiment__stopping_option(const struct experiment *experiment)
+{
+	if (experiment->bisect)
+		return "bisect";
+	if (experiment->looks.until_sure)
+		return "until-sure";
+	return looks__are_wanted(&experiment->looks) ? "precision" : NULL;
+}
 
 static int add_sides(struct experiment *experiment)
 {
@@ -35,6 +74,10 @@ static int check_usage(const struct experiment *experiment)
 	if (experiment->trials && experiment->time)
 		return fail(
 			"--trials and --time both say how long to run; give one");
+	if (experiment->trials && looks__are_wanted(&experiment->looks))
+		return fail(
+			"--trials and --%s both say how long to run; give the limit with --time",
+			experiment__stopping_option(experiment));
 	if (experiment->names.nr && experiment->names.nr != nr)
 		return fail("%zu --name for %zu commands; give one for each",
 			    experiment->names.nr, nr);
@@ -54,6 +97,10 @@ int experiment__begin(struct experiment *experiment)
 		       experiment->tag_texts.nr)
 		if (tags__parse(&experiment->tags, *text))
 			return STATUS_USAGE;
+	if (!experiment->time)
+		experiment->time = looks__are_wanted(&experiment->looks) ?
+					   DEFAULT_LIMIT :
+					   DEFAULT_TIME;
 	experiment->invocation = new_invocation_id();
 	if (!experiment->invocation || clock__check() ||
 	    (experiment->output &&
@@ -73,6 +120,15 @@ const char *experiment__prepare(const struct experiment *experiment, int side)
 	return prepares->nr ? prepares->items[side % prepares->nr] : NULL;
 }
 
+void experiment__note_failure(struct experiment *experiment, int side,
+			      bool in_prepare)
+{
+	/* One --prepare for all may be building the commit under test. */
+	if (!side && !signals__interrupt() &&
+	    (!in_prepare || experiment->prepares.nr > 1))
+		experiment->baseline_failed = true;
+}
+
 /* From 0 to 1. It never looks at the figures, which would bias the test. */
 static double share_done(const struct experiment *experiment)
 {
@@ -82,7 +138,7 @@ static double share_done(const struct experiment *experiment)
 		return pairs / (double)experiment->trials;
 	return fmax(fmin(pairs / (double)experiment->fewest_pairs,
 			 (double)(clock__now() - experiment->start) /
-				 (double)(experiment->time ?: DEFAULT_TIME)),
+				 (double)experiment->time),
 		    pairs / PAIRS_MAX);
 }
 
@@ -110,7 +166,7 @@ void experiment__show_progress(void *arg)
 
 /* With all that report needs to reach the same verdict. */
 static void stamp(const struct experiment *experiment, struct record *record,
-		  size_t side)
+		  size_t side, bool whole_pair)
 {
 	const struct question *question = &experiment->judge.question;
 
@@ -127,6 +183,9 @@ static void stamp(const struct experiment *experiment, struct record *record,
 		.threshold = question->threshold,
 		.metrics = intern(question->metrics),
 	};
+	/* Half a pair is not judged, so it must not change the level. */
+	if (whole_pair && looks__are_wanted(&experiment->looks))
+		record->pair.level = looks__level(&experiment->looks);
 	record->label = record->label ?: record->pair.name;
 }
 
@@ -135,7 +194,7 @@ static void keep_records(struct experiment *experiment,
 			 bool whole_pair)
 {
 	array_for_each(record, records->items, records->nr) {
-		stamp(experiment, *record, side);
+		stamp(experiment, *record, side, whole_pair);
 		/* The verdict is still worth having when the disk is full. */
 		if (!experiment->save_failed)
 			experiment->save_failed =
@@ -171,6 +230,21 @@ static int run_pair(struct experiment *experiment)
 	return error || experiment->failed;
 }
 
+/* Whether the baseline has a figure that another side could be compared with.
+ */
+static bool baseline_has_figure(const struct experiment *experiment)
+{
+	const struct side *baseline = experiment->set.sides.items[0];
+	struct names names = metrics__split(experiment->judge.question.metrics);
+	bool found = false;
+
+	array_for_each(group, baseline->groups, baseline->nr_groups)
+		array_for_each(name, names.items, names.nr)
+			found |= group__measure(*group, *name) != NULL;
+	free(names.items);
+	return found;
+}
+
 /* The first pair shows how many rows there are, and so how many it takes. */
 static int plan_rest(struct experiment *experiment)
 {
@@ -179,19 +253,35 @@ static int plan_rest(struct experiment *experiment)
 
 	progress__clear(&experiment->progress);
 	if (metrics__check(&experiment->set,
-			   experiment->judge.question.metrics))
+			   experiment->judge.question.metrics)) {
+		experiment->baseline_failed = true;
 		return -1;
+	}
 	if (experiment->commands.nr == 1)
 		return 0;
+	experiment->baseline_failed = !baseline_has_figure(experiment);
 	comparison = dataset__compare(&experiment->set,
 				      &experiment->judge.question);
 	nr_rows = comparison->nr_rows;
 	comparison__delete(comparison);
 	experiment->fewest_pairs = ranks__fewest(true, nr_rows);
+	if (looks__are_wanted(&experiment->looks)) {
+		looks__plan(&experiment->looks, nr_rows);
+		experiment->fewest_pairs = experiment->looks.due;
+	}
 	/* More of nothing is no use; the result will say why there is none. */
 	if (!nr_rows)
 		experiment->trials = 1;
 	return 0;
+}
+
+static void take_look(struct experiment *experiment)
+{
+	struct comparison *comparison =
+		dataset__compare(&experiment->set, &experiment->judge.question);
+
+	experiment->has_enough = looks__take(&experiment->looks, comparison);
+	comparison__delete(comparison);
 }
 
 void experiment__run(struct experiment *experiment)
@@ -201,8 +291,22 @@ void experiment__run(struct experiment *experiment)
 	experiment->start = clock__now();
 
 	experiment->failed = run_pair(experiment) || plan_rest(experiment);
-	while (!experiment->failed && share_done(experiment) < 1)
+	while (!experiment->failed && !experiment->has_enough &&
+	       share_done(experiment) < 1) {
 		experiment->failed = run_pair(experiment);
+		if (!experiment->failed &&
+		    experiment->nr_pairs == experiment->looks.due)
+			take_look(experiment);
+	}
+	progress__clear(&experiment->progress);
+}
+
+void experiment__check_baseline(struct experiment *experiment)
+{
+	/* The order is random, so another side may only have failed first. */
+	if (experiment->bisect && experiment->failed && !experiment->nr_pairs &&
+	    !experiment->baseline_failed && !signals__interrupt())
+		experiment->try_baseline(experiment);
 	progress__clear(&experiment->progress);
 }
 
@@ -234,6 +338,10 @@ struct comparison *experiment__judge(struct experiment *experiment)
 	comparison->has_seed = true;
 	comparison->seed = experiment->seed;
 	comparison->interrupted = signals__interrupt();
+	comparison->limit_reached = looks__are_wanted(&experiment->looks) &&
+				    !experiment->has_enough &&
+				    !comparison->interrupted &&
+				    comparison->nr_rows;
 	return comparison;
 }
 
@@ -247,6 +355,10 @@ int experiment__end(struct experiment *experiment,
 	if (comparison && !comparison->interrupted)
 		status = judge__status(&experiment->judge, comparison, 0);
 	comparison__delete(comparison);
+	if (experiment->bisect && experiment->baseline_failed) {
+		complain(0, "the baseline fails, so no commit can be judged");
+		return STATUS_USAGE;
+	}
 	return status == STATUS_OK && experiment->save_failed ? STATUS_FAILED :
 								status;
 }

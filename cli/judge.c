@@ -1,6 +1,7 @@
 /* Prints a comparison, and turns it into an exit status. */
 #include "cli/judge.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "analysis/counts.h"
@@ -9,6 +10,9 @@
 #include "ui/media.h"
 #include "ui/views/views.h"
 #include "util/file.h"
+
+#define FEW_ROUNDS \
+	"too few rounds for the percentile of %zu row%s; each trial needs %" PRId64
 
 const char *const judge_formats[] = { JUDGE_FORMAT_NAMES, NULL };
 
@@ -75,6 +79,12 @@ void judge__export(const struct judge *judge, struct exporter *exporter,
 			counts.bases[BASIS_TRIALS], nr, plural(nr));
 	if (!judge->fail_on_regression && !judge->fail_on_unsure)
 		check_warnings(comparison, "");
+	if (counts.few_rounds && !judge->fail_on_regression &&
+	    !judge->fail_on_unsure)
+		warning(FEW_ROUNDS, counts.few_rounds,
+			plural(counts.few_rounds), counts.rounds_needed);
+	if (comparison->limit_reached)
+		warning("the time limit was reached before the evidence was enough");
 	if (nr && counts.lost)
 		warning("%zu result%s not compared; the default format says why",
 			counts.lost, plural(counts.lost));
@@ -124,6 +134,10 @@ static int check_could_fail(const struct comparison *comparison,
 	if (counts->lost)
 		return gate_fails("no partner for %zu row%s of the baseline",
 				  counts->lost, plural(counts->lost));
+	if (counts->few_rounds)
+		return gate_fails(FEW_ROUNDS, counts->few_rounds,
+				  plural(counts->few_rounds),
+				  counts->rounds_needed);
 	if (counts->too_few)
 		return gate_fails(
 			"too few trials in %zu row%s ever to be significant; take at least %zu a side%s",

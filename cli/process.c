@@ -15,6 +15,15 @@
 
 #define STACK_MIN (32 * KIB)
 
+enum bisect_status {
+	BISECT_GOOD = 0,
+	BISECT_BAD = 1,
+	BISECT_SKIP = 125,
+	BISECT_ABORT = 128,
+};
+
+static bool bisecting;
+
 static int check_stack(void)
 {
 	struct rlimit limit;
@@ -46,6 +55,21 @@ int process__begin(void)
 	return signals__survive_writes();
 }
 
+void process__use_bisect_statuses(void)
+{
+	bisecting = true;
+	out_of_memory_status = BISECT_SKIP;
+}
+
+static enum bisect_status for_bisect(int status)
+{
+	if (status == STATUS_USAGE || signals__interrupt())
+		return BISECT_ABORT;
+	if (status == STATUS_NO)
+		return BISECT_BAD;
+	return status == STATUS_OK ? BISECT_GOOD : BISECT_SKIP;
+}
+
 int process__end(int status)
 {
 	/* A command that failed has said why, which may be this very fault. */
@@ -54,5 +78,7 @@ int process__end(int status)
 	else if (file__flush_stdout())
 		status = STATUS_FAILED;
 	signals__reraise();
+	if (bisecting)
+		return for_bisect(status);
 	return signals__interrupt() ? STATUS_FAILED : status;
 }

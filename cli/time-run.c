@@ -68,6 +68,10 @@ static int check_commands(struct timer *timer)
 			timer->uses_shell = true;
 		else if (!timer->experiment->prepares.nr)
 			error = !(path = find_program(words[0]));
+		if (error)
+			experiment__note_failure(timer->experiment,
+						 (int)(i % nr_sides(timer)),
+						 false);
 		free(path);
 		words__free(words);
 		free(command);
@@ -119,14 +123,13 @@ int timer__start(struct timer *timer)
 		.arg = timer,
 	};
 	if (spawner__start(&timer->spawner, timer->experiment->invocation) ||
-	    check_commands(timer) || choose_cpus(timer) ||
-	    (timer->together && activity__check()))
+	    choose_cpus(timer) || (timer->together && activity__check()))
 		return -1;
 	timer->activities = xcalloc(timer->params.nr_points * nr_sides(timer),
 				    sizeof(*timer->activities));
 	timer->noise = noise__read(&timer->used_cpus);
 	timer->noise_read_at = clock__now();
-	return 0;
+	return check_commands(timer);
 }
 
 int timer__stop(struct timer *timer)
@@ -244,12 +247,15 @@ static int run_sides(struct timer *timer, size_t point, const int *sides,
 		     size_t nr)
 {
 	char *texts[SIDES_MAX] = { 0 };
-	int error = prepare(timer, point, *sides);
+	int error = prepare(timer, point, *sides), side = *sides;
 
-	timer->experiment->failed_side = *sides;
+	if (error) {
+		experiment__note_failure(timer->experiment, side, true);
+		return error;
+	}
 	spawner__clear(&timer->spawner);
 	for (size_t i = 0; i < nr && !error; i++) {
-		timer->experiment->failed_side = sides[i];
+		side = sides[i];
 		timer->sampled[i] = activity_of(timer, point, sides[i]);
 		texts[i] = command_at(timer, point, sides[i]);
 		error = add_command(timer, point, texts[i]);
@@ -258,9 +264,11 @@ static int run_sides(struct timer *timer, size_t point, const int *sides,
 		error = run_group(timer, nr > 1 ? &timer->used_cpus :
 						  &timer->allowed_cpus);
 	for (size_t i = 0; i < nr && !error; i++) {
-		timer->experiment->failed_side = sides[i];
+		side = sides[i];
 		error = check_end(timer, i, texts[i], timer->ignore_failure);
 	}
+	if (error)
+		experiment__note_failure(timer->experiment, side, false);
 	timer->stderr_flooded |= timer->spawner.stderr_dropped > STDERR_FLOOD;
 	for (size_t i = 0; i < nr; i++)
 		free(texts[i]);
@@ -291,6 +299,17 @@ int timer__warm_up(struct timer *timer)
 		}
 	}
 	return 0;
+}
+
+void timer__try_baseline(struct timer *timer)
+{
+	const int side = 0;
+	/* It has none if it could not be started. */
+	int error = !timer->activities;
+
+	for (size_t point = 0; point < timer->params.nr_points && !error;
+	     point++)
+		error = run_sides(timer, point, &side, 1);
 }
 
 static void add_metric(struct record *record, const char *name,

@@ -39,6 +39,8 @@ int timer__stop(struct timer *timer);
 
 /* Runs every command once at every point, one after the other. */
 int timer__warm_up(struct timer *timer);
+/* As the try_baseline() of struct experiment. */
+void timer__try_baseline(struct timer *timer);
 /* As the run_pair() of struct experiment. A side gets a record a point. */
 int timer__run_pair(struct timer *timer, const int *order,
 		    struct records *records);

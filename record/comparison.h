@@ -11,6 +11,8 @@
 #include "record/warnings.h"
 
 #define SIDES_MAX 64
+/* The usual level: a p below it is significant, and intervals leave it out. */
+#define SIGNIFICANCE 0.05
 
 enum verdict {
 	VERDICT_WORSE,
@@ -86,13 +88,19 @@ struct row {
 	enum better better;
 
 	enum basis basis;
+	bool pooled; /* each observation is of several trials' histograms */
 	bool turns; /* its pairs took turns */
 	bool by_blocks; /* since single turns would hide stalls */
+	bool may_hide_stalls; /* its blocks allow another verdict; not saved */
 	double change, low, high; /* in percent */
+	bool by_differences; /* not by ratios, since a count was 0 */
+	double difference; /* then: the change, in its unit */
 	double p;
 	enum verdict verdict;
 	bool too_few; /* observations for it ever to be significant */
 	size_t needed; /* observations that would settle "unsure"; else 0 */
+	/* For a percentile that had too few rounds, the fewest; else 0. */
+	int64_t rounds_needed;
 
 	enum counter_test counter_test;
 	struct moved *moved; /* the largest change first */
@@ -113,6 +121,7 @@ struct unmatched {
 struct comparison {
 	bool interleaved;
 	double threshold; /* in percent */
+	double level; /* of the last look; 0 if the length was fixed */
 	struct side_summary *sides; /* the baseline first */
 	size_t nr_sides;
 	struct row *rows;
@@ -128,12 +137,19 @@ struct comparison {
 	bool has_seed;
 	int64_t seed;
 	bool interrupted;
+	bool limit_reached; /* the time ran out before a look was enough */
+	int64_t tail_rounds; /* that trials were lengthened to; else 0 */
 	/* From time: rows for further metrics, whose verdicts do not count. */
 	struct comparison *unjudged;
 };
 
 /* Its verdict is better, worse or changed. */
 bool row__has_changed(const struct row *row);
+
+static inline double comparison__level(const struct comparison *comparison)
+{
+	return comparison->level > 0 ? comparison->level : SIGNIFICANCE;
+}
 
 /* Takes NULL. */
 void comparison__delete(struct comparison *comparison);

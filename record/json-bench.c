@@ -116,6 +116,8 @@ static json_t *write_pair(const struct pair *pair)
 	json__set(json, "threshold", json__figure(pair->threshold));
 	if (pair->metrics)
 		json__set(json, "metrics", json__string(pair->metrics));
+	if (pair->level > 0)
+		json__set(json, "level", json__figure(pair->level));
 	return json;
 }
 
@@ -130,9 +132,9 @@ static const char *read_pair(struct pair *pair, const json_t *json)
 		.threshold = json__get_number(json, "threshold"),
 		.metrics = json__get_text(json, "metrics"),
 	};
-	return pair->index == COUNT_UNKNOWN || pair->side >= SIDES_MAX ?
-		       "its pair lacks an index or a side" :
-		       NULL;
+	if (pair->index == COUNT_UNKNOWN || pair->side >= SIDES_MAX)
+		return "its pair lacks an index or a side";
+	return level_json__read(&pair->level, json);
 }
 
 static json_t *write_metrics(const struct record *record)

@@ -1,4 +1,6 @@
 /* The JSON of a comparison. */
+#include <math.h>
+
 #include "record/json-kinds.h"
 
 static json_t *write_side(const struct side_summary *side)
@@ -58,11 +60,15 @@ static json_t *write_change(const struct row *row)
 	json__set(json, "basis", json_string(basis_names[row->basis]));
 	if (row->turns)
 		json__set(json, "turns", json_true());
+	if (row->pooled)
+		json__set(json, "pooled", json_true());
 	if (row->by_blocks)
 		json__set(json, "by_blocks", json_true());
 	json__set(json, "change", json__figure(row->change));
 	json__set(json, "low", json__figure(row->low));
 	json__set(json, "high", json__figure(row->high));
+	if (row->by_differences)
+		json__set(json, "difference", json__figure(row->difference));
 	return json;
 }
 
@@ -77,6 +83,9 @@ static json_t *write_row(const struct row *row)
 	json__set(json, "too_few", json_boolean(row->too_few));
 	json__set(json, "needed",
 		  row->needed ? json__count((int64_t)row->needed) : NULL);
+	if (row->rounds_needed)
+		json__set(json, "rounds_needed",
+			  json__count(row->rounds_needed));
 	return json;
 }
 
@@ -108,14 +117,18 @@ static const char *read_row(struct row *row, const json_t *json)
 			 basis < 0 ? BASIS_INVOCATIONS :
 				     basis,
 		.turns = json__get_flag(json, "turns"),
+		.pooled = json__get_flag(json, "pooled"),
 		.by_blocks = json__get_flag(json, "by_blocks"),
 		.change = json__get_number(json, "change"),
 		.low = json__get_number(json, "low"),
 		.high = json__get_number(json, "high"),
+		.by_differences = !isnan(json__get_number(json, "difference")),
+		.difference = json__get_number(json, "difference"),
 		.p = json__get_number(json, "p"),
 		.verdict = MAX(verdict, 0),
 		.too_few = json__get_flag(json, "too_few"),
 		.needed = json__get_count(json, "needed", 0),
+		.rounds_needed = json__get_count(json, "rounds_needed", 0),
 	};
 	if (!benchmark || !row->metric || !row->unit || verdict < 0)
 		return "a row of it is incomplete";
@@ -187,6 +200,14 @@ json_t *comparison_json__write(const struct comparison *comparison)
 		json__set(json, "why_whole",
 			  json__string(comparison->why_whole));
 	json__set(json, "threshold", json__figure(comparison->threshold));
+	if (comparison->level > 0)
+		json__set(json, "level", json__figure(comparison->level));
+	if (comparison->level > 0 && comparison->has_seed)
+		json__set(json, "limit_reached",
+			  json_boolean(comparison->limit_reached));
+	if (comparison->tail_rounds)
+		json__set(json, "tail_rounds",
+			  json__count(comparison->tail_rounds));
 	json__set(json, "sides", sides);
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
@@ -224,7 +245,10 @@ const char *comparison_json__read(struct comparison *comparison,
 		.has_seed = seed != COUNT_UNKNOWN,
 		.seed = seed,
 		.interrupted = json__get_flag(json, "interrupted"),
+		.limit_reached = json__get_flag(json, "limit_reached"),
+		.tail_rounds = json__get_count(json, "tail_rounds", 0),
 	};
+	flaw = flaw ?: level_json__read(&comparison->level, json);
 	json_array_foreach(sides, i, item) {
 		struct side_summary side = { 0 };
 

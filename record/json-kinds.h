@@ -54,5 +54,7 @@ const char *metric_json__read(struct metric *metric, const json_t *json);
 /* Of one record's params, metrics, machine facts or warnings. */
 #define NAMES_MAX 1000
 #define TOO_MANY(what) "it has more than the limit of 1000 " what
+/* The key "level" of @json, or 0 if it has none. */
+const char *level_json__read(double *level, const json_t *json);
 
 #endif

@@ -5,6 +5,9 @@
 #include "record/json-kinds.h"
 #include "util/text.h"
 
+/* Far below that of any look. */
+#define LEVEL_MIN 1e-6
+
 static const char *const unit_names[] = {
 	[UNIT_BYTES] = "B", [UNIT_NANOSECONDS] = "ns"
 };
@@ -269,4 +272,16 @@ const char *metric_json__read(struct metric *metric, const json_t *json)
 	return better_json__read(&metric->better, json) ?:
 		       read_matrix(&metric->matrix,
 				   json_object_get(json, "matrix"));
+}
+
+const char *level_json__read(double *level, const json_t *json)
+{
+	const json_t *value = json_object_get(json, "level");
+
+	*level = json_number_value(value);
+	if (!value || json_is_null(value) ||
+	    (*level >= LEVEL_MIN && *level <= SIGNIFICANCE))
+		return NULL;
+	*level = 0;
+	return "its level is not a number from 0.000001 to 0.05";
 }

@@ -11,6 +11,14 @@ const char *const percentile_names[NR_PERCENTILES] = { "min", "p50",  "p90",
 						       "p99", "p999", "max" };
 const double percentile_ranks[NR_PERCENTILES] = { 0, 50, 90, 99, 99.9, 100 };
 
+int64_t percentile__fewest_rounds(enum percentile percentile)
+{
+	if (percentile <= PERCENTILE_50 || percentile == PERCENTILE_MAX)
+		return 0;
+	return llround(ROUNDS_BEYOND_TAIL * 100 /
+		       (100 - percentile_ranks[percentile]));
+}
+
 const char *better__name(enum better better)
 {
 	if (better == BETTER_NEITHER)

@@ -28,6 +28,11 @@ enum percentile {
 extern const char *const percentile_names[NR_PERCENTILES];
 extern const double percentile_ranks[NR_PERCENTILES];
 
+#define ROUNDS_BEYOND_TAIL 5
+
+/* The fewest rounds with so many beyond p90, p99 or p99.9. 0 for the others. */
+int64_t percentile__fewest_rounds(enum percentile percentile);
+
 /* Zero is empty. Grow it with array_push(). */
 struct numbers {
 	double *items;

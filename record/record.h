@@ -41,6 +41,7 @@ struct pair {
 	const char *name;
 	double threshold; /* NAN if unknown */
 	const char *metrics;
+	double level; /* of the look that it leads up to; 0 if none does */
 };
 
 struct cache_size {

@@ -7,12 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
+int out_of_memory_status = EXIT_FAILURE;
+
 _Noreturn void out_of_memory(void)
 {
 	fputs("perfkit: out of memory; raise ulimit -v or the cgroup's limit\n",
 	      stderr);
 	/* Not exit(): half a result may sit in stdout's buffer. */
-	_exit(EXIT_FAILURE);
+	_exit(out_of_memory_status);
 }
 
 static void *allocated(void *memory)

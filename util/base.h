@@ -42,6 +42,7 @@ char *xstrndup(const char *text, size_t length)
 	__attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1)
 	__attribute__((returns_nonnull));
+extern int out_of_memory_status;
 _Noreturn void out_of_memory(void);
 
 /* Returns @array with room for element @nr. Start from NULL and 0. */

@@ -13,6 +13,7 @@ struct verdict_table {
 	struct row_params params;
 	bool workloads;
 	bool side_columns; /* for three or more sides */
+	double level;
 };
 
 static void add_sides(struct document *document,
@@ -84,7 +85,9 @@ static void add_columns(struct table *table,
 	table__column(table, ALIGN_RIGHT, tags->items[0]);
 	table__column(table, ALIGN_RIGHT, tags->items[1]);
 	table__column(table, ALIGN_RIGHT, "change");
-	table__column(table, ALIGN_RIGHT, "95% interval");
+	table__column(
+		table, ALIGN_RIGHT,
+		phrase("%.4g%% interval", 100 * (1 - verdicts->level)).text);
 }
 
 static void add_keys(struct table *table, const struct verdict_table *verdicts,
@@ -218,6 +221,7 @@ static void add_unjudged(struct document *document,
 
 	array_for_each(row, unjudged->rows, unjudged->nr_rows)
 		array_push(verdicts.rows, verdicts.nr_rows, row);
+	verdicts.level = comparison__level(unjudged);
 	find_keys(&verdicts);
 	document__add_text(document, ELEMENT_HEADING,
 			   "Also measured, with no verdict");
@@ -259,6 +263,7 @@ void view__comparison(struct document *document,
 
 	add_sides(document, comparison, &tags);
 	array_for_each(table, tables, nr_tables) {
+		table->level = comparison__level(comparison);
 		add_verdicts(document, table, &tags, comparison->threshold);
 		free(table->rows);
 	}

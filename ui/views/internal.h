@@ -59,6 +59,8 @@ void add_cut_caption(struct document *document, size_t shown, size_t nr,
 		     const char *what);
 
 /* notes.c: @tags names each side in short; if NULL, their own names do. */
+void add_evidence_notes(struct document *document,
+			const struct comparison *comparison);
 void add_comparison_notes(struct document *document,
 			  const struct comparison *comparison,
 			  const char *const *tags);

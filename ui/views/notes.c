@@ -42,6 +42,7 @@ static bool medians_disagree(const struct row *row)
 
 const char *mismatch_text(const struct comparison *comparison, bool brief)
 {
+	const double level = comparison__level(comparison);
 	bool paired = false, unpaired = false, chance = false, small = false;
 	char *text = xstrdup("");
 	const char *note;
@@ -52,9 +53,8 @@ const char *mismatch_text(const struct comparison *comparison, bool brief)
 
 		paired |= medians_disagree(row) && row->basis == BASIS_PAIRS;
 		unpaired |= medians_disagree(row) && row->basis != BASIS_PAIRS;
-		chance |= doubted && row->p >= SIGNIFICANCE &&
-			  comparison->nr_rows > 1;
-		small |= doubted && row->p < SIGNIFICANCE &&
+		chance |= doubted && row->p >= level && comparison->nr_rows > 1;
+		small |= doubted && row->p < level &&
 			 fabs(row->change) < comparison->threshold;
 	}
 	if (brief && (paired || unpaired))
@@ -111,7 +111,8 @@ static void add_legend(struct document *document,
 	if (comparison->nr_sides > 2)
 		text__append(
 			&text,
-			" With each median come its change from the first side and the 95%% interval.");
+			" With each median come its change from the first side and the %.4g%% interval.",
+			100 * (1 - comparison__level(comparison)));
 	if (has_ratio(comparison))
 		text__append(
 			&text,
@@ -125,7 +126,8 @@ static void add_legend(struct document *document,
 			&text,
 			" %zu row%s too few trials ever to be significant: that takes %zu a side.",
 			counts.too_few, counts.too_few == 1 ? " has" : "s have",
-			ranks__fewest(counts.bases[BASIS_PAIRS], nr));
+			ranks__fewest_at(counts.bases[BASIS_PAIRS], nr,
+					 comparison__level(comparison)));
 	if (counts.verdicts[VERDICT_CHANGED])
 		text__append(&text,
 			     " \"changed\": neither direction is better.");
@@ -242,12 +244,14 @@ void add_comparison_notes(struct document *document,
 	if (comparison->nr_rows)
 		add_legend(document, comparison);
 	add_mismatch(document, comparison);
+	add_evidence_notes(document, comparison);
 	add_turns(document, comparison);
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);
 	add_warnings(document, comparison->sides, comparison->nr_sides, tags);
 	document__add_text(
 		document, ELEMENT_NOTE,
-		"Each dot is a change and its line the 95%% interval. The shaded zone lies inside the threshold.")
+		"Each dot is a change and its line the %.4g%% interval. The shaded zone lies inside the threshold.",
+		100 * (1 - comparison__level(comparison)))
 		->media = MEDIUM_HTML;
 }

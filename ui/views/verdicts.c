@@ -80,6 +80,10 @@ struct names choose_tags(const struct comparison *comparison)
 
 struct phrase row__change_text(const struct row *row)
 {
+	if (isnan(row->change) && row->by_differences)
+		return phrase(
+			"%s%s", row->difference > 0 ? "+" : "",
+			units__short_figure(row->difference, row->unit).text);
 	return isnan(row->change) ?
 		       phrase("-") :
 		       phrase("%s%%", units__change(row->change).text);
@@ -111,6 +115,8 @@ struct phrase row__verdict_text(const struct row *row)
 						   phrase(" (%.*fx)",
 							  ratio < 9.95, ratio);
 
+	if (row->rounds_needed)
+		return phrase("too few rounds");
 	return phrase("%s%s%s%s", verdict_names[row->verdict],
 		      row->basis == BASIS_TRIALS ? "*" : "",
 		      row->needed ? phrase(" ~%zu", row->needed).text : "",
