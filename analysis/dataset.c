@@ -181,6 +181,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.pair_side = record->pair.side,
 		.exit_status = record->detail.exit_status,
 		.rounds = record->rounds,
+		.counters = counters__copy(record->counters),
 		.least_run = headline->value,
 		.greatest_run = headline->value,
 		.figures = xcalloc(count_figures(record),
@@ -276,6 +277,7 @@ static void trial_summary__exit(struct trial_summary *trial)
 	}
 	free(trial->turns);
 	free(trial->buckets);
+	free(trial->counters);
 	free(trial->figures);
 }
 

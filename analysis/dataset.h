@@ -45,6 +45,7 @@ struct trial_summary {
 	/* The headline's histogram, if the dataset keeps buckets. */
 	struct bucket *buckets;
 	size_t nr_buckets;
+	struct counters *counters; /* may be NULL */
 };
 
 struct group {

@@ -7,6 +7,7 @@
 
 #include "analysis/counts.h"
 #include "analysis/metrics.h"
+#include "analysis/moved.h"
 #include "analysis/verdict.h"
 
 struct matcher {
@@ -388,6 +389,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		list_problems(matcher, matcher->sides[i]);
 	}
 	compare_statuses(matcher);
+	comparison__find_moved(comparison, matcher->sources);
 	if (comparison->nr_rows &&
 	    comparison__count(comparison).bases[BASIS_PAIRS] ==
 		    comparison->nr_rows)

@@ -163,6 +163,19 @@ static struct numbers take_values(struct observed *seen, struct source *source)
 	return values;
 }
 
+struct observations observe_on(struct source *old, struct source *new,
+			       enum basis basis)
+{
+	struct observed a = observe_side(old, basis);
+	struct observed b = observe_side(new, basis);
+
+	if (basis == BASIS_PAIRS)
+		keep_whole_pairs(&a, &b);
+	return (struct observations){ .basis = basis,
+				      .old = take_values(&a, old),
+				      .new = take_values(&b, new) };
+}
+
 static struct observations observe_trials(struct source *old,
 					  struct source *new,
 					  const struct comparison *comparison)

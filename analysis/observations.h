@@ -30,5 +30,8 @@ struct observations {
 struct observations observe(struct source *old, struct source *new,
 			    const struct comparison *comparison);
 void observations__exit(struct observations *seen);
+/* On a given basis, and without regard to turns. */
+struct observations observe_on(struct source *old, struct source *new,
+			       enum basis basis);
 
 #endif

@@ -36,6 +36,15 @@ static void note_shape(const struct printer *printer)
 	document__exit(&document);
 }
 
+static void note_counters(const struct printer *printer)
+{
+	struct document document = { .prefix = "# " };
+
+	view__counters(&document, printer->record->counters);
+	term__draw(&document, printer->out);
+	document__exit(&document);
+}
+
 static void note_runs(const struct printer *printer)
 {
 	const int64_t dropped = printer->record->dropped;
@@ -143,6 +152,7 @@ void print_notes(const struct printer *printer)
 	note_percentiles(printer);
 	note_threads(printer);
 	note_true_time(printer);
+	note_counters(printer);
 	array_for_each(item, record->warnings.items, record->warnings.nr)
 		term__print(printer->out, STYLE_NOTICE, "# warning: %s\n",
 			    item->text);

@@ -138,6 +138,7 @@ static int compare_commands(struct compare *compare)
 		return status;
 	compare->runner =
 		(struct trial_runner){ .timeout = experiment->timeout,
+				       .why = experiment->why,
 				       .extractors = &compare->extractors,
 				       .tick = experiment__show_progress,
 				       .arg = experiment };

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "cli/collect.h"
+#include "harness/counting.h"
 #include "harness/turn-protocol.h"
 #include "ui/term/term.h"
 #include "util/file.h"
@@ -115,6 +116,8 @@ int trial_runner__start(struct trial_runner *runner)
 			   runner->records_path, true))
 		return -1;
 	orphans__adopt(&runner->orphans);
+	if (runner->why && set_variable(WHY_VARIABLE, xstrdup("1")))
+		return -1;
 	return set_variable(RECORDS_VARIABLE, xstrdup(runner->records_path));
 }
 

@@ -19,6 +19,7 @@ struct shown_line {
 
 struct trial_runner {
 	int64_t timeout;
+	bool why;
 	/* Asked of each benchmark that gives no length of its own. */
 	int64_t trial_time;
 	int64_t trial_rounds; /* asked instead, unless it is 0 */

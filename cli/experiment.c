@@ -249,7 +249,7 @@ static bool baseline_has_figure(const struct experiment *experiment)
 static int plan_rest(struct experiment *experiment)
 {
 	struct comparison *comparison;
-	size_t nr_rows;
+	size_t nr_rows, nr_tests;
 
 	progress__clear(&experiment->progress);
 	if (metrics__check(&experiment->set,
@@ -264,9 +264,11 @@ static int plan_rest(struct experiment *experiment)
 				      &experiment->judge.question);
 	nr_rows = comparison->nr_rows;
 	comparison__delete(comparison);
-	experiment->fewest_pairs = ranks__fewest(true, nr_rows);
+	/* The counters are the larger family of tests. */
+	nr_tests = nr_rows * (experiment->why ? NR_COUNTERS : 1);
+	experiment->fewest_pairs = ranks__fewest(true, nr_tests);
 	if (looks__are_wanted(&experiment->looks)) {
-		looks__plan(&experiment->looks, nr_rows);
+		looks__plan(&experiment->looks, nr_tests);
 		experiment->fewest_pairs = experiment->looks.due;
 	}
 	/* More of nothing is no use; the result will say why there is none. */
@@ -335,6 +337,7 @@ struct comparison *experiment__judge(struct experiment *experiment)
 		comparison->sides[i].command =
 			intern(experiment->commands.items[i]);
 	comparison->invocation = experiment->invocation;
+	comparison->seeks_moved |= experiment->why;
 	comparison->has_seed = true;
 	comparison->seed = experiment->seed;
 	comparison->interrupted = signals__interrupt();

@@ -24,6 +24,7 @@ struct experiment {
 	int64_t trials, time, seed, timeout;
 	struct string_list commands, names, prepares, tag_texts;
 	const char *output;
+	bool why;
 	struct looks looks;
 	bool bisect;
 
@@ -90,6 +91,8 @@ struct experiment {
 		  .help = "append every trial's records to FILE" },                                                             \
 		{ OPT_STRINGS(0, "tag", struct experiment, tag_texts),                                                          \
 		  .value_name = "KEY=VALUE", .help = TAG_HELP },                                                                \
+		{ PK_FLAG(0, "why", struct experiment, why),                                                                    \
+		  .help = "also count switches, faults, CPU time and the like, and show what moved" },                          \
 		OPT_JUDGE(struct experiment)
 
 /* As command__parse(), for options that start with @experiment. */

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <paths.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,6 +85,33 @@ static int wait_for_end(struct spawn *spawn, pid_t group_id)
 	}
 }
 
+/* @text is zeroed. Not snprintf(), whose pages would add to every max_rss. */
+static void read_proc_file(pid_t pid, const char *name, char *text, size_t size)
+{
+	char buffer[sizeof("/proc/2147483647/schedstat")];
+	char *path = buffer + strlen("/proc/2147483647");
+	int fd;
+
+	memcpy(path, name, strlen(name) + 1);
+	for (; pid; pid /= 10)
+		*--path = (char)('0' + pid % 10);
+	path -= strlen("/proc/");
+	memcpy(path, "/proc/", sizeof("/proc/") - 1);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd >= 0 && read(fd, text, size - 1) < 0)
+		*text = '\0';
+	file__close(&fd);
+}
+
+/* While it is a zombie, since they go with it. */
+static void keep_task_files(struct spawn *spawn)
+{
+	read_proc_file(spawn->pid, "/sched", spawn->sched,
+		       sizeof(spawn->sched));
+	read_proc_file(spawn->pid, "/schedstat", spawn->schedstat,
+		       sizeof(spawn->schedstat));
+}
+
 static void reap(struct spawn *spawn)
 {
 	const pid_t pid = atomic_exchange(&spawn->pid, 0);
@@ -142,8 +170,11 @@ void spawn_group__run(struct spawn_group *group, _Atomic pid_t *group_id)
 	if (*group_id)
 		kill(-*group_id, SIGKILL);
 	*group_id = 0;
-	array_for_each(spawn, group->spawns, group->nr)
+	array_for_each(spawn, group->spawns, group->nr) {
+		if (group->why && spawn->pid)
+			keep_task_files(spawn);
 		reap(spawn);
+	}
 	if (dup2(own_stderr, STDERR_FILENO) < 0)
 		give_up(group->spawns, "run", group->spawns->path);
 	file__close(&own_stderr);

@@ -25,6 +25,8 @@ struct spawn {
 	bool wanted_terminal;
 	int64_t elapsed; /* meaningless if it did not run alone */
 	struct rusage usage; /* with the children that it waited for */
+	/* For --why: the start of these files of /proc; "" if unread. */
+	char sched[512], schedstat[64];
 };
 
 /* Programs that start at once, and share a process group. */
@@ -32,7 +34,7 @@ struct spawn_group {
 	struct spawn spawns[SIDES_MAX];
 	size_t nr;
 	struct cpuset cpus; /* empty leaves the affinity as it is */
-	bool discard_stderr;
+	bool discard_stderr, why;
 };
 
 /*

@@ -213,10 +213,19 @@ static int check_end(const struct timer *timer, size_t index,
 
 static int run_group(struct timer *timer, const struct cpuset *cpus)
 {
+	const bool why = timer->experiment->why;
+	int error;
+
 	if (timer->together)
 		timer->spawner.group->cpus = *cpus;
+	timer->spawner.group->why = why;
+	if (why)
+		run_counters__begin(&timer->counters, timer->spawner.child.pid);
 	timer->sampled_at = clock__now();
-	return spawner__run(&timer->spawner);
+	error = spawner__run(&timer->spawner);
+	if (why)
+		run_counters__end(&timer->counters);
+	return error;
 }
 
 static int prepare(struct timer *timer, size_t point, int side)
@@ -341,6 +350,9 @@ static struct record *record_of(const struct timer *timer, size_t point,
 	add_metric(record, "user", "ns", nanoseconds(spawn->usage.ru_utime));
 	add_metric(record, "system", "ns", nanoseconds(spawn->usage.ru_stime));
 	add_metric(record, "max_rss", "B", spawn->usage.ru_maxrss * KIB);
+	if (timer->experiment->why)
+		record->counters = run_counters__of(&timer->counters, spawn,
+						    !timer->together);
 
 	fields__add(&record->detail.others, "shell",
 		    value__of_flag(timer->uses_shell));

@@ -8,6 +8,7 @@
 #include "cli/activity.h"
 #include "cli/experiment.h"
 #include "cli/spawner.h"
+#include "cli/time-counters.h"
 #include "cli/time-params.h"
 #include "harness/noise.h"
 
@@ -26,6 +27,7 @@ struct timer {
 	struct fields machine;
 	struct noise noise;
 	int64_t noise_read_at;
+	struct run_counters counters; /* of the last run */
 
 	/* For --together: one for each point and side, and who is being
 	 * sampled. */

@@ -27,16 +27,16 @@ void counting__exit(struct pk_trial *trial)
 	pmu_events__close(&trial->counting.pmu);
 }
 
-static void span__open(struct span *span, struct usage reading)
+static void period__open(struct period *period, struct usage reading)
 {
-	span->opening = reading;
-	span->open = true;
+	period->opening = reading;
+	period->open = true;
 }
 
-static void span__close(struct span *span, struct usage reading)
+static void period__close(struct period *period, struct usage reading)
 {
-	usage__add_between(&span->used, &span->opening, &reading);
-	span->open = false;
+	usage__add_between(&period->used, &period->opening, &reading);
+	period->open = false;
 }
 
 void counting__add(struct pk_trial *trial, double operations)
@@ -142,14 +142,14 @@ int counting__resume(struct pk_trial *trial)
 	if (!counting->step)
 		return 0;
 	if (start >= counting->next_slow) {
-		span__open(&counting->slow, read_slow(trial));
+		period__open(&counting->slow, read_slow(trial));
 		counting->reading_time = clock__now() - start;
 		/* These two are timed from a cold start. */
 		if (!trial->config.classic && !trial->bench->whole_runs &&
 		    counting->step(counting->arg))
 			return -1;
 	}
-	span__open(&counting->quick, read_quick(trial));
+	period__open(&counting->quick, read_quick(trial));
 	return 0;
 }
 
@@ -163,10 +163,10 @@ int counting__begin(struct pk_trial *trial, int (*step)(void *arg), void *arg)
 void counting__pause(struct pk_trial *trial)
 {
 	struct counting *counting = &trial->counting;
-	struct span *slow = &counting->slow;
+	struct period *slow = &counting->slow;
 
 	if (counting->quick.open)
-		span__close(&counting->quick, read_quick(trial));
+		period__close(&counting->quick, read_quick(trial));
 	if (!slow->open)
 		return;
 	slow->open = false;
@@ -201,34 +201,35 @@ static int count_ending_workers(struct pk_trial *trial, double *values)
 {
 	struct ended_workers *ended = &trial->shared->ended;
 	struct counting *counting = &trial->counting;
-	struct span *span = &counting->slow;
+	struct period *period = &counting->slow;
 
 	values[COUNTER_MIGRATIONS] = values[COUNTER_RUNQUEUE_WAIT] = NAN;
-	if (!trial->nr_pools || isnan(span->used.task_time))
+	if (!trial->nr_pools || isnan(period->used.task_time))
 		return 0;
-	*span = (struct span){ 0 };
-	span__open(span, read_slow(trial));
+	*period = (struct period){ 0 };
+	period__open(period, read_slow(trial));
 	ended->asked = true;
 	if (counting->step(counting->arg))
 		return -1;
 	ended->asked = false;
-	span->opening.of[COUNTER_MIGRATIONS] -= (double)ended->migrations;
-	span->opening.of[COUNTER_RUNQUEUE_WAIT] -= (double)ended->runqueue_wait;
-	span__close(span, read_slow(trial));
+	period->opening.of[COUNTER_MIGRATIONS] -= (double)ended->migrations;
+	period->opening.of[COUNTER_RUNQUEUE_WAIT] -=
+		(double)ended->runqueue_wait;
+	period__close(period, read_slow(trial));
 	if (!ended->nr || ended->unreadable)
 		return 0;
-	values[COUNTER_MIGRATIONS] = span->used.of[COUNTER_MIGRATIONS] /
-				     span->operations;
-	values[COUNTER_RUNQUEUE_WAIT] = span->used.of[COUNTER_RUNQUEUE_WAIT] /
-					span->operations;
+	values[COUNTER_MIGRATIONS] = period->used.of[COUNTER_MIGRATIONS] /
+				     period->operations;
+	values[COUNTER_RUNQUEUE_WAIT] = period->used.of[COUNTER_RUNQUEUE_WAIT] /
+					period->operations;
 	return 0;
 }
 
-static void add_span(double *values, struct span *span)
+static void add_period(double *values, struct period *period)
 {
-	usage__divide_cpu_time(&span->used, &span->opening);
+	usage__divide_cpu_time(&period->used, &period->opening);
 	for (int i = 0; i < NR_COUNTERS; i++)
-		values[i] += span->used.of[i] / span->operations;
+		values[i] += period->used.of[i] / period->operations;
 }
 
 int counting__finish(struct pk_trial *trial, int error)
@@ -246,8 +247,8 @@ int counting__finish(struct pk_trial *trial, int error)
 		return error;
 	if (!error) {
 		counting__pause(trial);
-		add_span(counters.values, &counting->quick);
-		add_span(counters.values, &counting->slow);
+		add_period(counters.values, &counting->quick);
+		add_period(counters.values, &counting->slow);
 		if (counting->missed_tasks)
 			error = count_ending_workers(trial, counters.values);
 	}

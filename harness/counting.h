@@ -17,7 +17,7 @@
 struct pk_trial;
 
 /* The stretches of a trial over which some of the counters are read. */
-struct span {
+struct period {
 	bool open;
 	struct usage opening, used;
 	double operations;
@@ -32,7 +32,7 @@ struct ended_workers {
 struct counting {
 	struct pmu_events pmu;
 	/* Of our own process, which is quick to read; and of all the rest. */
-	struct span quick, slow;
+	struct period quick, slow;
 	int64_t reading_time, next_slow;
 	double own_cpu_time; /* at the last slow reading */
 	bool missed_tasks;

@@ -72,6 +72,7 @@ struct moved {
 	enum counter counter;
 	enum counted_per per;
 	bool user_only;
+	bool minor; /* too small to be worth showing */
 	double old, new; /* the medians */
 	double p;
 };
@@ -103,7 +104,7 @@ struct row {
 	int64_t rounds_needed;
 
 	enum counter_test counter_test;
-	struct moved *moved; /* the largest change first */
+	struct moved *moved; /* the largest first, and the minor ones last */
 	size_t nr_moved;
 };
 

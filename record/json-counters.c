@@ -73,6 +73,7 @@ static json_t *write_moved(const struct moved *moved, size_t row)
 	json__set(json, "new", json__figure(moved->new));
 	json__set(json, "change", json__figure(moved__change(moved)));
 	json__set(json, "p", json__figure(moved->p));
+	json__set(json, "minor", json_boolean(moved->minor));
 	json_object_update_new(json, write_kind(moved->counter, moved->per,
 						moved->user_only));
 	return json;
@@ -109,6 +110,7 @@ static void read_moved(struct comparison *comparison, const json_t *json)
 			       .new = json__get_number(json, "new"),
 			       .p = json__get_number(json, "p"),
 			       .per = read_per(json),
+			       .minor = json__get_flag(json, "minor"),
 			       .user_only = json__get_flag(json, "user_only") };
 
 	while (moved.counter < NR_COUNTERS &&

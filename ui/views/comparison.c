@@ -265,11 +265,14 @@ void view__comparison(struct document *document,
 	array_for_each(table, tables, nr_tables) {
 		table->level = comparison__level(comparison);
 		add_verdicts(document, table, &tags, comparison->threshold);
+		add_moved(document, table->rows, table->nr_rows, tags.items,
+			  tags.nr);
 		free(table->rows);
 	}
 	if (comparison->unjudged && comparison->unjudged->nr_rows)
 		add_unjudged(document, comparison->unjudged, &tags);
 	add_comparison_notes(document, comparison, tags.items);
+	add_counter_notes(document, comparison, tags.items);
 	free(tables);
 	free(tags.items);
 }

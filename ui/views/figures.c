@@ -183,6 +183,8 @@ static void view_records(struct document *document,
 		if (with_figures)
 			add_figures(document, &layout, NULL);
 		add_steps(document, &layout);
+		if (with_figures)
+			add_counters(document, &layout);
 		row_params__exit(&layout.params);
 	}
 	dataset__exit(&set);

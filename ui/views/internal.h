@@ -67,6 +67,15 @@ void add_comparison_notes(struct document *document,
 void add_warnings(struct document *document, const struct side_summary *sides,
 		  size_t nr_sides, const char *const *tags);
 
+/* counters.c: @rows are those of one table, and @tags names each side. */
+void add_moved(struct document *document, const struct row *const *rows,
+	       size_t nr_rows, const char *const *tags, size_t nr_tags);
+void add_counter_notes(struct document *document,
+		       const struct comparison *comparison,
+		       const char *const *tags);
+/* Each group's medians. */
+void add_counters(struct document *document, const struct layout *layout);
+
 /* overview.c */
 void add_cover(struct document *document, const struct report *report);
 void add_machine_table(struct document *document,

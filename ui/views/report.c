@@ -85,6 +85,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_steps(document, layout);
 	add_shapes_in_turn(document, layout);
 	add_shapes_together(document, layout);
+	add_counters(document, layout);
 	/* Text that was asked for one metric keeps to its figures. */
 	if (metric)
 		document__restrict(document, first, MEDIUM_HTML);

@@ -132,6 +132,7 @@ void view__trials(struct document *document, const struct dataset *set,
 		}
 		free(values.items);
 	}
+	add_counters(document, &layout);
 	add_warnings(document, &summary, 1, (const char *const[]){ "" });
 	row_params__exit(&layout.params);
 	side_summary__exit(&summary);

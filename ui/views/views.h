@@ -39,6 +39,7 @@ void view__sweep(struct document *document, const struct records *records);
 /* The steps in a sweep of sizes, beside the caches that the records list. */
 void view__steps(struct document *document, const struct records *records);
 void view__histogram(struct document *document, const struct metric *metric);
+void view__counters(struct document *document, const struct counters *counters);
 void view__matrix(struct document *document, const struct metric *metric);
 
 #endif
