@@ -78,3 +78,13 @@ beside_perf() {
 		"$(calc "$ours" %.4g) against $(calc "$theirs" %.4g) $unit: $(calc "100 * ($ratio - 1)" %+.0f)%" \
 		"$(calc "$ratio >= 1 - $percent / 100 && $ratio <= 1 + $percent / 100")"
 }
+
+# Spins and rests for up to 0.3 s each, for as long as this script lives.
+bursty_hog() {
+	local end
+	while kill -0 $$ 2>/dev/null; do
+		end=$((${EPOCHREALTIME/./} + RANDOM % 300 * 1000))
+		while ((${EPOCHREALTIME/./} < end)); do :; done
+		sleep "$((RANDOM % 300))e-3"
+	done
+}

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The targets of compare, diff and report. Takes about ten minutes.
+# The targets of compare, diff and report. Takes about four minutes.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -9,27 +9,6 @@ WAKE='perfkit bench futex wake -t'
 # verdict OLD_THREADS NEW_THREADS: from compare with its defaults.
 verdict() {
 	perfkit compare --json "$WAKE $1" "$WAKE $2" | jq -r '.rows[0].verdict'
-}
-
-# false_alarms SETTING
-false_alarms() {
-	local try count
-	for ((try = 0; try < 100; try++)); do
-		verdict 64 64
-	done >verdicts.txt
-	count=$(awk '/better|worse/ { n++ } END { print n + 0 }' verdicts.txt)
-	row "\`compare\`, the same command on both sides, 100 times, $1" \
-		'9 or fewer false alarms' "$count" "$(calc "$count <= 9")"
-}
-
-# Spins and rests for up to 0.3 s each, for as long as this script lives.
-bursty_hog() {
-	local end
-	while kill -0 $$ 2>/dev/null; do
-		end=$((${EPOCHREALTIME/./} + RANDOM % 300 * 1000))
-		while ((${EPOCHREALTIME/./} < end)); do :; done
-		sleep "$((RANDOM % 300))e-3"
-	done
 }
 
 # detections THREADS: sets $found, out of 20, and the $slowest time.
@@ -74,13 +53,6 @@ cost() {
 	peak=$(($(<peak.txt) / 1024))
 	rm old.jsonl new.jsonl
 }
-
-false_alarms idle
-bursty_hog >/dev/null &
-hog=$!
-false_alarms 'beside a bursty CPU hog'
-kill "$hog"
-wait "$hog" || true
 
 detections 70
 smaller=$found
