@@ -16,6 +16,12 @@ The first is the baseline, and up to 63 others are compared with it. They run as
 many short processes. In each _pair_ every command runs once, in random order, so
 that the machine's drift falls on all sides alike.
 
+Where no command can have a side effect, the processes of a pair stay alive together
+and take _turns_ of about a millisecond, which narrows the interval. Each command must
+then be a benchmark itself, behind at most variable assignments, *env*, *chrt*, *nice*,
+*taskset*, *numactl*, *setarch* or *prlimit*, and there must be no *--prepare*.
+Otherwise whole trials run one after the other, and a note says why.
+
 Commands that yield one record each are compared whatever their parameters, if
 the units agree. Where they yield several, records are matched by benchmark,
 workload and parameters.
@@ -71,6 +77,15 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 *--prepare* _COMMAND_
 	Run this shell command before each trial. Give it once for all sides, or
 	once for each. Nothing is undone at the end.
+
+*--no-turns*
+	Always run whole trials. Unlike other options that start with --no-, this is
+	not a return to the default.
+
+*--turns*
+	Take turns whatever else the commands do, and fail if that is impossible.
+	You vouch that no side can feel what another changes. A single *--prepare*
+	then runs before each pair.
 
 *--tag* _KEY_=_VALUE_
 	Store this in the records, such as the commit. May be repeated. Unlike a
@@ -133,6 +148,9 @@ Commands get these:
 	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
 	*--rounds* there. A length or a *--repeat* on a command's own line
 	overrides both.
+
+*PERFKIT_TURNS*
+	Names the socket over which *perfkit bench* asks for its turns.
 
 *PERFKIT_RECORDS*
 	A file in *TMPDIR* to which *perfkit bench* appends its records. If it

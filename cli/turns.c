@@ -75,17 +75,20 @@ int turns__init(struct turns *turns, struct experiment *experiment,
 	turns->programs = xcalloc(sides->nr, sizeof(*turns->programs));
 	turns->possible = true;
 	if (runner->extractors->nr)
-		return MIN(give_up(turns,
-				   "--extract reads the figure of a whole run"),
-			   0);
+		return give_up(turns,
+			       "--extract reads the figure of a whole run") <
+				       0 ?
+			       -1 :
+			       0;
 	/* All would run before the first turn, so each side would feel the
 	 * last. */
 	if (experiment->prepares.nr > 1 ||
 	    (experiment->prepares.nr && !turns->vouched))
-		return MIN(
-			give_up(turns,
-				"--prepare may change what the other side feels"),
-			0);
+		return give_up(turns,
+			       "--prepare may change what the other side feels") <
+				       0 ?
+			       -1 :
+			       0;
 	for (size_t i = 0; i < sides->nr && turns->possible && !turns->vouched;
 	     i++) {
 		const char *effect = command__side_effect(sides->items[i],
@@ -242,6 +245,8 @@ static const char *find_obstacle(const struct pair_run *pair)
 			"would take too long to warm its caches in each turn",
 		[OBSTACLE_BUSY] =
 			"has threads that keep running between rounds",
+		[OBSTACLE_IDLE] =
+			"lets the CPUs go idle, and how deeply would depend on the other side",
 		[OBSTACLE_BENCHMARK] =
 			"is a benchmark whose figure turns would change",
 	};

@@ -25,8 +25,9 @@
 #define LONGEST_WARM_UP (2 * NSEC_PER_MSEC)
 /* One step may be slow by chance, so only the quickest of these counts. */
 #define STEP_TRIES 5
-/* Loads that each miss the cache bring in about a byte a nanosecond. */
-#define WARM_UP_PER_BYTE 1
+/* Bytes brought into the cache by loads that each miss, and by a copy. */
+#define MISSED_PER_NSEC 1
+#define STREAMED_PER_NSEC 4
 /* A worker's stack, which its next step warms by itself. */
 #define BYTES_PER_WORKER (32 * KIB)
 /* Threads that share a CPU must have time to be preempted, as in a trial. */
@@ -138,13 +139,14 @@ void turn__note_set_up(struct pk_trial *trial)
 	struct turn *turn = &trial->turn;
 	int64_t touched;
 
-	/* An operation that says how many bytes it moves warms them itself. */
-	if (!turn->taking || trial->bytes)
+	turn->pauses = false;
+	if (!turn->taking)
 		return;
 	touched = resident_bytes() - turn->report.resident;
 	trial__for_each_pool(pool, trial)
 		touched -= pool->options.count * BYTES_PER_WORKER;
-	turn->warm_up = MAX(touched, 0) * WARM_UP_PER_BYTE;
+	turn->warm_up = MAX(touched, 0) /
+			(trial->bytes ? STREAMED_PER_NSEC : MISSED_PER_NSEC);
 }
 
 static bool is_running(const char *task)
@@ -221,6 +223,9 @@ static int find_needs(struct pk_trial *trial)
 	/* A slice is as long as it is asked to be. */
 	if (!trial->work_pool && time_step(turn))
 		return -1;
+	/* How deeply a CPU sleeps depends on what it did just before. */
+	if (turn->pauses)
+		report->obstacle = OBSTACLE_IDLE;
 	if (turn->warm_up > LONGEST_WARM_UP)
 		report->obstacle = OBSTACLE_LONG_WARM_UP;
 	if (!report->obstacle && turn->grant.is_first_pair)

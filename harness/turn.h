@@ -24,6 +24,7 @@ struct turn_count {
 
 struct turn {
 	bool taking;
+	bool pauses; /* the main thread has slept on purpose */
 	int channel;
 	struct turn_report report;
 	struct turn_grant grant;

@@ -214,6 +214,8 @@ int pk_sleep_until(struct pk_trial *trial, int64_t time)
 	const struct timespec until = clock__timespec(time);
 	int error;
 
+	if (!this_worker)
+		trial->turn.pauses = true;
 	while ((error = clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until,
 					NULL))) {
 		/* A long pause that was asked for is no stall. */

@@ -38,16 +38,23 @@ false_alarms() {
 	: >alarms.txt
 }
 
-# bias NAME OLD NEW: each way runs until the ratio is known well enough.
+# pooled FILE: the ratio and its interval, over all its pairs.
+pooled() {
+	perfkit diff --json --labels old,new "$1" | jq -r '.rows[0] | [.change, .low, .high] | map(1 + . / 100) | @tsv'
+}
+
+# bias NAME OLD NEW: the ratio itself drifts, so the two ways alternate, until
+# that of whole trials is known to 3%.
 bias() {
-	local time turns low high whole took
-	for time in 2s 6s 18s; do
-		perfkit compare --json --no-turns --time $time "$2" "$3" >result.json
-		read -r whole low high < <(jq -r '.rows[0] | [.change, .low, .high] | map(1 + . / 100) | @tsv' result.json)
-		[ "$(calc "$high - $low > 0.06 * $whole")" = 1 ] || break
+	local try turns low high whole took
+	rm -f turns.jsonl whole.jsonl
+	for ((try = 1; try <= 20; try++)); do
+		perfkit compare --time 600ms -o whole.jsonl --no-turns "$2" "$3" >/dev/null
+		took=$(perfkit compare --time 600ms -o turns.jsonl --json "$2" "$3" | jq .turns)
+		read -r whole low high < <(pooled whole.jsonl)
+		[[ $took = true && $(calc "$try < 6 || $high - $low > 0.06 * $whole") = 1 ]] || break
 	done
-	perfkit compare --json --time 4s "$2" "$3" >result.json 2>/dev/null
-	read -r turns took < <(jq -r '[1 + .rows[0].change / 100, .turns] | @tsv' result.json)
+	read -r turns _ < <(pooled turns.jsonl)
 	if [ "$took" = false ]; then
 		row "Bias: $1" 'within 2% of whole trials, or in their interval' 'keeps whole trials' 1
 		return
@@ -103,7 +110,7 @@ part_bias() {
 	between 'mem memcpy -f default' '-s 256K' '-s 16M'
 	between syscall fork execve
 	between 'mem mmap -f demand' '-s 1M' '-s 64M'
-	gcc -O2 -D_GNU_SOURCE -shared -fPIC -o stall.so "$(dirname "$0")/../../tests/cli/stall-preload.c"
+	gcc -O2 -D_GNU_SOURCE -shared -fPIC -o stall.so "$(dirname "$0")/../../tests/cli/turns-preload.c"
 	bias 'a loop without and with a stall of 0.8 ms in every 4' \
 		"$preload STALL=0 $BENCH syscall basic" "$preload STALL=1 $BENCH syscall basic"
 }
