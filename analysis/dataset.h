@@ -36,6 +36,7 @@ struct trial_summary {
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
 	size_t pair_side;
 	int64_t exit_status; /* COUNT_UNKNOWN unless it is a command's */
+	int64_t calibration; /* COUNT_UNKNOWN unless it ran the delay loop */
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */
 	size_t nr_figures;

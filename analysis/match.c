@@ -9,6 +9,7 @@
 #include "analysis/metrics.h"
 #include "analysis/moved.h"
 #include "analysis/verdict.h"
+#include "arch/delay.h"
 
 struct matcher {
 	const struct dataset *set;
@@ -337,7 +338,34 @@ static void check_statuses(struct warnings *warnings, const struct group *old,
 					trial->exit_status, usual));
 }
 
-static void compare_statuses(struct matcher *matcher)
+/* Runs that were calibrated apart did different work for the same options. */
+static void check_calibrations(struct warnings *warnings,
+			       const struct group *old,
+			       const struct group *group)
+{
+	const int64_t usual = old->trials[0].calibration;
+
+	array_for_each(trial, group->trials, group->nr_trials)
+		if (trial->calibration != usual && usual != COUNT_UNKNOWN &&
+		    trial->calibration != COUNT_UNKNOWN)
+			warnings__add(
+				warnings, WARNING_CALIBRATION,
+				intern_format(
+					"the amount of work differs: %" PRId64
+					" steps a microsecond, and %" PRId64
+					" in the baseline's first; measure again with %s=%" PRId64,
+					trial->calibration, usual,
+					CALIBRATION_VARIABLE, usual));
+}
+
+static void check_trials(struct warnings *warnings, const struct group *old,
+			 const struct group *group)
+{
+	check_statuses(warnings, old, group);
+	check_calibrations(warnings, old, group);
+}
+
+static void check_sides(struct matcher *matcher)
 {
 	struct side_summary *sides = matcher->comparison->sides;
 	const struct row_sources *last = &(struct row_sources){ 0 };
@@ -348,11 +376,11 @@ static void compare_statuses(struct matcher *matcher)
 		const struct group *new = matcher->sources[i].new.group;
 
 		if (old != last->old.group)
-			check_statuses(&sides[0].warnings, old, old);
+			check_trials(&sides[0].warnings, old, old);
 		if (new != last->new.group)
-			check_statuses(&sides[matcher->comparison->rows[i].side]
-						.warnings,
-				       old, new);
+			check_trials(&sides[matcher->comparison->rows[i].side]
+					      .warnings,
+				     old, new);
 	}
 }
 
@@ -388,8 +416,8 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		array_push(comparison->sides, comparison->nr_sides, summary);
 		list_problems(matcher, matcher->sides[i]);
 	}
-	compare_statuses(matcher);
 	comparison__find_moved(comparison, matcher->sources);
+	check_sides(matcher);
 	if (comparison->nr_rows &&
 	    comparison__count(comparison).bases[BASIS_PAIRS] ==
 		    comparison->nr_rows)

@@ -15,7 +15,10 @@ struct collection {
 };
 
 /* Ends with one that has no name. */
-extern const struct collection collections[];
+extern const struct collection *collections;
+
+/* Adds an author's, and its collection if that is new. -1 after an error. */
+int bench__add(const struct pk_benchmark *benchmark);
 
 /* These return NULL if there is none. A NULL @collection holds them all. */
 const struct collection *collection__find(const char *name);
@@ -30,6 +33,10 @@ const struct benchmark *collection__next(const struct collection *collection,
 	for (const struct benchmark *bench =             \
 		     collection__next(collection, NULL); \
 	     (bench); (bench) = collection__next(collection, bench))
+
+/* Whether `perf bench all`, or with a @collection its `all`, runs @bench. */
+bool collection__runs_as_perf(const struct collection *collection,
+			      const struct benchmark *bench);
 
 const char *benchmark__short_name(const struct benchmark *bench);
 

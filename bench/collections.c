@@ -1,5 +1,6 @@
 /* Every benchmark and collection, in the order of listings and of `all`. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/bench.h"
@@ -27,12 +28,15 @@
 	X(futex_waitv) \
 	X(epoll_wait) \
 	X(epoll_ctl) \
+	X(lock_mutex) \
+	X(lock_rwlock) \
+	X(lock_cond) \
 	X(cache_c2c) \
 	X(cache_latency) \
 	X(cache_atomic)
 /* clang-format on */
 
-const struct collection collections[] = {
+static const struct collection built_in_collections[] = {
 	{ .name = "sched",
 	  .summary = "Context switches and message passing",
 	  .ignores_words = true },
@@ -44,6 +48,8 @@ const struct collection collections[] = {
 	  .summary = "Waking, requeueing and locking through futexes" },
 	{ .name = "epoll",
 	  .summary = "Waiting on and changing epoll instances" },
+	{ .name = "lock",
+	  .summary = "Mutexes, spinning locks and condition variables" },
 	{ .name = "cache",
 	  .summary = "Sharing cache lines, and reaching each level" },
 	{ 0 },
@@ -53,7 +59,39 @@ const struct collection collections[] = {
 #define ADDRESS(name) &bench_##name,
 
 BENCHMARKS(DECLARE)
-static const struct benchmark *const benchmarks[] = { BENCHMARKS(ADDRESS) };
+static const struct benchmark *const built_in[] = { BENCHMARKS(ADDRESS) };
+
+/* Under the name perf, `all` runs these for good: farms read its output. */
+static const char *const first_release[] = {
+	"sched/messaging",
+	"sched/pipe",
+	"sched/seccomp-notify",
+	"syscall/basic",
+	"syscall/getpgid",
+	"syscall/fork",
+	"syscall/execve",
+	"mem/memcpy",
+	"mem/memset",
+	"mem/mmap",
+	"futex/hash",
+	"futex/wake",
+	"futex/wake-parallel",
+	"futex/requeue",
+	"futex/lock-pi",
+	"futex/latency",
+	"futex/pingpong",
+	"futex/waitv",
+	"epoll/wait",
+	"epoll/ctl",
+	"cache/c2c",
+	"cache/latency",
+	"cache/atomic",
+};
+
+/* An addition replaces each with a longer copy. */
+const struct collection *collections = built_in_collections;
+static const struct benchmark *const *benchmarks = built_in;
+static size_t nr_benchmarks = ARRAY_SIZE(built_in);
 
 const struct collection *collection__find(const char *name)
 {
@@ -80,7 +118,7 @@ static bool holds(const struct collection *collection,
 const struct benchmark *collection__next(const struct collection *collection,
 					 const struct benchmark *previous)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(benchmarks); i++) {
+	for (size_t i = 0; i < nr_benchmarks; i++) {
 		if (!previous && holds(collection, benchmarks[i]))
 			return benchmarks[i];
 		if (benchmarks[i] == previous)
@@ -100,10 +138,72 @@ const struct benchmark *collection__benchmark(
 
 static const struct benchmark *benchmark_named(const char *name)
 {
-	for (size_t i = 0; name && i < ARRAY_SIZE(benchmarks); i++)
+	for (size_t i = 0; name && i < nr_benchmarks; i++)
 		if (!strcmp(benchmarks[i]->pk.name, name))
 			return benchmarks[i];
 	return NULL;
+}
+
+bool collection__runs_as_perf(const struct collection *collection,
+			      const struct benchmark *bench)
+{
+	bool is_later_collection = true;
+
+	array_for_each(name, first_release, ARRAY_SIZE(first_release)) {
+		if (!strcmp(*name, bench->pk.name))
+			return true;
+		if (holds(collection, benchmark_named(*name)))
+			is_later_collection = false;
+	}
+	return is_later_collection;
+}
+
+/* A copy of @nr items, and zeros for @more. Frees @items unless @fixed. */
+static void *lengthen(const void *items, const void *fixed, size_t nr,
+		      size_t more, size_t size)
+{
+	void *longer = memcpy(xcalloc(nr + more, size), items, nr * size);
+
+	if (items != fixed)
+		free((void *)items);
+	return longer;
+}
+
+static void add_collection(const char *name)
+{
+	struct collection *longer;
+	size_t nr = 0;
+
+	while (collections[nr].name)
+		nr++;
+	longer = lengthen(collections, built_in_collections, nr, 2,
+			  sizeof(*collections));
+	longer[nr].name = name;
+	longer[nr].summary = "Added by this program";
+	collections = longer;
+}
+
+int bench__add(const struct pk_benchmark *benchmark)
+{
+	const struct benchmark wrapped = { .pk = *benchmark };
+	const struct benchmark **longer;
+	const char *collection;
+
+	if (benchmark__check(&wrapped))
+		return -1;
+	if (benchmark_named(benchmark->name))
+		return fail("the benchmark '%s' needs a name that no other has",
+			    benchmark->name);
+	collection = intern_format("%.*s", (int)strcspn(benchmark->name, "/"),
+				   benchmark->name);
+	if (!collection__find(collection))
+		add_collection(collection);
+	longer = lengthen(benchmarks, built_in, nr_benchmarks, 1,
+			  sizeof(const struct benchmark *));
+	longer[nr_benchmarks++] = memcpy(xmalloc(sizeof(wrapped)), &wrapped,
+					 sizeof(wrapped));
+	benchmarks = longer;
+	return 0;
 }
 
 void bench__complete_params(const char *benchmark, struct fields *params)
@@ -117,7 +217,7 @@ void bench__complete_params(const char *benchmark, struct fields *params)
 /* The unit of any built-in option of that name. */
 static enum field_unit unit_by_name(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(benchmarks); i++) {
+	for (size_t i = 0; i < nr_benchmarks; i++) {
 		const struct pk_option *opt =
 			opt__find(benchmarks[i]->pk.options, name);
 

@@ -75,13 +75,21 @@ static int add_plan(struct session *session, const struct benchmark *bench)
 	return error;
 }
 
+static bool is_wanted(const struct bench_line *line,
+		      const struct benchmark *bench)
+{
+	if (line->bench)
+		return line->bench == bench;
+	return !line->as_perf ||
+	       collection__runs_as_perf(line->collection, bench);
+}
+
 static int make_plans(struct session *session)
 {
 	const struct bench_line *line = &session->line;
 
 	collection__for_each(bench, line->collection)
-		if ((!line->bench || line->bench == bench) &&
-		    add_plan(session, bench))
+		if (is_wanted(line, bench) && add_plan(session, bench))
 			return -1;
 	return 0;
 }

@@ -15,6 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "arch/delay.h"
 #include "cli/collect.h"
 #include "harness/counting.h"
 #include "harness/turn-protocol.h"
@@ -83,6 +84,16 @@ static int put_ourselves_on_path(void)
 	return set_variable("PATH", path);
 }
 
+/* So that --hold and --think are the same work on every side. */
+static int share_calibration(void)
+{
+	const int64_t steps = delay__calibration();
+
+	return steps < 0 ? -1 :
+			   set_variable(CALIBRATION_VARIABLE,
+					xasprintf("%jd", (intmax_t)steps));
+}
+
 static int make_records_file(struct trial_runner *runner)
 {
 	const char *wanted = getenv("TMPDIR");
@@ -111,7 +122,7 @@ int trial_runner__start(struct trial_runner *runner)
 {
 	runner->trial_time = SHORT_TRIAL;
 	if (signals__catch() || put_ourselves_on_path() ||
-	    make_records_file(runner) ||
+	    share_calibration() || make_records_file(runner) ||
 	    cleaner__start(&runner->cleaner, RECORDS_VARIABLE,
 			   runner->records_path, true))
 		return -1;

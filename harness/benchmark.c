@@ -6,7 +6,6 @@
 #include "util/number.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-"
-#define NAME_MAX_LENGTH 40
 #define MAX_SIZE GIB
 
 /* Returns what follows the first word of @text, or NULL if it has none. */
@@ -17,7 +16,7 @@ static const char *skip_word(const char *text)
 	return length && *text != '-' ? text + length : NULL;
 }
 
-static bool is_word(const char *text)
+bool name__is_word(const char *text)
 {
 	const char *rest = skip_word(text);
 
@@ -29,7 +28,7 @@ static bool is_good_name(const char *name)
 {
 	const char *rest = skip_word(name);
 
-	return rest && *rest == '/' && is_word(rest + 1) &&
+	return rest && *rest == '/' && name__is_word(rest + 1) &&
 	       strlen(name) <= NAME_MAX_LENGTH &&
 	       !text__starts_with(name, "all/") && strcmp(rest, "/all") != 0;
 }
@@ -56,7 +55,7 @@ static bool has_default_choice(const struct pk_option *opt)
 static const char *option_lacks(const struct pk_benchmark *bench,
 				const struct pk_option *opt)
 {
-	if (!is_word(opt->name) || !strcmp(opt->name, "help") ||
+	if (!name__is_word(opt->name) || !strcmp(opt->name, "help") ||
 	    opt->letter == 'h')
 		return "a name of a-z, 0-9, _ and -, and not --help or -h";
 	for (const struct pk_option *other = bench->options; other < opt;
@@ -80,7 +79,7 @@ static const char *option_lacks(const struct pk_benchmark *bench,
 static const char *metric_lacks(const struct pk_benchmark *bench,
 				const struct pk_metric *metric)
 {
-	if (!is_word(metric->name) || !metric->unit)
+	if (!name__is_word(metric->name) || !metric->unit)
 		return "a name of a-z, 0-9, _ and -, and a unit";
 	for (const struct pk_metric *other = bench->metrics; other < metric;
 	     other++)

@@ -6,6 +6,7 @@
 #define PERFKIT_HARNESS_BENCHMARK_H
 
 #include <perfkit.h>
+#include <stdatomic.h>
 
 #include "harness/config.h"
 #include "record/record.h"
@@ -13,6 +14,7 @@
 /* Far enough apart that no CPU's lines, or pairs of lines, are shared. */
 #define APART __attribute__((aligned(256)))
 #define MAX_COUNTERS 3
+#define NAME_MAX_LENGTH 40
 
 struct printer;
 
@@ -50,6 +52,8 @@ struct benchmark {
 	const struct pk_option *perf_options;
 };
 
+/* Whether it is of a-z, 0-9, _ and -, as names are. Takes NULL. */
+bool name__is_word(const char *text);
 /* -1 after an error line if the descriptor has a mistake. */
 int benchmark__check(const struct benchmark *bench);
 /*
@@ -91,6 +95,20 @@ int pool__wait_last_asleep(struct pk_pool *pool);
 
 /* For a worker that ends its thread, and does not return from its hook. */
 void worker__note_end(const struct pk_worker *worker);
+/* For work in which threads wait for one another, perhaps by spinning. */
+
+/* Call it in setup. Slices then end only when every worker has left its hook.
+ */
+int trial__prepare_contention(struct pk_trial *trial);
+/* The work hook: calls @work, which loops until pk_stopping(). */
+int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *));
+/* Set while the worker's counts are timed. Only pk_stopping() changes it. */
+const atomic_bool *worker__timed_flag(const struct pk_worker *worker);
+/* Timing is over and others wait for a CPU, so long work may be cut short. */
+bool worker__is_overdue(const struct pk_worker *worker);
+/* For the finish hook: the workers' CPU time for each timed count. */
+double trial__cpu_time_per_count(const struct pk_trial *trial);
+
 int worker__tid(const struct pk_worker *worker);
 /* -1 if it floats. */
 int worker__cpu(const struct pk_worker *worker);

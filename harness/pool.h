@@ -31,6 +31,9 @@ struct pk_worker {
 	atomic_bool in_hook, in_window;
 	/* What it counted outside timed windows; its counts as it left one. */
 	struct counts untimed, on_leaving;
+	/* If it contends: its CPU time in windows, and whether one is open. */
+	_Atomic int64_t cpu_time;
+	atomic_bool cpu_timed;
 
 	/* The main thread's. */
 	pthread_t thread;
@@ -106,6 +109,24 @@ int worker__size_stack(const struct pk_worker *worker, pthread_attr_t *attr);
 void worker__guard(struct pk_worker *worker, void (*body)(struct pk_worker *));
 
 /* Free-running workers: see slices.c. */
+
+/* A step is PHASES times the number of the slice, plus one of these. */
+enum phase {
+	PHASE_RESTING,
+	PHASE_WAKING,
+	PHASE_TIMING,
+	PHASES = 4
+};
+
+static inline enum phase slices__phase(const struct slices *slices)
+{
+	return slices->step % PHASES;
+}
+
+/* Opens or closes the window, if that is due and nobody else is doing it. */
+void trial__advance_slice(struct pk_trial *trial, int64_t now);
+/* In the worker, or its signal handler: follows the window with its clock. */
+void worker__note_cpu_time(struct pk_worker *worker);
 
 /* The life of a worker whose pool has a work hook. Returns as the hook did. */
 int worker__work(struct pk_worker *worker);

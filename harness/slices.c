@@ -14,17 +14,11 @@
 #include "harness/pool.h"
 #include "util/futex.h"
 
-/* A step is STEPS times the number of the slice, plus one of these. */
-enum {
-	RESTING,
-	WAKING,
-	TIMING,
-	STEPS = 4
-};
-
 #define NEVER INT64_MAX
 /* The clock starts after this, even if some CPU still has no worker. */
 #define LONGEST_WAKING (2 * NSEC_PER_MSEC)
+/* More for each worker, where all must join: see preempt.c. */
+#define JOINING_TIME (100 * NSEC_PER_USEC)
 /* Reading the clock this often costs about a thousandth of the time. */
 #define POLL_INTERVAL (25 * NSEC_PER_USEC)
 #define MAX_STRIDE 1024
@@ -67,7 +61,41 @@ struct counts worker__timed_counts(const struct pk_worker *worker)
 }
 
 /* Opens or closes the window, if due and no other worker is doing so. */
-static void advance(struct pk_trial *trial, int64_t now)
+const atomic_bool *worker__timed_flag(const struct pk_worker *worker)
+{
+	return &worker->in_window;
+}
+
+void worker__note_cpu_time(struct pk_worker *worker)
+{
+	struct pk_trial *trial = worker->head.trial;
+	const bool timing = slices__phase(&trial->shared->slices) ==
+			    PHASE_TIMING;
+	struct timespec used = { 0 };
+
+	if (atomic_exchange(&worker->cpu_timed, timing) == timing)
+		return;
+	if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used))
+		pk_fail(trial, errno, "cannot read a worker's CPU time");
+	worker->cpu_time += (timing ? -1 : 1) *
+			    (used.tv_sec * NSEC_PER_SEC + used.tv_nsec);
+}
+
+double trial__cpu_time_per_count(const struct pk_trial *trial)
+{
+	double time = 0, count = 0;
+
+	pool__for_each(worker, trial->work_pool) {
+		const struct counts counts = worker__timed_counts(worker);
+
+		time += (double)worker->cpu_time;
+		for (int i = 0; i < MAX_COUNTERS; i++)
+			count += (double)counts.of[i];
+	}
+	return time / count;
+}
+
+void trial__advance_slice(struct pk_trial *trial, int64_t now)
 {
 	struct slices *slices = &trial->shared->slices;
 	int64_t due = slices->due;
@@ -75,7 +103,7 @@ static void advance(struct pk_trial *trial, int64_t now)
 	if (now < due ||
 	    !atomic_compare_exchange_strong(&slices->due, &due, NEVER))
 		return;
-	if (slices->step % STEPS == WAKING) {
+	if (slices->step % PHASES == PHASE_WAKING) {
 		slices->start = clock__now();
 		slices->step++;
 		trial->shared->changes++;
@@ -83,7 +111,7 @@ static void advance(struct pk_trial *trial, int64_t now)
 		return;
 	}
 	slices->end = clock__now();
-	slices->step += STEPS - TIMING;
+	slices->step += PHASES - PHASE_TIMING;
 	trial->shared->changes++;
 	slices->ended++;
 	wake(trial, &slices->ended, 1);
@@ -111,17 +139,19 @@ static bool follow_step(struct pk_worker *worker)
 	const unsigned int seen = worker->step_seen;
 
 	if (step == seen)
-		return step % STEPS == RESTING;
+		return step % PHASES == PHASE_RESTING;
 	worker->step_seen = step;
+	if (worker->head.trial->contends)
+		worker__note_cpu_time(worker);
 	if (worker->in_window) {
 		worker->on_leaving = read_counts(worker);
 		worker->in_window = false;
 	}
-	if (step % STEPS == RESTING)
+	if (step % PHASES == PHASE_RESTING)
 		return true;
-	if (seen % STEPS == RESTING || seen / STEPS != step / STEPS)
-		join_slice(worker->head.trial, step / STEPS);
-	if (step % STEPS == TIMING) {
+	if (seen % PHASES == PHASE_RESTING || seen / PHASES != step / PHASES)
+		join_slice(worker->head.trial, step / PHASES);
+	if (step % PHASES == PHASE_TIMING) {
 		for (int i = 0; i < MAX_COUNTERS; i++)
 			worker->untimed.of[i] += worker->head.counts[i] -
 						 worker->on_leaving.of[i];
@@ -157,7 +187,7 @@ bool pk_worker_poll(struct pk_worker *worker)
 	}
 	now = clock__now();
 	if (sliced) {
-		advance(trial, now);
+		trial__advance_slice(trial, now);
 		if (follow_step(worker))
 			return true;
 	}
@@ -208,11 +238,14 @@ int worker__work(struct pk_worker *worker)
 	return result;
 }
 
-/* One that is blocked inside its hook, on a lock or an event, is asleep too. */
+/*
+ * One that is blocked inside its hook is asleep too, unless it waits for a lock
+ * that another is about to release.
+ */
 static int wait_rested(struct pk_trial *trial, const struct pk_worker *worker)
 {
 	for (int tries = 0; worker->rested != trial->shared->slices.step;) {
-		if (worker->in_hook &&
+		if (worker->in_hook && !trial->contends &&
 		    worker__blocking_call(worker) != CALL_NONE)
 			break;
 		if (trial__back_off(trial, &tries))
@@ -244,6 +277,10 @@ int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
 					     trial->nr_cpus);
 	slices->awake = 0;
 	slices->latest_start = clock__now() + LONGEST_WAKING;
+	if (trial->preempts && !trial->realtime) {
+		slices->quorum = trial->work_pool->nr_running;
+		slices->latest_start += slices->quorum * JOINING_TIME;
+	}
 	slices->step++;
 	slices->due = slices->latest_start;
 	trial->shared->changes++;

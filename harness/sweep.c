@@ -54,11 +54,31 @@ static int add_range(struct sweep *sweep, const char *first_text,
 	}
 }
 
+static int add_every_choice(struct sweep *sweep)
+{
+	for (const char *const *choice = sweep->opt->choices; *choice; choice++)
+		if (add_value(sweep, *choice))
+			return -1;
+	return 0;
+}
+
+static bool means_every_choice(const struct pk_option *opt, const char *item)
+{
+	if (opt->type != PK_TYPE_CHOICE || strcasecmp(item, "all") != 0)
+		return false;
+	for (const char *const *choice = opt->choices; *choice; choice++)
+		if (!strcasecmp(*choice, item))
+			return false;
+	return true;
+}
+
 static int add_item(struct sweep *sweep, char *item)
 {
 	char *dots = opt__is_number(sweep->opt) ? strstr(item, "..") : NULL;
 	char *step, *last;
 
+	if (means_every_choice(sweep->opt, item))
+		return add_every_choice(sweep);
 	if (!dots)
 		return add_value(sweep, item);
 	*dots = '\0';

@@ -74,6 +74,7 @@ struct pk_trial {
 	double done; /* the share of it, if it is not timed; else negative */
 	int spoiled_in_a_row;
 	struct turn turn;
+	bool contends, preempts; /* see preempt.c */
 	struct counting counting;
 
 	/* What the hooks have reported. */

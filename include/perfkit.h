@@ -1,5 +1,6 @@
 /*
- * perfkit.h: all that the author of a benchmark needs, in C11 or C++.
+ * perfkit.h: all that the author of a benchmark or a lock needs, in C11 or C++.
+ * See libperfkit(3).
  *
  * A benchmark is a const struct pk_benchmark and the operation that it names.
  * perfkit does the rest: options, sweeps, threads, timing and the record.
@@ -24,6 +25,33 @@ extern "C" {
 struct pk_trial; /* one measurement, in one process */
 struct pk_worker; /* a thread or process that a trial has started */
 struct pk_pool; /* workers that run the same function */
+
+/* A program of your own */
+
+struct pk_lock;
+struct pk_benchmark;
+
+/* Call these before pk_main(). What they are given must outlive it. */
+void pk_add_lock(const struct pk_lock *lock);
+void pk_add_benchmark(const struct pk_benchmark *benchmark);
+/* All of perfkit, with those additions. Returns the exit status. */
+int pk_main(int argc, char **argv);
+
+/* Describing a lock */
+
+/* Each function gets the same @size bytes: zeros, on pages of their own. */
+struct pk_lock {
+	const char *name; /* for --lock, of a-z, 0-9, _ and - */
+	size_t size;
+	void (*lock)(void *lock);
+	void (*unlock)(void *lock);
+
+	/* The rest is optional. This returns 0 or an errno value. */
+	int (*init)(void *lock);
+	/* With these it is an rwlock too, which .lock takes to write. */
+	void (*read_lock)(void *lock);
+	void (*read_unlock)(void *lock);
+};
 
 /* Describing a benchmark */
 

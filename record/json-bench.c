@@ -17,6 +17,7 @@ static const struct {
 	{ "runtime", offsetof(struct detail, runtime) },
 	{ "cycles", offsetof(struct detail, cycles) },
 	{ "exit_status", offsetof(struct detail, exit_status) },
+	{ "calibration", offsetof(struct detail, calibration) },
 };
 
 static int64_t *detail_count(const struct detail *detail, size_t index)

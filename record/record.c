@@ -43,6 +43,7 @@ struct record *record__new_undated(void)
 			    .runtime = COUNT_UNKNOWN,
 			    .cycles = COUNT_UNKNOWN,
 			    .exit_status = COUNT_UNKNOWN,
+			    .calibration = COUNT_UNKNOWN,
 			    .steal = NAN },
 	};
 	return record;

@@ -54,6 +54,7 @@ struct detail {
 	/* Each may be COUNT_UNKNOWN. */
 	int64_t pid, operations, measured, runtime, cycles;
 	int64_t exit_status; /* of a command; 128 + N after signal N */
+	int64_t calibration; /* steps of the delay loop in a microsecond */
 	double steal; /* NAN if unknown */
 	/* Given by a benchmark whose figure steps up at each cache's size. */
 	bool lists_caches;

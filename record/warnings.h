@@ -8,6 +8,7 @@
 #define WARNING_SLEEPS "sleeps"
 #define WARNING_PARALLEL "parallel"
 #define WARNING_EXIT_STATUS "exit_status"
+#define WARNING_CALIBRATION "calibration"
 
 /* Beyond these, trials warn and `perfkit machine` advises. */
 #define STEAL_PERCENT 2

@@ -11,6 +11,8 @@
 #define SIGNALS_TICK (250 * NSEC_PER_MSEC)
 /* Does nothing but make a thread's blocking call fail with EINTR. */
 #define SIGNALS_NUDGE SIGURG
+/* Takes a spinning worker off its CPU: see harness/preempt.c. */
+#define SIGNALS_PREEMPT SIGVTALRM
 
 /* Makes a closed pipe or a full quota a failed write, not a silent death. */
 int signals__survive_writes(void);

@@ -1,0 +1,134 @@
+perfkit-bench-lock(1)
+
+# NAME
+
+perfkit-bench-lock - mutexes, spinning locks and condition variables
+
+# SYNOPSIS
+
+*perfkit bench* [_common options_] *lock* _BENCHMARK_ [_options_]
+
+# DESCRIPTION
+
+To measure a lock of your own, see *libperfkit*(3).
+
+*-t*, *--threads* _N_
+	Threads. The default, and 0, is one for each allowed CPU.
+
+*--pin* _NAME_
+	*rotate*, the default, or *none* to leave placement to the scheduler.
+
+# MUTEX, RWLOCK
+
+Each thread takes one shared lock, works while it holds it, releases it, and
+works outside. The figure is the acquisitions a second of all threads. *cpu* is
+their CPU time for each acquisition, spinning included. *fairness* is Jain's
+index: 100% when all threads get the lock equally often.
+
+Every trial checks mutual exclusion, with a counter that holders update. A lock
+that lets two threads in gives status 1 and no figure. So does one that
+deadlocks, after 30 s without progress.
+
+*--lock* _NAME_
+	The lock, a list of them, or *all*. The default is *pthread*.
+
+*--hold* _DURATION_
+	Work while holding the lock, up to 100ms. The default is none.
+
+*--think* _DURATION_
+	Work between acquisitions, up to 100ms. The default is none.
+
+*--lines* _N_
+	Shared cache lines to write while holding the lock, beside the counter's.
+	Readers read them. They lie 256 bytes apart. The default is 0.
+
+# MUTEX
+
+[[ *pthread*
+:[ The C library's default mutex
+|  *adaptive*
+:  The same with PTHREAD_MUTEX_ADAPTIVE_NP, which spins before it sleeps
+|  *pi*
+:  The same with priority inheritance
+|  *spin*
+:  Test and test-and-set
+|  *ticket*
+:  First come, first served; all waiters watch one word
+|  *mcs*
+:  A queue in which each waiter watches a line of its own
+|  *futex*
+:  Looks 100 times, then sleeps on a futex
+
+A *streak* is the number of acquisitions that one thread makes in a row.
+*starvation* is the number that others make between two of its streaks, or until
+the end. Each metric's value is the mean. Its percentiles are within 3%, and
+*compare* takes them as in *--metric starvation.p99*.
+
+# RWLOCK
+
+The locks are *pthread*, the C library's default, which in glibc prefers
+readers, and *writer*, which prefers writers. *starvation* is the time that a
+writer waits for the lock. One write in 16 is timed, since reading the clock
+costs as much as the lock. *reads* and *writes* are the rates of one thread.
+
+*--readers* _PERCENT_
+	The share of acquisitions that are to read. Each thread chooses at random
+	each time. The default is 90.
+
+# COND
+
+Threads wait on a condition variable. Once the kernel confirms that all sleep,
+the main thread wakes them, without holding the mutex. The figure is the time
+until the last has returned with the mutex, and *calls* is the time that the
+waker spends in its calls. The waker has the first CPU, and waiters start from
+the second.
+
+*--wake* _NAME_
+	*broadcast*, the default, or *signal* for one call for each waiter.
+
+# THE AMOUNT OF WORK
+
+*--hold* and *--think* are steps of a loop of dependent multiplications, which
+reads no clock. On x86-64 and arm64 it has the same instructions in every build.
+An invocation times the loop once, for about 2 ms, and rounds the steps in a
+microsecond to a scale whose marks are 4% apart. All points of a sweep use that
+number, and *compare* gives all its sides one number. The record has it as
+*detail.calibration*.
+
+Separate invocations may find different numbers, and then do different work.
+*diff* and *compare* warn of that, and *--fail-on-regression* fails. For runs
+that are to be compared later, and for sides behind *sudo* or *ssh*, set
+*PERFKIT_CALIBRATION*.
+
+# MORE THREADS THAN CPUS
+
+A spinning lock collapses when its holder, or the next in its queue, is off its
+CPU. To show that in a short run too, timing starts only once all threads have
+been preempted at some point of their loop. A collapsed lock may pass only once
+in several milliseconds, so give it a second or more for a steady figure.
+
+At the end of each run or turn every thread must get the lock once more, so that
+none pauses while it holds it or queues for it. A timer signal makes spinning
+threads nap until then, whatever the lock's code. For *ticket* and *mcs* that
+untimed wait grows with the square of the threads; lower *--repeat* for hundreds.
+
+Under a real-time policy, threads that share a CPU change places only outside
+the lock, so spinning locks do not collapse.
+
+# ENVIRONMENT
+
+*PERFKIT_CALIBRATION*
+	The steps in a microsecond of *--hold* and *--think*, from 1 to 100000.
+
+# EXAMPLES
+
+```
+perfkit bench lock mutex --lock all -t 1..8 --time 50ms
+perfkit bench lock mutex --hold 200ns --think 1us --lines 4
+perfkit bench lock rwlock --lock pthread,writer --readers 50,99
+perfkit bench lock cond -t 16 --wake broadcast,signal
+```
+
+# SEE ALSO
+
+*perfkit-bench*(1), *libperfkit*(3)

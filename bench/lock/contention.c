@@ -1,0 +1,138 @@
+/* Set-up, the check of mutual exclusion, and the figures that both give. */
+#include "bench/lock/contention.h"
+
+#include <string.h>
+
+#include "ui/units.h"
+#include "util/number.h"
+
+static uint64_t steps_in(int64_t time, int64_t calibration)
+{
+	const int64_t steps = (time * calibration + NSEC_PER_USEC / 2) /
+			      NSEC_PER_USEC;
+
+	return time ? MAX(steps, 1) : 0;
+}
+
+/* This runs before a sweep forks, so all its points share one calibration. */
+int contention__resolve(struct pk_trial *trial)
+{
+	struct contention *state = pk_state(trial);
+
+	if (!state->hold && !state->think)
+		return 0;
+	state->calibration = delay__calibration();
+	if (state->calibration < 0)
+		return -1;
+	state->hold_steps = steps_in(state->hold, state->calibration);
+	state->think_steps = steps_in(state->think, state->calibration);
+	return 0;
+}
+
+int contention__setup(struct pk_trial *trial, const struct pk_lock *kind)
+{
+	struct contention *state = pk_state(trial);
+	const size_t size = (1 + state->nr_lines) * sizeof(struct guarded);
+
+	state->kind = kind;
+	state->lock = lock__new(trial, kind);
+	state->guarded = state->lock ? pk_map(trial, size) : NULL;
+	if (!state->guarded)
+		return -1;
+	/* Else the first holder would take the page faults. */
+	memset(state->guarded, 0, size);
+	state->lines = state->guarded + 1;
+	if (state->calibration)
+		trial__record(trial)->detail.calibration = state->calibration;
+	return trial__prepare_contention(trial);
+}
+
+int contention__fail(struct pk_trial *trial)
+{
+	const struct contention *state = pk_state(trial);
+
+	return pk_fail(
+		trial, 0,
+		"the lock '%s' broke mutual exclusion: it let two threads in at once",
+		state->kind->name);
+}
+
+static struct metric *add_metric(struct pk_trial *trial, const char *name,
+				 const char *unit)
+{
+	return record__add_metric(trial__record(trial), name, unit,
+				  BETTER_LOWER);
+}
+
+int contention__finish(struct pk_trial *trial, uint64_t writes)
+{
+	const struct contention *state = pk_state(trial);
+	struct metric *cpu;
+
+	if (state->guarded->version != 2 * writes)
+		return contention__fail(trial);
+	cpu = add_metric(trial, "cpu", "ns");
+	cpu->value = round_figure(trial__cpu_time_per_count(trial));
+	array_push(cpu->runs.items, cpu->runs.nr, cpu->value);
+	return 0;
+}
+
+void contention__report(struct pk_trial *trial, const char *name,
+			const char *unit, const struct lengths *lengths)
+{
+	struct metric *metric = add_metric(trial, name, unit);
+
+	lengths__describe(lengths, metric);
+	array_push(metric->runs.items, metric->runs.nr, metric->value);
+}
+
+static struct phrase figure_of(const struct printer *printer, const char *name)
+{
+	const struct metric *metric = record__metric(printer->record, name);
+
+	return units__figure(metric->value, metric->unit);
+}
+
+void contention__print(const struct printer *printer, const char *more)
+{
+	const int64_t threads = printer__param(printer, "threads");
+	const int64_t lines = printer__param(printer, "lines");
+	const int64_t calibration = printer->record->detail.calibration;
+
+	print_summary(
+		printer,
+		"%" PRId64
+		" thread%s taking the %s lock%s: hold %s, think %s, %" PRId64
+		" line%s.",
+		threads, plural(threads), printer__choice(printer, "lock"),
+		more, format_duration(printer__param(printer, "hold")).text,
+		format_duration(printer__param(printer, "think")).text, lines,
+		plural(lines));
+	if (calibration > 0)
+		fprintf(printer->out,
+			"# a microsecond of work is %" PRId64 " steps\n",
+			calibration);
+	fprintf(printer->out,
+		"# CPU time %s an acquisition; fairness %s (Jain's index)\n",
+		figure_of(printer, "cpu").text,
+		figure_of(printer, "fairness").text);
+}
+
+void contention__print_lengths(const struct printer *printer, const char *name,
+			       const char *title)
+{
+	static const enum percentile shown[] = { PERCENTILE_50, PERCENTILE_90,
+						 PERCENTILE_99,
+						 PERCENTILE_MAX };
+	const struct metric *metric = record__metric(printer->record, name);
+
+	if (!metric)
+		return;
+	fprintf(printer->out, "# %s", title);
+	array_for_each(at, shown, ARRAY_SIZE(shown))
+		fprintf(printer->out, "%s %s %s", at == shown ? ":" : ",",
+			percentile_names[*at],
+			units__figure(metric->percentiles[*at], metric->unit)
+				.text);
+	fputc('\n', printer->out);
+}

@@ -1,0 +1,22 @@
+/* The locks that --lock chooses among: the built-in ones, and any added. */
+#ifndef PERFKIT_BENCH_LOCK_LOCKS_H
+#define PERFKIT_BENCH_LOCK_LOCKS_H
+
+#include "harness/benchmark.h"
+
+#define MAX_LOCKS 128
+
+/* The choices of each benchmark's --lock. They end with NULL. */
+extern const char *mutex_names[MAX_LOCKS + 1], *rwlock_names[MAX_LOCKS + 1];
+
+/* By its place among the names. */
+const struct pk_lock *locks__mutex(int index);
+const struct pk_lock *locks__rwlock(int index);
+
+/* -1 after an error line if the descriptor has a mistake. */
+int locks__add(const struct pk_lock *lock);
+
+/* A lock that is ready for use and lasts as long as the trial, or NULL. */
+void *lock__new(struct pk_trial *trial, const struct pk_lock *kind);
+
+#endif
