@@ -4,10 +4,16 @@ VERSION := 0.1.0
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
+ifeq ($(origin AR),default)
+AR := $(shell $(CC) -print-prog-name=ar 2>/dev/null)
+endif
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 CFLAGS ?= -O2 -g
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 BASHDIR ?= $(PREFIX)/share/bash-completion/completions
 ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
@@ -15,6 +21,7 @@ ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD := $(or $(O),build)
 OBJ := $(BUILD)/obj
 BINARY := $(if $(O),$(O)/perfkit,perfkit)
+LIBRARY := $(BUILD)/libperfkit.a
 STATIC := $(filter static,$(MAKECMDGOALS))
 
 CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
@@ -27,6 +34,7 @@ SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c tests/unit/*
 	$(wildcard arch/$(or $(NATIVE_$(CPU)),generic)/native.c))
 OBJECTS := $(SOURCES:%.c=$(OBJ)/%.o)
 PAGES := $(patsubst Documentation/%.scd,%,$(wildcard Documentation/*.1.scd))
+LIBRARY_PAGE := libperfkit.3
 
 # Static archives that scripts/libraries.sh has fetched come before the system's.
 FETCHED := $(wildcard build/libraries/$(CPU))
@@ -57,12 +65,24 @@ say = @printf '  %-7s %s\n' $(1) $(2)
 endif
 endif
 quote = '$(subst ','\'',$(1))'
+escape_spaces = $(subst $() ,\ ,$(1))
 
 all static: $(BINARY)
+
+lib: $(LIBRARY)
 
 $(BINARY): $(OBJECTS) $(OBJ)/link-command
 	$(call say,LINK,$@)
 	$(Q)$(LINK)
+
+# One object in which only pk_ names are global, so that a program may define any other.
+# It takes in fetched libraries, since the system lacks them.
+$(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
+	$(call say,AR,$@)
+	$(Q)$(CC) -r -nostdlib $(if $(filter -flto%,$(CFLAGS)),-flto -flinker-output=nolto-rel) \
+		-o $(OBJ)/libperfkit.o $(filter %.o,$^) $(FETCHED:%=-L%/lib -lbsd -lmd -ljansson)
+	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='pk_*' $(OBJ)/libperfkit.o
+	$(Q)rm -f $@ && $(AR) rcsD $@ $(OBJ)/libperfkit.o
 
 $(OBJ)/%.o: %.c $(OBJ)/compile-command | $(OBJ)/link-command
 	$(call say,CC,$<)
@@ -90,7 +110,7 @@ check-libraries:
 
 # Installing and packaging
 
-man: $(PAGES:%=$(BUILD)/man/%)
+man: $(PAGES:%=$(BUILD)/man/%) $(BUILD)/man/$(LIBRARY_PAGE)
 
 $(BUILD)/man/%: Documentation/%.scd
 	$(call say,SCDOC,$<)
@@ -99,7 +119,7 @@ $(BUILD)/man/%: Documentation/%.scd
 	@mkdir -p $(@D)
 	$(Q)$(DATED) scdoc <$< >$@
 
-install: install-bin install-man
+install: install-bin install-lib install-man
 
 install-bin: $(BINARY)
 	$(call say,INSTALL,"$(DESTDIR)$(BINDIR)/perfkit")
@@ -107,13 +127,26 @@ install-bin: $(BINARY)
 	$(Q)install -D -m 644 completion/perfkit.bash "$(DESTDIR)$(BASHDIR)/perfkit"
 	$(Q)install -D -m 644 completion/perfkit.zsh "$(DESTDIR)$(ZSHDIR)/_perfkit"
 
+install-lib: $(LIBRARY)
+	$(call say,INSTALL,"$(DESTDIR)$(LIBDIR)/libperfkit.a")
+	$(Q)install -D -m 644 $(LIBRARY) "$(DESTDIR)$(LIBDIR)/libperfkit.a"
+	$(Q)install -D -m 644 include/perfkit.h "$(DESTDIR)$(INCLUDEDIR)/perfkit.h"
+	$(Q)printf '%s\n' $(call quote,includedir=$(call escape_spaces,$(INCLUDEDIR))) \
+		$(call quote,libdir=$(call escape_spaces,$(LIBDIR))) \
+		$(call quote,version=$(VERSION)) $(call quote,needed=$(if $(FETCHED),-lm $(LDLIBS),$(LIBS))) | \
+		cat - packaging/perfkit.pc.in | \
+		install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/perfkit.pc"
+
 install-man: man
 	$(call say,INSTALL,"$(DESTDIR)$(MANDIR)/man1")
 	$(Q)install -D -m 644 -t "$(DESTDIR)$(MANDIR)/man1" $(PAGES:%=$(BUILD)/man/%)
+	$(Q)install -D -m 644 -t "$(DESTDIR)$(MANDIR)/man3" $(BUILD)/man/$(LIBRARY_PAGE)
 
 uninstall:
 	$(Q)rm -f "$(DESTDIR)$(BINDIR)/perfkit" "$(DESTDIR)$(BASHDIR)/perfkit" \
-		"$(DESTDIR)$(ZSHDIR)/_perfkit" $(foreach page,$(PAGES),"$(DESTDIR)$(MANDIR)/man1/$(page)")
+		"$(DESTDIR)$(ZSHDIR)/_perfkit" $(foreach page,$(PAGES),"$(DESTDIR)$(MANDIR)/man1/$(page)") \
+		"$(DESTDIR)$(MANDIR)/man3/$(LIBRARY_PAGE)" "$(DESTDIR)$(INCLUDEDIR)/perfkit.h" \
+		"$(DESTDIR)$(LIBDIR)/libperfkit.a" "$(DESTDIR)$(LIBDIR)/pkgconfig/perfkit.pc"
 
 dist:
 	$(Q)$(DATED) packaging/dist.sh $(VERSION) $(BUILD)
@@ -125,7 +158,7 @@ deb:
 
 UNDER_TEST := PERFKIT=$(call quote,$(abspath $(BINARY)))
 
-test: $(BINARY)
+test: $(BINARY) $(LIBRARY)
 	$(Q)$(UNDER_TEST) tests/run.sh
 
 renew-golden: $(BINARY)
@@ -137,7 +170,7 @@ test-soak: $(BINARY)
 test-faults: $(BINARY)
 	$(Q)$(UNDER_TEST) tests/faults/run.sh
 
-compare-peers: $(BINARY)
+compare-peers: $(BINARY) $(LIBRARY)
 	$(Q)$(UNDER_TEST) scripts/compare-peers.sh
 
 test-guests:
@@ -148,10 +181,10 @@ fuzz:
 
 # Linting. FILES='a.c b.sh' narrows it.
 
-TREE := $(sort $(shell find perfkit.c $(LAYERS) .ci completion include packaging scripts \
+TREE := $(sort $(shell find perfkit.c $(LAYERS) .ci completion examples include packaging scripts \
 	tests -type f 2>/dev/null))
 FILES := $(TREE)
-C_FILES := $(filter %.c %.h,$(FILES))
+C_FILES := $(filter %.c %.cpp %.h,$(FILES))
 SHELL_FILES := $(filter %.sh %.bash %.bats .ci/run,$(FILES))
 
 lint: lint-format lint-includes lint-headers lint-circles lint-shell lint-tidy
@@ -188,7 +221,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(TREE)) .clang-tidy
 	@touch $@
 
 clean:
-	$(Q)rm -rf $(OBJ) $(BINARY) $(BUILD)/man $(BUILD)/tidy $(BUILD)/deb
+	$(Q)rm -rf $(OBJ) $(BINARY) $(LIBRARY) $(BUILD)/man $(BUILD)/tidy $(BUILD)/deb
 
 # Also removes whatever was downloaded.
 distclean: clean
@@ -202,6 +235,6 @@ endif
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.PHONY: all static check-libraries man install install-bin install-man uninstall dist deb test \
-	renew-golden test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
+.PHONY: all static lib check-libraries man install install-bin install-lib install-man uninstall \
+	dist deb test renew-golden test-soak test-faults compare-peers test-guests fuzz lint format lint-format \
 	lint-includes lint-headers lint-circles lint-shell lint-tidy clean distclean FORCE

@@ -27,10 +27,13 @@ install_files() {
 		flags+=("$flag=$(DEB_BUILD_MAINT_OPTIONS='hardening=+all reproducible=-fixfilepath,-fixdebugpath' \
 			dpkg-buildflags --get "$flag")")
 	done
-	build install O="$work" DESTDIR="$root" PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions "${flags[@]}"
+	build install O="$work" DESTDIR="$root" PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions \
+		LIBDIR="/usr/lib/$(dpkg-architecture --query DEB_HOST_MULTIARCH)" "${flags[@]}"
 	strip --remove-section=.comment "$root/usr/bin/perfkit"
+	strip --strip-debug --remove-section=.comment --enable-deterministic-archives "$root"/usr/lib/*/libperfkit.a
+	install -D -m 644 -t "$docs/examples" examples/*
 	install -D -m 644 -t "$docs" "$work/debian/changelog" Documentation/*.md
-	gzip -9n "$docs/changelog" "$root"/usr/share/man/man1/*
+	gzip -9n "$docs/changelog" "$root"/usr/share/man/man?/*
 }
 
 write_control() (

@@ -2,7 +2,7 @@
 # usage: check-includes.sh FILE...   (paths from the top of the tree)
 # Holds the includes to the rules in Documentation/architecture.md: a file may
 # include from its own layer and from those after it in this list.
-exec awk -v order='perfkit.c builtin tests cli bench harness ui analysis record arch util include' '
+exec awk -v order='examples perfkit.c builtin tests cli bench harness ui analysis record arch util include' '
 	function layer(path) {
 		# The fuzz targets run whole commands, so they stand beside perfkit.c.
 		if (path ~ /^tests\/fuzz\//)
