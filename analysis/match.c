@@ -212,7 +212,7 @@ static bool match_metric(struct matcher *matcher, const struct group *old,
 				   name_of(matcher, new->side)) :
 			 intern_format("%s has no %s",
 				       name_of(matcher, old->side), name);
-	if (reason)
+	if (reason || !sources.old.measure)
 		leave_out(matcher, old, true, reason);
 	else
 		add_row(matcher, &sources, side);

@@ -118,8 +118,9 @@ static struct side *compared_side(struct sides *sides,
 
 static void show_file(struct side *side)
 {
-	side->name = intern_format("%s (%s)", side->plain_name,
-				   side->files.items[0]);
+	if (side->files.nr)
+		side->name = intern_format("%s (%s)", side->plain_name,
+					   side->files.items[0]);
 }
 
 /* The same command in two files was run twice, perhaps of two builds. */

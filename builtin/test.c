@@ -53,7 +53,7 @@ static int parse_skips(struct test_command *test)
 					  .letter = 's',
 					  .type = PK_TYPE_INT,
 					  .min = 1,
-					  .max = (int64_t)nr_test_suites };
+					  .max = (double)nr_test_suites };
 	int error = 0;
 
 	for (size_t i = 0; i < test->skips.nr && !error; i++) {

@@ -83,6 +83,8 @@ static void drop_figures(struct child_output *output)
 {
 	char *rest = output->text, *line;
 
+	if (!rest)
+		return;
 	output->length = 0;
 	while ((line = strsep(&rest, "\n"))) {
 		const size_t length = strlen(line);

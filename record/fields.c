@@ -122,11 +122,11 @@ static struct field *find(const struct fields *fields, const char *name)
 static void index_field(struct fields *fields, size_t i)
 {
 	const char *name = fields->items[i].name;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): never followed */
+	void *position = (void *)(i + 1);
 
 	if (!find(fields, name))
-		/* NOLINTNEXTLINE(performance-no-int-to-ptr): never followed */
-		*map__place(fields->index, &name,
-			    sizeof(name)) = (void *)(i + 1);
+		*map__place(fields->index, &name, sizeof(name)) = position;
 }
 
 static struct field *append(struct fields *fields, struct field field)

@@ -15,6 +15,7 @@ exec awk -v order='examples perfkit.c builtin tests cli bench harness ui analysi
 		status = 1
 	}
 	BEGIN {
+		json = "^(jansson|record/(import/)?json)"
 		for (i = split(order, names); i; i--)
 			rank[names[i]] = i
 	}
@@ -27,10 +28,9 @@ exec awk -v order='examples perfkit.c builtin tests cli bench harness ui analysi
 			reject("is in a higher layer; the order is " order)
 		else if (FILENAME ~ /^harness\// && header ~ /^(ui|analysis)\//)
 			reject("is not for the harness, which only measures")
-		else if (FILENAME !~ /^record\// && header ~ /^(jansson|record\/json)/)
+		else if (FILENAME !~ /^record\// && header ~ json)
 			reject("is for record/ alone; elsewhere data is typed")
-		else if (FILENAME ~ /^record\/.*\.h$/ && FILENAME !~ /^record\/json/ &&
-			 header ~ /^(jansson|record\/json)/)
+		else if (FILENAME ~ /^record\/.*\.h$/ && FILENAME !~ json && header ~ json)
 			reject("would reach other folders through this header")
 	}
 	END { exit status }

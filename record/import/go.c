@@ -179,7 +179,8 @@ static const char *read_figures(const struct go_log *go, struct record *record,
 
 		if (!parse_figure(number, &value) || !unit ||
 		    parse_figure(unit, &(double){ 0 }) ||
-		    (text__starts_with("ns/o", unit) && strcmp(unit, "ns")))
+		    (text__starts_with("ns/o", unit) &&
+		     strcmp(unit, "ns") != 0))
 			return "each figure of a Go result needs a finite number and a unit";
 		if (i == IMPORT_NAMES_MAX)
 			return IMPORT_TOO_MANY;

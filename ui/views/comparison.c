@@ -219,8 +219,8 @@ static void add_unjudged(struct document *document,
 {
 	struct verdict_table verdicts = { .side_columns = tags->nr > 2 };
 
-	array_for_each(row, unjudged->rows, unjudged->nr_rows)
-		array_push(verdicts.rows, verdicts.nr_rows, row);
+	for (size_t i = 0; i < unjudged->nr_rows; i++)
+		array_push(verdicts.rows, verdicts.nr_rows, &unjudged->rows[i]);
 	verdicts.level = comparison__level(unjudged);
 	find_keys(&verdicts);
 	document__add_text(document, ELEMENT_HEADING,
