@@ -58,8 +58,8 @@ A file may instead hold other tools' results, which *perfkit-diff*(1) lists.
 	Write one page to _OUT_, or to standard output for -. It holds a chart
 	for each benchmark, the tables and the machines, and the comparison when
 	there are two series. It has no scripts and loads nothing. An _OUT_ that
-	holds records, even damaged ones, or that is not text, is not
-	overwritten.
+	holds records, even damaged ones, or another tool's results, or that is
+	not text, is not overwritten.
 
 *--metric* _LIST_
 	Show these metrics instead of each headline, as in *perfkit-compare*(1).

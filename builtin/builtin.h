@@ -15,6 +15,8 @@ extern const struct command cmd_report;
 extern const struct command cmd_help;
 extern const struct command cmd_test;
 extern const struct command cmd_version;
+/* All of them, and then NULL. */
+extern const struct command *const builtin_commands[];
 
 /* The whole program. Returns its exit status, or dies by an interrupt. */
 int builtin__main(int argc, char **argv);

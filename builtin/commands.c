@@ -6,7 +6,7 @@
 #include "cli/perf-link.h"
 #include "cli/process.h"
 
-static const struct command *const table[] = {
+const struct command *const builtin_commands[] = {
 	&cmd_bench,   &cmd_cpuid, &cmd_cacheline, &cmd_machine,
 	&cmd_compare, &cmd_time,  &cmd_diff,	  &cmd_report,
 	&cmd_test,    &cmd_help,  &cmd_version,	  NULL,
@@ -32,7 +32,7 @@ static int dispatch(int argc, char **argv)
 
 int builtin__main(int argc, char **argv)
 {
-	commands = table;
+	commands = builtin_commands;
 	if (process__begin())
 		return STATUS_FAILED;
 	if (perf_link__in_use(argv[0]))

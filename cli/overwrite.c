@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/load.h"
+
 #define CHUNK_SIZE 4096
 
 /* Every record has this key, and no page does: a page escapes its quotes. */
@@ -59,6 +61,35 @@ static bool may_hold_records(FILE *file)
 	return false;
 }
 
+static int note_result(void *found, struct record *record)
+{
+	*(bool *)found = true;
+	record__delete(record);
+	return -1;
+}
+
+/* Another tool's text is as hard to get back as a record. Closes @file. */
+static int find_results(FILE *file, const char *path, bool *found)
+{
+	struct loader loader = { .take = note_result, .arg = found };
+	struct lines lines;
+	int error;
+
+	lines__attach(&lines, file, path, RECORD_LINE_MAX, RECORD_FILE_MAX);
+	error = loader__read_output(&loader, &lines, 1);
+	lines__close(&lines);
+	return *found ? 0 : error;
+}
+
+static int refuse_page(const char *path)
+{
+	complain(
+		0,
+		"--html would overwrite the records in '%s'; name the page first, as in --html page.html",
+		path);
+	return STATUS_USAGE;
+}
+
 static int cannot_tell(const char *path)
 {
 	complain(errno, "cannot tell whether '%s' holds records", path);
@@ -69,9 +100,9 @@ int overwrite__check_page(const char *page)
 {
 	/* Standard output is open only for writing. */
 	const char *path = strcmp(page, "-") ? page : "/dev/stdout";
-	int result = STATUS_PROCEED;
 	struct stat status;
 	FILE *file;
+	bool found;
 
 	if (stat_path(page, STDOUT_FILENO, &status))
 		return errno == ENOENT || errno == ENOTDIR ? STATUS_PROCEED :
@@ -81,15 +112,15 @@ int overwrite__check_page(const char *page)
 	file = fopen(path, "re");
 	if (!file)
 		return cannot_tell(path);
-	if (may_hold_records(file)) {
-		complain(
-			0,
-			"--html would overwrite the records in '%s'; name the page first, as in --html page.html",
-			path);
-		result = STATUS_USAGE;
-	} else if (ferror(file)) {
-		result = cannot_tell(path);
+	found = may_hold_records(file);
+	if (found || ferror(file) || fseek(file, 0, SEEK_SET)) {
+		const int result = found ? refuse_page(path) :
+					   cannot_tell(path);
+
+		fclose(file);
+		return result;
 	}
-	fclose(file);
-	return result;
+	if (find_results(file, path, &found))
+		return STATUS_FAILED;
+	return found ? refuse_page(path) : STATUS_PROCEED;
 }

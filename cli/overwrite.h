@@ -12,7 +12,7 @@
 /* Refuses an @output that is one of the @inputs. */
 int overwrite__check_inputs(const char *output,
 			    const struct string_list *inputs);
-/* Refuses a @page that may hold records, however damaged or compressed. */
+/* Refuses a @page that holds any tool's results, or may hold records. */
 int overwrite__check_page(const char *page);
 
 #endif

@@ -63,12 +63,13 @@ static int unexplained(struct pk_trial *trial, const char *hook, int result)
 
 int trial__hook(struct pk_trial *trial, const char *hook, int result)
 {
-	const unsigned int complaints = trial->complaints;
+	unsigned int complaints;
 
 	if (this_worker)
 		return result && !trial->shared->stopping ?
 			       unexplained(trial, hook, result) :
 			       0;
+	complaints = trial->complaints;
 	trial->complaints = complain__count();
 	if (is_skipped(trial))
 		return -1;

@@ -21,7 +21,6 @@ if_perf_has 7 us "$per_op" syscall fork -l 1000
 if_perf_has 7 us "$per_op" syscall execve -l 500
 if_perf_has 9 GB/s "$bandwidth" mem memcpy -f default -l 2000
 if_perf_has 9 GB/s "$bandwidth" mem memset -f default -l 2000
-if_perf_has 9 ms '^Avg per-thread.* in ([0-9.]+) ms.*' futex wake-parallel -t 64
 if_perf_has 7 ms '^Requeued.* in ([0-9.]+) ms.*' futex requeue -t 64
 if_perf_has 5 ops/s '^Averaged ([0-9]+) .*' epoll wait -r 1
 if_perf_has 5 calls '^Averaged ([0-9]+) ADD.*' epoll ctl -r 1

@@ -3,10 +3,10 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# Rounds for each second of wall time, set-up and all.
+# our_rounds BENCHMARK [PROGRAM]: rounds for each second of wall time, set-up and all.
 our_rounds() {
 	local start=$EPOCHREALTIME
-	perfkit bench futex "$1" -t 64 --time 1s --json >record.json
+	"${2:-perfkit}" bench futex "$1" -t 64 --time 1s --json >record.json
 	calc "$(jq .rounds record.json) / ($EPOCHREALTIME - $start)" '%.6g\n'
 }
 
@@ -37,6 +37,12 @@ row "\`version\`" "1/5 of perf's time" \
 
 rounds wake 150
 
+if has_release; then
+	alternate 9 'our_rounds wake' "our_rounds wake ${PERFKIT_RELEASE@Q}"
+	row "\`futex wake -t 64 --time 1s\`" "95% of the last release's rounds a second" \
+		"$(calc "$ours" %.0f) against $(calc "$theirs" %.0f): $(calc "100 * $ratio" %.0f)%" "$(calc "$ratio >= 0.95")"
+fi
+
 alternate 5 'seconds perfkit bench futex wake -t 64 -o defaults.jsonl' 'seconds perf bench futex wake -t 64'
 count=$(jq .rounds defaults.jsonl | median)
 row "\`futex wake -t 64\`" "1/4 of perf's time, with 200 rounds" "$(times_and_ratio); $count rounds" \
@@ -49,6 +55,8 @@ row "\`futex wake -t 10000 --rounds 1\`" "1/5 of perf's time, and no more memory
 	"$(calc "$ratio <= 0.2 && $memory_ratio <= 1")"
 
 beside_perf 9 25 ms '^Wokeup.* in ([0-9.]+) ms.*' futex wake -t 64
+
+beside_perf 15 25 ms '^Avg per-thread.* in ([0-9.]+) ms.*' futex wake-parallel -t 64
 
 rounds requeue 100
 rounds wake-parallel 50

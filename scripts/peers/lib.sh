@@ -12,6 +12,13 @@ row() {
 	printf '| %s | %s | %s | %s |\n' "$1" "$2" "$3" "$verdict"
 }
 
+# Whether PERFKIT_RELEASE has the absolute path of a build of the last release.
+has_release() {
+	[ ! -x "${PERFKIT_RELEASE:-}" ] || return 0
+	echo "${0##*/}: no release to time; set PERFKIT_RELEASE" >&2
+	return 1
+}
+
 # calc EXPRESSION [FORMAT]: arithmetic in awk; a comparison gives 1 or 0.
 calc() {
 	awk "BEGIN { printf \"${2:-%.6g}\", ($1) }"

@@ -45,13 +45,12 @@ multiply() {
 	}' seed.jsonl >"$2"
 }
 
-# cost COUNT COMMAND: sets $took in seconds and the $peak in MB.
+# cost COUNT COMMAND: sets $took in seconds and the $peak in MB. The files stay.
 cost() {
 	multiply $(($1 / 2)) old.jsonl
 	multiply $(($1 / 2)) new.jsonl
 	took=$(calc "$(seconds peak_kilobytes perfkit "$2" old.jsonl new.jsonl)" %.1f)
 	peak=$(($(<peak.txt) / 1024))
-	rm old.jsonl new.jsonl
 }
 
 detections 70
@@ -75,7 +74,12 @@ for command in diff report; do
 	cost 50000 "$command"
 	half=$took
 	cost 100000 "$command"
-	row "\`$command\` on 100,000 records of $size KB" 'under 10 s and 500 MB, growing in proportion' \
+	row "\`$command\` on 100,000 records of $size KB" 'under 10 s and 100 MB, growing in proportion' \
 		"$took s and $peak MB; $half s for half as many" \
-		"$(calc "$took < 10 && $peak < 500 && $took < 2.5 * $half")"
+		"$(calc "$took < 10 && $peak < 100 && $took < 2.5 * $half")"
+	has_release || continue
+	alternate 3 "seconds perfkit $command old.jsonl new.jsonl" \
+		"seconds ${PERFKIT_RELEASE@Q} $command old.jsonl new.jsonl"
+	row "\`$command\` on the same records" 'no slower than the last release' \
+		"$(calc "$ours" %.1f) s against $(calc "$theirs" %.1f) s: $(calc "$ratio" %.2f)" "$(calc "$ratio <= 1")"
 done

@@ -160,7 +160,9 @@ browse() {
 	{ printf '%4090s' x; printf '"benchmark":"a/b"}\n'; } >across
 	{ head -c 100 /dev/zero; cat other; } >crashed
 	gzip <other >packed
-	for file in torn late across crashed packed; do
+	echo 'BenchmarkCopy 10 5 ns/op' >go
+	perfkit bench syscall basic -l 100 >text
+	for file in torn late across crashed packed go text; do
 		cp "$file" kept
 		refuses 2 'would overwrite' perfkit report --html "$file" other
 		refuses 2 'would overwrite' sh -c "perfkit report --html - other 1<>$file"

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "builtin/builtin.h"
 #include "cli/process.h"
 #include "util/file.h"
 
@@ -16,6 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static bool begun;
 	char *text = xcalloc(size + 1, 1);
 
+	commands = builtin_commands;
 	if (!begun && process__begin())
 		abort();
 	begun = true;
