@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 PERFKIT=${PERFKIT:-$ROOT/perfkit}
 PATH=$(dirname "$PERFKIT"):$PATH
-unset PERFKIT_BENCH_OPTS PERFKIT_RECORDS PERF_CPUID
+unset PERFKIT_BENCH_OPTS PERFKIT_RECORDS PERFKIT_WHY PERF_CPUID
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

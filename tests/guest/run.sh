@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: run.sh [user-mode] [riscv] [four-cpus] [policies] [empty] [two-nodes]
+# usage: run.sh [user-mode] [riscv] [four-cpus] [pmu] [policies] [empty] [two-nodes]
 # Gets what these emulated tests need, and runs them. The default is all of them.
 # GUEST_CPUS=x86_64 or aarch64 narrows the last three.
 # shellcheck source=../../scripts/lib.sh
@@ -17,7 +17,7 @@ check() {
 	GUEST_CPU=${2:-} GUEST_KERNEL=${3:-} bats --tap "tests/guest/$1.bats" </dev/null || failed=1
 }
 
-[ $# -gt 0 ] || set -- user-mode riscv four-cpus policies empty two-nodes
+[ $# -gt 0 ] || set -- user-mode riscv four-cpus pmu policies empty two-nodes
 scripts/packages.sh test guests
 use_unpacked_tools
 for part; do
@@ -31,6 +31,7 @@ for part; do
 		check riscv
 		;;
 	four-cpus) check four-cpus aarch64 6.1 ;;
+	pmu) check pmu aarch64 6.1 ;;
 	policies) check policies "${cpus[0]}" 6.1 ;;
 	empty)
 		for cpu in "${cpus[@]}"; do
@@ -43,7 +44,7 @@ for part; do
 			check two-nodes "$cpu" 6.12
 		done
 		;;
-	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, policies, empty or two-nodes" ;;
+	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, pmu, policies, empty or two-nodes" ;;
 	esac
 done
 [ "$failed" -eq 0 ] || die "some tests failed: see 'not ok' above"

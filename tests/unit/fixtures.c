@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/unit/tests.h"
 #include "util/number.h"
@@ -33,4 +35,30 @@ struct phrase fixture__cpus(const struct cpuset *cpus)
 
 	free(list);
 	return copy;
+}
+
+struct phrase fixture__tree(const char *const files[][2], size_t nr)
+{
+	struct phrase tree = phrase("/tmp/perfkit-XXXXXX");
+
+	if (!mkdtemp(tree.text))
+		test__skip("cannot make a folder in /tmp");
+	array_for_each(entry, files, nr) {
+		const struct phrase path = phrase("%s/%s", tree.text,
+						  (*entry)[0]);
+		FILE *file = (*entry)[1] ? fopen(path.text, "w") : NULL;
+
+		CHECK(file ? fprintf(file, "%s\n", (*entry)[1]) > 0 &&
+				      !fclose(file) :
+			     !mkdir(path.text, S_IRWXU));
+	}
+	return tree;
+}
+
+void fixture__remove_tree(const struct phrase *tree,
+			  const char *const files[][2], size_t nr)
+{
+	while (nr--)
+		CHECK(!remove(phrase("%s/%s", tree->text, files[nr][0]).text));
+	CHECK(!rmdir(tree->text));
 }

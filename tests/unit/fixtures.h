@@ -19,4 +19,10 @@ struct system *fixture__dump(const char *text);
 /* A CPU list to compare, cut short past a phrase's length. */
 struct phrase fixture__cpus(const struct cpuset *cpus);
 
+/* A new folder in /tmp. Each of @files is a path, and a text or NULL for a
+ * folder. */
+struct phrase fixture__tree(const char *const files[][2], size_t nr);
+void fixture__remove_tree(const struct phrase *tree,
+			  const char *const files[][2], size_t nr);
+
 #endif

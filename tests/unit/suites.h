@@ -21,5 +21,6 @@ extern const struct test_suite suite_shapes;
 extern const struct test_suite suite_pastes;
 extern const struct test_suite suite_gates;
 extern const struct test_suite suite_authors;
+extern const struct test_suite suite_counters;
 
 #endif

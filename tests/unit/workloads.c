@@ -10,6 +10,7 @@
 #include "bench/cache/false-sharing.h"
 #include "bench/cache/pairs.h"
 #include "harness/pmu.h"
+#include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"
 
 /* Past two of the longest unrolled block, at every offset within 16 bytes. */
@@ -129,27 +130,16 @@ static void test_pmu_type(void)
 		{ "uncore", NULL },	     { "uncore/cpumask", "0-31" },
 		{ "uncore/type", "12" },
 	};
-	char folder[] = "/tmp/perfkit-XXXXXX";
+	const struct phrase tree = fixture__tree(files, ARRAY_SIZE(files));
+	const char *folder = tree.text;
 	uint32_t types[PMU_TYPES_MAX];
 
-	if (!mkdtemp(folder))
-		test__skip("cannot make a folder in /tmp");
-	array_for_each(entry, files, ARRAY_SIZE(files)) {
-		const struct phrase path = phrase("%s/%s", folder, (*entry)[0]);
-		FILE *file = (*entry)[1] ? fopen(path.text, "w") : NULL;
-
-		CHECK(file ? fprintf(file, "%s\n", (*entry)[1]) > 0 &&
-				      !fclose(file) :
-			     !mkdir(path.text, S_IRWXU));
-	}
 	CHECK_INT(pmu__type_of(folder, 15), 4);
 	CHECK_INT(pmu__type_of(folder, 16), 10);
 	CHECK_INT(pmu__type_of(folder, 24), 0);
 	CHECK_INT(pmu__list_types(folder, types), 2);
 	CHECK(types[0] == 10 && types[1] == 4);
-	for (size_t i = ARRAY_SIZE(files); i--;)
-		CHECK(!remove(phrase("%s/%s", folder, files[i][0]).text));
-	CHECK(!rmdir(folder));
+	fixture__remove_tree(&tree, files, ARRAY_SIZE(files));
 	CHECK_INT(pmu__type_of(folder, 0), 0);
 }
 
