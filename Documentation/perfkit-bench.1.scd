@@ -63,6 +63,13 @@ benchmark's name unless the benchmark has that letter.
 	Use perf 6.12's workload, placement, pauses and durations, for figures
 	that continue an old series.
 
+*--why*
+	Also record CPU time, context switches, migrations, run-queue wait, page
+	faults, interrupts between CPUs and idle entries, and with a PMU cycles,
+	instructions and cache misses. Each is for one operation or round, covers
+	every worker, and leaves out set-up and warm-up. One that cannot be read is
+	null.
+
 *-o*, *--output* _FILE_
 	Append each record to _FILE_ as it completes, whatever the format.
 
@@ -99,6 +106,9 @@ it prints each point's ordinary text, or its record, as it completes.
 
 *PERFKIT_RECORDS*
 	Another file to append the records to. *perfkit-compare*(1) sets it.
+
+*PERFKIT_WHY*
+	If set and not empty, the same as *--why*. *perfkit compare --why* sets it.
 
 # EXAMPLES
 

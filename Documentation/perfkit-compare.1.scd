@@ -91,6 +91,13 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	Store this in the records, such as the commit. May be repeated. Unlike a
 	label, a tag never splits a series.
 
+*--why*
+	Have each benchmark record its counters, as *perfkit-bench*(1) lists them.
+	Under each row that changed, show those that moved with it, the largest
+	change first. They are corrected apart from the verdicts, and need at least 9
+	pairs. A side that is an older perfkit or another tool runs as usual, and a
+	note says that it has no counters.
+
 *--seed* _N_
 	Repeat the order of an earlier comparison, whose JSON record has its
 	seed.
@@ -158,6 +165,10 @@ Commands get these:
 	and failing that, other tools' results are. Since
 	sudo, ssh and containers drop the environment, give *--json* and a short
 	*--time* to a benchmark inside them.
+
+*PERFKIT_WHY*
+	1, with *--why*. Where the environment is dropped, give the benchmark its
+	own *--why*.
 
 # EXIT STATUS
 

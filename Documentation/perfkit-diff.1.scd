@@ -35,6 +35,9 @@ count as one, with a warning; *perfkit-report*(1) judges each by itself.
 A damaged line is named by file and line, and the rest is used. A file in a newer
 format is refused. The limits are 64 MB a line and 16 GB a file.
 
+If both sides were measured with *--why*, each row that changed is followed by the
+counters that moved with it. That takes about 6 invocations a side.
+
 # OTHER TOOLS' RESULTS
 
 A file without records may hold the output of *go test -bench* or perfkit's *-f go*,

@@ -34,6 +34,9 @@ format is refused. The limits are 64 MB a line and 16 GB a file.
 A file may instead hold other tools' results, which *perfkit-diff*(1) lists.
 *--json* converts them to records.
 
+Records made with *--why* also get a table of their counters' medians, and in a
+comparison, of the counters that moved with each changed row.
+
 # OPTIONS
 
 *--label* _TEXT_

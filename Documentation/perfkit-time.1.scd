@@ -98,6 +98,14 @@ Nothing else in the environment changes.
 	Store this in the records, such as the commit. May be repeated. Unlike a
 	label, a tag never splits a series.
 
+*--why*
+	Record the counters that *perfkit-bench*(1) lists for each run. Show them
+	for one command, and for several those that moved with each changed row.
+	They include the children that a command waited for, except for
+	migrations and run-queue wait, which are null if other threads or children
+	did over 3% of the work. With *--together*, those of the whole machine and
+	of the PMU are null.
+
 *--seed* _N_
 	Repeat the order of an earlier comparison.
 
