@@ -50,7 +50,7 @@ about() {
 	output=$(<"$BATS_FILE_TMPDIR/turns.jsonl")
 	about 1 "$(jq -s 'map(select(.pair.side == 0))[0].counters.instructions.value' <<<"$output")" "$(instructions alone)"
 	holds '.turns and (.counters.ipis.value | type) == "number"'
-	holds '.pair.side == 1 or .counters.ipis.value < 0.001'
+	holds '.counters.ipis.value as $n | if .pair.side == 0 then $n < 0.001 else $n > 0.5 end'
 }
 
 @test "without privilege the PMU counts user mode and says so, or is null" {
