@@ -20,6 +20,7 @@ struct session {
 	struct bench_output output;
 	struct cpuset cpus;
 	struct plan *plans;
+	struct opt_line *options; /* of each plan */
 	size_t nr_plans;
 	const char *invocation;
 
@@ -64,32 +65,30 @@ static int choose_cpus(struct session *session)
 
 static int add_plan(struct session *session, const struct benchmark *bench)
 {
-	struct plan *plan;
+	const struct bench_line *line = &session->line;
+	struct opt_line *options = &session->options[session->nr_plans];
+	struct plan *plan = &session->plans[session->nr_plans++];
 	int error;
 
-	array_push(session->plans, session->nr_plans, (struct plan){ 0 });
-	plan = &session->plans[session->nr_plans - 1];
-	error = plan__init(plan, bench, &session->line.options, &session->cpus);
-	session->nr_trials += (int64_t)plan->nr_points *
-			      session->line.config.trials;
+	if (suite__select_options(&line->suite, bench, &line->options, options))
+		return -1;
+	/* A value may suit one member of a suite and not another. */
+	complain__set_source(line->bench ? NULL : bench->pk.name);
+	error = plan__init(plan, bench, options, &session->cpus);
+	complain__set_source(NULL);
+	session->nr_trials += (int64_t)plan->nr_points * line->config.trials;
 	return error;
-}
-
-static bool is_wanted(const struct bench_line *line,
-		      const struct benchmark *bench)
-{
-	if (line->bench)
-		return line->bench == bench;
-	return !line->as_perf ||
-	       collection__runs_as_perf(line->collection, bench);
 }
 
 static int make_plans(struct session *session)
 {
-	const struct bench_line *line = &session->line;
+	const struct suite *suite = &session->line.suite;
 
-	collection__for_each(bench, line->collection)
-		if (is_wanted(line, bench) && add_plan(session, bench))
+	session->plans = xcalloc(suite->nr_members, sizeof(*session->plans));
+	session->options = xcalloc(suite->nr_members,
+				   sizeof(*session->options));
+	array_for_each(member, suite->members, suite->nr_members)
+		if (add_plan(session, *member))
 			return -1;
 	return 0;
 }
@@ -209,7 +208,7 @@ static enum outcome run_point(struct session *session, const struct plan *plan,
 	    signals__interrupt())
 		return ABANDONED;
 	if (status == TRIAL_OK ||
-	    (status == TRIAL_SKIPPED && !session->line.bench))
+	    (status == TRIAL_SKIPPED && !session->line.by_name))
 		return DONE;
 	progress__clear(&session->progress);
 	if (status == TRIAL_SKIPPED)
@@ -226,11 +225,14 @@ static enum outcome run_plan(struct session *session, const struct plan *plan)
 	enum outcome outcome = DONE;
 
 	bench_output__begin_plan(&session->output, plan);
+	if (!session->output.tabulating)
+		progress__clear(&session->progress);
 	for (int64_t pass = 0;
 	     pass < session->line.config.trials && outcome == DONE; pass++)
 		for (size_t i = 0; i < plan->nr_points && outcome == DONE; i++)
 			outcome = run_point(session, plan, i);
-	progress__clear(&session->progress);
+	if (!session->output.tabulating || session->line.as_perf)
+		progress__clear(&session->progress);
 	bench_output__end_plan(&session->output);
 	return outcome;
 }
@@ -247,17 +249,21 @@ static int run_session(struct session *session)
 			       STATUS_USAGE;
 	session->invocation = new_invocation_id();
 	if (!session->invocation ||
-	    bench_output__open(&session->output, &session->line) ||
+	    bench_output__open(&session->output, &session->line,
+			       session->plans) ||
 	    signals__catch())
 		return STATUS_FAILED;
 
 	progress__start(&session->progress, 0);
+	session->progress.with_bar = true;
 	for (size_t i = 0; i < session->nr_plans && worst != ABANDONED; i++) {
 		const enum outcome outcome = run_plan(session,
 						      &session->plans[i]);
 
 		worst = MAX(worst, outcome);
 	}
+	progress__clear(&session->progress);
+	bench_output__end(&session->output);
 	return worst == DONE ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -271,8 +277,11 @@ static int run(int argc, char **argv, bool as_perf)
 		status = run_session(&session);
 	if (bench_output__close(&session.output))
 		status = STATUS_FAILED;
-	for (size_t i = 0; i < session.nr_plans; i++)
+	for (size_t i = 0; i < session.nr_plans; i++) {
 		plan__exit(&session.plans[i]);
+		opt_line__exit(&session.options[i]);
+	}
+	free(session.options);
 	free(session.plans);
 	bench_line__exit(&session.line);
 	return status;
@@ -291,9 +300,9 @@ int bench__run_as_perf(int argc, char **argv)
 const struct command cmd_bench = {
 	.name = "bench",
 	.summary = "Measure what waking threads and sharing cache lines costs",
-	.arguments = "[common options] COLLECTION BENCHMARK [options]",
+	.arguments = "[common options] COLLECTION BENCHMARK[,...] [options]",
 	.example =
-		"perfkit bench futex wake -t 64\nperfkit bench futex wake -t 1..64 --time 50ms",
+		"perfkit bench futex wake -t 64\nperfkit bench futex wake -t 1..64 --time 50ms\nperfkit bench futex wake,requeue,hash -t 1..16 --time 50ms",
 	.options = bench_common_options,
 	.words = WORDS_BENCHMARK,
 	.run = run_bench,

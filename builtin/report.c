@@ -83,7 +83,8 @@ static int parse_since(const char *text, int64_t *earliest)
 /* These print each record as it is read. */
 static bool is_export(int format)
 {
-	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN;
+	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN &&
+	       format != JUDGE_FORMAT_COMMIT;
 }
 
 static int check_usage(struct reporter *reporter)
@@ -97,7 +98,8 @@ static int check_usage(struct reporter *reporter)
 		return fail(
 			"--html and --format %s both choose the output; give one",
 			formats[format]);
-	if (is_export(format) && reporter->history)
+	if ((is_export(format) || format == JUDGE_FORMAT_COMMIT) &&
+	    reporter->history)
 		return fail(
 			"--history draws text, Markdown or --html, not --format %s",
 			formats[format]);
@@ -200,7 +202,8 @@ static void take_selected(struct reporter *reporter, struct record *record)
 			   record->comparison);
 		record->comparison = NULL;
 	} else if (record->kind == RECORD_MACHINE &&
-		   !is_export(reporter->judge.format)) {
+		   !is_export(reporter->judge.format) &&
+		   reporter->judge.format != JUDGE_FORMAT_COMMIT) {
 		take_survey(&reporter->surveys, record);
 	} else {
 		reporter->nr_other++;
@@ -304,6 +307,46 @@ static int write_page(const char *path, const struct document *document)
 	return 0;
 }
 
+static void print_commit(const struct comparison *comparison, bool first)
+{
+	struct document document = { 0 };
+
+	if (!first)
+		putchar('\n');
+	view__commit(&document, comparison);
+	commit__draw(&document, "", stdout);
+	document__exit(&document);
+}
+
+/* Series that have points in common are compared, as diff would. */
+static void print_commits(struct reporter *reporter)
+{
+	const struct question *question = &reporter->judge.question;
+	struct names metrics = metrics__split(question->metrics);
+	struct comparison *series = NULL;
+	struct document document = { 0 };
+	size_t nr = 0;
+
+	array_for_each(judged, reporter->judged.items, reporter->judged.nr)
+		print_commit(*judged, !nr++);
+	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
+		print_commit(*saved, !nr++);
+	if (reporter->figures.sides.nr > 1)
+		series = dataset__compare(&reporter->figures, question);
+	if (series && series->nr_rows) {
+		print_commit(series, !nr);
+	} else if (reporter->figures.nr_records) {
+		if (nr)
+			putchar('\n');
+		view__commit_figures(&document, &reporter->figures, &metrics,
+				     NULL);
+		commit__draw(&document, "", stdout);
+	}
+	comparison__delete(series);
+	document__exit(&document);
+	free(metrics.items);
+}
+
 static int draw(struct reporter *reporter)
 {
 	struct names metrics = metrics__split(reporter->judge.question.metrics);
@@ -362,6 +405,10 @@ static int report_files(struct reporter *reporter)
 	if (load_files(reporter))
 		return STATUS_FAILED;
 	judge_again(reporter);
+	if (reporter->judge.format == JUDGE_FORMAT_COMMIT) {
+		print_commits(reporter);
+		return STATUS_OK;
+	}
 	if (is_export(reporter->judge.format)) {
 		export_comparisons(reporter);
 		return STATUS_OK;

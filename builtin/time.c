@@ -215,6 +215,11 @@ static int show_figures(struct timing *timing)
 	} else {
 		metrics = metrics__split(chosen ?: "time,cpu,max_rss");
 	}
+	if (judge->format == JUDGE_FORMAT_COMMIT) {
+		view__commit_figures(&document, &experiment->set, &metrics,
+				     experiment->commands.items[0]);
+		commit__draw(&document, "", stdout);
+	}
 	if (judge->format == JUDGE_FORMAT_MARKDOWN)
 		text__assume_utf8();
 	if (judge->format == FORMAT_DEFAULT ||

@@ -32,7 +32,8 @@ void bench_help__list_collections(const struct command *command)
 	print_examples(command->example);
 }
 
-void bench_help__list_benchmarks(const struct collection *collection)
+void bench_help__list_benchmarks(const struct collection *collection,
+				 const struct pk_option *options)
 {
 	printf("usage: perfkit bench [common options] %s BENCHMARK [options]\n",
 	       collection->name);
@@ -41,6 +42,9 @@ void bench_help__list_benchmarks(const struct collection *collection)
 		list_item(benchmark__short_name(bench), bench->pk.summary);
 	list_item("all",
 		  phrase("Run every %s benchmark", collection->name).text);
+	if (options)
+		print_options("Options, each for the benchmarks that have it",
+			      options, NULL);
 	print_examples(
 		phrase("perfkit bench --time 100ms %s all", collection->name)
 			.text);

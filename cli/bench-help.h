@@ -6,7 +6,9 @@
 #include "cli/command.h"
 
 void bench_help__list_collections(const struct command *command);
-void bench_help__list_benchmarks(const struct collection *collection);
+/* @options are those of a suite's members, or NULL. */
+void bench_help__list_benchmarks(const struct collection *collection,
+				 const struct pk_option *options);
 void bench_help__describe(const struct benchmark *bench,
 			  const struct pk_option *own,
 			  const struct pk_option *common);

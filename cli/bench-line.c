@@ -165,14 +165,17 @@ static int read_common(struct bench_line *line)
 static int check_rounds(const struct bench_line *line,
 			const struct opt_line *typed)
 {
-	const struct benchmark *bench = line->bench;
+	const struct suite *suite = &line->suite;
 
-	if (bench && (!bench->pk.round || bench->whole_runs) &&
-	    opt_line__value(typed, "rounds"))
-		return fail(
-			"%s has no rounds; use --time or --repeat instead of --rounds",
-			bench->pk.name);
-	return 0;
+	if (!line->by_name || !opt_line__value(typed, "rounds"))
+		return 0;
+	array_for_each(member, suite->members, suite->nr_members)
+		if ((*member)->pk.round && !(*member)->whole_runs)
+			return 0;
+	return fail(
+		"%s has %srounds; use --time or --repeat instead of --rounds",
+		line->bench ? line->bench->pk.name : "none of these",
+		line->bench ? "no " : "");
 }
 
 /* "Unknown collection" is perf's wording, which test farms take for a skip. */
@@ -233,6 +236,36 @@ static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
 	return 0;
 }
 
+static void keep_members_for_perf(struct bench_line *line)
+{
+	struct suite *suite = &line->suite;
+	size_t nr = 0;
+
+	array_for_each(member, suite->members, suite->nr_members)
+		if (collection__runs_as_perf(line->collection, *member))
+			suite->members[nr++] = *member;
+	suite->nr_members = nr;
+}
+
+static int choose_members(struct bench_line *line, const char *names)
+{
+	const char *unknown = suite__add(&line->suite, line->collection, names);
+	const bool listed = strchr(names, ',');
+
+	if (line->as_perf && (unknown || listed))
+		return STATUS_HAND_OVER;
+	if (unknown)
+		return unknown_benchmark(line->collection, unknown);
+	line->by_name = strcmp(names, "all") != 0;
+	if (line->by_name && !listed)
+		line->bench = line->suite.members[0];
+	else if (line->as_perf)
+		keep_members_for_perf(line);
+	else
+		suite__merge_options(&line->suite, bench_common_options);
+	return STATUS_PROCEED;
+}
+
 /* Reads the collection and the benchmark. argv[0] is then the last of them. */
 static int scan_names(struct bench_line *line, struct opt_line *typed,
 		      int *argc, char ***argv)
@@ -244,7 +277,7 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 		return STATUS_OK;
 	}
 	if (!strcmp(**argv, "all"))
-		return STATUS_PROCEED;
+		return choose_members(line, "all");
 	line->collection = collection__find(**argv);
 	if (!line->collection)
 		return line->as_perf ? STATUS_HAND_OVER :
@@ -253,14 +286,10 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 	if (scan_to_word(typed, argc, argv))
 		return STATUS_USAGE;
 	if (!*argc) {
-		bench_help__list_benchmarks(line->collection);
+		bench_help__list_benchmarks(line->collection, NULL);
 		return STATUS_OK;
 	}
-	line->bench = collection__benchmark(line->collection, **argv);
-	if (line->bench || !strcmp(**argv, "all"))
-		return STATUS_PROCEED;
-	return line->as_perf ? STATUS_HAND_OVER :
-			       unknown_benchmark(line->collection, **argv);
+	return choose_members(line, **argv);
 }
 
 static const struct pk_option *own_options(const struct bench_line *line)
@@ -268,7 +297,7 @@ static const struct pk_option *own_options(const struct bench_line *line)
 	const struct benchmark *bench = line->bench;
 
 	if (!bench)
-		return NULL;
+		return line->suite.options;
 	return line->as_perf && bench->perf_options ? bench->perf_options :
 						      bench->pk.options;
 }
@@ -289,7 +318,8 @@ static bool serve_help(const struct bench_line *line,
 		bench_help__describe(bench, own_options(line),
 				     bench_common_options);
 	else if (line->collection)
-		bench_help__list_benchmarks(line->collection);
+		bench_help__list_benchmarks(line->collection,
+					    line->suite.options);
 	else
 		bench_help__list_collections(line->command);
 	return true;
@@ -300,12 +330,14 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 {
 	const struct benchmark *bench = line->bench;
 	const struct phrase command =
-		!bench ? phrase("bench") :
-			 phrase("bench %s %s", line->collection->name,
-				benchmark__short_name(bench));
+		bench || (line->collection && !line->as_perf) ?
+			phrase("bench %s %s", line->collection->name,
+			       bench ? benchmark__short_name(bench) : "all") :
+			phrase("bench");
 	const struct opt_syntax syntax = { .command = command.text,
 					   .own = own_options(line),
-					   .inherited = bench_common_options };
+					   .inherited = bench_common_options,
+					   .refusals = line->suite.refusals };
 
 	if (opt_line__scan(typed, &syntax, argc, argv) < 0)
 		return STATUS_USAGE;
@@ -340,5 +372,6 @@ void bench_line__exit(struct bench_line *line)
 {
 	opt_line__exit(&line->options);
 	fields__exit(&line->tags);
+	suite__exit(&line->suite);
 	free(line->environment);
 }

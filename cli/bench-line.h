@@ -5,7 +5,7 @@
 #ifndef PERFKIT_CLI_BENCH_LINE_H
 #define PERFKIT_CLI_BENCH_LINE_H
 
-#include "bench/bench.h"
+#include "cli/bench-suite.h"
 #include "cli/command.h"
 
 enum {
@@ -19,9 +19,10 @@ enum {
 extern const struct pk_option bench_common_options[];
 
 struct bench_line {
-	/* NULL for "all". */
-	const struct collection *collection;
-	const struct benchmark *bench;
+	const struct collection *collection; /* NULL for "all" */
+	const struct benchmark *bench; /* NULL unless just one was named */
+	struct suite suite; /* every benchmark to run */
+	bool by_name; /* not by "all" */
 	/* The options to use, those of the environment first. */
 	struct opt_line options;
 	/* The common ones among them, as values. */

@@ -3,26 +3,54 @@
 
 #include <stdlib.h>
 
+#include "analysis/ranks.h"
 #include "bench/notes.h"
 #include "record/tags.h"
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/term/term.h"
-#include "ui/views/views.h"
 #include "util/file.h"
 
+static bool is_sweep(const struct plan *plan)
+{
+	return plan->nr_points > plan->group;
+}
+
+/* Rebooting into another kernel is a costly way to learn this. */
+static void advise_on_trials(const struct bench_line *line,
+			     const struct plan *plans)
+{
+	size_t nr = 0, fewest;
+
+	array_for_each(plan, plans, line->suite.nr_members)
+		nr += plan->nr_points;
+	fewest = ranks__fewest(false, nr);
+	if ((size_t)line->config.trials < fewest)
+		warning("for a verdict on %zu row%s, diff needs at least %zu trials a side, and this saves %jd; give --trials %zu or more",
+			nr, plural(nr), fewest, (intmax_t)line->config.trials,
+			fewest);
+}
+
 int bench_output__open(struct bench_output *output,
-		       const struct bench_line *line)
+		       const struct bench_line *line, const struct plan *plans)
 {
 	const char *collected = getenv("PERFKIT_RECORDS");
 
 	output->line = line;
+	output->set.keep_shapes = true;
+	/* A plain `all` keeps each benchmark's text, for those who read it. */
+	output->all_tabulate = !line->bench && line->by_name;
+	array_for_each(plan, plans, line->suite.nr_members)
+		output->all_tabulate |= !line->as_perf && is_sweep(plan) &&
+					!plan->bench->swept;
 	if (line->config.output &&
 	    store__open(&output->stores[0], line->config.output))
 		return -1;
-	return collected && *collected ?
-		       store__open(&output->stores[1], collected) :
-		       0;
+	if (collected && *collected)
+		return store__open(&output->stores[1], collected);
+	if (line->config.output && !line->as_perf)
+		advise_on_trials(line, plans);
+	return 0;
 }
 
 int bench_output__close(struct bench_output *output)
@@ -32,6 +60,7 @@ int bench_output__close(struct bench_output *output)
 	for (size_t i = 0; i < ARRAY_SIZE(output->stores); i++)
 		error |= store__close(&output->stores[i]);
 	exporter__exit(&output->exporter);
+	dataset__exit(&output->set);
 	return error;
 }
 
@@ -53,23 +82,39 @@ static void print_title(const struct bench_output *output)
 void bench_output__begin_plan(struct bench_output *output,
 			      const struct plan *plan)
 {
-	const struct bench_config *config = &output->line->config;
-	const bool summarised = config->format == FORMAT_DEFAULT &&
-				(plan->nr_points > plan->group ||
-				 config->trials > 1);
+	const struct bench_line *line = output->line;
+	const bool plain = line->config.format == FORMAT_DEFAULT;
+	const bool several = is_sweep(plan) || line->config.trials > 1;
+	/* Under perf's name, a pipe gets no more than it has always had. */
+	const bool summarised = plain && !line->as_perf &&
+				(is_sweep(plan) || !line->bench) &&
+				!trial__config(plan->points[0])->silent;
 
 	output->plan = plan;
-	output->tabulating = summarised && term__is_terminal(stdout);
-	output->keeps_records = output->tabulating ||
-				(summarised && plan->bench->swept);
+	output->titled = false;
+	output->tabulating = plain && (several || output->all_tabulate) &&
+			     term__is_terminal(stdout);
+	output->keeps_records = output->tabulating || summarised ||
+				(plain && several && plan->bench->swept);
+	if (output->tabulating)
+		output->ending = ENDING_WHOLE;
+	else if (summarised)
+		output->ending = MAX(output->ending, ENDING_TABLE);
+}
+
+/* The rows of a suite's table name their benchmarks. */
+static bool is_untitled(const struct bench_output *output)
+{
+	return output->tabulating && !output->line->bench &&
+	       !output->line->as_perf;
 }
 
 int bench_output__begin_point(struct bench_output *output, size_t index)
 {
-	const bool first = !index && !output->records.nr;
-
-	if (output->tabulating ? first : index % output->plan->group == 0)
+	if (output->tabulating ? !output->titled && !is_untitled(output) :
+				 index % output->plan->group == 0)
 		print_title(output);
+	output->titled = true;
 	return file__flush_stdout();
 }
 
@@ -77,7 +122,7 @@ static bool wants_text(const struct bench_output *output,
 		       const struct record *record)
 {
 	/* Asked for by name, a benchmark that is skipped gets an error line. */
-	if (output->line->bench && record->status == TRIAL_SKIPPED)
+	if (output->line->by_name && record->status == TRIAL_SKIPPED)
 		return false;
 	/* The table has figures only for whole records. */
 	return !output->tabulating || record->status == TRIAL_INTERRUPTED;
@@ -114,24 +159,42 @@ int bench_output__add(struct bench_output *output, struct pk_trial *point,
 		error = store__append(&output->stores[i], record);
 	print(output, point, record);
 	if (output->keeps_records)
-		array_push(output->records.items, output->records.nr, record);
-	else
-		record__delete(record);
+		dataset__add(&output->set, record);
+	record__delete(record);
 	return error ? -1 : file__flush_stdout();
+}
+
+/* Beside result lines that a program may read, it is only a comment. */
+static void print_as_comment(struct document *document)
+{
+	document->prefix = "";
+	array_for_each(element, document->elements, document->nr_elements)
+		if (element->kind == ELEMENT_BARS ||
+		    element->kind == ELEMENT_CURVES ||
+		    element->kind == ELEMENT_BLANK_LINE)
+			element->media = 0;
+	commit__draw(document, "#", stdout);
+}
+
+void bench_output__end(struct bench_output *output)
+{
+	struct document document = { 0 };
+
+	view__bench(&document, &output->set, output->ending);
+	if (term__is_terminal(stdout))
+		term__draw(&document, stdout);
+	else
+		print_as_comment(&document);
+	document__exit(&document);
+	dataset__exit(&output->set);
+	output->set.keep_shapes = true;
+	output->ending = ENDING_STEPS;
 }
 
 void bench_output__end_plan(struct bench_output *output)
 {
-	struct document document = { .prefix = output->tabulating ? NULL :
-								    "# " };
-
-	if (output->records.nr && output->tabulating)
-		view__sweep(&document, &output->records);
-	else if (output->records.nr)
-		view__steps(&document, &output->records);
-	term__draw(&document, stdout);
-	document__exit(&document);
-	if (!output->line->bench && is_text(output))
+	if (output->line->as_perf)
+		bench_output__end(output);
+	if (!output->line->bench && is_text(output) && !is_untitled(output))
 		putchar('\n');
-	records__exit(&output->records);
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "bench/bench.h"
+#include "cli/bench-suite.h"
 #include "cli/command.h"
 
 enum expected {
@@ -20,6 +20,7 @@ struct position {
 	enum expected expected;
 	const struct command *command;
 	const struct collection *collection;
+	struct suite suite;
 	/* A benchmark's own options come first, and so take their letters. */
 	const struct pk_option *tables[2];
 	const struct pk_option *awaiting_value;
@@ -71,13 +72,22 @@ static void enter_command(struct position *at, const struct command *command)
 								EXPECT_FILE;
 }
 
+static void enter_suite(struct position *at, const char *names)
+{
+	at->lost = suite__add(&at->suite, at->collection, names);
+	suite__merge_options(&at->suite, at->tables[1]);
+	at->tables[0] = at->suite.options;
+	at->expected = EXPECT_NO_WORD;
+}
+
 static void pass_name(struct position *at, const char *name)
 {
 	const bool in_bench = at->expected == EXPECT_COLLECTION ||
 			      at->expected == EXPECT_BENCHMARK;
 
-	if (in_bench && !strcmp(name, "all")) {
-		at->expected = EXPECT_NO_WORD;
+	if ((in_bench && !strcmp(name, "all")) ||
+	    (at->expected == EXPECT_BENCHMARK && strchr(name, ','))) {
+		enter_suite(at, name);
 	} else if (at->expected == EXPECT_COMMAND) {
 		const struct command *command = command__find(name);
 
@@ -149,6 +159,20 @@ static void offer_listed(const struct command *command, const char *typed)
 		offer(typed, word, description);
 }
 
+/* After a comma, the names before it stay. */
+static void offer_benchmarks(const struct collection *collection,
+			     const char *typed)
+{
+	const char *comma = strrchr(typed, ',');
+	const int kept = comma ? (int)(comma + 1 - typed) : 0;
+
+	collection__for_each(bench, collection)
+		offer(typed,
+		      intern_format("%.*s%s", kept, typed,
+				    benchmark__short_name(bench)),
+		      bench->pk.summary);
+}
+
 static void offer_names(const struct position *at, const char *typed)
 {
 	switch (at->expected) {
@@ -164,9 +188,7 @@ static void offer_names(const struct position *at, const char *typed)
 		offer(typed, "all", "Run every benchmark");
 		break;
 	case EXPECT_BENCHMARK:
-		collection__for_each(bench, at->collection)
-			offer(typed, benchmark__short_name(bench),
-			      bench->pk.summary);
+		offer_benchmarks(at->collection, typed);
 		offer(typed, "all", "Run the whole collection");
 		break;
 	case EXPECT_LISTED:
@@ -177,24 +199,29 @@ static void offer_names(const struct position *at, const char *typed)
 	}
 }
 
+static int offer_next(const struct position *at, const char *typed)
+{
+	if (at->awaiting_value)
+		return offer_values(at->awaiting_value, typed);
+	if (!at->names_only &&
+	    (typed[0] == '-' || at->expected == EXPECT_NO_WORD))
+		offer_options(at, typed);
+	else if (at->expected == EXPECT_FILE)
+		return STATUS_NO;
+	else
+		offer_names(at, typed);
+	return STATUS_OK;
+}
+
 int complete__run(int argc, char **argv)
 {
-	const char *typed = argc > 1 ? argv[argc - 1] : "";
 	struct position at = { .expected = EXPECT_COMMAND };
+	int status = STATUS_OK;
 
 	for (int i = 1; i < argc - 1 && !at.lost; i++)
 		pass_word(&at, argv[i]);
-
-	if (at.lost)
-		return STATUS_OK;
-	if (at.awaiting_value)
-		return offer_values(at.awaiting_value, typed);
-	if (!at.names_only &&
-	    (typed[0] == '-' || at.expected == EXPECT_NO_WORD))
-		offer_options(&at, typed);
-	else if (at.expected == EXPECT_FILE)
-		return STATUS_NO;
-	else
-		offer_names(&at, typed);
-	return STATUS_OK;
+	if (!at.lost)
+		status = offer_next(&at, argc > 1 ? argv[argc - 1] : "");
+	suite__exit(&at.suite);
+	return status;
 }

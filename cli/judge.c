@@ -109,6 +109,10 @@ void judge__print(const struct judge *judge,
 		view__comparison(&document, comparison);
 		markdown__draw(&document, stdout);
 		break;
+	case JUDGE_FORMAT_COMMIT:
+		view__commit(&document, comparison);
+		commit__draw(&document, "", stdout);
+		break;
 	default:
 		view__comparison(&document, comparison);
 		term__draw(&document, stdout);

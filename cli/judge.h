@@ -13,10 +13,11 @@
 enum {
 	JUDGE_FORMAT_CSV = NR_BASIC_FORMATS,
 	JUDGE_FORMAT_MARKDOWN,
+	JUDGE_FORMAT_COMMIT,
 	JUDGE_FORMAT_GO, /* report's alone */
 };
 
-#define JUDGE_FORMAT_NAMES BASIC_FORMAT_NAMES, "csv", "markdown"
+#define JUDGE_FORMAT_NAMES BASIC_FORMAT_NAMES, "csv", "markdown", "commit"
 #define THRESHOLD_MAX 1000
 
 struct judge {

@@ -8,8 +8,6 @@
 #include "util/map.h"
 #include "util/text.h"
 
-/* A shorter title is not worth a line of its own. */
-#define LIFTED_TITLE_MIN 13
 /* A wider cell juts out, or one huge name would pad every line to its size. */
 #define COLUMN_WIDTH_MAX 256
 

@@ -4,6 +4,9 @@
 
 #include "ui/term/term.h"
 
+/* A shorter title is not worth a line of its own. */
+#define LIFTED_TITLE_MIN 13
+
 enum align {
 	ALIGN_LEFT,
 	ALIGN_RIGHT,

@@ -1,4 +1,5 @@
 /* Takes a command line apart, with getopt_long(). */
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +137,9 @@ static int reject(const struct scanner *scanner, int code, const char *word)
 		return fail("option '%s' needs a value", word);
 	if (code == ':')
 		return fail("option '-%c' needs a value", optopt);
+	if (!is_long && scanner->syntax->refusals && isascii(optopt) &&
+	    scanner->syntax->refusals[optopt])
+		return fail("%s", scanner->syntax->refusals[optopt]);
 	if (!is_long)
 		return fail("unknown option '-%c'; see 'perfkit %s --help'",
 			    optopt, scanner->syntax->command);

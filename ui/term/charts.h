@@ -10,6 +10,8 @@ void term__draw_bars(FILE *file, const char *prefix,
 		     const struct bar_chart *chart);
 void term__draw_heat_maps(FILE *file, const char *prefix,
 			  const struct heat_maps *maps);
+void term__draw_curves(FILE *file, const char *prefix,
+		       const struct curve_chart *chart);
 /* Draws nothing for a single dot. */
 void term__draw_timeline(FILE *file, const struct timeline *timeline);
 

@@ -144,10 +144,10 @@ static void drop_indent(struct table *table)
 /* Gives up looks step by step. Returns whether the table now fits. */
 static bool squeeze(struct table *table, int room)
 {
+	if (table__width(table) > room + (int)strlen(INDENT))
+		table__lift_titles(table);
 	if (table__width(table) > room)
 		drop_indent(table);
-	if (table__width(table) > room)
-		table__lift_titles(table);
 	table->tight = table__width(table) > room;
 	return table__width(table) <= room;
 }
@@ -280,6 +280,9 @@ static void print_element(FILE *file, const char *prefix,
 	case ELEMENT_BARS:
 		term__draw_bars(file, prefix, element->bars);
 		break;
+	case ELEMENT_CURVES:
+		term__draw_curves(file, prefix, element->curves);
+		break;
 	case ELEMENT_HEAT_MAPS:
 		term__draw_heat_maps(file, prefix, element->heat_maps);
 		break;
@@ -308,4 +311,26 @@ void term__draw(const struct document *document, FILE *file)
 		print_element(file, document->prefix ?: INDENT, element);
 		started = true;
 	}
+}
+
+void commit__draw(const struct document *document, const char *prefix,
+		  FILE *file)
+{
+	char *text, *rest;
+	size_t size;
+	/* Memory is no terminal, whatever @file is. */
+	FILE *memory = open_memstream(&text, &size);
+
+	if (!memory)
+		out_of_memory();
+	term__draw(document, memory);
+	if (fclose(memory))
+		out_of_memory();
+	for (rest = text; rest && *rest;) {
+		const char *line = strsep(&rest, "\n");
+
+		fprintf(file, "%s%s%s\n", prefix, *prefix && *line ? " " : "",
+			line);
+	}
+	free(text);
 }

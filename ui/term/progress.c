@@ -2,6 +2,7 @@
 #include "ui/term/progress.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "ui/term/term.h"
@@ -9,6 +10,8 @@
 #include "util/text.h"
 
 #define ERASE "\033[K"
+#define BAR_WIDTH 20
+#define BAR_WIDTH_NARROW 10
 #define REDRAW_EVERY (200 * NSEC_PER_MSEC)
 
 void progress__start(struct progress *progress, int64_t delay)
@@ -39,10 +42,31 @@ static bool in_background(void)
 	return foreground > 0 && foreground != getpgrp();
 }
 
+/* Returns how many columns it took. */
+static int draw_bar(double done)
+{
+	const bool unicode = term__has_unicode(stderr);
+	const int room = term__width(stderr);
+	const int width = room >= 4 * BAR_WIDTH ? BAR_WIDTH : BAR_WIDTH_NARROW;
+	const int filled = (int)(done * width);
+	char *full = xstrdup(""), *empty = xstrdup("");
+
+	for (int i = 0; i < filled; i++)
+		text__append(&full, "%s", unicode ? "━" : "=");
+	for (int i = filled; i < width; i++)
+		text__append(&empty, "%s", unicode ? "─" : ".");
+	term__print(stderr, STYLE_ACCENT, "%s", full);
+	term__print(stderr, STYLE_DIM, "%s ", empty);
+	free(full);
+	free(empty);
+	return width + 1;
+}
+
 void progress__update(struct progress *progress, const char *title, double done)
 {
 	char line[256];
 	int64_t now;
+	int room;
 
 	if (!progress->enabled)
 		return;
@@ -53,6 +77,7 @@ void progress__update(struct progress *progress, const char *title, double done)
 	if (in_background())
 		return;
 
+	room = term__width(stderr) - 1;
 	done = fmin(done, 1);
 	if (done < 0)
 		snprintf(line, sizeof(line), "%s: running for %.0f s", title,
@@ -61,7 +86,10 @@ void progress__update(struct progress *progress, const char *title, double done)
 		snprintf(line, sizeof(line), "%s: %.0f%%%s", title,
 			 floor(100 * done),
 			 time_left(now - progress->start, done).text);
-	fprintf(stderr, "\r%.*s" ERASE, term__width(stderr) - 1, line);
+	fputc('\r', stderr);
+	if (progress->with_bar && done >= 0)
+		room -= draw_bar(done);
+	fprintf(stderr, "%.*s" ERASE, room, line);
 	progress->drawn = true;
 	complain__set_lead("\r" ERASE);
 }

@@ -8,6 +8,7 @@
 struct progress {
 	int64_t start, next_draw;
 	bool enabled, drawn;
+	bool with_bar; /* before the words; set it after progress__start() */
 };
 
 /* Nothing is drawn during the first @delay nanoseconds. */

@@ -66,6 +66,17 @@ void term__print(FILE *file, enum style style, const char *format, ...)
 		fputs("\033[0m", file);
 }
 
+void term__print_in_pen(FILE *file, size_t pen, const char *text)
+{
+	static const int colours[] = { 36, 33, 35, 32, 34, 31, 39, 90 };
+
+	if (term__has_colour(file))
+		fprintf(file, "\033[%dm%s\033[0m",
+			colours[pen % ARRAY_SIZE(colours)], text);
+	else
+		fputs(text, file);
+}
+
 void term__print_line(FILE *file, const char *prefix, const char *text)
 {
 	char *line = text__printable(text);

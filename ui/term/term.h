@@ -18,6 +18,8 @@ int term__width(FILE *file);
 /* As fprintf(), in a style if colour is on. */
 void term__print(FILE *file, enum style style, const char *format, ...)
 	PRINTF_LIKE(3);
+/* In the colour of a chart's line, if colour is on. */
+void term__print_in_pen(FILE *file, size_t pen, const char *text);
 /* @text is escaped, so that it stays one line. */
 void term__print_line(FILE *file, const char *prefix, const char *text);
 /* Another program's output, each line escaped and after @prefix. */

@@ -169,33 +169,3 @@ void add_figures(struct document *document, const struct layout *layout,
 	if (table__nr_rows(table) - 1 <= BARS_MAX)
 		add_bars(document, table, layout, columns.measure);
 }
-
-static void view_records(struct document *document,
-			 const struct records *records, bool with_figures)
-{
-	struct dataset set = { .keep_shapes = true };
-
-	for (size_t i = 0; i < records->nr; i++)
-		dataset__add(&set, records->items[i]);
-	for (size_t i = 0; i < set.nr_results; i++) {
-		struct layout layout = layout__of(set.results[i]);
-
-		if (with_figures)
-			add_figures(document, &layout, NULL);
-		add_steps(document, &layout);
-		if (with_figures)
-			add_counters(document, &layout);
-		row_params__exit(&layout.params);
-	}
-	dataset__exit(&set);
-}
-
-void view__sweep(struct document *document, const struct records *records)
-{
-	view_records(document, records, true);
-}
-
-void view__steps(struct document *document, const struct records *records)
-{
-	view_records(document, records, false);
-}

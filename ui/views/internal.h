@@ -85,6 +85,21 @@ void add_machine_table(struct document *document,
 void add_figures(struct document *document, const struct layout *layout,
 		 const char *metric);
 
+/* all-figures.c: one table for every benchmark, with a row for each metric. */
+void add_all_figures(struct document *document, const struct dataset *set,
+		     const char *const *metrics, size_t nr_metrics,
+		     bool for_commit);
+/* From the figure to its far bound, in percent; NAN if it has no bounds. */
+double summary__spread(struct summary summary);
+/* "+-1.5%". */
+struct phrase spread_text(double percent);
+/* What that far bound is, in groups of so many trials. */
+const char *spread_meaning(size_t fewest_trials, size_t most_trials);
+
+/* two-way.c: false, with nothing added, unless a choice and a number vary. */
+bool add_two_way(struct document *document, const struct layout *layout,
+		 const char *metric);
+
 /* headline.c: curves if a param is swept, else bars. */
 void add_headline_chart(struct document *document, const struct layout *layout);
 

@@ -77,7 +77,8 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_params_caption(document, &layout->params.shared);
 	if (headline && measure)
 		add_headline_chart(document, layout);
-	add_figures(document, layout, metric);
+	if (!add_two_way(document, layout, metric))
+		add_figures(document, layout, metric);
 	if (!headline)
 		return;
 

@@ -46,6 +46,12 @@ void add_side_columns(struct document *document,
 		      const struct point_list *points, const struct names *tags,
 		      bool judged);
 
+/* commit-table.c: @keys has an item for each point. */
+struct row_keys;
+void add_commit_tables(struct document *document,
+		       const struct point_list *points,
+		       const struct row_keys *keys, const struct names *tags);
+
 /* notes.c: why some rows seem not to add up; "" if all do. */
 const char *mismatch_text(const struct comparison *comparison, bool brief);
 

@@ -24,6 +24,12 @@ void view__report(struct document *document, const struct report *report);
 void view__comparison(struct document *document,
 		      const struct comparison *comparison);
 
+/* These two are for commit__draw(). @command may be NULL. */
+void view__commit(struct document *document,
+		  const struct comparison *comparison);
+void view__commit_figures(struct document *document, const struct dataset *set,
+			  const struct names *metrics, const char *command);
+
 /*
  * For a set with one side and one benchmark. A single point gets all its
  * metrics and the distribution of the first of @metrics; a sweep a table for
@@ -34,10 +40,14 @@ void view__trials(struct document *document, const struct dataset *set,
 
 /* For bench. Each adds nothing if the results lack that shape. */
 
-/* A table of the records, a chart, and any steps. */
-void view__sweep(struct document *document, const struct records *records);
-/* The steps in a sweep of sizes, beside the caches that the records list. */
-void view__steps(struct document *document, const struct records *records);
+enum bench_ending {
+	ENDING_STEPS, /* in a sweep of sizes, beside the caches */
+	ENDING_TABLE, /* those, and one table of all figures */
+	ENDING_WHOLE, /* and the warnings, as no record was printed */
+};
+
+void view__bench(struct document *document, const struct dataset *set,
+		 enum bench_ending ending);
 void view__histogram(struct document *document, const struct metric *metric);
 void view__counters(struct document *document, const struct counters *counters);
 void view__matrix(struct document *document, const struct metric *metric);

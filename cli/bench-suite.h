@@ -1,0 +1,37 @@
+/*
+ * The benchmarks that one command line names, and the options that they take
+ * together. Each option goes to the members that have it.
+ */
+#ifndef PERFKIT_CLI_BENCH_SUITE_H
+#define PERFKIT_CLI_BENCH_SUITE_H
+
+#include "bench/bench.h"
+
+#define NR_LETTERS 128
+
+/* Zero is empty. */
+struct suite {
+	const struct benchmark **members;
+	size_t nr_members;
+
+	/* These two are set by suite__merge_options(). */
+	struct pk_option *options;
+	/* For a letter that members read differently: why it is refused. */
+	const char *refusals[NR_LETTERS];
+};
+
+/*
+ * @names is "all", or names with commas between. A NULL @collection holds every
+ * benchmark. Returns the first name that is unknown, or NULL.
+ */
+const char *suite__add(struct suite *suite, const struct collection *collection,
+		       const char *names);
+/* The options in @common keep their letters. */
+void suite__merge_options(struct suite *suite, const struct pk_option *common);
+/* Fills the empty @own with the uses in @line that concern @member. */
+int suite__select_options(const struct suite *suite,
+			  const struct benchmark *member,
+			  const struct opt_line *line, struct opt_line *own);
+void suite__exit(struct suite *suite);
+
+#endif

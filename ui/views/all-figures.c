@@ -1,0 +1,177 @@
+/* One table of the figures of every benchmark, with a line for each group. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "ui/views/row-keys.h"
+
+#define NARROWEST_KEYS 8
+#define FIGURE_MAX 24
+
+struct figure_row {
+	const struct group *group;
+	const struct measure *measure; /* NULL if no trial has a figure */
+	struct summary summary;
+};
+
+struct all_figures {
+	struct figure_row *rows;
+	size_t nr_rows;
+	struct row_keys keys;
+	size_t fewest_trials, most_trials;
+};
+
+static void add_row(struct all_figures *all, const struct dataset *set,
+		    const struct group *group, const struct measure *measure)
+{
+	const struct point *point = group->point;
+	const struct summary summary = group__summary(group, measure);
+
+	array_push(all->rows, all->nr_rows,
+		   (struct figure_row){ group, measure, summary });
+	array_push(all->keys.items, all->keys.nr,
+		   (struct row_key){ .benchmark = point->results->benchmark,
+				     .metric = measure ? measure->name : NULL,
+				     .series = set->sides.nr > 1 ?
+						       group->side->name :
+						       NULL,
+				     .workload = point->workload,
+				     .old = &point->params,
+				     .new = &point->params });
+	if (!summary.nr)
+		return;
+	all->fewest_trials = MIN(all->fewest_trials, summary.nr);
+	all->most_trials = MAX(all->most_trials, summary.nr);
+}
+
+static struct all_figures gather(const struct dataset *set,
+				 const char *const *metrics, size_t nr_metrics)
+{
+	struct all_figures all = { .fewest_trials = SIZE_MAX };
+
+	for (size_t i = 0; i < set->nr_results; i++) {
+		results__for_each_group(group, set->results[i]) {
+			if (!group->nr_trials)
+				add_row(&all, set, group, NULL);
+			array_for_each(name, metrics, nr_metrics)
+				if (group__measure(group, *name))
+					add_row(&all, set, group,
+						group__measure(group, *name));
+		}
+	}
+	row_keys__choose(&all.keys);
+	return all;
+}
+
+double summary__spread(struct summary summary)
+{
+	return summary.median > 0 && summary.high > summary.low ?
+		       100 * fmax(summary.high / summary.median - 1,
+				  1 - summary.low / summary.median) :
+		       NAN;
+}
+
+struct phrase spread_text(double percent)
+{
+	return isnan(percent) ?
+		       phrase("-") :
+		       phrase("+-%s%%", units__change(percent).text + 1);
+}
+
+const char *spread_meaning(size_t fewest_trials, size_t most_trials)
+{
+	if (most_trials == 1)
+		return "the furthest run of one trial";
+	if (fewest_trials >= SUMMARY_INTERVAL_TRIALS)
+		return "the far end of the median's 95% interval";
+	if (fewest_trials > 1 && most_trials < SUMMARY_INTERVAL_TRIALS)
+		return "the trial furthest from the median";
+	return "the far end of the runs, the trials or the 95% interval";
+}
+
+static void fill_table(struct table *table, const struct all_figures *all,
+		       struct key_look look)
+{
+	row_keys__add_columns(&all->keys, table, look);
+	table__column(table, ALIGN_RIGHT, "figure");
+	table__column(table, ALIGN_RIGHT, "spread");
+	if (all->most_trials > 1)
+		table__column(table, ALIGN_RIGHT, "trials");
+	for (size_t i = 0; i < all->nr_rows; i++) {
+		const struct figure_row *row = &all->rows[i];
+		const char *figure = intern(
+			units__figure(row->summary.median,
+				      row->measure ? row->measure->unit : "")
+				.text);
+
+		if (look.ascii)
+			figure = shortened_text(
+				intern_take(text__ascii(figure)), FIGURE_MAX);
+		row_keys__add_cells(&all->keys, i, table, look);
+		table__cell(table, "%s", figure);
+		table__cell(table, "%s",
+			    spread_text(summary__spread(row->summary)).text);
+		table__style(table, STYLE_DIM);
+		if (all->most_trials > 1)
+			table__cell(table, "%zu", row->summary.nr);
+	}
+}
+
+/* Shortens the keys until the table is at most @width wide. */
+static void fit_table(struct table *table, const struct all_figures *all,
+		      struct key_look look, int width)
+{
+	fill_table(table, all, look);
+	while (table__width(table) > width && look.most != NARROWEST_KEYS) {
+		const int excess = table__width(table) - width;
+
+		if (look.most)
+			look.most = MAX(table->columns[0].width - excess,
+					NARROWEST_KEYS);
+		else if (look.short_names)
+			look.most = MAX(width, NARROWEST_KEYS);
+		look.short_names = true;
+		table__exit(table);
+		*table = (struct table){ 0 };
+		fill_table(table, all, look);
+	}
+}
+
+static void add_explanation(struct document *document,
+			    const struct all_figures *all, const char *metric)
+{
+	const char *common = params__text(&all->keys.common, NULL);
+
+	if (all->most_trials)
+		document__add_text(
+			document, ELEMENT_NOTE, "%s%s%s%s%s%sSpread is to %s.",
+			metric ? "Figures are " : "", metric ?: "",
+			metric ? ". " : "", *common ? "With " : "", common,
+			*common ? ". " : "",
+			spread_meaning(all->fewest_trials, all->most_trials));
+	for (size_t i = 0; i < all->nr_rows; i++) {
+		const struct group *group = all->rows[i].group;
+
+		if (group->problem && (!i || all->rows[i - 1].group != group))
+			document__add_text(document, ELEMENT_ITEM, "%s: %s%s",
+					   row_keys__label(&all->keys, i),
+					   group->nr_trials ? "others " : "",
+					   group->problem);
+	}
+}
+
+void add_all_figures(struct document *document, const struct dataset *set,
+		     const char *const *metrics, size_t nr_metrics,
+		     bool for_commit)
+{
+	struct all_figures all = gather(set, metrics, nr_metrics);
+	const struct key_look look = { .ascii = for_commit };
+
+	if (all.nr_rows) {
+		fit_table(document__add_table(document, !for_commit), &all,
+			  look, for_commit ? COMMIT_COLUMNS : INT32_MAX);
+		add_explanation(document, &all,
+				nr_metrics == 1 ? metrics[0] : NULL);
+	}
+	row_keys__exit(&all.keys);
+	free(all.rows);
+}
