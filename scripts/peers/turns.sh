@@ -38,9 +38,12 @@ false_alarms() {
 	: >alarms.txt
 }
 
-# pooled FILE: the ratio and its interval, over all its pairs.
+# pooled FILE: the ratio and its interval, as if its comparisons were one.
 pooled() {
-	perfkit diff --json --labels old,new "$1" | jq -r '.rows[0] | [.change, .low, .high] | map(1 + . / 100) | @tsv'
+	jq -cs 'group_by([.invocation, .pair.index]) | to_entries[] |
+		.key as $index | .value[] | .invocation = "one" | .pair.index = $index' "$1" >pooled.jsonl
+	perfkit report --json pooled.jsonl |
+		jq -r 'select(.kind == "comparison") | .rows[0] | [.change, .low, .high] | map(1 + . / 100) | @tsv'
 }
 
 # bias NAME OLD NEW: the ratio itself drifts, so the two ways alternate, until
