@@ -101,6 +101,7 @@ const struct benchmark bench_syscall_fork = {
 	.pk.options = options,
 	.pk.loop = fork_loop,
 	.in_perf = true,
+	.no_turns = true,
 	.default_loops = 10000,
 	.print = fork_print,
 };
@@ -114,6 +115,7 @@ const struct benchmark bench_syscall_execve = {
 	.pk.setup = execve_setup,
 	.pk.loop = execve_loop,
 	.in_perf = true,
+	.no_turns = true,
 	.default_loops = 10000,
 	.print = execve_print,
 };
