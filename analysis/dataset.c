@@ -148,7 +148,10 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 
 		if (!isnan(value))
 			trial->figures[trial->nr_figures++] = (struct figure){
-				find_measure(set, metric, i), value
+				.measure = find_measure(set, metric, i),
+				.value = value,
+				.follows_reference = i < 0 &&
+						     metric->follows_reference,
 			};
 	}
 	if (metric->turns.nr)
@@ -183,6 +186,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.rounds = record->rounds,
 		.counters = counters__copy(record->counters),
 		.calibration = record->detail.calibration,
+		.reference = record->reference,
 		.least_run = headline->value,
 		.greatest_run = headline->value,
 		.figures = xcalloc(count_figures(record),
@@ -261,6 +265,8 @@ void dataset__add(struct dataset *set, const struct record *record)
 	set->nr_records++;
 	side->level = level__stricter(side->level, record->pair.level);
 	group = find_group(set, choose_point(set, record), side);
+	array_for_each(entry, record->warnings.items, record->warnings.nr)
+		warnings__add(&group->warnings, entry->code, entry->text);
 	if (isnan(record__figure(record))) {
 		add_problem(group, record);
 		return;
@@ -290,6 +296,7 @@ static void point__delete(struct point *point)
 		array_for_each(trial, group->trials, group->nr_trials)
 			trial_summary__exit(trial);
 		free(group->trials);
+		free(group->warnings.items);
 		free(group->histogram);
 		matrix__exit(&group->matrix);
 		free(group->detail.caches);

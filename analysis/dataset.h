@@ -21,6 +21,7 @@ struct measure {
 struct figure {
 	const struct measure *measure;
 	double value;
+	bool follows_reference, is_adjusted; /* see analysis/drift.h */
 };
 
 /* The figures of a trial's turns, as in its metric. */
@@ -37,6 +38,7 @@ struct trial_summary {
 	size_t pair_side;
 	int64_t exit_status; /* COUNT_UNKNOWN unless it is a command's */
 	int64_t calibration; /* COUNT_UNKNOWN unless it ran the delay loop */
+	double reference; /* NAN if unknown */
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */
 	size_t nr_figures;
@@ -60,6 +62,7 @@ struct group {
 	size_t nr_problems;
 	size_t nr_blank; /* those of them whose status is ok all the same */
 	size_t nr_failed; /* and those that another tool says failed */
+	struct warnings warnings;
 
 	/* These are filled in only if the dataset keeps shapes. */
 	struct histogram *histogram; /* of all trials' headlines; may be NULL */
@@ -91,6 +94,7 @@ struct results {
 struct dataset {
 	bool keep_shapes;
 	bool keep_buckets; /* so that short trials can be pooled for a tail */
+	bool is_adjusted; /* by drift__adjust() */
 	struct sides sides;
 	struct results **results;
 	size_t nr_results;

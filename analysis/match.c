@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/counts.h"
+#include "analysis/drift.h"
 #include "analysis/metrics.h"
 #include "analysis/moved.h"
 #include "analysis/verdict.h"
@@ -185,7 +186,9 @@ static void add_row(struct matcher *matcher, const struct row_sources *sources,
 				 .workload = old->group->point->workload,
 				 .metric = old->measure->name,
 				 .unit = old->measure->unit,
-				 .better = old->measure->better });
+				 .better = old->measure->better,
+				 .is_adjusted = group__is_adjusted(
+					 old->group, old->measure) });
 	list_lacking(matcher, old);
 	list_lacking(matcher, new);
 	list_copies(matcher, old, new);
@@ -391,6 +394,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 	struct comparison *comparison = xcalloc(1, sizeof(*comparison));
 
 	comparison->interleaved = interleaved;
+	comparison->is_adjusted = matcher->set->is_adjusted;
 	comparison->threshold = question->threshold >= 0 ?
 					round_figure(question->threshold) :
 					DEFAULT_THRESHOLD;
@@ -413,6 +417,10 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		struct side_summary summary = side__summary(matcher->sides[i]);
 
 		summary.name = name_of(matcher, matcher->sides[i]);
+		if (i)
+			summary.reference_change =
+				drift__change(matcher->set, matcher->sides[0],
+					      matcher->sides[i]);
 		array_push(comparison->sides, comparison->nr_sides, summary);
 		list_problems(matcher, matcher->sides[i]);
 	}

@@ -86,8 +86,9 @@ static struct group as_figures(const struct group *group, enum counter counter,
 	for (size_t i = 0; i < group->nr_trials; i++) {
 		const struct trial_summary *trial = &group->trials[i];
 
-		figures[i] = (struct figure){ measure,
-					      value_of(trial, counter, like) };
+		figures[i] = (struct figure){ .measure = measure,
+					      .value = value_of(trial, counter,
+								like) };
 		copy.trials[i] = (struct trial_summary){
 			.invocation = trial->invocation,
 			.pair = trial->pair,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/query.h"
 #include "util/stats.h"
 
 #define FACT_VALUES_SHOWN 3
@@ -339,11 +340,40 @@ static struct value join_values(const struct names *values)
 	return joined;
 }
 
+static void list_warned(struct side_summary *summary, const struct side *side)
+{
+	const struct results *results = NULL;
+	struct fields varying = { 0 };
+
+	for (size_t i = 0; i < side->nr_groups && side->nr_groups > 1; i++) {
+		const struct group *group = side->groups[i];
+		const struct fields *params = &group->point->params;
+		struct fields shared;
+
+		if (!group->warnings.nr)
+			continue;
+		if (results != group->point->results) {
+			results = group->point->results;
+			fields__exit(&varying);
+			varying = results__varying(results);
+		}
+		shared = fields__without(params, &varying);
+		array_for_each(entry, group->warnings.items, group->warnings.nr)
+			array_push(summary->warned, summary->nr_warned,
+				   (struct warned_point){
+					   entry->code, results->benchmark,
+					   fields__without(params, &shared) });
+		fields__exit(&shared);
+	}
+	fields__exit(&varying);
+}
+
 struct side_summary side__summary(const struct side *side)
 {
 	struct side_summary summary = { .name = side->name,
 					.nr_records = side->nr_records,
-					.steal = NAN };
+					.steal = NAN,
+					.reference_change = NAN };
 	struct map index = { 0 };
 
 	for (size_t i = 0; i < side->nr_machines; i++)
@@ -363,5 +393,6 @@ struct side_summary side__summary(const struct side *side)
 			median(side->steals.items, side->steals.nr));
 	array_for_each(entry, side->warnings.items, side->warnings.nr)
 		array_push(summary.warnings.items, summary.warnings.nr, *entry);
+	list_warned(&summary, side);
 	return summary;
 }

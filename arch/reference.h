@@ -1,6 +1,6 @@
 /*
  * The reference loop: fixed work in user space, whose time shows how fast a CPU
- * runs just now. It makes no system call, and on x86-64 and arm64 has the same
+ * runs just now. It touches no memory, and on x86-64 and arm64 has the same
  * instructions in every build. Changing it would make saved times useless.
  */
 #ifndef PERFKIT_ARCH_REFERENCE_H
@@ -8,8 +8,6 @@
 
 #include <stdint.h>
 
-/* Maps its 64 KB of memory. Call it before the first pass, in one thread. */
-void reference__prepare(void);
 /* Nanoseconds of one pass, some 10 us. Threads may call it at once. */
 int64_t reference__time(void);
 

@@ -3,6 +3,7 @@
 
 #include "analysis/metrics.h"
 #include "builtin/builtin.h"
+#include "cli/busy.h"
 #include "cli/turns.h"
 
 /* More pairs than this in the default time did not narrow the interval. */
@@ -22,6 +23,7 @@ struct compare {
 	struct extractors extractors;
 	struct turns turns;
 	bool lengthened; /* some trial ran the rounds that a tail needs */
+	struct busy_watch busy;
 };
 
 static const struct pk_option options[] = {
@@ -97,6 +99,32 @@ static void note_lengths(struct compare *compare, const struct records *records)
 					       (*record)->rounds == asked;
 }
 
+/*
+ * A command that prints its results may have run elsewhere, as under ssh, or
+ * as no child of ours, as in a container. Its work would count as others'.
+ */
+static void look_for_others(struct compare *compare, struct records *records)
+{
+	const size_t nr_sides = compare->experiment.commands.nr;
+
+	if (compare->runner.took_printed)
+		return;
+	array_for_each(own, records, nr_sides) {
+		for (size_t i = 0; i < own->nr; i++) {
+			const char *list = machine__fact(
+				&own->items[i]->machine, MACHINE_CPUS);
+			struct cpuset cpus;
+
+			if (list && cpuset__parse(&cpus, list))
+				busy_watch__add_cpus(&compare->busy, &cpus);
+		}
+	}
+	busy_watch__look(&compare->busy, 0);
+	array_for_each(own, records, nr_sides)
+		for (size_t i = 0; i < own->nr; i++)
+			busy_watch__warn(&compare->busy, own->items[i]);
+}
+
 static int run_pair(struct experiment *experiment, const int *order,
 		    struct records *records)
 {
@@ -113,6 +141,8 @@ static int run_pair(struct experiment *experiment, const int *order,
 	if (outcome > 0)
 		outcome = run_whole_trials(experiment, order, records);
 	note_lengths(compare, records);
+	if (!outcome)
+		look_for_others(compare, records);
 	return outcome;
 }
 

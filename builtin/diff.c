@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/drift.h"
 #include "analysis/metrics.h"
 #include "builtin/builtin.h"
 #include "cli/judge.h"
@@ -12,6 +13,7 @@
 struct diff {
 	struct judge judge;
 	const char *labels;
+	bool adjust;
 	struct string_list files;
 
 	struct dataset set;
@@ -20,6 +22,8 @@ struct diff {
 static const struct pk_option options[] = {
 	{ PK_STRING(0, "labels", struct diff, labels), .value_name = "OLD,NEW",
 	  .help = "take the sides from the records with these labels" },
+	{ PK_FLAG(0, "adjust", struct diff, adjust),
+	  .help = "take the machine's own speed out of the metrics that follow it" },
 	OPT_JUDGE(struct diff),
 	{ 0 },
 };
@@ -75,6 +79,10 @@ static int check_usage(struct diff *diff)
 				strcmp(*diff->files.items, "-") != 0 &&
 				access(*diff->files.items, F_OK)))
 		return ask_for_sides();
+	if (diff->adjust &&
+	    (diff->judge.fail_on_regression || diff->judge.fail_on_unsure))
+		return fail(
+			"--adjust cannot decide a gate, since it would hide a kernel that slows everything; leave it out");
 	if (diff->labels && add_labelled_sides(diff))
 		return -1;
 	return judge__check_files(&diff->files);
@@ -124,6 +132,19 @@ static int load_sides(struct diff *diff, struct loader *loader)
 	return metrics__check(&diff->set, diff->judge.question.metrics);
 }
 
+/* These formats have no room for a note. */
+static void say_adjusted(const struct comparison *comparison, int format)
+{
+	size_t nr = 0;
+
+	if (format != FORMAT_SIMPLE && format != JUDGE_FORMAT_CSV)
+		return;
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		nr += row->is_adjusted;
+	warning("adjusted for the machine's speed in %zu of %zu row%s", nr,
+		comparison->nr_rows, plural(comparison->nr_rows));
+}
+
 static int diff_files(struct diff *diff)
 {
 	struct loader loader = judge__loader(take_record, &diff->set);
@@ -140,8 +161,12 @@ static int diff_files(struct diff *diff)
 	if (diff->set.sides.rule == SIDES_BY_ORIGIN &&
 	    check_commands(&diff->set.sides))
 		return STATUS_USAGE;
+	if (diff->adjust && drift__adjust(&diff->set))
+		return STATUS_FAILED;
 	comparison = dataset__compare(&diff->set, &diff->judge.question);
 	judge__print(&diff->judge, comparison);
+	if (diff->adjust)
+		say_adjusted(comparison, diff->judge.format);
 	status = judge__status(&diff->judge, comparison, loader.nr_damaged);
 	comparison__delete(comparison);
 	return status;

@@ -28,6 +28,7 @@ const struct pk_option bench_common_options[] = {
 	  .help = "repeat the whole measurement, in fresh processes" },
 	{ OPT_CONFIG(OPT_CPUS, 0, "cpus", cpus),
 	  .help = "CPUs to use (default: the inherited ones)" },
+	OPT_LOAD,
 	{ OPT_CONFIG(PK_FLAG, 0, "classic", classic),
 	  .help = "use perf's workload, placement, pauses and durations" },
 	{ OPT_CONFIG(PK_FLAG, 0, "why", why),
@@ -96,7 +97,8 @@ static int scan_environment(struct bench_line *line, struct opt_line *found)
 			"'%s' is not an option; it holds only common options, with no quoting",
 			found->words.items[0]);
 	for (size_t i = 0; i < found->nr_uses && !error; i++)
-		error = opt__apply(&found->uses[i], &scratch);
+		if (!found->uses[i].opt->param)
+			error = opt__apply(&found->uses[i], &scratch);
 	complain__set_source(NULL);
 	free(words);
 	return error;
@@ -147,6 +149,7 @@ static int read_tags(struct bench_line *line)
 	return 0;
 }
 
+/* A parameter may be a list, so it is left to the plan. */
 static int read_common(struct bench_line *line)
 {
 	opt__set_defaults(bench_common_options, &line->config);
@@ -155,7 +158,7 @@ static int read_common(struct bench_line *line)
 
 		if (opt__find(bench_common_options, use->opt->name) ==
 			    use->opt &&
-		    opt__apply(use, &line->config))
+		    !use->opt->param && opt__apply(use, &line->config))
 			return -1;
 	}
 	return 0;

@@ -225,10 +225,11 @@ static int collect(struct command_run *run)
 
 	if (!extractors->nr && command_run__take_saved(run))
 		return -1;
-	return run->records->nr ?
-		       0 :
-		       collect_printed(run->command, &run->child.result,
-				       extractors, run->records);
+	if (run->records->nr)
+		return 0;
+	run->runner->took_printed = true;
+	return collect_printed(run->command, &run->child.result, extractors,
+			       run->records);
 }
 
 static int check_end(const struct command_run *job,

@@ -28,6 +28,7 @@ struct trial_runner {
 	void *arg;
 	const struct extractors *extractors;
 	char *records_path;
+	bool took_printed; /* results that did not come through that file */
 	struct orphans orphans;
 	struct cleaner cleaner;
 	struct shown_line *shown;

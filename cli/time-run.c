@@ -13,8 +13,6 @@
 
 /* Reading more than this from a pipe slows the command that writes it. */
 #define STDERR_FLOOD ((size_t)(64 * KIB))
-/* The kernel counts steal time in ticks, so a shorter span tells nothing. */
-#define NOISE_SPAN (200 * NSEC_PER_MSEC)
 /* As shells report it. */
 #define STATUS_OF_SIGNAL 128
 
@@ -128,7 +126,8 @@ int timer__start(struct timer *timer)
 	timer->activities = xcalloc(timer->params.nr_points * nr_sides(timer),
 				    sizeof(*timer->activities));
 	timer->noise = noise__read(&timer->used_cpus);
-	timer->noise_read_at = clock__now();
+	busy_watch__add_cpus(&timer->busy, &timer->used_cpus);
+	busy_watch__look(&timer->busy, 0);
 	return check_commands(timer);
 }
 
@@ -211,6 +210,11 @@ static int check_end(const struct timer *timer, size_t index,
 	return -1;
 }
 
+static int64_t cpu_time(const struct spawn *spawn)
+{
+	return clock__cpu_time(&spawn->usage);
+}
+
 static int run_group(struct timer *timer, const struct cpuset *cpus)
 {
 	const bool why = timer->experiment->why;
@@ -225,6 +229,9 @@ static int run_group(struct timer *timer, const struct cpuset *cpus)
 	error = spawner__run(&timer->spawner);
 	if (why)
 		run_counters__end(&timer->counters);
+	array_for_each(spawn, timer->spawner.group->spawns,
+		       timer->spawner.group->nr)
+		timer->commands_time += cpu_time(spawn);
 	return error;
 }
 
@@ -284,17 +291,6 @@ static int run_sides(struct timer *timer, size_t point, const int *sides,
 	return error;
 }
 
-static int64_t nanoseconds(struct timeval time)
-{
-	return time.tv_sec * NSEC_PER_SEC + time.tv_usec * NSEC_PER_USEC;
-}
-
-static int64_t cpu_time(const struct spawn *spawn)
-{
-	return nanoseconds(spawn->usage.ru_utime) +
-	       nanoseconds(spawn->usage.ru_stime);
-}
-
 int timer__warm_up(struct timer *timer)
 {
 	const struct spawn *spawn = timer->spawner.group->spawns;
@@ -347,8 +343,10 @@ static struct record *record_of(const struct timer *timer, size_t point,
 	else
 		add_metric(record, "time", "ns", spawn->elapsed);
 	add_metric(record, "cpu", "ns", cpu_time(spawn));
-	add_metric(record, "user", "ns", nanoseconds(spawn->usage.ru_utime));
-	add_metric(record, "system", "ns", nanoseconds(spawn->usage.ru_stime));
+	add_metric(record, "user", "ns",
+		   clock__of_timeval(spawn->usage.ru_utime));
+	add_metric(record, "system", "ns",
+		   clock__of_timeval(spawn->usage.ru_stime));
 	add_metric(record, "max_rss", "B", spawn->usage.ru_maxrss * KIB);
 	if (timer->experiment->why)
 		record->counters = run_counters__of(&timer->counters, spawn,
@@ -368,13 +366,29 @@ static struct record *record_of(const struct timer *timer, size_t point,
 	return record;
 }
 
+/* The spawner is ours too, though we have not reaped it or its children. */
+static int look_for_others(struct timer *timer)
+{
+	struct timespec spent;
+	clockid_t clock;
+	const int error = clock_getcpuclockid(timer->spawner.child.pid, &clock);
+
+	if (error || clock_gettime(clock, &spent))
+		return fail_errno(error ?: errno, "cannot read a CPU clock");
+	busy_watch__look(&timer->busy, timer->commands_time +
+					       spent.tv_sec * NSEC_PER_SEC +
+					       spent.tv_nsec);
+	return 0;
+}
+
 static int measure_sides(struct timer *timer, size_t point, const int *sides,
 			 size_t nr, struct records *records)
 {
-	if (run_sides(timer, point, sides, nr) ||
+	if (run_sides(timer, point, sides, nr) || look_for_others(timer) ||
 	    (!timer->machine.nr &&
 	     machine__describe(&timer->machine, &timer->used_cpus)))
 		return -1;
+	speed__note_step(&timer->speed, timer->spawner.group->spawns->elapsed);
 	for (size_t i = 0; i < nr; i++) {
 		const struct spawn *spawn = &timer->spawner.group->spawns[i];
 		struct record *record = record_of(timer, point, spawn);
@@ -383,6 +397,9 @@ static int measure_sides(struct timer *timer, size_t point, const int *sides,
 		if (timer->together)
 			activity__warn(timer->sampled[i], cpu_time(spawn),
 				       &record->warnings);
+		busy_watch__warn(&timer->busy, record);
+		if (timer->speed.latest > 0)
+			record->reference = timer->speed.latest;
 		array_push(own->items, own->nr, record);
 	}
 	return 0;
@@ -393,10 +410,9 @@ static void judge_noise(struct timer *timer, const struct records *records)
 {
 	const struct noise before = timer->noise;
 
-	if (clock__now() - timer->noise_read_at < NOISE_SPAN)
+	if (clock__now() - before.time < NOISE_SPAN)
 		return;
 	timer->noise = noise__read(&timer->used_cpus);
-	timer->noise_read_at = clock__now();
 	array_for_each(own, records, nr_sides(timer))
 		noise__judge(own->items[own->nr - 1],
 			     cpuset__count(&timer->used_cpus), &before,

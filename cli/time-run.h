@@ -6,6 +6,7 @@
 #define PERFKIT_CLI_TIME_RUN_H
 
 #include "cli/activity.h"
+#include "cli/busy.h"
 #include "cli/experiment.h"
 #include "cli/spawner.h"
 #include "cli/time-counters.h"
@@ -26,8 +27,10 @@ struct timer {
 	struct cpuset allowed_cpus, used_cpus;
 	struct fields machine;
 	struct noise noise;
-	int64_t noise_read_at;
 	struct run_counters counters; /* of the last run */
+	struct busy_watch busy;
+	int64_t commands_time; /* on CPUs, of all runs so far */
+	struct speed speed;
 
 	/* For --together: one for each point and side, and who is being
 	 * sampled. */

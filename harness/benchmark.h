@@ -30,6 +30,8 @@ struct benchmark {
 	bool whole_runs;
 	/* Turns would change its figure, so compare runs whole trials. */
 	bool no_turns;
+	/* Metrics measured to follow the reference loop. Ends with NULL. */
+	const char *const *follow_reference;
 	/* For rounds: the last one was good, and is being kept. */
 	void (*keep)(struct pk_trial *trial);
 	/* For work: the headline is the threads' mean rate, not their sum. */

@@ -9,6 +9,7 @@
 #define MAX_TIME (24 * NSEC_PER_HOUR)
 #define MAX_LOOPS INT64_C(1000000000000)
 #define MAX_REPEAT 100000
+#define MAX_LOAD 4096
 
 enum pin {
 	PIN_ROTATE,
@@ -26,7 +27,7 @@ struct bench_config {
 	bool silent, mlockall, processes;
 
 	/* The common options. */
-	int64_t repeat, time, rounds, trials;
+	int64_t repeat, time, rounds, trials, load;
 	struct cpuset cpus;
 	const char *label, *output;
 	const char *tag; /* the last; the command line keeps them all */
@@ -50,6 +51,13 @@ struct bench_config {
 	{                                                           \
 		OPT_CONFIG(PK_INT, 'l', name, loops, 1, MAX_LOOPS), \
 			.abbreviable = true, .help = (help_)        \
+	}
+
+#define OPT_LOAD                                                                \
+	{                                                                       \
+		OPT_CONFIG(PK_INT, 0, "load", load, 0, MAX_LOAD),               \
+			.param = true, .added_later = true,                     \
+			.help = "run this many busy tasks beside the benchmark" \
 	}
 
 #define OPT_PIN                                                                                 \

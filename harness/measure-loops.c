@@ -142,7 +142,8 @@ static int kept_batch(struct loops *loops, int64_t count, struct totals *run)
 	const int error = turn__hold(loops->trial) ||
 			  run_batch(loops, count, &batch);
 
-	turn__spend(loops->trial, batch.wall, (double)batch.count, batch.time);
+	measure__spend(loops->trial, batch.wall, (double)batch.count,
+		       batch.time);
 	totals__add(run, &batch);
 	return error ? -1 : 0;
 }

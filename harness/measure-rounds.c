@@ -141,7 +141,7 @@ static int one_run(struct rounds *rounds, int64_t number)
 		nr++;
 		stalls += took > STALL_FACTOR * rounds->quickest;
 		rounds->spent += took;
-		turn__spend(trial, took, 1, took);
+		measure__spend(trial, took, 1, took);
 		if (!config->time)
 			trial->done = (double)trial->record->rounds /
 				      (double)config->repeat /

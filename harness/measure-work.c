@@ -87,9 +87,9 @@ static int add_slice(struct work *work, struct run *run, int64_t length)
 		counts__add(&work->current[i], &more);
 		counts__add(&run->counts, &more);
 	}
-	turn__spend(work->trial, time,
-		    (double)(counts__of(&run->counts, ANY_KIND) - before),
-		    time);
+	measure__spend(work->trial, time,
+		       (double)(counts__of(&run->counts, ANY_KIND) - before),
+		       time);
 	work->trial->steps += counts__of(&run->counts, ANY_KIND) != before;
 	return trial__check(work->trial);
 }

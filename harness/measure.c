@@ -18,6 +18,14 @@ int measure__finish(struct pk_trial *trial, int error)
 	return turn__finish(trial, counting__finish(trial, error));
 }
 
+void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
+		    int64_t time)
+{
+	turn__spend(trial, wall, operations, time);
+	if (!trial->config.classic)
+		speed__note_step(&trial->speed, wall);
+}
+
 int measure__note(struct pk_trial *trial, bool spoiled)
 {
 	trial->steps++;

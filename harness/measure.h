@@ -17,6 +17,9 @@ int measure__begin(struct pk_trial *trial, int (*warm)(void *arg),
 /* After the last step. Passes on @error. */
 int measure__finish(struct pk_trial *trial, int error);
 
+/* After each kept step. The arguments are those of turn__spend(). */
+void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
+		    int64_t time);
 /* Notes whether a round or run was good. -1 after too many spoiled in a row. */
 int measure__note(struct pk_trial *trial, bool spoiled);
 int64_t measure__warm_up_time(const struct pk_trial *trial);

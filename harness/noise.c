@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "util/cgroup.h"
 #include "util/file.h"
@@ -13,6 +14,11 @@
 /* The counters move in ticks of 10 ms, so this few may be only rounding. */
 #define FEW_TICKS UINT64_C(2)
 #define READINGS 16
+/*
+ * Others may take this many CPUs, times the root of the number in use: errors
+ * in the counts grow with the CPUs, but one busy loop among 32 still matters.
+ */
+#define BUSY_CPUS 0.15
 
 /* The columns of /proc/stat: see proc(5). */
 enum {
@@ -50,6 +56,16 @@ void noise__parse_stat(struct noise *noise, const char *stat,
 	}
 }
 
+static int64_t own_cpu_time(void)
+{
+	struct rusage self, children;
+
+	if (getrusage(RUSAGE_SELF, &self) ||
+	    getrusage(RUSAGE_CHILDREN, &children))
+		return -1;
+	return clock__cpu_time(&self) + clock__cpu_time(&children);
+}
+
 struct noise noise__read(const struct cpuset *cpus)
 {
 	const struct cpu_quota quota = cgroup__cpu_quota();
@@ -57,7 +73,9 @@ struct noise noise__read(const struct cpuset *cpus)
 			       .quota = quota.cpus };
 	char *stat = file__read_kernel("/proc/stat");
 
-	if (stat)
+	noise.time = clock__now();
+	noise.ours = own_cpu_time();
+	if (stat && noise.ours >= 0)
 		noise__parse_stat(&noise, stat, cpus);
 	free(stat);
 	return noise;
@@ -74,6 +92,33 @@ double noise__steal(const struct noise *before, const struct noise *after,
 		return NAN;
 	percent = 100 * (double)stolen / (double)(after->total - before->total);
 	return stolen <= FEW_TICKS && percent > STEAL_PERCENT ? NAN : percent;
+}
+
+const char *noise__busy(const struct noise *before, const struct noise *after,
+			int nr_cpus)
+{
+	const double tick = (double)NSEC_PER_SEC / (double)sysconf(_SC_CLK_TCK);
+	const double span = (double)(after->time - before->time);
+	const double all = tick *
+			   ((double)after->total - (double)before->total);
+	const double working =
+		tick * ((double)after->working - (double)before->working);
+	/*
+	 * Working time is sampled, so tasks that run in step with the tick seem
+	 * to run always. Idle time is exact, but leaves out entering and
+	 * leaving the idle loop. Each errs upwards at times, so the lesser
+	 * counts.
+	 */
+	const double others = fmin(working, span * nr_cpus - (all - working)) -
+			      (double)(after->ours - before->ours);
+
+	if (!before->total || !after->total ||
+	    others <= (BUSY_CPUS * span + (double)FEW_TICKS * tick) *
+			      sqrt(nr_cpus))
+		return NULL;
+	return intern_format(
+		"other tasks took %.0f%% of the CPUs in use; stop them, or choose idle CPUs",
+		100 * others / (span * nr_cpus));
 }
 
 void noise__judge(struct record *record, int nr_cpus,

@@ -9,7 +9,11 @@ struct noise {
 	uint64_t stolen, total;
 	uint64_t nr_throttled;
 	double quota;
-	uint64_t working; /* the ticks in which a task ran */
+	/* The ticks in which a task ran. */
+	uint64_t working;
+	int64_t time; /* of the reading */
+	/* CPU time of this process and the children that it has reaped. */
+	int64_t ours;
 };
 
 /* Adds up the lines of /proc/stat that belong to @cpus. */
@@ -19,6 +23,9 @@ struct noise noise__read(const struct cpuset *cpus);
 /* In percent; NAN if the ticks between the two readings are too few. */
 double noise__steal(const struct noise *before, const struct noise *after,
 		    int nr_cpus);
+/* A warning's text if other tasks took a real share of the CPUs, or NULL. */
+const char *noise__busy(const struct noise *before, const struct noise *after,
+			int nr_cpus);
 /* Warns about what happened between the two readings. */
 void noise__judge(struct record *record, int nr_cpus,
 		  const struct noise *before, const struct noise *after);

@@ -17,6 +17,8 @@ static const struct pk_option classic = {
 	OPT_CONFIG(PK_FLAG, 0, "classic", classic), .param = true
 };
 
+static const struct pk_option load = OPT_LOAD;
+
 /* A number below the least was not given. */
 static struct value read_value(const struct pk_option *opt, const void *field)
 {
@@ -75,6 +77,7 @@ void trial__describe_params(struct pk_trial *trial, struct fields *params)
 		if (opt->param)
 			add_param(params, trial, opt);
 	add_param(params, trial, &classic);
+	add_param(params, trial, &load);
 	/* An inherited mask describes the machine; a chosen one, the work. */
 	if (!cpuset__empty(&trial->config.cpus)) {
 		char *list = cpuset__format(&trial->config.cpus);

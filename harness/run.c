@@ -1,4 +1,5 @@
 /* A trial from set-up to record. However it ends, its workers are stopped. */
+#include <math.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -48,26 +49,57 @@ static int prepare(struct pk_trial *trial)
 	return trial->shared ? signals__start_ticks() : -1;
 }
 
-static int measure(struct pk_trial *trial)
+/* Under --load or after sleeps, the CPU's speed no longer decides a figure. */
+static void note_reference(struct pk_trial *trial)
+{
+	const char *const *name = trial->bench->follow_reference;
+
+	trial->record->reference = speed__reference(&trial->speed);
+	if (isnan(trial->record->reference) || trial->config.load ||
+	    trial->turn.pauses)
+		return;
+	for (; name && *name; name++) {
+		struct metric *metric = record__metric(trial->record, *name);
+
+		if (metric)
+			metric->follows_reference = true;
+	}
+}
+
+/* Once every process is reaped, so that its time counts as ours. */
+static void note_busy(struct pk_trial *trial, const struct noise *before)
+{
+	const struct noise after = noise__read(&trial->cpus);
+	const char *text = noise__busy(before, &after, trial->nr_cpus);
+
+	if (text)
+		warnings__add(&trial->record->warnings, WARNING_BUSY, text);
+}
+
+static int measure(struct pk_trial *trial, struct noise *before)
 {
 	const struct pk_benchmark *bench = &trial->bench->pk;
-	const struct noise before = noise__read(&trial->cpus);
 	struct noise after;
 	int error;
 
 	trial->record->dropped = 0;
 	turn__note_set_up(trial);
+	*before = noise__read(&trial->cpus);
+	if (load__run(trial))
+		return -1;
 	if (bench->round)
 		error = measure__rounds(trial);
 	else
 		error = bench->loop ? measure__loops(trial) :
 				      measure__work(trial);
+	load__rest(trial);
 	if (trial->started)
 		trial->record->elapsed = clock__now() - trial->started -
 					 trial->turn.away;
 	trial->record->took_turns = trial->turn.nr_counts;
 	after = noise__read(&trial->cpus);
-	noise__judge(trial->record, trial->nr_cpus, &before, &after);
+	noise__judge(trial->record, trial->nr_cpus, before, &after);
+	note_reference(trial);
 
 	if (trial->failed || (error && !signals__interrupt()) ||
 	    trial__check_affinity(trial))
@@ -95,16 +127,22 @@ static void note_error(struct pk_trial *trial)
 static void set_up_and_measure(struct pk_trial *trial)
 {
 	const struct pk_benchmark *bench = &trial->bench->pk;
+	const bool takes_turns = trial->turn.taking;
+	struct noise before = { 0 };
 	int result;
 
 	counting__prepare(trial);
 	result = bench->setup ? bench->setup(trial) : 0;
-	if (trial__hook(trial, "setup", result) || measure(trial))
+	if (trial__hook(trial, "setup", result) || measure(trial, &before))
 		note_error(trial);
 	if (!trial__stop_workers(trial) && !result && bench->teardown)
 		bench->teardown(trial);
 	counting__exit(trial);
 	trial__report_failure(trial);
+	load__stop(trial);
+	/* Between turns the other side ran, so compare judges that itself. */
+	if (before.total && !takes_turns)
+		note_busy(trial, &before);
 }
 
 struct record *trial__run(struct pk_trial *trial,
@@ -118,10 +156,11 @@ struct record *trial__run(struct pk_trial *trial,
 
 	if (begin_record(trial) || prepare(trial))
 		trial->failed = true;
-	else if (turn__arrive(trial))
+	else if (turn__arrive(trial) || load__start(trial))
 		note_error(trial);
 	else
 		set_up_and_measure(trial);
+	load__stop(trial);
 	if (signals__stop_ticks())
 		trial->failed = true;
 	if (cpuset__set_affinity(&trial->cpus))

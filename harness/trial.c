@@ -10,6 +10,8 @@
 #define DEFAULT_TIME NSEC_PER_SEC
 #define SHORTEST_WORK_RUN NSEC_PER_MSEC
 #define MIN_WORK_RUNS 100
+/* With more, the benchmark would wait for its CPU for seconds at a time. */
+#define MAX_LOAD_PER_CPU 64
 
 _Static_assert(!offsetof(struct bench_config, threads), "see PK_THREADS()");
 _Static_assert(!offsetof(struct pk_trial, state), "see pk_state()");
@@ -98,6 +100,10 @@ int trial__resolve(struct pk_trial *trial)
 	const struct benchmark *bench = trial->bench;
 	struct bench_config *config = &trial->config;
 
+	if (config->load > (int64_t)MAX_LOAD_PER_CPU * trial->nr_cpus)
+		return fail(
+			"--load is past the limit of %d tasks for each CPU in use, which is %d here",
+			MAX_LOAD_PER_CPU, MAX_LOAD_PER_CPU * trial->nr_cpus);
 	resolve_length(config, bench);
 	/* With whole runs and a time, the time decides how many there are. */
 	if (!config->repeat && !(bench->whole_runs && config->time))

@@ -9,7 +9,9 @@
 #include <stdatomic.h>
 
 #include "harness/counting.h"
+#include "harness/load.h"
 #include "harness/run.h"
+#include "harness/speed.h"
 #include "harness/turn.h"
 
 #define MESSAGE_SIZE 512
@@ -75,6 +77,8 @@ struct pk_trial {
 	int spoiled_in_a_row;
 	struct turn turn;
 	bool contends, preempts; /* see preempt.c */
+	struct load load;
+	struct speed speed;
 	struct counting counting;
 
 	/* What the hooks have reported. */

@@ -88,6 +88,7 @@ static int report_and_wait(struct pk_trial *trial, enum turn_state state)
 	struct turn *turn = &trial->turn;
 	ssize_t got;
 
+	load__rest(trial);
 	turn->report.state = state;
 	turn->report.cpu = sched_getcpu();
 	turn->taking = false;
@@ -226,6 +227,8 @@ static int find_needs(struct pk_trial *trial)
 	/* How deeply a CPU sleeps depends on what it did just before. */
 	if (turn->pauses)
 		report->obstacle = OBSTACLE_IDLE;
+	/* A worker that waits behind load tasks would seem never to sleep. */
+	load__rest(trial);
 	if (turn->warm_up > LONGEST_WARM_UP)
 		report->obstacle = OBSTACLE_LONG_WARM_UP;
 	if (!report->obstacle && turn->grant.is_first_pair)
@@ -240,6 +243,9 @@ static int find_needs(struct pk_trial *trial)
 					    pk_threads(trial) > trial->nr_cpus ?
 						    CROWDED_TURN :
 						    WORK_TURN);
+	if (trial->load.nr)
+		report->shortest_turn = MAX(report->shortest_turn,
+					    CROWDED_TURN);
 	report->resident = resident_bytes();
 	return MIN(busy, 0);
 }
@@ -252,7 +258,7 @@ static int await_turn(struct pk_trial *trial)
 	int64_t warm_until;
 
 	counting__pause(trial);
-	if (report_and_wait(trial, TURN_READY))
+	if (report_and_wait(trial, TURN_READY) || load__run(trial))
 		return -1;
 	warm_until = clock__now() + MAX(turn->grant.warm_up, turn->warm_up);
 	do {

@@ -53,12 +53,6 @@ static double number_of_key(const char *text, const char *key)
 	return number_at(colon ? colon + 1 : NULL);
 }
 
-static double nanoseconds(struct timeval time)
-{
-	return (double)(time.tv_sec * NSEC_PER_SEC +
-			time.tv_usec * NSEC_PER_USEC);
-}
-
 static void add_events(struct usage *usage, double voluntary, double forced,
 		       double faults)
 {
@@ -75,8 +69,8 @@ static void add_rusage_events(struct usage *usage, const struct rusage *rusage)
 
 void usage__add_ended(struct usage *usage, const struct rusage *rusage)
 {
-	const double user = nanoseconds(rusage->ru_utime);
-	const double system = nanoseconds(rusage->ru_stime);
+	const double user = (double)clock__of_timeval(rusage->ru_utime);
+	const double system = (double)clock__of_timeval(rusage->ru_stime);
 
 	usage->of[COUNTER_CPU_USER] += user;
 	usage->of[COUNTER_CPU_SYSTEM] += system;

@@ -92,7 +92,6 @@ static int run_loopers(struct survey_noise *noise)
 	size_t nr = 0;
 	int error = 0;
 
-	reference__prepare();
 	while (nr < noise->nr_cpus && !error) {
 		loopers[nr] = (struct looper){ .result = &noise->cpus[nr],
 					       .end = end };

@@ -36,6 +36,9 @@ void side_summary__exit(struct side_summary *side)
 {
 	fields__exit(&side->machine);
 	free(side->warnings.items);
+	array_for_each(point, side->warned, side->nr_warned)
+		fields__exit(&point->params);
+	free(side->warned);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

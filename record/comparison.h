@@ -35,6 +35,12 @@ enum basis {
 
 extern const char *const basis_names[NR_BASES];
 
+/* A point at which a side had the warning with this code. */
+struct warned_point {
+	const char *code, *benchmark;
+	struct fields params; /* those that tell the benchmark's points apart */
+};
+
 /* What the records of one side have in common. */
 struct side_summary {
 	const char *name;
@@ -43,7 +49,11 @@ struct side_summary {
 	/* All as text; where the records differ, their values are joined. */
 	struct fields machine;
 	double steal; /* the median */
+	double reference_change; /* against the baseline, in percent */
 	struct warnings warnings;
+	/* None if the side has only one point. */
+	struct warned_point *warned;
+	size_t nr_warned;
 	bool has_counters;
 };
 
@@ -93,6 +103,7 @@ struct row {
 	bool turns; /* its pairs took turns */
 	bool by_blocks; /* since single turns would hide stalls */
 	bool may_hide_stalls; /* its blocks allow another verdict; not saved */
+	bool is_adjusted; /* for the machine's speed */
 	double change, low, high; /* in percent */
 	bool by_differences; /* not by ratios, since a count was 0 */
 	double difference; /* then: the change, in its unit */
@@ -121,6 +132,7 @@ struct unmatched {
 
 struct comparison {
 	bool interleaved;
+	bool is_adjusted; /* diff --adjust made it, whether or not a row is */
 	double threshold; /* in percent */
 	double level; /* of the last look; 0 if the length was fixed */
 	struct side_summary *sides; /* the baseline first */

@@ -193,6 +193,8 @@ static json_t *write_fresh(const struct record *record)
 	json__set(json, "rounds", json__count(record->rounds));
 	json__set(json, "dropped", json__count(record->dropped));
 	json__set(json, "elapsed", json__count(record->elapsed));
+	if (!isnan(record->reference))
+		json__set(json, "reference", json__figure(record->reference));
 	if (record->took_turns)
 		json__set(json, "turns", json_true());
 	json__set(json, "warnings",
@@ -220,6 +222,10 @@ static json_t *write_again(const struct record *record)
 	json__set(json, "params", params);
 	if (record->tags.nr)
 		json__set(json, "tags", json__fields(&record->tags));
+	if (record->warnings.nr >
+	    json_array_size(json_object_get(json, "warnings")))
+		json__set(json, "warnings",
+			  warnings_json__write(&record->warnings, false));
 	if (adopted && record__is_paired(record))
 		json__set(json, "pair", write_pair(&record->pair));
 	if (adopted)
@@ -259,6 +265,8 @@ const char *bench_json__read(struct record *record, const json_t *json)
 		return TOO_MANY("tags");
 
 	record->status = status;
+	if (json__get_number(json, "reference") > 0)
+		record->reference = json__get_number(json, "reference");
 	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
 	record->machine = json__read_fields(machine);

@@ -3,6 +3,39 @@
 
 #include "record/json-kinds.h"
 
+static json_t *write_warned(const struct side_summary *side)
+{
+	json_t *list = json_array();
+
+	array_for_each(point, side->warned, side->nr_warned) {
+		json_t *json = json_object();
+
+		json__set(json, "code", json__string(point->code));
+		json__set(json, "benchmark", json__string(point->benchmark));
+		params_json__write(json, "params", &point->params);
+		json_array_append_new(list, json);
+	}
+	return list;
+}
+
+static const char *read_warned(struct side_summary *side, const json_t *list)
+{
+	const char *flaw = NULL;
+	json_t *json;
+	size_t i;
+
+	json_array_foreach(list, i, json) {
+		struct warned_point point = {
+			.code = json__get_text(json, "code"),
+			.benchmark = json__get_text(json, "benchmark") ?: "?",
+		};
+
+		flaw = flaw ?: params_json__read(&point.params, json, "params");
+		array_push(side->warned, side->nr_warned, point);
+	}
+	return flaw;
+}
+
 static json_t *write_side(const struct side_summary *side)
 {
 	json_t *json = json_object();
@@ -13,6 +46,11 @@ static json_t *write_side(const struct side_summary *side)
 	json__set(json, "steal", json__figure(side->steal));
 	json__set(json, "warnings",
 		  warnings_json__write(&side->warnings, true));
+	if (side->nr_warned)
+		json__set(json, "warned", write_warned(side));
+	if (!isnan(side->reference_change))
+		json__set(json, "reference_change",
+			  json__figure(side->reference_change));
 	if (side->command)
 		json__set(json, "command", json__string(side->command));
 	return json;
@@ -29,10 +67,12 @@ static const char *read_side(struct side_summary *side, const json_t *json)
 		.nr_records = json__get_count(json, "records", 0),
 		.machine = json__read_fields(machine),
 		.steal = json__get_number(json, "steal"),
+		.reference_change = json__get_number(json, "reference_change"),
 		.command = json__get_text(json, "command"),
 	};
-	return warnings_json__read(&side->warnings,
-				   json_object_get(json, "warnings"));
+	return read_warned(side, json_object_get(json, "warned")) ?:
+		       warnings_json__read(&side->warnings,
+					   json_object_get(json, "warnings"));
 }
 
 /* All but the test and its verdict. */
@@ -64,6 +104,8 @@ static json_t *write_change(const struct row *row)
 		json__set(json, "pooled", json_true());
 	if (row->by_blocks)
 		json__set(json, "by_blocks", json_true());
+	if (row->is_adjusted)
+		json__set(json, "adjusted", json_true());
 	json__set(json, "change", json__figure(row->change));
 	json__set(json, "low", json__figure(row->low));
 	json__set(json, "high", json__figure(row->high));
@@ -119,6 +161,7 @@ static const char *read_row(struct row *row, const json_t *json)
 		.turns = json__get_flag(json, "turns"),
 		.pooled = json__get_flag(json, "pooled"),
 		.by_blocks = json__get_flag(json, "by_blocks"),
+		.is_adjusted = json__get_flag(json, "adjusted"),
 		.change = json__get_number(json, "change"),
 		.low = json__get_number(json, "low"),
 		.high = json__get_number(json, "high"),
@@ -182,6 +225,17 @@ static bool took_turns(const struct comparison *comparison)
 	return false;
 }
 
+/* Of several sides, that of the one whose speed differed most. */
+static double reference_change(const struct comparison *comparison)
+{
+	double most = NAN;
+
+	array_for_each(side, comparison->sides, comparison->nr_sides)
+		if (isnan(most) || fabs(side->reference_change) > fabs(most))
+			most = side->reference_change;
+	return most;
+}
+
 json_t *comparison_json__write(const struct comparison *comparison)
 {
 	json_t *json = json__record("comparison"), *sides = json_array();
@@ -208,6 +262,10 @@ json_t *comparison_json__write(const struct comparison *comparison)
 	if (comparison->tail_rounds)
 		json__set(json, "tail_rounds",
 			  json__count(comparison->tail_rounds));
+	json__set(json, "reference_change",
+		  json__figure(reference_change(comparison)));
+	if (comparison->is_adjusted)
+		json__set(json, "adjusted", json_true());
 	json__set(json, "sides", sides);
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
@@ -239,6 +297,7 @@ const char *comparison_json__read(struct comparison *comparison,
 
 	*comparison = (struct comparison){
 		.interleaved = json__get_flag(json, "interleaved"),
+		.is_adjusted = json__get_flag(json, "adjusted"),
 		.threshold = json__get_number(json, "threshold"),
 		.invocation = json__get_text(json, "invocation"),
 		.why_whole = json__get_text(json, "why_whole"),

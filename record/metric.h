@@ -58,6 +58,7 @@ struct metric {
 	const char *unit; /* never NULL; "" if a file gave none */
 	enum better better;
 	double value;
+	bool follows_reference; /* so diff --adjust may correct its value */
 	double percentiles[NR_PERCENTILES];
 	struct numbers runs;
 	/* A figure for each turn; of counted operations, for each block too. */

@@ -37,6 +37,7 @@ struct record *record__new_undated(void)
 		.rounds = COUNT_UNKNOWN,
 		.dropped = COUNT_UNKNOWN,
 		.elapsed = COUNT_UNKNOWN,
+		.reference = NAN,
 		.detail = { .pid = COUNT_UNKNOWN,
 			    .operations = COUNT_UNKNOWN,
 			    .measured = COUNT_UNKNOWN,

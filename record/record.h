@@ -81,6 +81,7 @@ struct record {
 	struct pair pair;
 	bool took_turns;
 	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
+	double reference; /* the loop's time in ns; NAN if unknown */
 	struct warnings warnings;
 	const char *headline;
 	struct metric *metrics;
@@ -95,8 +96,8 @@ struct record {
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,
-	 * so nothing is lost; only added params, tags, a changed label, and a
-	 * changed invocation with its pair are laid over it.
+	 * so nothing is lost; only added params and warnings, tags, a changed
+	 * label, and a changed invocation with its pair are laid over it.
 	 */
 	struct json_t *source;
 };

@@ -10,6 +10,8 @@
 #define WARNING_EXIT_STATUS "exit_status"
 #define WARNING_CALIBRATION "calibration"
 
+#define WARNING_BUSY "busy"
+
 /* Beyond these, trials warn and `perfkit machine` advises. */
 #define STEAL_PERCENT 2
 #define SLOW_CLOCK_COST 500 /* nanoseconds */

@@ -36,7 +36,8 @@ copy() {
 	for file; do
 		value=
 		[ -f "$root$folder/$file" ] || continue
-		{ IFS= read -r value <"$root$folder/$file" || [ -n "$value" ]; } 2>/dev/null || continue
+		# dash reads byte by byte, and then some lists of CPUs seem empty.
+		{ IFS= read -r value <"$root$folder/$file" || value=$(head -n 1 "$root$folder/$file"); } 2>/dev/null || continue
 		[ -d "$out$folder" ] || mkdir -p "$out$folder"
 		printf '%s\n' "$value" >"$out$folder/$file"
 	done

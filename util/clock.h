@@ -2,6 +2,7 @@
 #define PERFKIT_UTIL_CLOCK_H
 
 #include <stdint.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define NSEC_PER_USEC INT64_C(1000)
@@ -26,6 +27,18 @@ static inline struct timespec clock__timespec(int64_t ns)
 {
 	return (struct timespec){ .tv_sec = ns / NSEC_PER_SEC,
 				  .tv_nsec = ns % NSEC_PER_SEC };
+}
+
+static inline int64_t clock__of_timeval(struct timeval time)
+{
+	return time.tv_sec * NSEC_PER_SEC + time.tv_usec * NSEC_PER_USEC;
+}
+
+/* In user mode and in the kernel together. */
+static inline int64_t clock__cpu_time(const struct rusage *usage)
+{
+	return clock__of_timeval(usage->ru_utime) +
+	       clock__of_timeval(usage->ru_stime);
 }
 
 #endif

@@ -158,6 +158,7 @@ const struct benchmark bench_futex_requeue = {
 	.pk.round = requeue_round,
 	.pk.finish = requeue_finish,
 	.in_perf = true,
+	.follow_reference = (const char *const[]){ "requeue", NULL },
 	.print = requeue_print,
 	WAITERS_DESCRIPTOR,
 };

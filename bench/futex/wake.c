@@ -59,6 +59,7 @@ const struct benchmark bench_futex_wake = {
 	.pk.round = wake_round,
 	.pk.finish = futex__finish,
 	.in_perf = true,
+	.follow_reference = (const char *const[]){ "wake", NULL },
 	.print = wake_print,
 	WAITERS_DESCRIPTOR,
 };

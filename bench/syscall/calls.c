@@ -35,6 +35,8 @@ static const struct pk_option options[] = {
 	{ 0 },
 };
 
+static const char *const all_metrics[] = { "time", "rate", NULL };
+
 const struct benchmark bench_syscall_basic = {
 	.pk.name = "syscall/basic",
 	.pk.summary = "Time of getppid()",
@@ -43,6 +45,7 @@ const struct benchmark bench_syscall_basic = {
 	.pk.options = options,
 	.pk.loop = basic_loop,
 	.in_perf = true,
+	.follow_reference = all_metrics,
 	.default_loops = 10000000,
 	.print = basic_print,
 };
@@ -55,6 +58,7 @@ const struct benchmark bench_syscall_getpgid = {
 	.pk.options = options,
 	.pk.loop = getpgid_loop,
 	.in_perf = true,
+	.follow_reference = all_metrics,
 	.default_loops = 10000000,
 	.print = getpgid_print,
 };

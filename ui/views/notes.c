@@ -9,6 +9,10 @@
 /* A reader who divides the medians notices a gap of this many percent. */
 #define MISMATCH 0.5
 
+#define WARNED_SHOWN 6
+/* In percent. The loop's own figure varies by about this much. */
+#define NOTABLE_DRIFT 2
+
 static const char *observations_text(const size_t bases[NR_BASES],
 				     size_t nr_rows)
 {
@@ -218,6 +222,29 @@ static void add_differences(struct document *document,
 	fields__exit(&differing);
 }
 
+/* " (futex/wake threads=8; sched/pipe)", or "". Interned. */
+static const char *warned_text(const struct side_summary *side,
+			       const char *code)
+{
+	char *text = NULL;
+	size_t nr = 0;
+
+	array_for_each(point, side->warned, side->nr_warned) {
+		const char *params;
+
+		if (point->code != code || ++nr > WARNED_SHOWN)
+			continue;
+		params = params__text(&point->params, &point->params);
+		text__append(&text, "%s%s%s%s", text ? "; " : " (in ",
+			     point->benchmark, *params ? " " : "", params);
+	}
+	if (nr > WARNED_SHOWN)
+		text__append(&text, "; and %zu more", nr - WARNED_SHOWN);
+	if (nr)
+		text__append(&text, ")");
+	return intern_take(text) ?: "";
+}
+
 void add_warnings(struct document *document, const struct side_summary *sides,
 		  size_t nr_sides, const char *const *tags)
 {
@@ -231,9 +258,66 @@ void add_warnings(struct document *document, const struct side_summary *sides,
 			document__add_text(document, ELEMENT_NOTE, "Warnings:");
 		array_for_each(entry, warnings->items, warnings->nr)
 			document__add_text(document, ELEMENT_ITEM,
-					   "%s%s%zu of %zu records: %s", tag,
+					   "%s%s%zu of %zu records: %s%s", tag,
 					   *tag ? ", " : "", entry->count,
-					   sides[i].nr_records, entry->text);
+					   sides[i].nr_records, entry->text,
+					   warned_text(&sides[i], entry->code));
+	}
+}
+
+static void add_drift(struct document *document,
+		      const struct comparison *comparison,
+		      const char *const *tags)
+{
+	/* Pairs have met the same drift. */
+	if (comparison->interleaved && !comparison->is_adjusted)
+		return;
+	for (size_t i = 1; i < comparison->nr_sides; i++) {
+		const double change = comparison->sides[i].reference_change;
+
+		if (fabs(change) >= NOTABLE_DRIFT)
+			document__add_text(
+				document, ELEMENT_NOTE,
+				"The machine itself ran %s for %s: a fixed loop in user space took %.1f%% %s than for %s.",
+				change > 0 ? "slower" : "faster", tags[i],
+				fabs(change),
+				change > 0 ? "more time" : "less time",
+				tags[0]);
+	}
+}
+
+static void add_adjusted(struct document *document,
+			 const struct comparison *comparison)
+{
+	size_t nr = 0;
+
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		nr += row->is_adjusted;
+	if (!nr) {
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"Nothing is adjusted, as no metric here is known to follow the machine's speed.");
+		return;
+	}
+	document__add_text(
+		document, ELEMENT_NOTE,
+		"Adjusted to the baseline's machine speed, which also hides whatever slowed everything%s",
+		nr < comparison->nr_rows ?
+			". Only these are known to follow that speed, and the rest are as measured:" :
+			".");
+	for (size_t i = 0; i < comparison->nr_rows && nr < comparison->nr_rows;
+	     i++) {
+		const struct row *row = &comparison->rows[i];
+		bool listed = !row->is_adjusted;
+
+		for (const struct row *other = row;
+		     !listed && other-- > comparison->rows;)
+			listed = other->is_adjusted &&
+				 other->metric == row->metric &&
+				 other->old.benchmark == row->old.benchmark;
+		if (!listed)
+			document__add_text(document, ELEMENT_ITEM, "%s: %s",
+					   row->old.benchmark, row->metric);
 	}
 }
 
@@ -246,6 +330,9 @@ void add_comparison_notes(struct document *document,
 	add_mismatch(document, comparison);
 	add_evidence_notes(document, comparison);
 	add_turns(document, comparison);
+	add_drift(document, comparison, tags);
+	if (comparison->is_adjusted)
+		add_adjusted(document, comparison);
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);
 	add_warnings(document, comparison->sides, comparison->nr_sides, tags);

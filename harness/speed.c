@@ -1,0 +1,55 @@
+/*
+ * Even a short pause can change the step after it, as when another CPU falls
+ * asleep meanwhile. So only one short step in several follows a sample.
+ */
+#include "harness/speed.h"
+
+#include <math.h>
+
+#include "arch/reference.h"
+#include "record/metric.h"
+#include "util/clock.h"
+
+/* The time between samples is at least this many passes. */
+#define PASSES_APART 150
+/* For a coarse clock, by which a pass takes no time. */
+#define SHORTEST_TIME (500 * NSEC_PER_USEC)
+#define STEPS_APART 4
+/* Steps that are this long in all do not notice a pause. */
+#define LONG_TIME (4 * NSEC_PER_MSEC)
+
+static bool is_due(const struct speed *speed)
+{
+	return (double)speed->time >= PASSES_APART * speed->quickest &&
+	       speed->time >= SHORTEST_TIME &&
+	       (speed->steps >= STEPS_APART || speed->time >= LONG_TIME);
+}
+
+void speed__note_step(struct speed *speed, int64_t wall)
+{
+	const bool is_first = !speed->nr_in_group && !speed->medians.count;
+
+	speed->time += wall;
+	speed->steps++;
+	if (!is_first && !is_due(speed))
+		return;
+	speed->latest = (double)reference__time();
+	speed->quickest = is_first ? speed->latest :
+				     fmin(speed->quickest, speed->latest);
+	speed->time = speed->steps = 0;
+	speed->group[speed->nr_in_group++] = speed->latest;
+	if (speed->nr_in_group < SPEED_GROUP)
+		return;
+	stats__add(&speed->medians, median(speed->group, SPEED_GROUP));
+	speed->nr_in_group = 0;
+}
+
+double speed__reference(struct speed *speed)
+{
+	double time = speed->medians.mean;
+
+	if (!speed->medians.count && speed->nr_in_group)
+		time = median(speed->group, speed->nr_in_group);
+	/* A coarse clock reads 0. */
+	return time > 0 ? round_figure(time) : NAN;
+}
