@@ -59,6 +59,14 @@ benchmark's name unless the benchmark has that letter.
 *--cpus* _LIST_
 	The CPUs to use. The default is the inherited affinity mask.
 
+*--load* _N_
+	Run _N_ busy tasks beside the benchmark, up to 64 for each CPU in use and
+	4096 in all. It is a parameter, so it can be swept, as in 0,1,4; at 0 it is
+	not recorded. The tasks are processes that only spin, pinned to the CPUs in
+	turn unless *--pin none* is in force. They have the normal scheduling policy
+	whatever the benchmark's, and its nice value. They rest during set-up and
+	during other sides' turns, and end with the trial, even if it is killed.
+
 *--classic*
 	Use perf 6.12's workload, placement, pauses and durations, for figures
 	that continue an old series.

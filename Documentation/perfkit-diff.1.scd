@@ -38,6 +38,13 @@ format is refused. The limits are 64 MB a line and 16 GB a file.
 If both sides were measured with *--why*, each row that changed is followed by the
 counters that moved with it. That takes about 6 invocations a side.
 
+# THE MACHINE'S OWN SPEED
+
+A record's _reference_ is the time of a fixed loop in user space, sampled through
+its trial. If that differs between the sides by 2% or more, a note says that the
+machine itself ran slower or faster, and by how much. The verdicts stay as
+measured, unless *--adjust* is given.
+
 # OTHER TOOLS' RESULTS
 
 A file without records may hold the output of *go test -bench* or perfkit's *-f go*,
@@ -58,6 +65,14 @@ baseline. Across files, each command is compared with itself.
 	Take the sides from the records with these labels, in one file or
 	several. More than two may be listed. Without it a file is one side,
 	with a warning if it has several labels.
+
+*--adjust*
+	Scale each trial's figure to the baseline's median _reference_. Only
+	metrics that are known to follow the loop are scaled: the headlines of
+	*futex wake* and *futex requeue*, and the time and rate of *syscall basic*
+	and *syscall getpgid*, without *--idle* or *--load*. Percentiles are not.
+	A note says which. Every record needs the key, or the status is 1. A kernel
+	can slow everything, the loop included, so this cannot go with a gate.
 
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names

@@ -11,7 +11,7 @@ const struct test_suite *const test_suites[] = {
 	&suite_children, &suite_harness,  &suite_workloads, &suite_midr,
 	&suite_x86_ids,	 &suite_mapfiles, &suite_caches,    &suite_records,
 	&suite_ranks,	 &suite_verdicts, &suite_shapes,    &suite_pastes,
-	&suite_gates,	 &suite_authors,  &suite_counters,
+	&suite_gates,	 &suite_authors,  &suite_counters,  &suite_noise,
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);

@@ -22,5 +22,6 @@ extern const struct test_suite suite_pastes;
 extern const struct test_suite suite_gates;
 extern const struct test_suite suite_authors;
 extern const struct test_suite suite_counters;
+extern const struct test_suite suite_noise;
 
 #endif
