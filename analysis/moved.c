@@ -12,7 +12,7 @@
 #include "util/clock.h"
 
 /* More than most switches, faults or interrupts cost. */
-#define EVENT_TIME (10 * NSEC_PER_USEC)
+#define EVENT_TIME (10.0 * NSEC_PER_USEC)
 
 struct shift_test {
 	struct row *row;

@@ -58,6 +58,31 @@ static struct usage read_quick(const struct pk_trial *trial)
 	return usage;
 }
 
+static struct usage read_own_work(const struct pk_trial *trial)
+{
+	struct usage usage = { 0 };
+
+	usage__add_pmu(&usage, &trial->counting.pmu);
+	usage__add_thread(&usage);
+	return usage;
+}
+
+void counting__leave_out(struct pk_trial *trial,
+			 void (*work)(struct pk_trial *trial))
+{
+	struct period *quick = &trial->counting.quick;
+	struct usage before, after;
+
+	if (!quick->open) {
+		work(trial);
+		return;
+	}
+	before = read_own_work(trial);
+	work(trial);
+	after = read_own_work(trial);
+	usage__add_between(&quick->opening, &before, &after);
+}
+
 /*
  * A round may end while workers are on their way to sleep. They would wait for
  * a CPU as long as we read. An interrupt is left for the next step to find.

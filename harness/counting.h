@@ -47,6 +47,9 @@ void counting__prepare(struct pk_trial *trial);
 int counting__begin(struct pk_trial *trial, int (*step)(void *arg), void *arg);
 /* After every step, kept or not. A round is one operation. */
 void counting__add(struct pk_trial *trial, double operations);
+/* Does @work of the harness's own, and keeps it out of the counters. */
+void counting__leave_out(struct pk_trial *trial,
+			 void (*work)(struct pk_trial *trial));
 /* Before the others' turns, and after the warm-up that follows them. */
 void counting__pause(struct pk_trial *trial);
 int counting__resume(struct pk_trial *trial);

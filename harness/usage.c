@@ -20,6 +20,7 @@ enum cpu_clock {
 	CPU_CLOCK_TICKS,
 	CPU_CLOCK_USER_TICKS,
 	CPU_CLOCK_EXACT,
+	CPU_CLOCK_OF_THREAD = 4, /* added to one of those */
 };
 
 /* Fields of /proc/PID/stat, counted from the one after the name. */
@@ -78,7 +79,7 @@ void usage__add_ended(struct usage *usage, const struct rusage *rusage)
 	add_rusage_events(usage, rusage);
 }
 
-static double read_clock(pid_t pid, enum cpu_clock clock)
+static double read_clock(pid_t pid, unsigned int clock)
 {
 	struct timespec time;
 
@@ -89,25 +90,36 @@ static double read_clock(pid_t pid, enum cpu_clock clock)
 
 /* Not getrusage()'s times, whose split is that of the whole life, with set-up.
  */
-static void add_clocks(struct usage *usage, pid_t pid)
+static void add_clocks(struct usage *usage, pid_t pid, unsigned int scope)
 {
-	const double user = read_clock(pid, CPU_CLOCK_USER_TICKS);
+	const double user = read_clock(pid, scope | CPU_CLOCK_USER_TICKS);
 
 	usage->of[COUNTER_CPU_USER] += user;
-	usage->of[COUNTER_CPU_SYSTEM] += read_clock(pid, CPU_CLOCK_TICKS) -
-					 user;
-	usage->cpu_time += read_clock(pid, CPU_CLOCK_EXACT);
+	usage->of[COUNTER_CPU_SYSTEM] +=
+		read_clock(pid, scope | CPU_CLOCK_TICKS) - user;
+	usage->cpu_time += read_clock(pid, scope | CPU_CLOCK_EXACT);
 }
 
 void usage__add_self(struct usage *usage)
 {
 	struct rusage rusage;
 
-	add_clocks(usage, 0);
+	add_clocks(usage, 0, 0);
 	if (getrusage(RUSAGE_SELF, &rusage))
 		add_events(usage, NAN, NAN, NAN);
 	else
 		add_rusage_events(usage, &rusage);
+}
+
+void usage__add_thread(struct usage *usage)
+{
+	struct rusage rusage;
+
+	add_clocks(usage, 0, CPU_CLOCK_OF_THREAD);
+	usage->of[COUNTER_FAULTS] +=
+		getrusage(RUSAGE_THREAD, &rusage) ?
+			NAN :
+			(double)(rusage.ru_minflt + rusage.ru_majflt);
 }
 
 void usage__add_process(struct usage *usage, pid_t pid)
@@ -116,7 +128,7 @@ void usage__add_process(struct usage *usage, pid_t pid)
 	char *stat = file__read_kernel("/proc/%d/stat", pid);
 	const char *name_end = stat ? strrchr(stat, ')') : NULL;
 
-	add_clocks(usage, pid);
+	add_clocks(usage, pid, 0);
 	add_events(usage, number_of_key(status, "\nvoluntary_ctxt_switches"),
 		   number_of_key(status, "\nnonvoluntary_ctxt_switches"),
 		   number_after_spaces(name_end, STAT_MINOR_FAULTS) +

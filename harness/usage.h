@@ -25,6 +25,9 @@ void usage__add_self(struct usage *usage);
 /* and of another process. */
 void usage__add_process(struct usage *usage, pid_t pid);
 
+/* Only the CPU time and faults of the calling thread. */
+void usage__add_thread(struct usage *usage);
+
 /* Migrations and waits, from a task's files in /proc. Each text may be NULL. */
 void usage__parse_task(struct usage *usage, const char *sched,
 		       const char *schedstat);
