@@ -107,7 +107,7 @@ two_sides() {
 	two_sides 200
 	perfkit diff --json old new >comparison
 	for command in 'report comparison' 'report -f markdown comparison' 'report --html - comparison' \
-		'diff -f markdown old new' 'report old new'; do
+		'diff -f markdown old new' 'diff -f commit old new' 'report old new'; do
 		# shellcheck disable=SC2086
 		expect 0 perfkit $command
 		prints 'What moved with wake'

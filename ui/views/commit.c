@@ -279,6 +279,8 @@ void view__commit(struct document *document,
 	add_machine(document, comparison->sides, comparison->nr_sides);
 	add_sides(document, comparison->sides, comparison->nr_sides, &tags);
 	add_body(document, first, comparison, &points, &tags);
+	add_moved(document, rows, comparison->nr_rows, tags.items, tags.nr);
+	add_counter_notes(document, comparison, tags.items);
 	point_list__exit(&points);
 	free(rows);
 	free(tags.items);

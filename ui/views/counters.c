@@ -67,7 +67,10 @@ void add_moved(struct document *document, const struct row *const *rows,
 	       size_t nr_rows, const char *const *tags, size_t nr_tags)
 {
 	struct fields varying = { 0 };
+	bool mixed = false;
 
+	array_for_each(row, rows, nr_rows)
+		mixed |= (*row)->old.benchmark != rows[0]->old.benchmark;
 	array_for_each(row, rows, nr_rows)
 		fields__add_differing(&varying, &rows[0]->old.params,
 				      &(*row)->old.params);
@@ -79,6 +82,9 @@ void add_moved(struct document *document, const struct row *const *rows,
 		    row->counter_test != COUNTERS_TESTED)
 			continue;
 		place = place_of(row, &varying, tag, nr_tags);
+		if (mixed)
+			place = intern_format(" of %s%s", row->old.benchmark,
+					      place);
 		if (!row->nr_moved || row->moved->minor) {
 			document__add_text(
 				document, ELEMENT_NOTE,
@@ -232,7 +238,8 @@ void add_counters(struct document *document, const struct layout *layout)
 	}
 	if (!nr)
 		return;
-	document__add_text(document, ELEMENT_HEADING, "Counters");
+	document__add_text(document, ELEMENT_HEADING, "%s: counters",
+			   layout->results->benchmark);
 	if (nr_groups == 1) {
 		view__counters(document, &any);
 		return;
