@@ -9,20 +9,62 @@
 
 /* Well below 5%, or choosing the blocks would itself raise false alarms. */
 #define STALL_SIGNIFICANCE 0.005
+/* A median's standard error, from the median absolute deviation of one value.
+ */
+#define ERROR_PER_DEVIATION (1.253 * 1.483)
+#define FEWEST_FOR_ERROR 4
+
+static struct numbers log_ratios(const struct numbers *old,
+				 const struct numbers *new)
+{
+	const size_t most = MIN(old->nr, new->nr);
+	struct numbers ratios = { xcalloc(most, sizeof(double)), 0 };
+
+	for (size_t i = 0; i < most; i++) {
+		ratios.items[ratios.nr] = log(new->items[i]) -
+					  log(old->items[i]);
+		ratios.nr += isfinite(ratios.items[ratios.nr]);
+	}
+	return ratios;
+}
 
 double turns__log_ratio(const struct numbers *old, const struct numbers *new)
 {
-	const size_t most = MIN(old->nr, new->nr);
-	double *ratios = xcalloc(most, sizeof(*ratios)), result;
-	size_t nr = 0;
+	const struct numbers ratios = log_ratios(old, new);
+	const double result = ratios.nr ? median(ratios.items, ratios.nr) : NAN;
 
-	for (size_t i = 0; i < most; i++) {
-		ratios[nr] = log(new->items[i]) - log(old->items[i]);
-		nr += isfinite(ratios[nr]);
-	}
-	result = nr ? median(ratios, nr) : NAN;
-	free(ratios);
+	free(ratios.items);
 	return result;
+}
+
+void pair_spread__add(struct pair_spread *spread, const struct numbers *old,
+		      const struct numbers *new)
+{
+	const struct numbers ratios = log_ratios(old, new);
+
+	if (ratios.nr >= FEWEST_FOR_ERROR) {
+		const double ratio = median(ratios.items, ratios.nr);
+		double error;
+
+		array_for_each(item, ratios.items, ratios.nr)
+			*item = fabs(*item - ratio);
+		error = ERROR_PER_DEVIATION * median(ratios.items, ratios.nr) /
+			sqrt((double)ratios.nr);
+		spread->nr_jumps += spread->nr_pairs &&
+				    fabs(ratio - spread->last_ratio) >
+					    2 * hypot(error,
+						      spread->last_error);
+		spread->nr_pairs++;
+		spread->last_ratio = ratio;
+		spread->last_error = error;
+	}
+	free(ratios.items);
+}
+
+bool pair_spread__is_wide(const struct pair_spread *spread)
+{
+	return spread->nr_jumps >= 3 &&
+	       2 * spread->nr_jumps >= spread->nr_pairs;
 }
 
 /* Of @values less @base, which may be NULL. */

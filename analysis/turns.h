@@ -21,4 +21,15 @@ double turns__log_ratio(const struct numbers *old, const struct numbers *new);
 bool turns__hide_stalls(const double *by_turns, const double *by_blocks,
 			size_t nr, double threshold);
 
+/* Whether pairs differ far more than their own turns explain. Starts as 0. */
+struct pair_spread {
+	double last_ratio, last_error;
+	size_t nr_pairs, nr_jumps;
+};
+
+void pair_spread__add(struct pair_spread *spread, const struct numbers *old,
+		      const struct numbers *new);
+/* If so, more pairs narrow the interval, and longer ones do not. */
+bool pair_spread__is_wide(const struct pair_spread *spread);
+
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/metrics.h"
+#include "analysis/turns.h"
 #include "builtin/builtin.h"
 #include "cli/busy.h"
 #include "cli/turns.h"
@@ -22,6 +23,7 @@ struct compare {
 	struct string_list extracts;
 	struct extractors extractors;
 	struct turns turns;
+	struct pair_spread spread;
 	bool lengthened; /* some trial ran the rounds that a tail needs */
 	struct busy_watch busy;
 };
@@ -77,16 +79,28 @@ static int run_whole_trials(struct experiment *experiment, const int *order,
  * A pair with turns is worth more time than one without. A large change needs
  * little of it, so trials start short if the first look may end the run.
  */
-static int64_t time_with_turns(const struct experiment *experiment)
+static int64_t time_with_turns(const struct compare *compare)
 {
+	const struct experiment *experiment = &compare->experiment;
 	const struct looks *looks = &experiment->looks;
 	const int64_t share = PAIR_TIME_IN_TURNS *
 			      (int64_t)experiment->nr_pairs /
 			      (int64_t)MAX(experiment->set.nr_records, 1);
 
-	if (looks->until_sure && !looks->nr_taken)
+	if ((looks->until_sure && !looks->nr_taken) ||
+	    pair_spread__is_wide(&compare->spread))
 		return SHORT_TRIAL;
 	return MAX(share / SHORT_TRIAL, 1) * SHORT_TRIAL;
+}
+
+/* The first row stands for all. Short trials have too few turns to tell. */
+static void note_spread(struct compare *compare, const struct records *records)
+{
+	const struct metric *old = record__metric(records[0].items[0], NULL);
+	const struct metric *new = record__metric(records[1].items[0], NULL);
+
+	if (old && new && compare->runner.trial_time > SHORT_TRIAL)
+		pair_spread__add(&compare->spread, &old->turns, &new->turns);
 }
 
 static void note_lengths(struct compare *compare, const struct records *records)
@@ -132,7 +146,7 @@ static int run_pair(struct experiment *experiment, const int *order,
 	int outcome = 1;
 
 	if (compare->turns.possible) {
-		compare->runner.trial_time = time_with_turns(experiment);
+		compare->runner.trial_time = time_with_turns(compare);
 		outcome = turns__run_pair(&compare->turns, order, records);
 	}
 	if (outcome < 0 &&
@@ -141,9 +155,11 @@ static int run_pair(struct experiment *experiment, const int *order,
 	if (outcome > 0)
 		outcome = run_whole_trials(experiment, order, records);
 	note_lengths(compare, records);
-	if (!outcome)
-		look_for_others(compare, records);
-	return outcome;
+	if (outcome)
+		return outcome;
+	note_spread(compare, records);
+	look_for_others(compare, records);
+	return 0;
 }
 
 static int compare_commands(struct compare *compare)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/turns.h"
 #include "harness/meter.h"
 #include "tests/unit/suites.h"
 
@@ -93,6 +94,30 @@ static void test_long_run(void)
 	free(meter);
 }
 
+/* Six pairs with 1% of noise in each turn, every other one slower by @luck. */
+static bool is_wide(double change, double luck)
+{
+	double old[] = { 1, 1, 1, 1, 1, 1 }, new[ARRAY_SIZE(old)];
+	struct pair_spread spread = { 0 };
+
+	for (int pair = 0; pair < 6; pair++) {
+		for (size_t i = 0; i < ARRAY_SIZE(new); i++)
+			new[i] = change *(pair % 2 ? luck : 1) *
+				 (i % 2 ? 1.01 : 0.99);
+		pair_spread__add(&spread,
+				 &(struct numbers){ old, ARRAY_SIZE(old) },
+				 &(struct numbers){ new, ARRAY_SIZE(new) });
+	}
+	return pair_spread__is_wide(&spread);
+}
+
+static void test_pair_spread(void)
+{
+	CHECK(!is_wide(1, 1.01));
+	CHECK(!is_wide(3, 1.01));
+	CHECK(is_wide(1, 1.1));
+}
+
 const struct test_suite suite_stats = {
 	.name = "stats",
 	.cases =
@@ -104,6 +129,8 @@ const struct test_suite suite_stats = {
 			{ "Percentiles within 1%", test_percentiles },
 			{ "The median of more samples than are kept",
 			  test_long_run },
+			{ "Pairs that differ more than their turns",
+			  test_pair_spread },
 			{ 0 },
 		},
 };
