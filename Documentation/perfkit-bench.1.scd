@@ -12,7 +12,7 @@ perfkit-bench - measure what waking threads and sharing cache lines costs
 
 # DESCRIPTION
 
-The collections are *sched*, *syscall*, *mem*, *futex*, *epoll* and *cache*, each with a
+The collections are *sched*, *syscall*, *mem*, *futex*, *epoll*, *lock* and *cache*, each with a
 page such as *perfkit-bench-futex*(1). Without a collection, or without a
 benchmark, the choices are listed.
 
@@ -99,7 +99,8 @@ pages give the exceptions.
 
 A number or choice that changes the work may be a list of values and ranges:
 1,8,64 or 1..256 (doubling, from 1 or more) or 4..32:4 (in steps). A range
-includes its end only if a step lands on it. Several lists multiply out, up to
+includes its end only if a step lands on it. For a choice, *all* is every value.
+Several lists multiply out, up to
 4096 points, and every point is checked before the first runs. A sweep ends at
 the first point that fails.
 
@@ -111,6 +112,9 @@ it prints each point's ordinary text, or its record, as it completes.
 *PERFKIT_BENCH_OPTS*
 	More common options, split on blanks with no quoting. The command line
 	overrides them, and any length there overrides any length here.
+
+*PERFKIT_CALIBRATION*
+	See *perfkit-bench-lock*(1).
 
 *PERFKIT_RECORDS*
 	Another file to append the records to. *perfkit-compare*(1) sets it.
@@ -128,4 +132,5 @@ perfkit bench --time 20ms futex all
 
 # SEE ALSO
 
-*perfkit*(1), *perfkit-compare*(1), *perfkit-report*(1), *perf-bench*(1)
+*perfkit*(1), *perfkit-compare*(1), *perfkit-report*(1), *libperfkit*(3),
+*perf-bench*(1)

@@ -159,6 +159,10 @@ Commands get these:
 *PERFKIT_TURNS*
 	Names the socket over which *perfkit bench* asks for its turns.
 
+*PERFKIT_CALIBRATION*
+	Set for the commands, unless it is set already, so that all do the same work
+	for *--hold* and *--think*. See *perfkit-bench-lock*(1).
+
 *PERFKIT_RECORDS*
 	A file in *TMPDIR* to which *perfkit bench* appends its records. If it
 	stays empty, records are taken from the command's standard output or error,

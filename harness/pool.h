@@ -118,9 +118,12 @@ enum phase {
 	PHASES = 4
 };
 
-static inline enum phase slices__phase(const struct slices *slices)
+static inline enum phase trial__phase(const struct pk_trial *trial)
 {
-	return slices->step % PHASES;
+	const unsigned int step = trial->shared->slices.step;
+
+	/* Stopping changes the step too, only to wake the workers. */
+	return trial->shared->stopping ? PHASE_RESTING : step % PHASES;
 }
 
 /* Opens or closes the window, if that is due and nobody else is doing it. */

@@ -17,8 +17,15 @@
 #include "harness/pool.h"
 #include "util/signals.h"
 
-/* Between preemptions: enough to return from the handler and take a lock. */
-#define RUN_TIME (20 * NSEC_PER_USEC)
+/*
+ * Between preemptions a thread must return from the handler and take the lock.
+ * Under an emulator or a tracer that is slow, and so is setting the timer.
+ */
+#define SHORTEST_RUN (2 * NSEC_PER_USEC)
+#define RUN_PER_SETTING 3
+#define LONGEST_RUN (5 * NSEC_PER_MSEC)
+/* For each thread of a CPU: with less, naps would not leave the CPU free. */
+#define NAP_PER_THREAD (15 * NSEC_PER_USEC)
 /* A thread that sleeps by itself is in nobody's way, and is left alone. */
 #define SLEEPER_TIME (10 * NSEC_PER_MSEC)
 
@@ -29,6 +36,7 @@
 
 static _Thread_local struct {
 	timer_t timer;
+	int64_t run_time;
 	long sleeps; /* voluntary switches, when the timer was last set */
 	volatile sig_atomic_t active, error;
 } preemption;
@@ -50,30 +58,37 @@ static int64_t next_preemption(const struct pk_trial *trial, bool sleeper)
 
 	if (sleeper)
 		return MAX(now, latest_end) + SLEEPER_TIME;
-	if (slices__phase(slices) == PHASE_TIMING && due != INT64_MAX)
-		return MAX(due, now + RUN_TIME);
+	if (trial__phase(trial) == PHASE_TIMING && due != INT64_MAX)
+		return MAX(due, now + preemption.run_time);
 	/* Real-time threads are not preempted in a long run either. */
-	if (slices__phase(slices) == PHASE_WAKING && trial->realtime)
-		return MAX(now + RUN_TIME, latest_end);
-	return now + RUN_TIME;
+	if (trial__phase(trial) == PHASE_WAKING && trial->realtime)
+		return MAX(now + preemption.run_time, latest_end);
+	return now + preemption.run_time;
 }
 
 static void set_timer(const struct pk_trial *trial, bool sleeper)
 {
+	const int64_t start = clock__now();
 	struct itimerspec when = { 0 };
+	int64_t needed;
 
 	preemption.sleeps = count_sleeps();
 	when.it_value = clock__timespec(next_preemption(trial, sleeper));
 	if (timer_settime(preemption.timer, TIMER_ABSTIME, &when, NULL))
 		preemption.error = errno;
+	/* It at most doubles, since the thread may just have lost its CPU. */
+	needed = MIN(SHORTEST_RUN + RUN_PER_SETTING * (clock__now() - start),
+		     LONGEST_RUN);
+	preemption.run_time = MIN(needed,
+				  2 * MAX(preemption.run_time, SHORTEST_RUN));
 }
 
 /* A yield might never reach a thread that has had more than its share. */
-static void nap(const struct pk_worker *worker)
+static void nap(const struct pk_trial *trial)
 {
+	const int others = trial->shared->slices.contending;
 	const struct timespec time = clock__timespec(
-		RUN_TIME * howmany(worker->pool->options.count,
-				   worker->head.trial->nr_cpus));
+		NAP_PER_THREAD * howmany(others, trial->nr_cpus));
 
 	if (nanosleep(&time, NULL) && errno != EINTR)
 		preemption.error = errno;
@@ -86,10 +101,10 @@ static void preempt(struct pk_worker *worker)
 	enum phase phase;
 
 	trial__advance_slice(trial, clock__now());
-	phase = slices__phase(&trial->shared->slices);
+	phase = trial__phase(trial);
 	worker__note_cpu_time(worker);
 	if (phase == PHASE_RESTING && !sleeper)
-		nap(worker);
+		nap(trial);
 	else if (phase == PHASE_WAKING && !trial->realtime && sched_yield())
 		preemption.error = errno;
 	worker__note_cpu_time(worker);
@@ -121,7 +136,8 @@ int trial__prepare_contention(struct pk_trial *trial)
 	return 0;
 }
 
-int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *))
+static int work_preempted(struct pk_worker *worker,
+			  int (*work)(struct pk_worker *))
 {
 	struct pk_trial *trial = worker->head.trial;
 	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
@@ -129,19 +145,30 @@ int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *))
 				  .sigev_notify_thread_id = worker->tid };
 	int result;
 
-	if (!trial->preempts)
-		return work(worker);
 	if (timer_create(CLOCK_MONOTONIC, &event, &preemption.timer))
 		return pk_fail(
 			trial, errno,
 			"cannot make a timer for each thread; raise ulimit -i");
+	trial->shared->slices.contending++;
 	preemption.active = true;
 	set_timer(trial, false);
 	result = preemption.error ? -1 : work(worker);
 	preemption.active = false;
+	trial->shared->slices.contending--;
 	if (timer_delete(preemption.timer) || preemption.error)
 		return pk_fail(trial, preemption.error ?: errno,
 			       "cannot preempt a worker");
+	return result;
+}
+
+int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *))
+{
+	const int result = worker->head.trial->preempts ?
+				   work_preempted(worker, work) :
+				   work(worker);
+
+	/* After an interrupt, nothing else closes its window. */
+	worker__note_cpu_time(worker);
 	return result;
 }
 
@@ -149,6 +176,5 @@ bool worker__is_overdue(const struct pk_worker *worker)
 {
 	const struct pk_trial *trial = worker->head.trial;
 
-	return trial->preempts &&
-	       slices__phase(&trial->shared->slices) == PHASE_RESTING;
+	return trial->preempts && trial__phase(trial) == PHASE_RESTING;
 }

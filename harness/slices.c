@@ -69,8 +69,7 @@ const atomic_bool *worker__timed_flag(const struct pk_worker *worker)
 void worker__note_cpu_time(struct pk_worker *worker)
 {
 	struct pk_trial *trial = worker->head.trial;
-	const bool timing = slices__phase(&trial->shared->slices) ==
-			    PHASE_TIMING;
+	const bool timing = trial__phase(trial) == PHASE_TIMING;
 	struct timespec used = { 0 };
 
 	if (atomic_exchange(&worker->cpu_timed, timing) == timing)

@@ -27,6 +27,7 @@ struct slices {
 	atomic_int awake APART;
 	/* The last slice that all were woken for, and the last that ended. */
 	atomic_uint woken, ended;
+	atomic_int contending; /* workers that a timer may preempt */
 };
 
 /* What the main thread shares with all workers, even if they are processes. */

@@ -10,7 +10,7 @@
 declare -A groups=(
 	[build]='gcc make'
 	[test]='bats bzip2 jq scdoc strace lscpu=util-linux taskset=util-linux script=bsdutils pgrep=procps'
-	[optional]='chromium zsh git python3 =locales'
+	[optional]='g++ chromium zsh git python3 =locales'
 	[lint]='clang-format clang-tidy shellcheck'
 	[clang]='clang =libclang-rt-dev'
 	[x86_64]='x86_64-linux-gnu-gcc=gcc-x86-64-linux-gnu =libc6-dev-amd64-cross'
@@ -19,7 +19,7 @@ declare -A groups=(
 	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
 	[faults]='python3'
-	[peers]='pkg-config=pkgconf hyperfine jq =time bzip2 perf=linux-perf lscpu=util-linux'
+	[peers]='hyperfine jq =time bzip2 perf=linux-perf lscpu=util-linux'
 	[packaging]='g++ pkg-config=pkgconf dpkg-shlibdeps=dpkg-dev git lintian scdoc'
 )
 unpackable=' bats bzip2 jq scdoc strace procps cpio shellcheck '

@@ -23,6 +23,9 @@ variants() {
 	'sched messaging') printf '%s\n' '-g 1 -l 2' '-g 1 -l 2 -t -p' ;;
 	'sched pipe') printf '%s\n' '' '-T -n -s 100KB' ;;
 	'cache latency') echo '-s 1MB' ;;
+	'lock mutex') printf '%s\n' '--lock all' '--lock pi,ticket,mcs,futex -t 5 --hold 1us --lines 2' ;;
+	'lock rwlock') echo '--lock all -t 2,5' ;;
+	'lock cond') echo '--wake all -t 5' ;;
 	*) echo ;;
 	esac
 }

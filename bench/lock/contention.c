@@ -6,6 +6,22 @@
 #include "ui/units.h"
 #include "util/number.h"
 
+/* About how long the scheduler leaves a busy thread on its CPU. */
+#define TIME_SLICE (4 * NSEC_PER_MSEC)
+#define FEWEST_RUNS 2
+
+/* A run should give each thread its CPU, and costs a wait for all to stop. */
+static void lengthen_runs(struct pk_trial *trial)
+{
+	struct bench_config *config = trial__config(trial);
+	const int64_t sharing = howmany(pk_threads(trial), pk_nr_cpus(trial));
+
+	if (sharing > 1 && !trial__typed(trial, "repeat"))
+		config->repeat = MIN(config->repeat,
+				     MAX(config->time / (sharing * TIME_SLICE),
+					 FEWEST_RUNS));
+}
+
 static uint64_t steps_in(int64_t time, int64_t calibration)
 {
 	const int64_t steps = (time * calibration + NSEC_PER_USEC / 2) /
@@ -19,6 +35,7 @@ int contention__resolve(struct pk_trial *trial)
 {
 	struct contention *state = pk_state(trial);
 
+	lengthen_runs(trial);
 	if (!state->hold && !state->think)
 		return 0;
 	state->calibration = delay__calibration();

@@ -69,24 +69,3 @@ run_blocks() {
 @test "the examples of the topic pages run" {
 	run_blocks "$ROOT"/Documentation/*.md
 }
-
-@test "the benchmark in extending.md needs one short file and one line" {
-	awk '/^```/ { on = /^```c$/; next } on' "$ROOT/Documentation/extending.md" >random.c
-	[ "$(wc -l <random.c)" -lt 60 ]
-	sed 's/X(syscall_basic)/& X(syscall_random)/' "$ROOT/bench/collections.c" >collections.c
-	[ -f "$ROOT/build/obj/link-command" ] || skip 'needs the objects of a plain make'
-
-	compile=$(<"$ROOT/build/obj/compile-command")
-	link=$(sed "s| -o perfkit | -o $PWD/extended |; s|build/obj/bench/collections.o|$PWD/*.o|" "$ROOT/build/obj/link-command")
-	here=$PWD
-	(
-		cd "$ROOT"
-		eval "$compile -Werror -c -o $here/random.o $here/random.c"
-		eval "$compile -c -o $here/collections.o $here/collections.c"
-		eval "$link"
-	)
-	expect 0 ./extended bench syscall random -s 1..4 --json
-	all_hold '[.[].params.size] == [1, 2, 4] and all(.[]; .metrics.time.value > 0)'
-	expect 0 ./extended bench syscall random
-	prints '^time: [0-9.]+ [nu]s '
-}

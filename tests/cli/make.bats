@@ -7,12 +7,13 @@ setup() {
 	mkdir -p "$BATS_TEST_TMPDIR"/tree/{Documentation,util,build}
 	cd "$BATS_TEST_TMPDIR/tree" || return
 	unset MAKEFLAGS MAKELEVEL CC CFLAGS CPPFLAGS LDFLAGS CROSS_COMPILE WERROR O V PREFIX DESTDIR
-	cp -R "$ROOT"/{Makefile,completion,packaging,scripts} .
+	cp -R "$ROOT"/{Makefile,completion,include,packaging,scripts} .
 	[ ! -d "$ROOT/build/libraries" ] || ln -s "$ROOT/build/libraries" build
 	printf '#ifndef ANSWER\n#define ANSWER 1\n#endif\nint answer(void);\n' >util/answer.h
 	printf '#include "util/answer.h"\nint answer(void) { return ANSWER; }\n' >util/answer.c
 	printf '#include "util/answer.h"\nint main(void) { return answer(); }\n' >perfkit.c
 	printf 'perfkit(1)\n\n# NAME\n\nperfkit - an answer\n' >Documentation/perfkit.1.scd
+	sed 's/perfkit(1)/libperfkit(3)/' Documentation/perfkit.1.scd >Documentation/libperfkit.3.scd
 }
 
 @test "make rebuilds for a changed flag or header, and not otherwise" {
@@ -85,6 +86,10 @@ setup() {
 	expect 0 make install DESTDIR="$PWD/staging area" PREFIX=/opt/x
 	find 'staging area' -type f -printf '%P %m\n' | sort | diff - <(sort <<-END
 		opt/x/bin/perfkit 755
+		opt/x/include/perfkit.h 644
+		opt/x/lib/libperfkit.a 644
+		opt/x/lib/pkgconfig/perfkit.pc 644
+		opt/x/share/man/man3/libperfkit.3 644
 		opt/x/share/bash-completion/completions/perfkit 644
 		opt/x/share/man/man1/perfkit.1 644
 		opt/x/share/zsh/site-functions/_perfkit 644

@@ -1,5 +1,6 @@
 """The command lines that are swept."""
 
+import os
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ FILES = {
     "capture/proc/cpuinfo": (SEEDS / "cpuinfo/arm64").read_text(),
 }
 
+FIRST_CPU = min(os.sched_getaffinity(0))
 SHORT = "--time 1ms -r 1"
 SIDE = f"'perfkit bench syscall basic {SHORT}'"
 COMMANDS = [
@@ -44,6 +46,7 @@ COMMANDS = [
     "time --json --trials 1 --seed 1 --together --prepare : true 'exit 0'",
     f"bench --json {SHORT} -o {RESULTS} futex wake -t 1,2",
     f"bench --json {SHORT} futex wake -t 2 --processes",
+    f"bench --json {SHORT} --cpus {FIRST_CPU} lock mutex --lock ticket -t 2 --hold 1us",
 ]
 SMALL = {
     "sched messaging": "-g 1 -l 1",
@@ -59,6 +62,9 @@ SMALL = {
     "futex requeue": "-t 2",
     "futex lock-pi": "-t 2",
     "futex waitv": "-t 2",
+    "lock mutex": "-t 2",
+    "lock rwlock": "-t 2",
+    "lock cond": "-t 2",
     "epoll wait": "-t 1 -f 2",
     "epoll ctl": "-t 2 -f 2",
 }

@@ -15,6 +15,8 @@ while read -r name; do
 	'epoll wait') options='-f 4 -t 3 -B' ;;
 	'epoll ctl') options='-f 4 -t 3' ;;
 	'futex hash' | 'futex lock-pi' | 'cache atomic') options='-t 3' ;;
+	'lock mutex') options='-t 3 --lock all' ;;
+	'lock '*) options='-t 3' ;;
 	*) options= ;;
 	esac
 	echo "perfkit bench -r 2 --time 4ms --json $name $options"

@@ -39,9 +39,31 @@ works_from() {
 	prints '^complete .* perfkit$'
 }
 
+# builds_examples_from PREFIX [SYSROOT]: with nothing but what is installed there.
+builds_examples_from() {
+	local flags directory
+	directory=$(dirname "$(find "$1" -name perfkit.pc)")
+	read -ra flags < <(PKG_CONFIG_LIBDIR=$directory PKG_CONFIG_SYSROOT_DIR=${2:-} pkg-config --cflags --libs perfkit)
+	[[ ${flags[*]} == "-I$1/include "* ]]
+	cd "$(mktemp -d -p "$WORK")" || return
+	cp "$WORK"/clone/examples/* .
+	cc -std=c11 -O2 -Wall -Wextra -Werror lock.c -o lock "${flags[@]}"
+	cc -std=c11 -O2 -Wall -Wextra -Werror hash.c -o hash "${flags[@]}"
+	c++ -O2 -Wall -Werror refcount.cpp -o refcount "${flags[@]}"
+	expect 0 ./lock bench lock mutex --lock pthread,mine -t 1,4 --time 5ms --json
+	all_hold 'map(.params.lock) == ["pthread", "pthread", "mine", "mine"] and all(.metrics.rate.value > 0)'
+	expect 0 ./hash compare --json --trials 6 './hash bench mine hash' './hash bench mine hash'
+	holds '.turns and .rows[0].metric == "time"'
+	expect 0 ./refcount bench mine refcount -t 2 --time 5ms --json
+	holds '.params.threads == 2 and .metrics.rate.value > 0'
+	expect 0 zcat -f "$1"/share/man/man3/libperfkit.3*
+	cd "$WORK" || return
+}
+
 @test "a clone installs" {
 	make -s -j"$(nproc)" -C clone install PREFIX="$WORK/from-clone"
 	works_from "$WORK/from-clone"
+	builds_examples_from "$WORK/from-clone"
 	[ -z "$(git -C clone status --porcelain)" ]
 }
 
@@ -52,7 +74,7 @@ works_from() {
 	tar -xf clone/build/perfkit-*.tar.gz -C unpacked
 	PATH=$WORK/no-git:$PATH make -s -j"$(nproc)" -C unpacked/perfkit-* install dist PREFIX="$WORK/from-tarball"
 	works_from "$WORK/from-tarball"
-	diff -r from-clone from-tarball
+	diff -r --exclude=perfkit.pc from-clone from-tarball
 	cmp clone/build/perfkit-*.tar.gz unpacked/perfkit-*/build/perfkit-*.tar.gz
 }
 
@@ -63,6 +85,7 @@ works_from() {
 	cp /var/lib/dpkg/status from-deb/var/lib/dpkg
 	dpkg --root="$WORK/from-deb" --log=/dev/null --install clone/build/perfkit_*.deb
 	works_from "$WORK/from-deb/usr"
+	builds_examples_from "$WORK/from-deb/usr" "$WORK/from-deb"
 	expect 0 lintian --allow-root --suppress-tags no-copyright-file clone/build/perfkit_*.deb
 	lacks '^E:'
 }

@@ -23,5 +23,6 @@ extern const struct test_suite suite_gates;
 extern const struct test_suite suite_authors;
 extern const struct test_suite suite_counters;
 extern const struct test_suite suite_noise;
+extern const struct test_suite suite_locks;
 
 #endif
