@@ -110,7 +110,8 @@ in several milliseconds, so give it a second or more for a steady figure.
 At the end of each run or turn every thread must get the lock once more, so that
 none pauses while it holds it or queues for it. A timer signal makes spinning
 threads nap until then, whatever the lock's code. For *ticket* and *mcs* that
-untimed wait grows with the square of the threads. Unless *--repeat* is given,
+untimed wait grows with the square of the threads, to seconds at some hundreds
+for each CPU. Unless *--repeat* is given,
 there are fewer runs, down to two, so that each has 4 ms for each thread of a CPU.
 
 Under a real-time policy, threads that share a CPU change places only outside

@@ -6,7 +6,6 @@
 #define PERFKIT_HARNESS_BENCHMARK_H
 
 #include <perfkit.h>
-#include <stdatomic.h>
 
 #include "harness/config.h"
 #include "record/record.h"
@@ -104,12 +103,12 @@ void worker__note_end(const struct pk_worker *worker);
 int trial__prepare_contention(struct pk_trial *trial);
 /* The work hook: calls @work, which loops until pk_stopping(). */
 int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *));
-/* Set while the worker's counts are timed. Only pk_stopping() changes it. */
-const atomic_bool *worker__timed_flag(const struct pk_worker *worker);
+/* Set while the figures cover its counts. Only pk_stopping() changes it. */
+const bool *worker__timed_flag(const struct pk_worker *worker);
 /* Timing is over and others wait for a CPU, so long work may be cut short. */
 bool worker__is_overdue(const struct pk_worker *worker);
-/* For the finish hook: the workers' CPU time for each timed count. */
-double trial__cpu_time_per_count(const struct pk_trial *trial);
+/* For the finish hook: the workers' CPU time while that flag was set. */
+int64_t trial__cpu_time(const struct pk_trial *trial);
 
 int worker__tid(const struct pk_worker *worker);
 /* -1 if it floats. */

@@ -97,8 +97,11 @@ static int add_slice(struct work *work, struct run *run, int64_t length)
 static int warm_slice(void *arg)
 {
 	struct work *work = arg;
-	const int64_t time = run_slice(work->trial, NAP);
+	int64_t time;
 
+	work->trial->shared->slices.kept = false;
+	time = run_slice(work->trial, NAP);
+	work->trial->shared->slices.kept = true;
 	for (int i = 0; i < work->nr_workers; i++)
 		work->last[i] = worker__timed_counts(
 			pool__worker(work->trial->work_pool, i));
@@ -252,6 +255,7 @@ int measure__work(struct pk_trial *trial)
 	    (warm_up && add_slice(&work, &(struct run){ 0 }, warm_up)))
 		return -1;
 
+	trial->shared->slices.kept = true;
 	error = measure__begin(trial, warm_slice, NULL, &work);
 	trial->started = clock__now();
 	error = measure__finish(trial, error ?: run_all(&work));

@@ -29,6 +29,7 @@ struct pk_worker {
 	unsigned int step_seen;
 	atomic_uint rested; /* the last step at which it went to sleep */
 	atomic_bool in_hook, in_window;
+	bool in_kept_window;
 	/* What it counted outside timed windows; its counts as it left one. */
 	struct counts untimed, on_leaving;
 	/* If it contends: its CPU time in windows, and whether one is open. */

@@ -18,7 +18,7 @@
 /* The clock starts after this, even if some CPU still has no worker. */
 #define LONGEST_WAKING (2 * NSEC_PER_MSEC)
 /* More for each worker, where all must join: see preempt.c. */
-#define JOINING_TIME (100 * NSEC_PER_USEC)
+#define JOINING_TIME NSEC_PER_MSEC
 /* Reading the clock this often costs about a thousandth of the time. */
 #define POLL_INTERVAL (25 * NSEC_PER_USEC)
 #define MAX_STRIDE 1024
@@ -61,15 +61,16 @@ struct counts worker__timed_counts(const struct pk_worker *worker)
 }
 
 /* Opens or closes the window, if due and no other worker is doing so. */
-const atomic_bool *worker__timed_flag(const struct pk_worker *worker)
+const bool *worker__timed_flag(const struct pk_worker *worker)
 {
-	return &worker->in_window;
+	return &worker->in_kept_window;
 }
 
 void worker__note_cpu_time(struct pk_worker *worker)
 {
 	struct pk_trial *trial = worker->head.trial;
-	const bool timing = trial__phase(trial) == PHASE_TIMING;
+	const bool timing = trial__phase(trial) == PHASE_TIMING &&
+			    trial->shared->slices.kept;
 	struct timespec used = { 0 };
 
 	if (atomic_exchange(&worker->cpu_timed, timing) == timing)
@@ -80,18 +81,13 @@ void worker__note_cpu_time(struct pk_worker *worker)
 			    (used.tv_sec * NSEC_PER_SEC + used.tv_nsec);
 }
 
-double trial__cpu_time_per_count(const struct pk_trial *trial)
+int64_t trial__cpu_time(const struct pk_trial *trial)
 {
-	double time = 0, count = 0;
+	int64_t time = 0;
 
-	pool__for_each(worker, trial->work_pool) {
-		const struct counts counts = worker__timed_counts(worker);
-
-		time += (double)worker->cpu_time;
-		for (int i = 0; i < MAX_COUNTERS; i++)
-			count += (double)counts.of[i];
-	}
-	return time / count;
+	pool__for_each(worker, trial->work_pool)
+		time += worker->cpu_time;
+	return time;
 }
 
 void trial__advance_slice(struct pk_trial *trial, int64_t now)
@@ -145,6 +141,7 @@ static bool follow_step(struct pk_worker *worker)
 	if (worker->in_window) {
 		worker->on_leaving = read_counts(worker);
 		worker->in_window = false;
+		worker->in_kept_window = false;
 	}
 	if (step % PHASES == PHASE_RESTING)
 		return true;
@@ -155,6 +152,8 @@ static bool follow_step(struct pk_worker *worker)
 			worker->untimed.of[i] += worker->head.counts[i] -
 						 worker->on_leaving.of[i];
 		worker->in_window = true;
+		worker->in_kept_window =
+			worker->head.trial->shared->slices.kept;
 	}
 	return false;
 }

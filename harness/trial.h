@@ -27,6 +27,7 @@ struct slices {
 	atomic_int awake APART;
 	/* The last slice that all were woken for, and the last that ended. */
 	atomic_uint woken, ended;
+	atomic_bool kept; /* the slice is no warm-up */
 	atomic_int contending; /* workers that a timer may preempt */
 };
 

@@ -81,7 +81,7 @@ static struct metric *add_metric(struct pk_trial *trial, const char *name,
 				  BETTER_LOWER);
 }
 
-int contention__finish(struct pk_trial *trial, uint64_t writes)
+int contention__finish(struct pk_trial *trial, uint64_t writes, uint64_t timed)
 {
 	const struct contention *state = pk_state(trial);
 	struct metric *cpu;
@@ -89,7 +89,8 @@ int contention__finish(struct pk_trial *trial, uint64_t writes)
 	if (state->guarded->version != 2 * writes)
 		return contention__fail(trial);
 	cpu = add_metric(trial, "cpu", "ns");
-	cpu->value = round_figure(trial__cpu_time_per_count(trial));
+	cpu->value = round_figure((double)trial__cpu_time(trial) /
+				  (double)MAX(timed, 1));
 	array_push(cpu->runs.items, cpu->runs.nr, cpu->value);
 	return 0;
 }

@@ -56,8 +56,8 @@ int contention__resolve(struct pk_trial *trial);
 int contention__setup(struct pk_trial *trial, const struct pk_lock *kind);
 /* Fails the trial for a lock that let two threads in. */
 int contention__fail(struct pk_trial *trial);
-/* Checks that none of the @writes was lost, and adds the metric "cpu". */
-int contention__finish(struct pk_trial *trial, uint64_t writes);
+/* Checks that no write was lost. Adds the CPU time for each of @timed. */
+int contention__finish(struct pk_trial *trial, uint64_t writes, uint64_t timed);
 void contention__report(struct pk_trial *trial, const char *name,
 			const char *unit, const struct lengths *lengths);
 

@@ -34,13 +34,12 @@ static int take_repeatedly(struct pk_worker *worker)
 {
 	struct pk_trial *trial = pk_worker_trial(worker);
 	const struct contention *state = pk_state(trial);
-	const atomic_bool *is_timed = worker__timed_flag(worker);
+	const bool *is_timed = worker__timed_flag(worker);
 	struct holder *holder = pk_worker_state(worker);
 	uint32_t chain = 1;
 
 	while (!pk_stopping(worker)) {
-		const bool timed = atomic_load_explicit(is_timed,
-							memory_order_relaxed);
+		const bool timed = *is_timed;
 		uint64_t number;
 		bool alone;
 
@@ -90,7 +89,7 @@ static int mutex_finish(struct pk_trial *trial)
 		lengths__merge(&all->gaps, &holder->gaps);
 		acquisitions += pk_counted(worker);
 	}
-	error = contention__finish(trial, acquisitions);
+	error = contention__finish(trial, acquisitions, state->guarded->timed);
 	contention__report(trial, "streak", "count", &all->streaks);
 	contention__report(trial, "starvation", "count", &all->gaps);
 	free(all);

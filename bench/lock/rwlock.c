@@ -23,7 +23,7 @@ struct rwlock {
 
 struct holder {
 	struct random random;
-	uint64_t writes, timed_writes;
+	uint64_t writes, timed_writes, timed;
 	struct lengths waits;
 };
 
@@ -74,6 +74,7 @@ static int take_repeatedly(struct pk_worker *worker)
 	const struct rwlock *rwlock = pk_state(trial);
 	const struct contention *state = &rwlock->contention;
 	const double share = rwlock->readers / 100;
+	const bool *is_timed = worker__timed_flag(worker);
 	struct holder *holder = pk_worker_state(worker);
 	uint32_t chain = 1;
 
@@ -85,6 +86,7 @@ static int take_repeatedly(struct pk_worker *worker)
 			      read_once(state, worker, &chain) :
 			      write_once(state, worker, &chain)))
 			return contention__fail(trial);
+		holder->timed += *is_timed;
 		chain = contention__delay(worker, state->think_steps, chain);
 	}
 	return 0;
@@ -111,11 +113,12 @@ static int rwlock_finish(struct pk_trial *trial)
 		const struct holder *holder =
 			pk_worker_state(pk_pool_worker(pk_work_pool(trial), i));
 
+		all->timed += holder->timed;
 		all->writes += holder->writes;
 		all->timed_writes += holder->timed_writes;
 		lengths__merge(&all->waits, &holder->waits);
 	}
-	error = contention__finish(trial, all->writes);
+	error = contention__finish(trial, all->writes, all->timed);
 	if (all->timed_writes)
 		contention__report(trial, "starvation", "ns", &all->waits);
 	free(all);

@@ -14,7 +14,7 @@ load benchmarks
 @test "one thread makes one streak and never starves" {
 	expect 0 perfkit bench lock mutex -t 1 --time 4ms --json
 	holds '.metrics | .streak.min == .streak.max and .starvation.max == 0 and .fairness.value == 100'
-	holds '.metrics.streak.max >= 0.999 * .metrics.rate.value * .detail.measured / 1e9'
+	holds '(.metrics.streak.max - .metrics.rate.value * .detail.measured / 1e9 | fabs) < 1'
 }
 
 @test "readers and writers come in the share that was asked for" {
