@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # bench lock. Locks that are broken on purpose are in library.bats.
+# shellcheck disable=SC2016,SC2154 # jq has variables too; start sets $pid
 
 load helpers
 load benchmarks
