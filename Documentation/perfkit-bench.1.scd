@@ -6,9 +6,9 @@ perfkit-bench - measure what waking threads and sharing cache lines costs
 
 # SYNOPSIS
 
-*perfkit bench* [_common options_] _COLLECTION_ _BENCHMARK_ [_options_]
+*perfkit bench* [_common options_] _COLLECTION_ _BENCHMARK_[,...] [_options_]
 
-*perfkit bench* [_common options_] [_COLLECTION_] *all*
+*perfkit bench* [_common options_] [_COLLECTION_] *all* [_options_]
 
 # DESCRIPTION
 
@@ -26,10 +26,6 @@ time. A change of affinity during a trial fails it.
 Where perf has the benchmark, its options and result lines are perf's. perfkit's
 own detail is on lines that start with "# ". Every "+-" is the standard error of
 the mean, as a percentage.
-
-*all* takes only common options. It goes on past a failure and then exits with 1.
-A benchmark that this machine cannot run is skipped there with the reason; asked
-for by name, it is status 1.
 
 # COMMON OPTIONS
 
@@ -79,7 +75,9 @@ benchmark's name unless the benchmark has that letter.
 	null.
 
 *-o*, *--output* _FILE_
-	Append each record to _FILE_ as it completes, whatever the format.
+	Append each record to _FILE_ as it completes, whatever the format. If
+	*--trials* is too few for *perfkit diff* to reach a verdict on so many rows,
+	a line on standard error first says how many it takes.
 
 *--label* _TEXT_
 	A name to store in the records.
@@ -104,8 +102,29 @@ Several lists multiply out, up to
 4096 points, and every point is checked before the first runs. A sweep ends at
 the first point that fails.
 
-On a terminal a sweep shows progress, then a table and a chart. Through a pipe
-it prints each point's ordinary text, or its record, as it completes.
+A sweep over a choice and a number has a row for each number, and a column and a
+line for each choice.
+
+# SUITES
+
+A suite is *all*, or several benchmarks of one collection with commas between. An
+option goes to the members that have it, and is bad usage if none does. *-f*, *-r*
+and *-o* are the common options there. A letter that members read differently is
+bad usage: give the long name, in full.
+
+A suite goes on past a failure and then exits with 1. Within *all*, a benchmark
+that this machine cannot run is skipped with the reason; asked for by name, it
+is status 1.
+
+# THE SUMMARY
+
+A sweep or suite shows one progress bar, and ends with one table. On a terminal
+the table replaces each point's text, except in an *all* that sweeps nothing.
+Through a pipe each point's text is printed as it completes, and the table's
+lines start with "#". Only the default format has the table.
+
+Its _spread_ is the distance from a figure to its furthest run, or furthest
+trial, or from 6 trials on to the far end of the median's 95% interval.
 
 # ENVIRONMENT
 
@@ -126,7 +145,9 @@ it prints each point's ordinary text, or its record, as it completes.
 
 ```
 perfkit bench futex wake -t 64
-perfkit bench futex wake -t 1..64 --time 20ms --trials 3 -o wake.jsonl
+perfkit bench futex wake -t 1..64 --time 20ms --trials 6 -o wake.jsonl
+perfkit bench futex wake,requeue,hash -t 1..16 --time 20ms
+perfkit bench cache atomic --op add,cas -t 1..4 --time 20ms
 perfkit bench --time 20ms futex all
 ```
 

@@ -136,9 +136,10 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	The same gate, but such a row makes the status 1.
 
 *-f*, *--format* _NAME_
-	*default*, *simple*, *json*, *csv* or *markdown*. Through a pipe,
-	*default* fits a commit message: ASCII, 72 columns, and no line that
-	starts with #. *simple* prints a line for each row: the verdict, the
+	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. *commit* is one
+	table for a commit message, with a line for each row: ASCII, 72 columns,
+	and no line that starts with #.
+	*simple* prints a line for each row: the verdict, the
 	change in percent, the benchmark, the metric and the parameters.
 
 *--json*

@@ -21,6 +21,9 @@ how far that may be off. From 6 trials on, this is the median's 95% interval.
 With fewer it is the range of the trials, or of a single trial's runs. If more
 than 24 parameters vary, a single column lists those of each row.
 
+A sweep over a choice of up to 32 values and a number instead has a column for
+each choice, and a line for each in its chart.
+
 Histograms and heat maps follow where a benchmark has four at most, and a sweep
 of sizes lists its steps beside the caches. Histograms and heat maps are kept for
 the first 2048 rows that have one.
@@ -73,7 +76,10 @@ comparison, of the counters that moved with each changed row.
 	*perfkit compare* was given, or 2.
 
 *-f*, *--format* _NAME_
-	*default*, *simple*, *json*, *csv*, *markdown* or *go*. *simple* prints
+	*default*, *simple*, *json*, *csv*, *markdown*, *commit* or *go*.
+	*commit* is for a commit message: each comparison as *perfkit-diff*(1) prints
+	it, then the series against the first, or else one table of all figures.
+	*simple* prints
 	each record's headline figure. *json* prints the selected records of
 	every kind, then a comparison for each invocation of *perfkit compare*.
 	*go* is for benchstat.
@@ -90,7 +96,7 @@ usage.
 
 Save a sweep, and show it again:
 
-	perfkit bench --trials 3 -o results.jsonl futex wake -t 1..16
+	perfkit bench --trials 6 -o results.jsonl futex wake -t 1..16
 
 	perfkit report results.jsonl
 

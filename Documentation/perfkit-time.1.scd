@@ -130,8 +130,8 @@ Nothing else in the environment changes.
 	The same gate, but a row that is unsure makes the status 1.
 
 *-f*, *--format* _NAME_
-	*default*, *simple*, *json*, *csv* or *markdown*. For one command, *json*
-	and *csv* print each trial's record, and *simple* prints the median in
+	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. For one command,
+	*json* and *csv* print each trial's record, and *simple* prints the median in
 	nanoseconds or bytes, a line for each point and *--metric*.
 
 *--json*

@@ -61,9 +61,12 @@ struct x_mark {
 	const char *name;
 };
 
+/* A terminal marks each line with a letter, and so tells more of them apart. */
+#define CHART_LINES_MAX 12
+
 struct curve_chart {
 	const char *x_name, *y_name, *unit;
-	struct chart_line lines[NR_PENS];
+	struct chart_line lines[CHART_LINES_MAX];
 	size_t nr_lines;
 	struct x_mark *marks;
 	size_t nr_marks;

@@ -28,6 +28,7 @@ struct commit_table {
 	const struct point_list *points;
 	const struct row_keys *keys;
 	const struct names *tags;
+	double level;
 	size_t first, end;
 };
 
@@ -69,6 +70,9 @@ static void add_columns(struct table *table, const struct commit_table *commit,
 			const struct look *look)
 {
 	const bool alone = commit->tags->nr == 2;
+	const struct phrase interval =
+		phrase("%.4g%%%s", 100 * (1 - commit->level),
+		       look->interval == INTERVAL_WHOLE ? " interval" : "");
 
 	row_keys__add_columns(commit->keys, table, look->keys);
 	if (look->nr_figures)
@@ -82,10 +86,7 @@ static void add_columns(struct table *table, const struct commit_table *commit,
 			       look->nr_figures == 2 ? "change" : tag);
 		if (look->interval != INTERVAL_NONE)
 			table__column(table, ALIGN_RIGHT,
-				      !alone ? "" :
-				      look->interval == INTERVAL_WHOLE ?
-					       "95% interval" :
-					       "95%");
+				      alone ? interval.text : "");
 		table__column(table, ALIGN_LEFT, alone ? "verdict" : "");
 	}
 }
@@ -172,9 +173,10 @@ static bool fit_table(struct table *table, const struct commit_table *commit)
 
 void add_commit_tables(struct document *document,
 		       const struct point_list *points,
-		       const struct row_keys *keys, const struct names *tags)
+		       const struct row_keys *keys, const struct names *tags,
+		       double level)
 {
-	struct commit_table commit = { points, keys, tags, 1, 1 };
+	struct commit_table commit = { points, keys, tags, level, 1, 1 };
 
 	for (; commit.first < tags->nr; commit.first = commit.end) {
 		struct table *table;

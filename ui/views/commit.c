@@ -16,6 +16,8 @@
 #define FILLED_COLUMNS 64
 /* A list in the paragraph names no more than this. */
 #define LISTED_MAX 8
+/* Of the counters that moved with a row. */
+#define MOVED_MAX 2
 
 static size_t count_lines(const char *text)
 {
@@ -167,7 +169,8 @@ static void tell_figures(char **text, const struct comparison *comparison,
 		text__append(text, "-%zu", most);
 	list__tell(&bases, text, " ");
 	if (comparison->nr_sides > 2)
-		text__append(text, " Intervals are 95%%.");
+		text__append(text, " Intervals are %.4g%%.",
+			     100 * (1 - comparison__level(comparison)));
 	if (!isnan(comparison->threshold))
 		text__append(text, " Threshold %g%%.", comparison->threshold);
 	if (counts.bases[BASIS_TRIALS])
@@ -194,6 +197,48 @@ static void tell_differences(char **text, const struct comparison *comparison,
 	list__tell(&differences, text, " Here ");
 }
 
+static const char *moved_text(double change)
+{
+	return isfinite(change) ?
+		       intern_format("%s%%", units__change(change).text) :
+		       intern("up from 0");
+}
+
+/* Each changed row's largest movers, with their range over all such rows. */
+static void tell_moved(char **text, const struct comparison *comparison)
+{
+	double least[NR_COUNTERS], most[NR_COUNTERS];
+	struct list counters = { 0 };
+
+	for (int i = 0; i < NR_COUNTERS; i++)
+		least[i] = most[i] = NAN;
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		array_for_each(moved, row->moved,
+			       MIN(row->nr_moved, MOVED_MAX)) {
+			const double change = moved__change(moved);
+
+			if (moved->minor || !row__has_changed(row))
+				continue;
+			least[moved->counter] = fmin(least[moved->counter],
+						     change);
+			most[moved->counter] = fmax(most[moved->counter],
+						    change);
+		}
+	}
+	for (int i = 0; i < NR_COUNTERS; i++) {
+		const char *from = moved_text(least[i]),
+			   *to = moved_text(most[i]);
+
+		if (!isnan(least[i]))
+			list__add(&counters,
+				  intern_format("%s %s%s%s",
+						counter_kinds[i].name, from,
+						from == to ? "" : " to ",
+						from == to ? "" : to));
+	}
+	list__tell(&counters, text, " Moved: ");
+}
+
 /* Allocated. Each sentence has a blank before it. */
 static char *paragraph_of(const struct comparison *comparison,
 			  const struct row_keys *keys, const struct names *tags)
@@ -204,8 +249,11 @@ static char *paragraph_of(const struct comparison *comparison,
 	if (comparison->nr_rows)
 		tell_figures(&text, comparison, keys);
 	tell_differences(&text, comparison, tags);
+	tell_moved(&text, comparison);
 	if (*mismatch)
 		text__append(&text, " %s", mismatch);
+	if (comparison->limit_reached)
+		text__append(&text, " Stopped at the time limit.");
 	if (comparison->interrupted)
 		text__append(&text, " Interrupted.");
 	if (comparison->nr_unmatched)
@@ -255,7 +303,8 @@ static void add_body(struct document *document, size_t first,
 	if (points->nr && roomy && document->nr_elements > first)
 		document__add(document, ELEMENT_BLANK_LINE);
 	if (points->nr)
-		add_commit_tables(document, points, &keys, tags);
+		add_commit_tables(document, points, &keys, tags,
+				  comparison__level(comparison));
 	if (*paragraph)
 		document__add_text(document,
 				   roomy ? ELEMENT_NOTE : ELEMENT_CAPTION, "%s",

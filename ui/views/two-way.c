@@ -223,7 +223,7 @@ static void add_lines(struct document *document, const struct two_way *sweep)
 
 		if (!line.nr_vertices)
 			continue;
-		if (!chart || chart->nr_lines == NR_PENS) {
+		if (!chart || chart->nr_lines == CHART_LINES_MAX) {
 			chart = document__alloc(document, 1, sizeof(*chart));
 			chart->x_name = sweep->axis->name;
 			chart->y_name = sweep->measure->name;

@@ -50,7 +50,8 @@ void add_side_columns(struct document *document,
 struct row_keys;
 void add_commit_tables(struct document *document,
 		       const struct point_list *points,
-		       const struct row_keys *keys, const struct names *tags);
+		       const struct row_keys *keys, const struct names *tags,
+		       double level);
 
 /* notes.c: why some rows seem not to add up; "" if all do. */
 const char *mismatch_text(const struct comparison *comparison, bool brief);
