@@ -17,13 +17,10 @@ struct element *document__add_text(struct document *document,
 {
 	struct element *element = document__add(document, kind);
 	va_list args;
-	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
+	element->text = intern_take(xvasprintf(format, args));
 	va_end(args);
-	element->text = intern_take(text);
 	return element;
 }
 

@@ -29,8 +29,7 @@ void table__cell(struct table *table, const char *format, ...)
 	char *raw;
 
 	va_start(args, format);
-	if (vasprintf(&raw, format, args) < 0)
-		out_of_memory();
+	raw = xvasprintf(format, args);
 	va_end(args);
 	cell.text = text__printable(raw);
 	free(raw);

@@ -49,16 +49,22 @@ char *xstrndup(const char *text, size_t length)
 	return allocated(strndup(text, length));
 }
 
+char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return allocated(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *xasprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
-	int length;
 
 	va_start(args, format);
-	length = vasprintf(&text, format, args);
+	text = xvasprintf(format, args);
 	va_end(args);
-	return allocated(length < 0 ? NULL : text);
+	return text;
 }
 
 void *array_grow(void *array, size_t nr, size_t size)

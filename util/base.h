@@ -2,6 +2,7 @@
 #ifndef PERFKIT_UTIL_BASE_H
 #define PERFKIT_UTIL_BASE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -43,6 +44,8 @@ char *xstrndup(const char *text, size_t length)
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1)
 	__attribute__((returns_nonnull));
 extern int out_of_memory_status;
+char *xvasprintf(const char *format, va_list args)
+	__attribute__((format(printf, 1, 0), returns_nonnull));
 _Noreturn void out_of_memory(void);
 
 /* Returns @array with room for element @nr. Start from NULL and 0. */

@@ -1,3 +1,4 @@
+/* Finds our cgroups through /proc, and reads their limits. */
 #include "util/cgroup.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Checks once that the clock can be read. */
 #include "util/clock.h"
 
 #include <errno.h>

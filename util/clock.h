@@ -1,3 +1,4 @@
+/* Monotonic time, in nanoseconds. */
 #ifndef PERFKIT_UTIL_CLOCK_H
 #define PERFKIT_UTIL_CLOCK_H
 

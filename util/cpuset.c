@@ -1,3 +1,4 @@
+/* CPU sets as bitmaps, their list form, and a thread's affinity. */
 #include "util/cpuset.h"
 
 #include <ctype.h>

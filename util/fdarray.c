@@ -1,3 +1,4 @@
+/* Keeps poll descriptors and their private data side by side. */
 #include "util/fdarray.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Reads and writes that go on after a short count or a signal. */
 #include "util/file.h"
 
 #include <errno.h>

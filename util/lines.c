@@ -1,3 +1,4 @@
+/* Reads lines within limits, and names formats that are not plain text. */
 #include "util/lines.h"
 
 #include <errno.h>

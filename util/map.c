@@ -109,12 +109,9 @@ const char *intern_format(const char *format, ...)
 {
 	va_list args;
 	char *text;
-	int length;
 
 	va_start(args, format);
-	length = vasprintf(&text, format, args);
+	text = xvasprintf(format, args);
 	va_end(args);
-	if (length < 0 || !text)
-		out_of_memory();
 	return intern_take(text);
 }

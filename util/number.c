@@ -1,3 +1,4 @@
+/* Parses and spells numbers, sizes and durations. */
 #include "util/number.h"
 
 #include <bsd/stdlib.h>

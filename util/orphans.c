@@ -1,3 +1,4 @@
+/* Adopts orphans as a subreaper, and ends those that are left. */
 #include "util/orphans.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Signal handlers, and the timer that interrupts blocking calls. */
 #include "util/signals.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Running means and errors, medians, and a logarithmic histogram. */
 #include "util/stats.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Escaping, widths, and suggestions for mistyped names. */
 #include "util/text.h"
 
 /* Silences a warning about strnvis(), which is not used here. */
@@ -173,16 +174,12 @@ void text__append(char **text, const char *format, ...)
 	const size_t used = *text ? strlen(*text) : 0;
 	va_list args;
 	char *more;
-	int length;
 
 	va_start(args, format);
-	length = vasprintf(&more, format, args);
+	more = xvasprintf(format, args);
 	va_end(args);
-	if (length < 0)
-		out_of_memory();
-
-	*text = xreallocarray(*text, used + length + 1, 1);
-	memcpy(*text + used, more, length + 1);
+	*text = xreallocarray(*text, used + strlen(more) + 1, 1);
+	memcpy(*text + used, more, strlen(more) + 1);
 	free(more);
 }
 

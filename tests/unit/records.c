@@ -8,6 +8,7 @@
 #include "record/export.h"
 #include "record/load.h"
 #include "record/store.h"
+#include "record/survey.h"
 #include "record/write.h"
 #include "tests/unit/suites.h"
 #include "util/child.h"
@@ -187,6 +188,13 @@ static void test_exports(void)
 		"BenchmarkFutex/wake/threads=2/cpus=0_1 9 1.5 ns/op\n");
 }
 
+static char *requote(char *text)
+{
+	for (char *quote = text; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	return text;
+}
+
 /*
  * Reads the record into its struct and writes it from there, so a key that is
  * misspelt either way does not come back. @keys has ' for ".
@@ -199,9 +207,7 @@ static void check_round_trip(const char *kind, const char *keys)
 	struct record *record;
 	char *line;
 
-	for (char *quote = text; (quote = strchr(quote, '\''));)
-		*quote = '"';
-	record = parse(text);
+	record = parse(requote(text));
 	CHECK_INT(record->time, 1767225600);
 	line = record__line(record);
 	CHECK(strlen(line) > strlen(keys));
@@ -262,6 +268,115 @@ static void test_comparison_keys(void)
 		"'r'}], 'invocation': 'i', 'seed': 9, 'interrupted': true}");
 }
 
+static struct record *parse_keys(const char *kind, const char *keys)
+{
+	char *text = xasprintf("{'format': 1, 'kind': '%s', %s}", kind, keys);
+	struct record *record;
+
+	record = record__parse(requote(text), strlen(text));
+	free(text);
+	return record;
+}
+
+#define TRIAL_KEYS \
+	"'benchmark': 'a', 'workload': 1, 'status': 'skipped', 'params': {}, "
+
+static void test_trial_fields(void)
+{
+	struct record *record = parse_keys(
+		"bench", TRIAL_KEYS
+		"'detail': {'steal': 0.5}, 'counters': {'cycles': "
+		"{'unit': 'count', 'per': 'run', 'value': 7, 'user_only': true}}");
+
+	CHECK(record && record->counters);
+	CHECK(record->detail.steal == 0.5);
+	CHECK(record->counters->values[COUNTER_CYCLES] == 7);
+	CHECK(record->counters->per == PER_RUN && record->counters->user_only);
+	record__delete(record);
+	CHECK(!parse_keys("bench", TRIAL_KEYS "'time': 'noon'"));
+	CHECK(!parse_keys("other", "'headline': 'x', 'metrics': {'x': {}}"));
+}
+
+static void test_comparison_fields(void)
+{
+	struct record *record = parse_keys(
+		"comparison",
+		"'level': 0.01, 'limit_reached': true, 'tail_rounds': 2, "
+		"'sides': [{'counters': true}], 'rows': [{'benchmark': 'a', "
+		"'metric': 'm', 'unit': 'ns', 'verdict': 'same', 'pooled': true, "
+		"'provisional': true, 'difference': 3, 'rounds_needed': 4, "
+		"'counters': 'shared'}], 'moved': [{'row': 0, 'counter': 'ipis', "
+		"'old': 5, 'new': 6, 'p': 0.25, 'minor': true, 'user_only': true}]");
+	const struct comparison *read;
+	const struct moved *moved;
+	const struct row *row;
+
+	CHECK(record);
+	read = record->comparison;
+	CHECK(read->level == 0.01 && read->limit_reached);
+	CHECK(read->tail_rounds == 2 && read->sides[0].has_counters);
+	row = &read->rows[0];
+	CHECK(row->pooled && row->basis == BASIS_TRIALS);
+	CHECK(row->by_differences && row->difference == 3);
+	CHECK(row->rounds_needed == 4 && row->counter_test == COUNTERS_SHARED);
+	CHECK_INT(row->nr_moved, 1);
+	moved = &row->moved[0];
+	CHECK(moved->counter == COUNTER_IPIS && moved->p == 0.25);
+	CHECK(moved->old == 5 && moved->new == 6);
+	CHECK(moved->minor && moved->user_only);
+	record__delete(record);
+}
+
+static void test_machine_fields(void)
+{
+	struct record *record = parse_keys(
+		"machine",
+		"'cpu': {'arch': 'a', 'online': 'b', 'hypervisor': 'c', 'cores': "
+		"[{'name': 'd', 'id': 'e', 'cpus': 'f'}, {'codename': 'g'}]}, "
+		"'caches': [{'name': 'h', 'size': 1, 'instances': 2}], 'memory': "
+		"{'total': 3, 'available': 4, 'swap': 5, 'limit': 6, 'nodes': "
+		"[{'node': 7, 'size': 8, 'cpus': 'i'}]}, 'settings': "
+		"{'vulnerabilities': {'v': 'w'}}, 'noise': {'steal': 1, 'busy': 2, "
+		"'clock_cost': 3, 'cpus': [{'cpu': 4, 'busy': 5, 'wander': 6, "
+		"'reference': 7}]}, 'advice': [{'code': 'j', 'text': 'k', "
+		"'command': 'l'}]");
+	const struct survey_memory *memory;
+	const struct survey_noise *noise;
+	const struct survey *read;
+
+	CHECK(record && record->survey);
+	read = record->survey;
+	memory = &read->memory;
+	noise = &read->noise;
+	CHECK(read->nr_cores == 2 && read->nr_caches && read->nr_advice);
+	CHECK(memory->nr_nodes && noise->nr_cpus && read->vulnerabilities.nr);
+	const char *const texts[] = {
+		read->arch,
+		read->online,
+		read->hypervisor,
+		read->cores[0].name,
+		read->cores[0].id,
+		read->cores[0].cpus,
+		read->cores[1].name,
+		read->caches[0].name,
+		memory->nodes[0].cpus,
+		read->advice[0].code,
+		read->advice[0].text,
+		read->advice[0].command,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		CHECK(texts[i] == intern_format("%c", 'a' + (int)i));
+	CHECK(read->caches[0].size == 1 && read->caches[0].instances == 2);
+	CHECK(memory->total == 3 && memory->available == 4);
+	CHECK(memory->swap == 5 && memory->limit == 6);
+	CHECK(memory->nodes[0].number == 7 && memory->nodes[0].size == 8);
+	CHECK(noise->steal == 1 && noise->busy == 2 && noise->clock_cost == 3);
+	CHECK(noise->cpus[0].cpu == 4 && noise->cpus[0].busy == 5);
+	CHECK(noise->cpus[0].wander == 6 && noise->cpus[0].reference == 7);
+	record__delete(record);
+}
+
 static void test_map(void)
 {
 	struct map map = { 0 };
@@ -291,6 +406,10 @@ const struct test_suite suite_records = {
 			{ "Every key of a comparison comes back",
 			  test_comparison_keys },
 			{ "A map keeps its keys as it grows", test_map },
+			{ "A trial's keys reach their fields",
+			  test_trial_fields },
+			{ "So do a comparison's", test_comparison_fields },
+			{ "So do a machine's", test_machine_fields },
 			{ 0 },
 		},
 };
