@@ -45,7 +45,7 @@ ALL_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VER
 	$(FETCHED:%=-isystem %/include) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
-ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s) $(LDFLAGS)
+ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s -Xlinker --gc-sections) $(LDFLAGS)
 LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lm $(LDLIBS)
 
 # The map keeps the checkout's path out of the binary.
@@ -84,10 +84,18 @@ $(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
 	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='pk_*' $(OBJ)/libperfkit.o
 	$(Q)rm -f $@ && $(AR) rcsD $@ $(OBJ)/libperfkit.o
 
+# Unless CFLAGS is given, code that is never timed is built for size, so that the static
+# binary stays under 2 MB. Debuggers unwind it by the tables that -g adds.
+ifeq ($(origin CFLAGS),file)
+TIMED := bench/% harness/% util/% arch/reference.c arch/delay.c cli/spawn.c
+$(patsubst %.c,$(OBJ)/%.o,$(filter-out $(TIMED),$(SOURCES))): \
+	FOR_SIZE := -Os -fno-asynchronous-unwind-tables -fno-unwind-tables
+endif
+
 $(OBJ)/%.o: %.c $(OBJ)/compile-command | $(OBJ)/link-command
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(COMPILE) -MMD -MP -c -o $@ $<
+	$(Q)$(COMPILE) $(FOR_SIZE) -MMD -MP -c -o $@ $<
 
 # Each command is kept in a file, so that changing it rebuilds what it made.
 ifneq ($(strip $(file <$(OBJ)/compile-command)),$(strip $(COMPILE)))
