@@ -251,9 +251,10 @@ static void test_comparison_keys(void)
 	check_round_trip(
 		"comparison",
 		"'interleaved': true, 'turns': true, 'why_whole': 'w', "
-		"'threshold': 2.5, 'sides': [{'name': "
+		"'threshold': 2.5, 'reference_change': 1.5, 'sides': [{'name': "
 		"'o', 'records': 1, 'machine': {'kernel': 'k'}, 'steal': "
 		"0.5, 'warnings': [{'code': 'c', 'text': 't', 'count': 2}],"
+		" 'reference_change': 1.5,"
 		" 'command': 'c'}], 'rows': [{'benchmark': 'a/b', "
 		"'workload': 2, 'params': {'a': 1}, 'new_params': {'a': 2},"
 		" 'metric': 'm', 'unit': 'ns', 'better': 'lower', "
