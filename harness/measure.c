@@ -18,12 +18,17 @@ int measure__finish(struct pk_trial *trial, int error)
 	return turn__finish(trial, counting__finish(trial, error));
 }
 
+static void sample_speed(struct pk_trial *trial)
+{
+	speed__sample(&trial->speed);
+}
+
 void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
 		    int64_t time)
 {
 	turn__spend(trial, wall, operations, time);
-	if (!trial->config.classic)
-		speed__note_step(&trial->speed, wall);
+	if (!trial->config.classic && speed__count_step(&trial->speed, wall))
+		counting__leave_out(trial, sample_speed);
 }
 
 int measure__note(struct pk_trial *trial, bool spoiled)

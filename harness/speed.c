@@ -25,14 +25,22 @@ static bool is_due(const struct speed *speed)
 	       (speed->steps >= STEPS_APART || speed->time >= LONG_TIME);
 }
 
-void speed__note_step(struct speed *speed, int64_t wall)
+static bool has_no_samples(const struct speed *speed)
 {
-	const bool is_first = !speed->nr_in_group && !speed->medians.count;
+	return !speed->nr_in_group && !speed->medians.count;
+}
 
+bool speed__count_step(struct speed *speed, int64_t wall)
+{
 	speed->time += wall;
 	speed->steps++;
-	if (!is_first && !is_due(speed))
-		return;
+	return has_no_samples(speed) || is_due(speed);
+}
+
+void speed__sample(struct speed *speed)
+{
+	const bool is_first = has_no_samples(speed);
+
 	speed->latest = (double)reference__time();
 	speed->quickest = is_first ? speed->latest :
 				     fmin(speed->quickest, speed->latest);
@@ -42,6 +50,12 @@ void speed__note_step(struct speed *speed, int64_t wall)
 		return;
 	stats__add(&speed->medians, median(speed->group, SPEED_GROUP));
 	speed->nr_in_group = 0;
+}
+
+void speed__note_step(struct speed *speed, int64_t wall)
+{
+	if (speed__count_step(speed, wall))
+		speed__sample(speed);
 }
 
 double speed__reference(struct speed *speed)

@@ -21,6 +21,9 @@ struct speed {
 
 /* After each step, which took @wall. The first is always sampled. */
 void speed__note_step(struct speed *speed, int64_t wall);
+/* The same in two parts: the first returns whether the second is due. */
+bool speed__count_step(struct speed *speed, int64_t wall);
+void speed__sample(struct speed *speed);
 /* The loop's time in ns, as a record holds it; NAN without samples. */
 double speed__reference(struct speed *speed);
 
