@@ -66,14 +66,15 @@ static int init_pi(void *lock)
 	return init_mutex(lock, PTHREAD_MUTEX_DEFAULT, PTHREAD_PRIO_INHERIT);
 }
 
+/* Unchecked, to be tail calls. A failure would break mutual exclusion. */
 static void mutex_lock(void *lock)
 {
-	check(pthread_mutex_lock(lock), "pthread_mutex_lock");
+	pthread_mutex_lock(lock);
 }
 
 static void mutex_unlock(void *lock)
 {
-	check(pthread_mutex_unlock(lock), "pthread_mutex_unlock");
+	pthread_mutex_unlock(lock);
 }
 
 #define PTHREAD_MUTEX(name_, init_)                                         \

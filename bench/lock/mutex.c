@@ -8,60 +8,84 @@
 #include "bench/lock/contention.h"
 
 struct holder {
-	uint64_t next; /* the number after that of its last acquisition */
-	uint64_t streak; /* that is under way */
+	/* Its streak under way has the numbers from .first to before .next. */
+	uint64_t first, next;
 	struct lengths streaks, gaps;
 };
 
-static void end_streak(struct holder *holder, uint64_t number)
+/* Begins the next at @number. */
+static void end_streak(struct holder *holder, uint64_t next, uint64_t number)
 {
-	if (holder->streak)
-		lengths__add(&holder->streaks, holder->streak);
-	if (number != holder->next)
-		lengths__add(&holder->gaps, number - holder->next);
-	holder->streak = 0;
+	if (next != holder->first)
+		lengths__add(&holder->streaks, next - holder->first);
+	if (number != next)
+		lengths__add(&holder->gaps, number - next);
+	holder->first = number;
 }
 
-static void note_acquisition(struct holder *holder, uint64_t number)
-{
-	if (number != holder->next)
-		end_streak(holder, number);
-	holder->streak++;
-	holder->next = number + 1;
-}
-
-static int take_repeatedly(struct pk_worker *worker)
+/*
+ * Inlined once for each value of @works, so that an empty critical section
+ * costs only one load and one store. Two holders at once lose an update of the
+ * counter: one finds it has gone back, or else the finish hook finds it short.
+ */
+static inline __attribute__((always_inline)) int take_repeatedly(
+	struct pk_worker *worker, bool works)
 {
 	struct pk_trial *trial = pk_worker_trial(worker);
-	const struct contention *state = pk_state(trial);
+	const struct contention state = *(struct contention *)pk_state(trial);
+	const struct pk_lock kind = *state.kind;
 	const bool *is_timed = worker__timed_flag(worker);
 	struct holder *holder = pk_worker_state(worker);
+	uint64_t next = holder->next;
 	uint32_t chain = 1;
 
 	while (!pk_stopping(worker)) {
-		const bool timed = *is_timed;
 		uint64_t number;
 		bool alone;
 
-		state->kind->lock(state->lock);
-		number = guarded__load(&state->guarded->timed);
-		guarded__store(&state->guarded->timed, number + timed);
-		alone = contention__write(state, worker, &chain);
-		state->kind->unlock(state->lock);
+		kind.lock(state.lock);
+		number = guarded__load(&state.guarded->timed);
+		alone = !works || contention__write(&state, worker, &chain);
+		guarded__store(&state.guarded->timed, number + *is_timed);
+		kind.unlock(state.lock);
 
-		if (!alone)
+		if (!alone || number < next)
 			return contention__fail(trial);
 		pk_count(worker, 1);
-		if (timed)
-			note_acquisition(holder, number);
-		chain = contention__delay(worker, state->think_steps, chain);
+		if (*is_timed) {
+			if (number != next)
+				end_streak(holder, next, number);
+			next = number + 1;
+		}
+		if (works)
+			chain = contention__delay(worker, state.think_steps,
+						  chain);
 	}
+	holder->next = next;
 	return 0;
+}
+
+static bool has_work(const struct contention *state)
+{
+	return state->hold || state->think || state->nr_lines;
+}
+
+static int take_with_work(struct pk_worker *worker)
+{
+	return take_repeatedly(worker, true);
+}
+
+static int take_without_work(struct pk_worker *worker)
+{
+	return take_repeatedly(worker, false);
 }
 
 static int mutex_work(struct pk_worker *worker)
 {
-	return worker__contend(worker, take_repeatedly);
+	return worker__contend(worker,
+			       has_work(pk_state(pk_worker_trial(worker))) ?
+				       take_with_work :
+				       take_without_work);
 }
 
 static int mutex_setup(struct pk_trial *trial)
@@ -84,12 +108,18 @@ static int mutex_finish(struct pk_trial *trial)
 		struct holder *holder = pk_worker_state(worker);
 
 		/* A thread that never got the lock again starved to the end. */
-		end_streak(holder, state->guarded->timed);
+		end_streak(holder, holder->next,
+			   MAX(state->guarded->timed, holder->next));
 		lengths__merge(&all->streaks, &holder->streaks);
 		lengths__merge(&all->gaps, &holder->gaps);
 		acquisitions += pk_counted(worker);
 	}
-	error = contention__finish(trial, acquisitions, state->guarded->timed);
+	if (all->streaks.sum != state->guarded->timed)
+		error = contention__fail(trial);
+	else
+		error = contention__finish(trial,
+					   has_work(state) ? acquisitions : 0,
+					   state->guarded->timed);
 	contention__report(trial, "streak", "count", &all->streaks);
 	contention__report(trial, "starvation", "count", &all->gaps);
 	free(all);

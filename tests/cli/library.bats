@@ -81,6 +81,7 @@ setup() {
 	options=(--cpus "$(first_cpu)" -t 2 --hold 10us --time 1h -o saved)
 	refuses 1 "the lock 'nothing' broke mutual exclusion" env ADD=nothing ./mine bench lock mutex --lock nothing --json "${options[@]}"
 	[ -z "$output" ]
+	refuses 1 'broke mutual exclusion' env ADD=nothing ./mine bench lock mutex --lock nothing -t 2 --time 1h
 	refuses 1 'broke mutual exclusion' env ADD=free-readers ./mine bench lock rwlock --lock free-readers --readers 50 "${options[@]}"
 	[ ! -s saved ]
 }
