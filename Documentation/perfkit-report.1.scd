@@ -53,12 +53,23 @@ comparison, of the counters that moved with each changed row.
 	Only records from then on: a time in UTC, such as 2026-12-25 or
 	2026-12-25T11:00, or an age, such as 12h or 30d.
 
+*--summary*
+	Only the figure and interval of each point, in one table. With *--json* or
+	*-f csv*, each has a key that is the same in every file and release.
+
 *--history*
-	Plot each figure against time, with a point for each invocation. Letters
-	mark where the kernel or the workload changed, and a table gives the
-	median of each stretch. The last line compares the first tenth of the
-	points with the last, which shows a slow creep. Files are joined; labels
-	stay apart.
+	Plot each figure against time, with a point for each invocation, and find
+	its steps: where, between which tags, and how large. Digits mark the steps.
+	Letters mark where the kernel or the workload changed, and a table gives the
+	median of each such stretch. The last line compares the first tenth of the
+	points with the last. Files are joined; labels stay apart. A test takes 6
+	points, 3 on each side of a step. *--json* prints a record for each series.
+
+*--fail-on-regression*
+	With *--history*: exit with 3 if a step for the worse has not been undone.
+	Exit with 1 if one could have gone unseen, as when the newest points are far
+	worse but too few to test, or a series is too short or has stopped. To
+	accept a regression, move *--since* past it.
 
 *--html* _OUT_
 	Write one page to _OUT_, or to standard output for -. It holds a chart
@@ -69,11 +80,11 @@ comparison, of the counters that moved with each changed row.
 
 *--metric* _LIST_
 	Show these metrics instead of each headline, as in *perfkit-compare*(1).
-	For text, Markdown and *--html*.
+	For text, Markdown, *--html*, *--summary* and *--history*.
 
 *--threshold* _PERCENT_
-	The smallest change that matters in a comparison. The default is what
-	*perfkit compare* was given, or 2.
+	The smallest change that matters in a comparison or a history. The default
+	is what *perfkit compare* was given, or 2.
 
 *-f*, *--format* _NAME_
 	*default*, *simple*, *json*, *csv*, *markdown*, *commit* or *go*.
@@ -90,7 +101,7 @@ comparison, of the counters that moved with each changed row.
 # EXIT STATUS
 
 0 when done, 1 if a file is unreadable or no record is selected, and 2 for bad
-usage.
+usage. *--fail-on-regression* adds 3, and more causes of 1.
 
 # EXAMPLES
 

@@ -16,6 +16,7 @@ enum key_kind {
 	KEY_FIRST_SIBLING,
 	KEY_GROUP,
 	KEY_MEASURE,
+	KEY_TAGS,
 };
 
 static void **place_of(struct dataset *set, enum key_kind kind, const void *a,
@@ -172,13 +173,30 @@ static size_t count_figures(const struct record *record)
 	return nr;
 }
 
+static const struct fields *find_tags(struct dataset *set,
+				      const struct fields *tags)
+{
+	void **place = place_of(set, KEY_TAGS, fields__identity(tags), NULL, 0);
+
+	if (!*place) {
+		struct fields *copy = xmalloc(sizeof(*copy));
+
+		*copy = fields__without(tags, NULL);
+		array_push(set->tags, set->nr_tags, copy);
+		*place = copy;
+	}
+	return *place;
+}
+
 static void add_trial(struct dataset *set, struct group *group,
 		      const struct record *record)
 {
 	const struct metric *headline = record__metric(record, NULL);
 	struct trial_summary trial = {
 		.kernel = machine__fact(&record->machine, MACHINE_KERNEL),
+		.cpu = machine__fact(&record->machine, MACHINE_CPU_NAME),
 		.invocation = record->invocation,
+		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
 		.time = record->time,
 		.pair = record->pair.index,
 		.pair_side = record->pair.side,
@@ -250,6 +268,10 @@ static void add_problem(struct group *group, const struct record *record)
 		record->reason ? ": " : "", record->reason ?: "");
 	if (record__has_failed(record))
 		group->problem = record->reason;
+	if (record->time >= group->problem_time) {
+		group->problem_time = record->time;
+		group->problem_invocation = record->invocation;
+	}
 	group->nr_problems++;
 	group->nr_blank += blank;
 	group->nr_failed += record__has_failed(record);
@@ -319,6 +341,11 @@ void dataset__exit(struct dataset *set)
 	}
 	for (size_t i = 0; i < set->nr_measures; i++)
 		free(set->measures[i]);
+	for (size_t i = 0; i < set->nr_tags; i++) {
+		fields__exit(set->tags[i]);
+		free(set->tags[i]);
+	}
+	free(set->tags);
 	free(set->results);
 	free(set->measures);
 	sides__exit(&set->sides);

@@ -32,7 +32,8 @@ struct turn_figures {
 
 /* What is kept of a record that has a figure. */
 struct trial_summary {
-	const char *kernel, *invocation; /* each may be NULL */
+	const char *kernel, *cpu, *invocation; /* each may be NULL */
+	const struct fields *tags; /* NULL if it has none */
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
 	size_t pair_side;
@@ -59,6 +60,9 @@ struct group {
 	size_t nr_trials;
 	/* "skipped: REASON" or "interrupted", if any record had no figure. */
 	const char *problem;
+	/* Of the newest such record. */
+	int64_t problem_time;
+	const char *problem_invocation;
 	size_t nr_problems;
 	size_t nr_blank; /* those of them whose status is ok all the same */
 	size_t nr_failed; /* and those that another tool says failed */
@@ -103,6 +107,8 @@ struct dataset {
 	size_t nr_records;
 
 	struct map index;
+	struct fields **tags; /* each different set once */
+	size_t nr_tags;
 	size_t nr_shapes;
 };
 

@@ -1,25 +1,45 @@
-/* Orders the trials of a group by time, and splits them at each new kernel. */
+/*
+ * Reduces the trials of each series to a point for each invocation, and notes
+ * where the records themselves could hide a regression.
+ */
 #include "analysis/history.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/history-steps.h"
+#include "analysis/ranks.h"
+#include "util/date.h"
+
+/* A trial's figure. */
 struct entry {
 	const struct trial_summary *trial;
 	int64_t workload;
 	double value;
+	size_t point; /* in order of time */
 };
 
 struct entries {
 	struct entry *items;
 	size_t nr;
+	/* The newest record without the figure, and what it has instead. */
+	int64_t gap_time;
+	const char *gap_invocation, *gap;
+};
+
+/* When each invocation began, over all series. */
+struct starts {
+	struct map first_trials; /* by invocation */
+	struct numbers times; /* sorted, each once */
 };
 
 static int compare_entries(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
+	if (a->point != b->point)
+		return a->point < b->point ? -1 : 1;
 	if (a->trial->time != b->trial->time)
 		return a->trial->time < b->trial->time ? -1 : 1;
 	if (a->workload != b->workload)
@@ -27,18 +47,59 @@ static int compare_entries(const void *left, const void *right)
 	return (a->trial > b->trial) - (a->trial < b->trial);
 }
 
+static void note_gap(struct entries *entries, int64_t time,
+		     const char *invocation, const char *gap)
+{
+	if (time < entries->gap_time)
+		return;
+	entries->gap_time = time;
+	entries->gap_invocation = invocation;
+	entries->gap = gap;
+}
+
 static void add_entries(struct entries *entries, const struct group *group,
 			const struct measure *measure)
 {
-	for (size_t i = 0; i < group->nr_trials; i++) {
-		const struct trial_summary *trial = &group->trials[i];
-		const struct entry entry = { trial, group->point->workload,
-					     trial_summary__value(trial,
-								  measure) };
+	array_for_each(trial, group->trials, group->nr_trials) {
+		const struct entry entry = {
+			trial, group->point->workload,
+			.value = trial_summary__value(trial, measure)
+		};
 
-		if (trial->time && !isnan(entry.value))
+		if (isnan(entry.value))
+			note_gap(entries, trial->time, NULL,
+				 "another metric, unit or direction");
+		else if (trial->time)
 			array_push(entries->items, entries->nr, entry);
 	}
+	/* Beside whole trials, only a failure leaves a gap. */
+	if (group->problem)
+		note_gap(entries, group->problem_time,
+			 group->nr_failed ? NULL : group->problem_invocation,
+			 group->problem);
+}
+
+/* Invocations may overlap in time, and each is still one point. */
+static void sort_entries(struct entries *entries)
+{
+	struct map firsts = { 0 };
+
+	qsort(entries->items, entries->nr, sizeof(*entries->items),
+	      compare_entries);
+	array_for_each(entry, entries->items, entries->nr) {
+		const struct trial_summary *trial = entry->trial;
+		const uint64_t key[] = { (uintptr_t)trial->invocation,
+					 (uintptr_t)trial->kernel,
+					 entry->workload };
+		void **first = map__place(&firsts, key, sizeof(key));
+
+		if (!*first || !trial->invocation)
+			*first = entry;
+		entry->point = (struct entry *)*first - entries->items;
+	}
+	qsort(entries->items, entries->nr, sizeof(*entries->items),
+	      compare_entries);
+	map__exit(&firsts);
 }
 
 static const char *kernel_of(const struct entry *entry)
@@ -52,13 +113,6 @@ static bool same_stretch(const struct entry *a, const struct entry *b)
 	       !strcmp(kernel_of(a), kernel_of(b));
 }
 
-static bool same_point(const struct entry *a, const struct entry *b)
-{
-	return a == b || (a->trial->invocation &&
-			  a->trial->invocation == b->trial->invocation &&
-			  same_stretch(a, b));
-}
-
 /* @scratch has room for every entry. */
 static void add_points(struct history *history, const struct entries *entries,
 		       double *scratch)
@@ -67,7 +121,7 @@ static void add_points(struct history *history, const struct entries *entries,
 
 	for (size_t start = 0, end = 0; start < entries->nr; start = end) {
 		for (; end < entries->nr &&
-		       same_point(&items[start], &items[end]);
+		       items[start].point == items[end].point;
 		     end++)
 			scratch[end - start] = items[end].value;
 		if (!start || !same_stretch(&items[start - 1], &items[start]))
@@ -79,8 +133,8 @@ static void add_points(struct history *history, const struct entries *entries,
 		history->stretches[history->nr_stretches - 1].nr_points++;
 		array_push(history->points, history->nr_points,
 			   (struct history_point){
-				   items[start].trial->time,
-				   median(scratch, end - start) });
+				   items[start].trial, items[start].workload,
+				   median(scratch, end - start), NAN });
 	}
 }
 
@@ -111,42 +165,232 @@ static void summarise(struct history *history, double *scratch)
 	history->greatest = scratch[nr - 1];
 }
 
-bool history__build(struct history *history, const struct dataset *set,
-		    const struct group *group, const char *metric)
+static const char *doubt_records(const struct history *history,
+				 const struct entries *entries)
 {
+	const struct trial_summary *newest =
+		history->points[history->nr_points - 1].trial;
+
+	if (entries->gap_time >= newest->time &&
+	    (!entries->gap_invocation ||
+	     entries->gap_invocation != newest->invocation))
+		return intern_format("its newest record lacks the figure (%s)",
+				     entries->gap);
+	array_for_each(entry, entries->items, entries->nr) {
+		const struct trial_summary *trial = entry->trial;
+
+		if (trial->cpu && newest->cpu && trial->cpu != newest->cpu)
+			return intern_format(
+				"it mixes CPUs (%s, %s); give each a --label",
+				trial->cpu, newest->cpu);
+		/* A command that fails early looks fast. */
+		if (trial->time >= newest->time &&
+		    trial->exit_status != entries->items->trial->exit_status)
+			return "the command's exit status has changed";
+	}
+	return NULL;
+}
+
+/* Adds nothing if an earlier workload of @group's point has this history. */
+static void add_history(struct histories *histories, const struct dataset *set,
+			const struct group *group, const char *metric)
+{
+	const struct measure *measure = group__measure(group, metric);
 	const struct point *point = group->point;
 	struct entries entries = { 0 };
-	bool first = true;
+	struct history history = { 0 };
+	bool first = measure;
 
-	*history = (struct history){ .group = group,
-				     .measure = group__measure(group, metric) };
-	do {
+	for (size_t i = 0; first && (!i || point != group->point);
+	     i++, point = point->sibling) {
 		const struct group *sibling = dataset__group(set, point,
 							     group->side);
 
-		if (sibling &&
-		    group__measure(sibling, metric) == history->measure) {
-			first = point->place >= group->point->place;
-			add_entries(&entries, sibling, history->measure);
-		}
-		point = point->sibling;
-	} while (first && point != group->point);
-
+		if (!sibling)
+			continue;
+		first = point->place >= group->point->place ||
+			group__measure(sibling, metric) != measure;
+		add_entries(&entries, sibling, measure);
+	}
 	if (first && entries.nr) {
 		double *scratch = xcalloc(entries.nr, sizeof(*scratch));
 
-		qsort(entries.items, entries.nr, sizeof(*entries.items),
-		      compare_entries);
-		add_points(history, &entries, scratch);
-		summarise(history, scratch);
+		sort_entries(&entries);
+		add_points(&history, &entries, scratch);
+		summarise(&history, scratch);
+		history.found = (struct series_steps){
+			.series = group__series(group, measure),
+			.nr_points = history.nr_points,
+			.doubt = doubt_records(&history, &entries)
+		};
+		history.found.series.workload =
+			history.points[history.nr_points - 1].workload;
+		array_push(histories->items, histories->nr, history);
 		free(scratch);
 	}
 	free(entries.items);
-	return history->nr_points;
 }
 
-void history__exit(struct history *history)
+static void add_benchmark(struct histories *histories,
+			  const struct dataset *set,
+			  const struct results *results,
+			  const struct names *metrics)
 {
-	free(history->points);
-	free(history->stretches);
+	struct fields varying = results__varying(results);
+	const size_t first = histories->nr;
+
+	array_for_each(metric, metrics->items, metrics->nr)
+		results__for_each_group(group, results)
+			add_history(histories, set, group, *metric);
+	for (size_t i = first; i < histories->nr; i++) {
+		struct history *history = &histories->items[i];
+
+		fields__for_each(param, history->found.series.params)
+			if (fields__find(&varying, param->name))
+				fields__add(&history->varying, param->name,
+					    param->value);
+	}
+	fields__exit(&varying);
+}
+
+static double start_of(const struct starts *starts,
+		       const struct history_point *point)
+{
+	const struct trial_summary *trial = point->trial;
+
+	if (trial->invocation)
+		trial = map__get(&starts->first_trials, &trial->invocation,
+				 sizeof(trial->invocation));
+	return (double)trial->time;
+}
+
+static struct starts find_starts(const struct histories *histories)
+{
+	struct starts starts = { 0 };
+	struct numbers *times = &starts.times;
+	size_t nr = 0;
+
+	array_for_each(history, histories->items, histories->nr) {
+		array_for_each(point, history->points, history->nr_points) {
+			const struct trial_summary *trial = point->trial;
+			void **place = map__place(&starts.first_trials,
+						  &trial->invocation,
+						  sizeof(trial->invocation));
+			const struct trial_summary *first = *place;
+
+			if (!first || trial->time < first->time)
+				*place = (void *)trial;
+		}
+	}
+	array_for_each(history, histories->items, histories->nr)
+		array_for_each(point, history->points, history->nr_points)
+			array_push(times->items, times->nr,
+				   start_of(&starts, point));
+	if (times->nr)
+		sort_doubles(times->items, times->nr);
+	array_for_each(time, times->items, times->nr)
+		if (!nr || *time > times->items[nr - 1])
+			times->items[nr++] = *time;
+	times->nr = nr;
+	return starts;
+}
+
+/* How many invocations began after that of @point. */
+static double count_later(const struct starts *starts,
+			  const struct history_point *point)
+{
+	const double time = start_of(starts, point);
+	size_t low = 0, high = starts->times.nr;
+
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (starts->times.items[middle] <= time)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return (double)(starts->times.nr - low);
+}
+
+/*
+ * A benchmark that hangs or crashes leaves no record. It has missed its turn
+ * once as many invocations have followed it as usually lie between its points.
+ */
+static const char *doubt_absence(const struct history *history,
+				 const struct starts *starts)
+{
+	const struct history_point *points = history->points;
+	const size_t nr = history->nr_points - 1;
+	double *gaps, usual;
+
+	if (!nr)
+		return NULL;
+	gaps = xcalloc(nr, sizeof(*gaps));
+	for (size_t i = 0; i < nr; i++)
+		gaps[i] = count_later(starts, &points[i]) -
+			  count_later(starts, &points[i + 1]);
+	/* The latest gap is longer if series have just been added. */
+	usual = fmax(gaps[nr - 1], 1);
+	usual = fmax(usual, median(gaps, nr));
+	free(gaps);
+	if (count_later(starts, &points[nr]) < usual)
+		return NULL;
+	return intern_format(
+		"it stops on %s, while others go on; if that is meant, leave it out with --since or --benchmark",
+		format_date(points[nr].trial->time).text);
+}
+
+struct histories histories__build(const struct dataset *set,
+				  const struct names *metrics, double threshold)
+{
+	struct histories histories = { 0 };
+	struct starts starts;
+
+	array_for_each(results, set->results, set->nr_results)
+		add_benchmark(&histories, set, *results, metrics);
+	starts = find_starts(&histories);
+	array_for_each(history, histories.items, histories.nr) {
+		struct series_steps *found = &history->found;
+		const char *doubt = found->doubt ?:
+					    doubt_absence(history, &starts);
+
+		found->threshold = threshold;
+		history__find_steps(history,
+				    SIGNIFICANCE / (double)histories.nr);
+		found->doubt = doubt ?: found->doubt;
+	}
+	map__exit(&starts.first_trials);
+	free(starts.times.items);
+	return histories;
+}
+
+struct history_counts histories__count(const struct histories *histories)
+{
+	struct history_counts counts = { 0 };
+
+	array_for_each(history, histories->items, histories->nr) {
+		const struct series_steps *found = &history->found;
+		bool seen[NR_VERDICTS] = { 0 };
+
+		array_for_each(step, found->steps, found->nr_steps)
+			seen[step->verdict] |= !step->undone;
+		for (int i = 0; i < NR_VERDICTS; i++)
+			counts.verdicts[i] += seen[i];
+		counts.doubtful += !!found->doubt;
+		counts.directed += found->series.better != BETTER_NEITHER;
+		counts.noisy += found->noise > found->threshold;
+	}
+	return counts;
+}
+
+void histories__exit(struct histories *histories)
+{
+	array_for_each(history, histories->items, histories->nr) {
+		fields__exit(&history->varying);
+		free(history->points);
+		free(history->stretches);
+		free(history->found.steps);
+	}
+	free(histories->items);
 }

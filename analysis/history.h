@@ -1,4 +1,4 @@
-/* One figure against time. */
+/* Each figure against time, and the steps in it. */
 #ifndef PERFKIT_ANALYSIS_HISTORY_H
 #define PERFKIT_ANALYSIS_HISTORY_H
 
@@ -6,8 +6,10 @@
 
 /* The median of one invocation's trials. */
 struct history_point {
-	int64_t time;
+	const struct trial_summary *trial; /* the first of them */
+	int64_t workload;
 	double value;
+	double level; /* between the steps on either side; NAN if untested */
 };
 
 /* Successive points with one kernel and one workload. */
@@ -18,10 +20,11 @@ struct stretch {
 	double median;
 };
 
+/* It follows one point and side across workloads. */
 struct history {
-	const struct group *group; /* says whose it is */
-	const struct measure *measure;
-	struct history_point *points; /* in order of time */
+	struct series_steps found;
+	struct fields varying; /* the params that differ within its benchmark */
+	struct history_point *points; /* in order of time; at least one */
 	size_t nr_points;
 	struct stretch *stretches;
 	size_t nr_stretches;
@@ -30,12 +33,28 @@ struct history {
 	double start, end;
 };
 
+/* By benchmark, then by metric. */
+struct histories {
+	struct history *items;
+	size_t nr;
+};
+
 /*
- * Follows @group's params and side across workloads. False, with nothing to
- * free, if it has no dated figure or if an earlier group has this history.
+ * One for each series with a dated figure. They borrow from @set. A NULL among
+ * @metrics is the headline, and @threshold is in percent.
  */
-bool history__build(struct history *history, const struct dataset *set,
-		    const struct group *group, const char *metric);
-void history__exit(struct history *history);
+struct histories histories__build(const struct dataset *set,
+				  const struct names *metrics,
+				  double threshold);
+void histories__exit(struct histories *histories);
+
+struct history_counts {
+	/* Series that have a step with this verdict; if worse, not undone. */
+	size_t verdicts[NR_VERDICTS];
+	size_t doubtful, directed;
+	size_t noisy; /* their points vary by more than the threshold */
+};
+
+struct history_counts histories__count(const struct histories *histories);
 
 #endif

@@ -143,3 +143,49 @@ struct summary group__summary(const struct group *group,
 	free(values);
 	return summary;
 }
+
+struct origin trial_summary__origin(const struct trial_summary *trial)
+{
+	return (struct origin){ trial->time, trial->kernel, trial->tags };
+}
+
+struct series group__series(const struct group *group,
+			    const struct measure *measure)
+{
+	const struct side *side = group->side;
+	const bool labelled = side->labels.nr || side->nr_paired ||
+			      side->nr_of_commands;
+
+	return (struct series){ .benchmark = group->point->results->benchmark,
+				.workload = group->point->workload,
+				.params = &group->point->params,
+				.label = labelled ? side->plain_name : NULL,
+				.metric = measure->name,
+				.unit = measure->unit,
+				.better = measure->better };
+}
+
+struct series_summary group__series_summary(const struct group *group,
+					    const struct measure *measure)
+{
+	const struct summary summary = group__summary(group, measure);
+	const bool spanned = summary.nr > 1 || summary.low < summary.high;
+	const struct trial_summary *newest = group->trials;
+
+	array_for_each(trial, group->trials, group->nr_trials)
+		if (trial->time >= newest->time)
+			newest = trial;
+	return (struct series_summary){
+		.series = group__series(group, measure),
+		.side = group->side->name,
+		.newest = trial_summary__origin(newest),
+		.value = summary.median,
+		.low = spanned ? summary.low : NAN,
+		.high = spanned ? summary.high : NAN,
+		.span = summary.nr >= SUMMARY_INTERVAL_TRIALS ? "interval" :
+			summary.nr > 1			      ? "trials" :
+			spanned				      ? "runs" :
+								NULL,
+		.nr = summary.nr,
+	};
+}

@@ -3,6 +3,7 @@
 #define PERFKIT_ANALYSIS_QUERY_H
 
 #include "analysis/dataset.h"
+#include "record/series.h"
 
 /* Walks a benchmark's groups point by point, from NULL back to NULL. */
 const struct group *results__next(const struct results *results,
@@ -46,5 +47,12 @@ struct summary {
 
 struct summary group__summary(const struct group *group,
 			      const struct measure *measure);
+
+/* These borrow from their arguments, and need a @measure that @group has. */
+struct origin trial_summary__origin(const struct trial_summary *trial);
+struct series group__series(const struct group *group,
+			    const struct measure *measure);
+struct series_summary group__series_summary(const struct group *group,
+					    const struct measure *measure);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "analysis/metrics.h"
 #include "builtin/builtin.h"
+#include "cli/history-gate.h"
 #include "cli/judge.h"
 #include "cli/overwrite.h"
 #include "record/write.h"
@@ -28,15 +29,17 @@ struct reporter {
 	struct judge judge;
 	struct string_list files, labels, benchmarks;
 	const char *since, *html;
-	bool history;
+	bool history, summary;
 
 	int64_t earliest;
+	struct names metrics;
+	struct histories histories;
 	struct dataset figures; /* to show */
 	struct dataset pairs; /* from compare, to judge again */
 	struct comparisons saved, judged;
 	struct records surveys;
 	struct exporter exporter;
-	size_t nr_bench, nr_timeless, nr_other;
+	size_t nr_bench, nr_timeless, nr_other, nr_damaged;
 };
 
 static const char *const formats[] = { JUDGE_FORMAT_NAMES, "go", NULL };
@@ -51,7 +54,12 @@ static const struct pk_option options[] = {
 	{ PK_STRING(0, "since", struct reporter, since), .value_name = "WHEN",
 	  .help = "only records from a date in UTC (2026-12-25) or an age (12h, 30d) onwards" },
 	{ PK_FLAG(0, "history", struct reporter, history),
-	  .help = "plot each figure against time" },
+	  .help = "plot each figure against time, and find its steps" },
+	{ PK_FLAG(0, "fail-on-regression", struct reporter,
+		  judge.fail_on_regression),
+	  .help = "with --history, exit with 3 if a step for the worse is not undone, or 1 if that could not be seen" },
+	{ PK_FLAG(0, "summary", struct reporter, summary),
+	  .help = "only each point's figure and interval; as JSON or CSV, with a stable key" },
 	{ PK_STRING(0, "html", struct reporter, html), .value_name = "OUT",
 	  .help = "write one self-contained page to OUT" },
 	OPT_METRIC(struct reporter),
@@ -80,16 +88,25 @@ static int parse_since(const char *text, int64_t *earliest)
 	return 0;
 }
 
-/* These print each record as it is read. */
 static bool is_export(int format)
 {
 	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN &&
 	       format != JUDGE_FORMAT_COMMIT;
 }
 
+/* Whether each record is printed as it is read. */
+static bool passes_records_on(const struct reporter *reporter)
+{
+	return is_export(reporter->judge.format) && !reporter->history &&
+	       !reporter->summary;
+}
+
 static int check_usage(struct reporter *reporter)
 {
 	const int format = reporter->judge.format;
+	const bool fits_any_view = format == FORMAT_DEFAULT ||
+				   format == FORMAT_JSON ||
+				   format == JUDGE_FORMAT_MARKDOWN;
 
 	if (!reporter->files.nr)
 		return fail(
@@ -98,12 +115,21 @@ static int check_usage(struct reporter *reporter)
 		return fail(
 			"--html and --format %s both choose the output; give one",
 			formats[format]);
-	if ((is_export(format) || format == JUDGE_FORMAT_COMMIT) &&
-	    reporter->history)
+	if (reporter->history && reporter->summary)
 		return fail(
-			"--history draws text, Markdown or --html, not --format %s",
+			"--history and --summary both choose what to show; give one");
+	if (reporter->judge.fail_on_regression && !reporter->history)
+		return fail(
+			"--fail-on-regression needs --history; perfkit diff gates on two files");
+	if (reporter->history && !fits_any_view)
+		return fail(
+			"--history draws text, Markdown, --json or --html, not --format %s",
 			formats[format]);
-	if (is_export(format) && reporter->judge.question.metrics)
+	if (reporter->summary && !fits_any_view && format != JUDGE_FORMAT_CSV)
+		return fail(
+			"--summary prints text, Markdown, JSON, CSV or --html, not --format %s",
+			formats[format]);
+	if (passes_records_on(reporter) && reporter->judge.question.metrics)
 		return fail(
 			"--metric chooses for text, Markdown or --html, not --format %s",
 			formats[format]);
@@ -156,13 +182,14 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 	const int format = reporter->judge.format;
 	/* One side alone is just figures. */
 	const bool paired = record__is_paired(record) &&
-			    reporter->labels.nr != 1 && !reporter->history;
+			    reporter->labels.nr != 1 && !reporter->history &&
+			    !reporter->summary;
 
 	reporter->nr_bench++;
 	reporter->nr_timeless += !record->time_text;
 	if (paired && (!is_export(format) || format == FORMAT_JSON))
 		dataset__add(&reporter->pairs, record);
-	if (!is_export(format) && (!paired || reporter->html))
+	if (!passes_records_on(reporter) && (!paired || reporter->html))
 		dataset__add(&reporter->figures, record);
 	else if (format == JUDGE_FORMAT_CSV)
 		export__csv(&reporter->exporter, record, stdout);
@@ -193,11 +220,13 @@ static void take_survey(struct records *surveys, struct record *record)
 
 static void take_selected(struct reporter *reporter, struct record *record)
 {
-	if (reporter->judge.format == FORMAT_JSON)
+	if (reporter->judge.format == FORMAT_JSON &&
+	    passes_records_on(reporter))
 		record__print(record, stdout);
 	if (record->kind == RECORD_BENCH) {
 		take_bench(reporter, record);
-	} else if (record->kind == RECORD_COMPARISON && !reporter->history) {
+	} else if (record->kind == RECORD_COMPARISON && !reporter->history &&
+		   !reporter->summary) {
 		array_push(reporter->saved.items, reporter->saved.nr,
 			   record->comparison);
 		record->comparison = NULL;
@@ -234,8 +263,10 @@ static int check_selection(const struct reporter *reporter)
 					      &reporter->pairs,
 				      reporter->judge.question.metrics);
 	if ((reporter->saved.nr && format != JUDGE_FORMAT_GO) ||
-	    (reporter->surveys.nr && !reporter->history) ||
-	    (reporter->nr_other && format == FORMAT_JSON))
+	    (reporter->surveys.nr && !reporter->history &&
+	     !reporter->summary) ||
+	    (reporter->nr_other && format == FORMAT_JSON &&
+	     passes_records_on(reporter)))
 		return 0;
 	if (reporter->labels.nr || reporter->benchmarks.nr || reporter->since)
 		return fail(
@@ -250,7 +281,8 @@ static int load_files(struct reporter *reporter)
 
 	if (reporter->history)
 		reporter->figures.sides.rule = SIDES_OVER_TIME;
-	reporter->figures.keep_shapes = !reporter->history;
+	reporter->figures.keep_shapes = !reporter->history &&
+					!reporter->summary;
 	reporter->figures.keep_buckets =
 		metrics__fewest_rounds(reporter->judge.question.metrics);
 	array_for_each(path, reporter->files.items, reporter->files.nr) {
@@ -258,6 +290,7 @@ static int load_files(struct reporter *reporter)
 		if (loader__read_file(&loader, *path))
 			return -1;
 	}
+	reporter->nr_damaged = loader.nr_damaged;
 	return check_selection(reporter);
 }
 
@@ -291,6 +324,40 @@ static void export_comparisons(struct reporter *reporter)
 		judge__export(&reporter->judge, &reporter->exporter, *saved);
 }
 
+static void export_summary(struct reporter *reporter, const struct group *group)
+{
+	if (!group->nr_trials)
+		warning("--summary leaves out %s (%s)",
+			group->point->results->benchmark, group->problem);
+	array_for_each(metric, reporter->metrics.items, reporter->metrics.nr) {
+		const struct measure *measure = group__measure(group, *metric);
+		struct series_summary summary;
+
+		if (!measure)
+			continue;
+		summary = group__series_summary(group, measure);
+		if (reporter->judge.format == FORMAT_JSON)
+			series_summary__print(&summary, stdout);
+		else
+			export__summary_csv(&reporter->exporter, &summary,
+					    stdout);
+	}
+}
+
+/* What can be exported only once every record is read. */
+static void export_rest(struct reporter *reporter)
+{
+	const struct dataset *set = &reporter->figures;
+
+	for (size_t i = 0; reporter->summary && i < set->nr_results; i++)
+		results__for_each_group(group, set->results[i])
+			export_summary(reporter, group);
+	array_for_each(history, reporter->histories.items,
+		       reporter->histories.nr)
+		series_steps__print(&history->found, stdout);
+	export_comparisons(reporter);
+}
+
 static int write_page(const char *path, const struct document *document)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "we") : stdout;
@@ -322,7 +389,6 @@ static void print_commit(const struct comparison *comparison, bool first)
 static void print_commits(struct reporter *reporter)
 {
 	const struct question *question = &reporter->judge.question;
-	struct names metrics = metrics__split(question->metrics);
 	struct comparison *series = NULL;
 	struct document document = { 0 };
 	size_t nr = 0;
@@ -338,18 +404,16 @@ static void print_commits(struct reporter *reporter)
 	} else if (reporter->figures.nr_records) {
 		if (nr)
 			putchar('\n');
-		view__commit_figures(&document, &reporter->figures, &metrics,
-				     NULL);
+		view__commit_figures(&document, &reporter->figures,
+				     &reporter->metrics, NULL);
 		commit__draw(&document, "", stdout);
 	}
 	comparison__delete(series);
 	document__exit(&document);
-	free(metrics.items);
 }
 
 static int draw(struct reporter *reporter)
 {
-	struct names metrics = metrics__split(reporter->judge.question.metrics);
 	struct comparisons *all = &reporter->judged;
 	struct document document = { 0 };
 	int error = 0;
@@ -358,20 +422,24 @@ static int draw(struct reporter *reporter)
 		array_push(all->items, all->nr, *saved);
 	reporter->saved.nr = 0;
 	if (reporter->html && reporter->figures.sides.nr == 2 &&
-	    !reporter->history && !all->nr)
+	    !reporter->history && !reporter->summary && !all->nr)
 		array_push(all->items, all->nr,
 			   dataset__compare(&reporter->figures,
 					    &reporter->judge.question));
 	if (reporter->html || reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
 		text__assume_utf8();
 	view__report(&document,
-		     &(struct report){ .figures = &reporter->figures,
-				       .comparisons = all->items,
-				       .nr_comparisons = all->nr,
-				       .surveys = reporter->surveys,
-				       .metrics = metrics.items,
-				       .nr_metrics = metrics.nr,
-				       .history = reporter->history });
+		     &(struct report){
+			     .figures = &reporter->figures,
+			     .comparisons = all->items,
+			     .nr_comparisons = all->nr,
+			     .surveys = reporter->surveys,
+			     .metrics = reporter->metrics.items,
+			     .nr_metrics = reporter->metrics.nr,
+			     .histories = reporter->history ?
+						  &reporter->histories :
+						  NULL,
+			     .summary = reporter->summary });
 	if (reporter->html)
 		error = write_page(reporter->html, &document);
 	else if (reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
@@ -379,7 +447,6 @@ static int draw(struct reporter *reporter)
 	else
 		term__draw(&document, stdout);
 	document__exit(&document);
-	free(metrics.items);
 	return error;
 }
 
@@ -395,8 +462,28 @@ static int check_output(const struct reporter *reporter)
 	return overwrite__check_inputs(reporter->html ?: "-", &reporter->files);
 }
 
+static int show(struct reporter *reporter)
+{
+	int status;
+
+	if (reporter->judge.format == JUDGE_FORMAT_COMMIT) {
+		print_commits(reporter);
+		return STATUS_OK;
+	}
+	if (is_export(reporter->judge.format)) {
+		export_rest(reporter);
+		return STATUS_OK;
+	}
+	/* The command that feeds standard input may have saved there too. */
+	status = check_output(reporter);
+	if (status != STATUS_PROCEED)
+		return status;
+	return draw(reporter) ? STATUS_FAILED : STATUS_OK;
+}
+
 static int report_files(struct reporter *reporter)
 {
+	const struct question *question = &reporter->judge.question;
 	int status = check_usage(reporter) ? STATUS_USAGE :
 					     check_output(reporter);
 
@@ -405,19 +492,19 @@ static int report_files(struct reporter *reporter)
 	if (load_files(reporter))
 		return STATUS_FAILED;
 	judge_again(reporter);
-	if (reporter->judge.format == JUDGE_FORMAT_COMMIT) {
-		print_commits(reporter);
-		return STATUS_OK;
-	}
-	if (is_export(reporter->judge.format)) {
-		export_comparisons(reporter);
-		return STATUS_OK;
-	}
-	/* The command that feeds standard input may have saved there too. */
-	status = check_output(reporter);
-	if (status != STATUS_PROCEED)
+	reporter->metrics = metrics__split(question->metrics);
+	if (reporter->history)
+		reporter->histories =
+			histories__build(&reporter->figures, &reporter->metrics,
+					 question->threshold < 0 ?
+						 DEFAULT_THRESHOLD :
+						 question->threshold);
+	status = show(reporter);
+	if (status != STATUS_OK || !reporter->judge.fail_on_regression)
 		return status;
-	return draw(reporter) ? STATUS_FAILED : STATUS_OK;
+	return history_gate__status(&reporter->histories, &reporter->figures,
+				    reporter->nr_damaged +
+					    reporter->nr_timeless);
 }
 
 static void comparisons__exit(struct comparisons *comparisons)
@@ -435,6 +522,8 @@ static int run_report(int argc, char **argv)
 
 	if (status == STATUS_PROCEED)
 		status = report_files(&reporter);
+	histories__exit(&reporter.histories);
+	free(reporter.metrics.items);
 	dataset__exit(&reporter.figures);
 	dataset__exit(&reporter.pairs);
 	comparisons__exit(&reporter.saved);

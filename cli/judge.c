@@ -121,8 +121,6 @@ void judge__print(const struct judge *judge,
 	document__exit(&document);
 }
 
-#define gate_fails(...) fail("the gate fails: " __VA_ARGS__)
-
 /* A gate that cannot fail must not pass. */
 static int check_could_fail(const struct comparison *comparison,
 			    const struct verdict_counts *counts,

@@ -20,6 +20,8 @@ enum {
 #define JUDGE_FORMAT_NAMES BASIC_FORMAT_NAMES, "csv", "markdown", "commit"
 #define THRESHOLD_MAX 1000
 
+#define gate_fails(...) fail("the gate fails: " __VA_ARGS__)
+
 struct judge {
 	int format;
 	struct question question;

@@ -8,7 +8,7 @@
 
 #include "record/export.h"
 #include "record/json.h"
-#include "util/text.h"
+#include "util/date.h"
 
 #define RECORD_HEADER                                                      \
 	"benchmark,workload,label,time,invocation,status,kernel,cpu_name," \
@@ -17,6 +17,9 @@
 #define COMPARISON_HEADER                                                \
 	"benchmark,params,new_params,metric,unit,old_name,new_name,old," \
 	"new,n_old,n_new,change,low,high,p,verdict,provisional"
+#define SUMMARY_HEADER                                                   \
+	"key,benchmark,workload,params,label,series,metric,unit,better," \
+	"value,low,high,span,n,time,kernel,tags"
 #define BLANKS "\t\r\n"
 
 static void print_text(const char *text, FILE *file)
@@ -191,4 +194,32 @@ void export__comparison_csv(struct exporter *exporter,
 		add_value(value__of_flag(row->basis == BASIS_TRIALS), file);
 		fputc('\n', file);
 	}
+}
+
+void export__summary_csv(struct exporter *exporter,
+			 const struct series_summary *summary, FILE *file)
+{
+	const struct series *series = &summary->series;
+	const struct origin *newest = &summary->newest;
+	const struct fields none = { 0 };
+
+	print_header(exporter, SUMMARY_HEADER, &none, file);
+	print_text(series__key(series), file);
+	add_text(series->benchmark, file);
+	add_number((double)series->workload, file);
+	add_params(series->params, file);
+	add_text(series->label, file);
+	add_text(summary->side, file);
+	add_text(series->metric, file);
+	add_text(series->unit, file);
+	add_text(better__name(series->better), file);
+	add_number(round_figure(summary->value), file);
+	add_number(summary->low, file);
+	add_number(summary->high, file);
+	add_text(summary->span, file);
+	add_number((double)summary->nr, file);
+	add_text(newest->time ? format_time(newest->time).text : NULL, file);
+	add_text(newest->kernel, file);
+	add_params(newest->tags ?: &none, file);
+	fputc('\n', file);
 }

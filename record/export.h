@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "record/record.h"
+#include "record/series.h"
 
 /* What has been printed so far. Zero to start. */
 struct exporter {
@@ -19,6 +20,9 @@ void export__csv(struct exporter *exporter, const struct record *record,
 /* The rows of a comparison, under one header. */
 void export__comparison_csv(struct exporter *exporter,
 			    const struct comparison *comparison, FILE *file);
+/* One row, under one header. */
+void export__summary_csv(struct exporter *exporter,
+			 const struct series_summary *summary, FILE *file);
 /* Go's benchmark format: a line for each record that has a figure. */
 void export__go(struct exporter *exporter, const struct record *record,
 		FILE *file);

@@ -208,20 +208,29 @@ static int compare_names(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
+struct fields fields__sorted(const struct fields *fields)
+{
+	struct fields sorted = { 0 };
+
+	fields__for_each(field, fields)
+		if (field->value.type != VALUE_NULL)
+			array_push(sorted.items, sorted.nr, *field);
+	if (sorted.nr)
+		qsort(sorted.items, sorted.nr, sizeof(*sorted.items),
+		      compare_names);
+	return sorted;
+}
+
 const char *fields__identity(const struct fields *fields)
 {
 	/* Each field is three words: its name, its type and its value. */
 	static struct map identities;
-	struct field *sorted = xcalloc(fields->nr, sizeof(*sorted));
+	struct fields sorted = fields__sorted(fields);
 	uint64_t *key = xcalloc(3 * fields->nr, sizeof(*key));
-	size_t nr = 0, length = 0;
+	size_t length = 0;
 	void **identity;
 
-	fields__for_each(field, fields)
-		if (field->value.type != VALUE_NULL)
-			sorted[nr++] = *field;
-	qsort(sorted, nr, sizeof(*sorted), compare_names);
-	array_for_each(field, sorted, nr) {
+	fields__for_each(field, &sorted) {
 		const struct value value = value__normal(field->value);
 
 		key[length++] = (uintptr_t)field->name;
@@ -231,7 +240,7 @@ const char *fields__identity(const struct fields *fields)
 	identity = map__place(&identities, key, length * sizeof(*key));
 	if (!*identity)
 		*identity = (void *)intern_format("%zu", identities.nr);
-	free(sorted);
+	fields__exit(&sorted);
 	free(key);
 	return *identity;
 }

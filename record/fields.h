@@ -90,6 +90,8 @@ struct fields fields__without(const struct fields *fields,
 /* Adds to @names, once each, the fields that differ between @a and @b. */
 void fields__add_differing(struct fields *names, const struct fields *a,
 			   const struct fields *b);
+/* A copy of those that are not null, by name. */
+struct fields fields__sorted(const struct fields *fields);
 /* An interned key, the same for equal fields whatever their order. */
 const char *fields__identity(const struct fields *fields);
 /* "threads=64 idle=1000000", for programs. Allocated. */

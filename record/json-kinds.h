@@ -10,6 +10,7 @@
 
 #include "record/json.h"
 #include "record/record.h"
+#include "record/series.h"
 #include "record/survey.h"
 
 /* In json-bench.c */
@@ -36,6 +37,10 @@ struct counters *counters_json__read(const json_t *json);
 /* These add to a comparison that has its sides and rows. */
 void moved_json__write(json_t *json, const struct comparison *comparison);
 void moved_json__read(struct comparison *comparison, const json_t *json);
+
+/* In json-series.c */
+json_t *summary_json__write(const struct series_summary *summary);
+json_t *history_json__write(const struct series_steps *found);
 
 /* In json-parts.c: what both kinds hold. */
 

@@ -37,6 +37,16 @@ void comparison__print(const struct comparison *comparison, FILE *file)
 	json__print(comparison_json__write(comparison), file);
 }
 
+void series_summary__print(const struct series_summary *summary, FILE *file)
+{
+	json__print(summary_json__write(summary), file);
+}
+
+void series_steps__print(const struct series_steps *found, FILE *file)
+{
+	json__print(history_json__write(found), file);
+}
+
 void test_record__print(const char *suite, const char *name, const char *status,
 			const char *reason, FILE *file)
 {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "record/record.h"
+#include "record/series.h"
 
 /* Whether a file can hold @text as it is, which is so if it is UTF-8. */
 bool record__can_hold(const char *text);
@@ -13,6 +14,8 @@ char *record__line(const struct record *record);
 void record__print(const struct record *record, FILE *file);
 /* As a record that is dated now. */
 void comparison__print(const struct comparison *comparison, FILE *file);
+void series_summary__print(const struct series_summary *summary, FILE *file);
+void series_steps__print(const struct series_steps *found, FILE *file);
 /* The record of one case of `perfkit test`. The last two may be NULL. */
 void test_record__print(const char *suite, const char *name, const char *status,
 			const char *reason, FILE *file);

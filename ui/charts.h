@@ -116,14 +116,20 @@ struct heat_maps {
 struct timeline_dot {
 	double position; /* along the time axis, from 0 to 1 */
 	double value;
+	double level; /* that its neighbours share */
 };
 
 /* A stretch of the time axis, marked by a letter. */
 struct timeline_stretch {
 	char mark;
 	bool opens; /* nothing comes before it */
-	double from, to;
-	double median;
+	double from;
+};
+
+struct timeline_step {
+	char mark;
+	double position;
+	enum style style;
 };
 
 struct timeline {
@@ -134,6 +140,8 @@ struct timeline {
 	size_t nr_dots;
 	struct timeline_stretch *stretches;
 	size_t nr_stretches;
+	struct timeline_step *steps;
+	size_t nr_steps;
 };
 
 #endif

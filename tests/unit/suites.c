@@ -7,12 +7,12 @@
 
 /* New suites go last: scripts select and skip by number. */
 const struct test_suite *const test_suites[] = {
-	&suite_fdarray,	 &suite_stats,	  &suite_options,   &suite_cpu_lists,
-	&suite_children, &suite_harness,  &suite_workloads, &suite_midr,
-	&suite_x86_ids,	 &suite_mapfiles, &suite_caches,    &suite_records,
-	&suite_ranks,	 &suite_verdicts, &suite_shapes,    &suite_pastes,
-	&suite_gates,	 &suite_authors,  &suite_counters,  &suite_noise,
-	&suite_locks,
+	&suite_fdarray,	 &suite_stats,	   &suite_options,   &suite_cpu_lists,
+	&suite_children, &suite_harness,   &suite_workloads, &suite_midr,
+	&suite_x86_ids,	 &suite_mapfiles,  &suite_caches,    &suite_records,
+	&suite_ranks,	 &suite_verdicts,  &suite_shapes,    &suite_pastes,
+	&suite_gates,	 &suite_authors,   &suite_counters,  &suite_noise,
+	&suite_locks,	 &suite_histories,
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);

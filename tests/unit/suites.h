@@ -24,5 +24,6 @@ extern const struct test_suite suite_authors;
 extern const struct test_suite suite_counters;
 extern const struct test_suite suite_noise;
 extern const struct test_suite suite_locks;
+extern const struct test_suite suite_histories;
 
 #endif

@@ -13,6 +13,15 @@
 #define CHANGE_MAX 100
 #define X_TICK_GAP 17 /* percent; leaves room for a label on a phone */
 
+/* With a new kernel each night, their letters would hide the steps. */
+#define LETTERS_MAX 10
+
+static const char *const style_classes[NR_STYLES] = {
+	[STYLE_GOOD] = "better",
+	[STYLE_BAD] = "worse",
+	[STYLE_NOTICE] = "unsure",
+};
+
 static void print_span(FILE *file, const struct scale *scale,
 		       const struct estimate *estimate)
 {
@@ -25,12 +34,7 @@ static void print_span(FILE *file, const struct scale *scale,
 static void print_interval(FILE *file, const struct scale *scale,
 			   const struct interval *interval, double threshold)
 {
-	static const char *const classes[NR_STYLES] = {
-		[STYLE_GOOD] = "better",
-		[STYLE_BAD] = "worse",
-		[STYLE_NOTICE] = "unsure",
-	};
-	const char *class = classes[interval->style] ?: "dim";
+	const char *class = style_classes[interval->style] ?: "dim";
 	const struct estimate *change = &interval->change;
 	const double zone = scale__place(scale, -threshold);
 
@@ -197,18 +201,45 @@ void html__curves(FILE *file, const struct curve_chart *chart)
 	plot__end(file);
 }
 
-static void print_stretch(FILE *file, const struct scale *scale,
-			  const struct timeline_stretch *stretch)
+/* A line through each run of dots that share a level. */
+static void print_levels(FILE *file, const struct scale *scale,
+			 const struct timeline *timeline)
 {
-	const double y = scale__place(scale, stretch->median);
+	const struct timeline_dot *dots = timeline->dots;
 
-	plot__rule(file, 100 * stretch->from, phrase("%c", stretch->mark).text);
-	fputs("<g class=s1>", file);
-	plot__begin_shape(file, "line");
-	plot__vertex(file, 100 * stretch->from, y);
-	plot__vertex(file, 100 * stretch->to, y);
-	plot__end_shape(file);
+	fputs("<g class=level>", file);
+	for (size_t first = 0, last = 0; first < timeline->nr_dots;
+	     first = ++last) {
+		const double y = scale__place(scale, dots[first].level);
+
+		while (last + 1 < timeline->nr_dots &&
+		       dots[last + 1].level == dots[first].level)
+			last++;
+		if (last == first)
+			continue;
+		plot__begin_shape(file, "line");
+		plot__vertex(file, 100 * dots[first].position, y);
+		plot__vertex(file, 100 * dots[last].position, y);
+		plot__end_shape(file);
+	}
 	fputs("</g>", file);
+}
+
+static void print_marks(FILE *file, const struct timeline *timeline)
+{
+	array_for_each(stretch, timeline->stretches, timeline->nr_stretches)
+		if (timeline->nr_stretches > 1 &&
+		    timeline->nr_stretches <= LETTERS_MAX)
+			plot__rule(file, 100 * stretch->from,
+				   phrase("%c", stretch->mark).text);
+	array_for_each(step, timeline->steps, timeline->nr_steps) {
+		const double x = 100 * step->position;
+
+		fprintf(file,
+			"<g class=\"step %s\"><line x1=\"%.2f%%\" x2=\"%.2f%%\" y2=\"100%%\"/><text x=\"%.2f%%\" y=14 dx=-5 text-anchor=end>%c</text></g>\n",
+			style_classes[step->style] ?: "dim", x, x, x,
+			step->mark);
+	}
 }
 
 void html__timeline(FILE *file, const struct timeline *timeline)
@@ -230,7 +261,7 @@ void html__timeline(FILE *file, const struct timeline *timeline)
 			100 * dot->position,
 			100 - scale__place(&scale, dot->value));
 	fputs("</g>\n", file);
-	array_for_each(stretch, timeline->stretches, timeline->nr_stretches)
-		print_stretch(file, &scale, stretch);
+	print_levels(file, &scale, timeline);
+	print_marks(file, timeline);
 	plot__end(file);
 }

@@ -43,6 +43,8 @@ const char html__style[] =
 	".line,.area{vector-effect:non-scaling-stroke}\n"
 	".line{fill:none;stroke:currentColor;stroke-width:2;stroke-linejoin:round}\n"
 	".area{fill:currentColor;opacity:.14;stroke:none}use,.bar{fill:currentColor}.bar{opacity:.35}\n"
+	".level{color:var(--ink);opacity:.6}.step line{stroke:currentColor;stroke-width:1.5}"
+	".step text{fill:currentColor;font-weight:700;font-size:13px}\n"
 	".span{stroke:currentColor;stroke-width:2.5;stroke-linecap:round}\n"
 	".s0{color:var(--c0)}.s1{color:var(--c1)}.s2{color:var(--c2)}\n"
 	".s3{color:var(--c3)}.s4{color:var(--c4)}.s5{color:var(--c5)}\n"

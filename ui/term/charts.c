@@ -85,9 +85,18 @@ static void fill_canvas(struct canvas *canvas, const struct timeline *timeline)
 	array_for_each(stretch, timeline->stretches, timeline->nr_stretches) {
 		const long column = lround(stretch->from * last);
 
+		if (timeline->nr_stretches == 1)
+			break;
 		for (int row = 0; !stretch->opens && row < PLOT_ROWS; row++)
 			canvas->cells[row][column] = ':';
 		canvas->cells[PLOT_ROWS][column] = stretch->mark;
+	}
+	array_for_each(step, timeline->steps, timeline->nr_steps) {
+		const long column = lround(step->position * last);
+
+		for (int row = 0; row < PLOT_ROWS; row++)
+			canvas->cells[row][column] = '|';
+		canvas->cells[PLOT_ROWS][column] = step->mark;
 	}
 	array_for_each(dot, timeline->dots, timeline->nr_dots) {
 		const double depth = (canvas->high - dot->value) /
@@ -113,8 +122,6 @@ void term__draw_timeline(FILE *file, const struct timeline *timeline)
 		.high = timeline->greatest + margin,
 	};
 
-	if (timeline->nr_dots < 2)
-		return;
 	fill_canvas(&canvas, timeline);
 	for (int row = 0; row < PLOT_ROWS; row++) {
 		const double value = canvas.high - (canvas.high - canvas.low) *

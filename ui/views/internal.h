@@ -115,4 +115,12 @@ void add_shapes_together(struct document *document,
 /* timeline.c */
 void add_history(struct document *document, const struct history *history);
 
+/* history-steps.c */
+/* A table of its steps, of which the first @nr_unmarked have no number. */
+void add_history_steps(struct document *document, const struct history *history,
+		       size_t nr_unmarked);
+/* The same for all series in one table, the regressions first. */
+void add_all_steps(struct document *document,
+		   const struct histories *histories);
+
 #endif

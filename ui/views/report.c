@@ -92,27 +92,34 @@ static void add_metric(struct document *document, const struct layout *layout,
 		document__restrict(document, first, MEDIUM_HTML);
 }
 
-static void add_histories(struct document *document, const struct dataset *set,
-			  const struct results *results, const char *metric)
+static void add_histories(struct document *document,
+			  const struct histories *histories)
 {
-	size_t nr = 0;
-
-	results__for_each_group(group, results) {
+	for (size_t i = 0; i < histories->nr; i++) {
+		const struct history *history = &histories->items[i];
+		const char *benchmark = history->found.series.benchmark;
 		const size_t first = document->nr_elements;
-		struct history history;
 
-		if (!history__build(&history, set, group, metric))
-			continue;
-		add_history(document, &history);
-		history__exit(&history);
-		if (++nr > HTML_HISTORIES_MAX)
+		if (!i || benchmark != history[-1].found.series.benchmark)
+			document__add_text(document, ELEMENT_SECTION, "%s",
+					   benchmark);
+		add_history(document, history);
+		if (i >= HTML_HISTORIES_MAX)
 			document__restrict(document, first, MEDIA_TEXT);
 	}
-	if (nr > HTML_HISTORIES_MAX)
+	if (histories->nr > HTML_HISTORIES_MAX)
 		document__add_text(document, ELEMENT_NOTE,
-				   "The first %d of %zu histories.",
-				   HTML_HISTORIES_MAX, nr)
+				   "The first %d of %zu histories are drawn.",
+				   HTML_HISTORIES_MAX, histories->nr)
 			->media = MEDIUM_HTML;
+	if (histories->nr > 1) {
+		const size_t first = document->nr_elements;
+
+		document__add_text(document, ELEMENT_HEADING,
+				   "Steps in %zu series", histories->nr);
+		add_all_steps(document, histories);
+		document__restrict(document, first, MEDIA_TEXT);
+	}
 }
 
 static void add_benchmark(struct document *document,
@@ -122,13 +129,8 @@ static void add_benchmark(struct document *document,
 	struct layout layout = layout__of(results);
 
 	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
-	array_for_each(metric, report->metrics, report->nr_metrics) {
-		if (report->history)
-			add_histories(document, report->figures, results,
-				      *metric);
-		else
-			add_metric(document, &layout, *metric);
-	}
+	array_for_each(metric, report->metrics, report->nr_metrics)
+		add_metric(document, &layout, *metric);
 	row_params__exit(&layout.params);
 }
 
@@ -141,11 +143,13 @@ static void add_results(struct document *document, const struct report *report)
 	for (size_t i = 0; i < nr; i++)
 		sides[i] = side__summary(set->sides.items[i]);
 	document__add_text(document, ELEMENT_CHAPTER, "%s",
-			   report->history ? "History" : "Figures");
+			   report->histories ? "History" : "Figures");
 	add_machine_lines(document, sides, nr);
 	for (size_t i = 0; i < nr; i++)
 		add_joined_note(document, set->sides.items[i]);
-	for (size_t i = 0; i < set->nr_results; i++)
+	if (report->histories)
+		add_histories(document, report->histories);
+	for (size_t i = 0; !report->histories && i < set->nr_results; i++)
 		add_benchmark(document, report, set->results[i]);
 	add_machine_table(document, sides, nr);
 	add_warnings(document, sides, nr, NULL);

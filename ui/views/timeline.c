@@ -1,22 +1,54 @@
-/* A history: its figure against time, and a table of its stretches. */
+/* A history: its figure against time, its steps and its stretches. */
 #include <inttypes.h>
+#include <math.h>
 
-#include "ui/views/internal.h"
+#include "ui/views/verdicts.h"
 #include "util/date.h"
 
 /* The latest stretches are marked and listed, each by a letter. */
 #define STRETCHES_SHOWN 26
+/* And the latest steps by a digit. */
+#define STEPS_MARKED 9
 
 /* How far along the time axis a point is, from 0 to 1. */
 static double position_of(const struct history *history, size_t point)
 {
-	const int64_t first = history->points[0].time;
-	const int64_t last = history->points[history->nr_points - 1].time;
+	const int64_t first = history->points[0].trial->time;
+	const int64_t last =
+		history->points[history->nr_points - 1].trial->time;
 
 	if (first == last)
 		return ((double)point + 0.5) / (double)history->nr_points;
-	return (double)(history->points[point].time - first) /
+	return (double)(history->points[point].trial->time - first) /
 	       (double)(last - first);
+}
+
+static size_t count_unmarked_steps(const struct history *history)
+{
+	return history->found.nr_steps -
+	       MIN(history->found.nr_steps, STEPS_MARKED);
+}
+
+static void mark_steps(struct document *document, struct timeline *chart,
+		       const struct history *history)
+{
+	const size_t first = count_unmarked_steps(history);
+
+	chart->nr_steps = history->found.nr_steps - first;
+	chart->steps = document__alloc(document, chart->nr_steps,
+				       sizeof(*chart->steps));
+	for (size_t i = 0; i < chart->nr_steps; i++) {
+		const struct history_step *step =
+			&history->found.steps[first + i];
+
+		chart->steps[i] = (struct timeline_step){
+			.mark = (char)('1' + i),
+			.position = (position_of(history, step->point - 1) +
+				     position_of(history, step->point)) /
+				    2,
+			.style = verdict_styles[step->verdict],
+		};
+	}
 }
 
 static void add_timeline(struct document *document,
@@ -25,9 +57,10 @@ static void add_timeline(struct document *document,
 	struct timeline *chart = document__alloc(document, 1, sizeof(*chart));
 
 	*chart = (struct timeline){
-		.unit = history->measure->unit,
-		.first_time = history->points[0].time,
-		.last_time = history->points[history->nr_points - 1].time,
+		.unit = history->found.series.unit,
+		.first_time = history->points[0].trial->time,
+		.last_time =
+			history->points[history->nr_points - 1].trial->time,
 		.least = history->least,
 		.greatest = history->greatest,
 		.nr_dots = history->nr_points,
@@ -38,26 +71,29 @@ static void add_timeline(struct document *document,
 	chart->stretches = document__alloc(document, chart->nr_stretches,
 					   sizeof(*chart->stretches));
 	for (size_t i = 0; i < chart->nr_dots; i++)
-		chart->dots[i] = (struct timeline_dot){
-			position_of(history, i), history->points[i].value
-		};
+		chart->dots[i] =
+			(struct timeline_dot){ position_of(history, i),
+					       history->points[i].value,
+					       history->points[i].level };
 	for (size_t i = 0; i < chart->nr_stretches; i++) {
 		const struct stretch *stretch =
 			&history->stretches[nr_hidden + i];
-		const size_t last = stretch->first + stretch->nr_points - 1;
 
 		chart->stretches[i] = (struct timeline_stretch){
 			.mark = (char)('a' + i),
 			.opens = !stretch->first,
 			.from = position_of(history, stretch->first),
-			.to = position_of(history, last),
-			.median = stretch->median,
 		};
 	}
+	mark_steps(document, chart, history);
+	if (chart->nr_dots < 2)
+		return;
 	document__add(document, ELEMENT_TIMELINE)->timeline = chart;
-	document__add_text(
-		document, ELEMENT_CAPTION,
-		"A dot for each invocation. Letters mark a new kernel or workload; dashes, the median until the next.")
+	document__add_text(document, ELEMENT_CAPTION,
+			   "A dot for each invocation%s.",
+			   isnan(history->found.noise) ?
+				   "" :
+				   ", and a line at their level")
 		->media = MEDIUM_HTML;
 }
 
@@ -71,7 +107,7 @@ static struct phrase change_between(double before, double after)
 static void add_stretches(struct table *table, const struct history *history,
 			  size_t nr_hidden)
 {
-	const char *unit = history->measure->unit;
+	const char *unit = history->found.series.unit;
 
 	table__column(table, ALIGN_LEFT, "mark");
 	table__column(table, ALIGN_LEFT, "since");
@@ -90,9 +126,10 @@ static void add_stretches(struct table *table, const struct history *history,
 			change = change_between(stretch[-1].median,
 						stretch->median);
 		table__cell(table, "%c", (char)('a' + i - nr_hidden));
-		table__cell(
-			table, "%s",
-			format_date(history->points[stretch->first].time).text);
+		table__cell(table, "%s",
+			    format_date(
+				    history->points[stretch->first].trial->time)
+				    .text);
 		table__cell(table, "%s", stretch->kernel);
 		table__cell(table, "%" PRId64, stretch->workload);
 		table__cell(table, "%zu", stretch->nr_points);
@@ -104,19 +141,21 @@ static void add_stretches(struct table *table, const struct history *history,
 
 void add_history(struct document *document, const struct history *history)
 {
-	const struct measure *measure = history->measure;
-	const struct point *point = history->group->point;
-	const char *side = history->group->side->name;
+	const struct series *series = &history->found.series;
+	const char *side = series->label ?: "";
 	const size_t nr = history->nr_stretches;
 	const size_t nr_hidden = nr - MIN(nr, STRETCHES_SHOWN);
 
 	document__add_text(document, ELEMENT_HEADING, "%s: %s%s%s%s%s",
-			   point->results->benchmark, measure->name,
-			   direction_text(measure->better), *side ? " (" : "",
+			   series->benchmark, series->metric,
+			   direction_text(series->better), *side ? " (" : "",
 			   side, *side ? ")" : "");
-	add_params_caption(document, &point->params);
+	add_params_caption(document, series->params);
 	add_timeline(document, history, nr_hidden);
-	add_stretches(document__add_table(document, true), history, nr_hidden);
+	add_history_steps(document, history, count_unmarked_steps(history));
+	if (nr > 1)
+		add_stretches(document__add_table(document, true), history,
+			      nr_hidden);
 	if (nr_hidden)
 		document__add_text(
 			document, ELEMENT_CAPTION,
@@ -128,7 +167,10 @@ void add_history(struct document *document, const struct history *history)
 		document__add_text(
 			document, ELEMENT_CAPTION,
 			"From start to end: %s to %s, %s",
-			units__figure(history->start, measure->unit).text,
-			units__figure(history->end, measure->unit).text,
+			units__figure(history->start, series->unit).text,
+			units__figure(history->end, series->unit).text,
 			change_between(history->start, history->end).text);
+	if (history->found.doubt)
+		document__add_text(document, ELEMENT_NOTE, "In doubt: %s.",
+				   history->found.doubt);
 }

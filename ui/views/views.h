@@ -5,7 +5,7 @@
 #ifndef PERFKIT_UI_VIEWS_VIEWS_H
 #define PERFKIT_UI_VIEWS_VIEWS_H
 
-#include "analysis/dataset.h"
+#include "analysis/history.h"
 #include "ui/document.h"
 
 struct report {
@@ -15,7 +15,9 @@ struct report {
 	struct records surveys; /* the records of `perfkit machine` */
 	const char *const *metrics; /* at least one; NULL is the headline */
 	size_t nr_metrics;
-	bool history;
+	const struct histories
+		*histories; /* if set, shown in place of figures */
+	bool summary; /* the one table of all figures, and no detail */
 };
 
 void view__report(struct document *document, const struct report *report);

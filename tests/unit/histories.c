@@ -1,0 +1,169 @@
+/* Seeded simulations of nightly runs, from their records to their steps. */
+#include <math.h>
+
+#include "analysis/history.h"
+#include "tests/unit/suites.h"
+#include "util/random.h"
+
+#define NIGHTS 30
+#define SECONDS_PER_DAY 86400
+
+struct model {
+	int nr_series;
+	double noise, correlation; /* the first is a fraction, as is .step */
+	double step;
+	size_t step_night;
+};
+
+struct outcome {
+	int stepped, failed; /* it has any step; the gate would not pass */
+	int placed, covered; /* within a night; and the interval holds it */
+};
+
+static double random_normal(struct random *random)
+{
+	const double radius = sqrt(-2 * log(1 - random__fraction(random)));
+
+	return radius * cos(2 * M_PI * random__fraction(random));
+}
+
+static void add_nights(struct dataset *set, const struct model *model,
+		       int series, struct random *random)
+{
+	const double phi = model->correlation;
+	struct record *record = record__new_undated();
+	struct metric *metric = record__add_metric(record, "time", "ns",
+						   BETTER_LOWER);
+	double error = random_normal(random);
+
+	record->benchmark = intern_format("made/up%d", series);
+	for (size_t night = 0; night < NIGHTS; night++) {
+		error = phi * error +
+			sqrt(1 - phi * phi) * random_normal(random);
+		record->time = (int64_t)(night + 1) * SECONDS_PER_DAY;
+		metric->value = 1000 * (1 + model->noise * error) *
+				(night < model->step_night ? 1 :
+							     1 + model->step);
+		dataset__add(set, record);
+	}
+	record__delete(record);
+}
+
+static void simulate_one(const struct model *model, struct random *random,
+			 struct outcome *outcome)
+{
+	const struct names headline = { (const char *[]){ NULL }, 1 };
+	struct dataset set = { .sides.rule = SIDES_OVER_TIME };
+	struct history_counts counts;
+	struct histories histories;
+	bool stepped = false;
+
+	for (int i = 0; i < model->nr_series; i++)
+		add_nights(&set, model, i, random);
+	histories = histories__build(&set, &headline, 2);
+	CHECK_INT(histories.nr, model->nr_series);
+	array_for_each(history, histories.items, histories.nr) {
+		const struct history_step *step = history->found.steps;
+
+		stepped |= history->found.nr_steps > 0;
+		if (history->found.nr_steps != 1 ||
+		    fabs((double)step->point - (double)model->step_night) > 1)
+			continue;
+		outcome->placed++;
+		outcome->covered += step->low < 100 * model->step &&
+				    step->high > 100 * model->step;
+	}
+	counts = histories__count(&histories);
+	outcome->stepped += stepped;
+	outcome->failed += counts.verdicts[VERDICT_WORSE] || counts.doubtful;
+	histories__exit(&histories);
+	dataset__exit(&set);
+}
+
+/* A step falls on any night that has five others on each side. */
+static struct outcome simulate(struct model model, int nr)
+{
+	struct random random = { 1 };
+	struct outcome outcome = { 0 };
+
+	for (int i = 0; i < nr; i++) {
+		model.step_night = 5 + random__below(&random, NIGHTS - 9);
+		simulate_one(&model, &random, &outcome);
+	}
+	return outcome;
+}
+
+static void test_finds_step(void)
+{
+	const struct outcome outcome =
+		simulate((struct model){ 1, 0.01, .step = 0.03 }, 1000);
+
+	CHECK(outcome.placed >= 900);
+	CHECK(outcome.covered >= 0.95 * outcome.placed);
+}
+
+static void test_finds_step_among_many(void)
+{
+	const struct outcome outcome =
+		simulate((struct model){ 50, 0.01, 0.5, .step = 0.1 }, 20);
+
+	CHECK(outcome.placed >= 980);
+	CHECK(outcome.covered >= 0.9 * outcome.placed);
+}
+
+/* With 5% of noise, the threshold does none of the work. */
+static void check_flat(double correlation, int most_in_100)
+{
+	static const struct {
+		int nr_series, hundreds;
+		double noise;
+	} sizes[] = { { 1, 10, 0.01 }, { 1, 10, 0.05 }, { 40, 2, 0.01 } };
+
+	array_for_each(size, sizes, ARRAY_SIZE(sizes)) {
+		const struct model model = { size->nr_series, size->noise,
+					     .correlation = correlation };
+		const struct outcome outcome = simulate(model,
+							100 * size->hundreds);
+
+		CHECK(outcome.stepped <= most_in_100 * size->hundreds);
+		CHECK(outcome.failed <= most_in_100 * size->hundreds);
+	}
+}
+
+static void test_flat(void)
+{
+	check_flat(0, 5);
+}
+
+static void test_flat_and_correlated(void)
+{
+	check_flat(0.5, 10);
+}
+
+static void test_gate_sees_any_night(void)
+{
+	struct model model = { 1, 0.01, 0.5, .step = 0.1 };
+	struct random random = { 1 };
+	struct outcome outcome = { 0 };
+
+	for (model.step_night = 1; model.step_night < NIGHTS;
+	     model.step_night++)
+		for (int i = 0; i < 20; i++)
+			simulate_one(&model, &random, &outcome);
+	CHECK_INT(outcome.failed, 20 * (NIGHTS - 1));
+}
+
+const struct test_suite suite_histories = {
+	.name = "Histories",
+	.cases =
+		(const struct test_case[]){
+			{ "A step of 3% is placed", test_finds_step },
+			{ "So is one of 10% in many series",
+			  test_finds_step_among_many },
+			{ "Flat histories have no step", test_flat },
+			{ "Nor do correlated ones", test_flat_and_correlated },
+			{ "A step on any night fails",
+			  test_gate_sees_any_night },
+			{ 0 },
+		},
+};
