@@ -72,11 +72,16 @@ comparison, of the counters that moved with each changed row.
 	accept a regression, move *--since* past it.
 
 *--html* _OUT_
-	Write one page to _OUT_, or to standard output for -. It holds a chart
-	for each benchmark, the tables and the machines, and the comparison when
-	there are two series. It has no scripts and loads nothing. An _OUT_ that
-	holds records, even damaged ones, or another tool's results, or that is
-	not text, is not overwritten.
+	Write one page to _OUT_, or to standard output for -. It opens with the
+	machine, which records of *machine*, *cpuid* and *cacheline* add to. Then
+	comes one table: the verdicts if there is a comparison or there are two
+	series, the steps of a history, or else all figures. A benchmark gets a
+	section where it has something to draw: a sweep, three or more bars, a heat
+	map, counters, or a distribution of at least 50 samples.
+
+	The page has no scripts and loads nothing. An _OUT_ that holds records, even
+	damaged ones, or another tool's results, or that is not text, is not
+	overwritten.
 
 *--metric* _LIST_
 	Show these metrics instead of each headline, as in *perfkit-compare*(1).

@@ -11,6 +11,7 @@
 #include "cli/history-gate.h"
 #include "cli/judge.h"
 #include "cli/overwrite.h"
+#include "record/survey.h"
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/views/views.h"
@@ -37,7 +38,7 @@ struct reporter {
 	struct dataset figures; /* to show */
 	struct dataset pairs; /* from compare, to judge again */
 	struct comparisons saved, judged;
-	struct records surveys;
+	struct records surveys, hardware;
 	struct exporter exporter;
 	size_t nr_bench, nr_timeless, nr_other, nr_damaged;
 };
@@ -199,7 +200,7 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 		printf("%.15g\n", record__figure(record));
 }
 
-/* Keeps the last record of `perfkit machine` with each label. */
+/* Keeps the last with each label; of cpuid and of cacheline, one each. */
 static void take_survey(struct records *surveys, struct record *record)
 {
 	struct record *kept = record__new_undated();
@@ -209,7 +210,8 @@ static void take_survey(struct records *surveys, struct record *record)
 	kept->survey = record->survey;
 	record->survey = NULL;
 	array_for_each(earlier, surveys->items, surveys->nr) {
-		if ((*earlier)->label == kept->label) {
+		if ((*earlier)->label == kept->label &&
+		    !(*earlier)->survey->nr_cores == !kept->survey->nr_cores) {
 			record__delete(*earlier);
 			*earlier = kept;
 			return;
@@ -235,6 +237,8 @@ static void take_selected(struct reporter *reporter, struct record *record)
 		   reporter->judge.format != JUDGE_FORMAT_COMMIT) {
 		take_survey(&reporter->surveys, record);
 	} else {
+		if (record->survey && reporter->html)
+			take_survey(&reporter->hardware, record);
 		reporter->nr_other++;
 	}
 }
@@ -434,6 +438,7 @@ static int draw(struct reporter *reporter)
 			     .comparisons = all->items,
 			     .nr_comparisons = all->nr,
 			     .surveys = reporter->surveys,
+			     .hardware = reporter->hardware,
 			     .metrics = reporter->metrics.items,
 			     .nr_metrics = reporter->metrics.nr,
 			     .histories = reporter->history ?
@@ -529,6 +534,7 @@ static int run_report(int argc, char **argv)
 	comparisons__exit(&reporter.saved);
 	comparisons__exit(&reporter.judged);
 	records__exit(&reporter.surveys);
+	records__exit(&reporter.hardware);
 	exporter__exit(&reporter.exporter);
 	free(reporter.files.items);
 	free(reporter.labels.items);

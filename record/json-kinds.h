@@ -24,6 +24,8 @@ const char *comparison_json__read(struct comparison *comparison,
 
 /* In json-survey.c */
 json_t *survey_json__write(const struct record *record);
+/* Its CPUs and caches, also from a record of cpuid or cacheline. */
+void survey_json__read_hardware(struct survey *survey, const json_t *json);
 const char *survey_json__read(struct survey *survey, const json_t *json);
 
 /* In json-hardware.c. The first adds its keys to @json. */

@@ -114,9 +114,10 @@ static const char *read_advice(struct survey *survey, const json_t *list)
 	return json_is_array(list) ? NULL : "it has no list of advice";
 }
 
-static void read_hardware(struct survey *survey, const json_t *json)
+void survey_json__read_hardware(struct survey *survey, const json_t *json)
 {
-	const json_t *cpu = json_object_get(json, "cpu");
+	const json_t *cpu = json_object_get(json, "cpu") ?: json;
+	const json_t *caches = json_object_get(json, "caches");
 	json_t *entry;
 	size_t i;
 
@@ -129,8 +130,13 @@ static void read_hardware(struct survey *survey, const json_t *json)
 				   json__get_text(entry, "name") ?:
 					   json__get_text(entry, "codename"),
 				   json__get_text(entry, "id"),
-				   json__get_text(entry, "cpus") });
-	json_array_foreach(json_object_get(json, "caches"), i, entry)
+				   json__get_text(entry, "cpus"),
+				   json__get_text(entry,
+						  "microarchitecture") });
+	survey->line_size = json__get_count(
+		json, "line_size",
+		json__get_count(json_array_get(caches, 0), "line_size", 0));
+	json_array_foreach(caches, i, entry)
 		array_push(survey->caches, survey->nr_caches,
 			   (struct survey_cache){
 				   json__get_text(entry, "name"),
@@ -165,7 +171,7 @@ const char *survey_json__read(struct survey *survey, const json_t *json)
 
 	if (json_object_size(settings) + json_object_size(states) > NAMES_MAX)
 		return TOO_MANY("settings");
-	read_hardware(survey, json);
+	survey_json__read_hardware(survey, json);
 	read_memory(&survey->memory, json_object_get(json, "memory"));
 	survey->settings = json__read_fields(settings);
 	survey->vulnerabilities = json__read_fields(states);

@@ -60,6 +60,10 @@ static const char *read_json(struct record *record, const json_t *json)
 		return survey_json__read(record->survey, json);
 	}
 	record->kind = RECORD_OTHER;
+	if (!strcmp(kind, "cpuid") || !strcmp(kind, "cacheline")) {
+		record->survey = xcalloc(1, sizeof(*record->survey));
+		survey_json__read_hardware(record->survey, json);
+	}
 	/* Other kinds are passed over in silence; a result must not be. */
 	return json_object_get(json_object_get(json, "metrics"),
 			       json__get_text(json, "headline")) ?

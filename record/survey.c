@@ -73,7 +73,7 @@ static int describe_hardware(struct survey *survey, struct system *system)
 			   (struct survey_core){
 				   ascii(names.name) ?: ascii(names.codename),
 				   ascii(cpu_id__format(&type->core.id).text),
-				   cpu_list(&type->cpus) });
+				   cpu_list(&type->cpus), NULL });
 	}
 	array_for_each(kind, caches->kinds, caches->nr_kinds)
 		array_push(survey->caches, survey->nr_caches,

@@ -11,6 +11,7 @@
 
 struct survey_core {
 	const char *name, *id, *cpus;
+	const char *design; /* microarchitecture; only from a file */
 };
 
 struct survey_cache {
@@ -72,6 +73,7 @@ struct survey {
 	size_t nr_cores;
 	struct survey_cache *caches;
 	size_t nr_caches;
+	int64_t line_size; /* only if read from a file */
 	struct survey_memory memory;
 	struct fields settings;
 	struct fields vulnerabilities; /* each in the kernel's words */

@@ -8,6 +8,8 @@
 
 /* A browser slows to a crawl over many more. */
 #define TABLE_ROWS_MAX 2000
+/* A longer key may wrap, to keep the figures in sight. */
+#define UNBROKEN_KEY_MAX 16
 
 void html__text(FILE *file, const char *text)
 {
@@ -44,15 +46,28 @@ static void print_row(FILE *file, const struct table *table, size_t row)
 		const bool right = table->columns[i].align == ALIGN_RIGHT;
 
 		if (table->columns[i].width)
-			html__element(file,
-				      phrase("%s class=\"%s%s\"",
-					     row ? "td" : "th",
-					     right ? "number" : "words",
-					     classes[cell->style] ?: "")
-					      .text,
-				      cell->text);
+			html__element(
+				file,
+				phrase("%s class=\"%s%s%s\"", row ? "td" : "th",
+				       right ? "number" : "words",
+				       classes[cell->style] ?: "",
+				       i < table->nr_keys &&
+						       strlen(cell->text) >
+							       UNBROKEN_KEY_MAX ?
+					       " long" :
+					       "")
+					.text,
+				cell->text);
 	}
 	fputs("</tr>\n", file);
+}
+
+static bool has_titles(const struct table *table)
+{
+	array_for_each(title, table->cells, table->nr_columns)
+		if (*title->text)
+			return true;
+	return false;
 }
 
 void html__table(FILE *file, const struct table *table)
@@ -60,7 +75,8 @@ void html__table(FILE *file, const struct table *table)
 	const size_t nr = table__nr_rows(table) - 1;
 
 	fputs("<div class=scroll tabindex=0><table><thead>", file);
-	print_row(file, table, 0);
+	if (has_titles(table))
+		print_row(file, table, 0);
 	fputs("</thead><tbody>\n", file);
 	for (size_t row = 1; row <= MIN(nr, TABLE_ROWS_MAX); row++)
 		print_row(file, table, row);

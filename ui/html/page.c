@@ -41,9 +41,11 @@ static void print_links(FILE *file, const struct document *document)
 
 	array_for_each(element, document->elements, document->nr_elements)
 		nr += has_link(element);
+	if (nr < 3)
+		return;
 	fputs("<nav>", file);
 	array_for_each(element, document->elements, document->nr_elements)
-		if (nr > 1 && has_link(element))
+		if (has_link(element))
 			html__element(file,
 				      phrase("a href=\"#b%zu\"", link++).text,
 				      element->text);
@@ -74,6 +76,12 @@ static void print_element(FILE *file, const struct element *element)
 	case ELEMENT_TABLE:
 		html__table(file, element->table);
 		fputc('\n', file);
+		break;
+	case ELEMENT_PROPERTY:
+		fputs("<p class=property>", file);
+		html__element(file, "span", element->label);
+		html__text(file, element->text);
+		fputs("</p>\n", file);
 		break;
 	case ELEMENT_INSET:
 		print_inset(file, element->inset);
@@ -118,10 +126,12 @@ static void print_elements(FILE *file, const struct document *document)
 			fputs(closing, file);
 			closing = section ? "</section>\n" : "";
 		}
+		if (has_link(element) && !link)
+			print_links(file, document);
 		if (has_link(element))
 			fprintf(file, "<section id=b%zu>", link++);
 		else if (section)
-			fprintf(file, "<section%s>\n",
+			fprintf(file, "<section%s>",
 				element->folds ? " class=machines" : "");
 		else
 			print_element(file, element);
@@ -140,7 +150,6 @@ void html__draw(const struct document *document, FILE *file)
 		html__style);
 	plot__define_markers(file);
 	print_cover(file, &document->cover);
-	print_links(file, document);
 	print_elements(file, document);
 	fputs("<footer>Made by perfkit " PERFKIT_VERSION
 	      ".</footer>\n</main></body></html>\n",

@@ -26,7 +26,8 @@ static void add_sides(struct document *document,
 
 	if (cpu_is_worth_naming(machine))
 		document__add_text(document, ELEMENT_FACT, "CPU: %s",
-				   cpu_text(machine));
+				   cpu_text(machine))
+			->media = MEDIA_TEXT;
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		const char *command = sides[i].command;
 		const char *name = sides[i].name ?: "";
@@ -262,9 +263,21 @@ void view__comparison(struct document *document,
 	const size_t nr_tables = sort_rows(comparison, tables);
 
 	add_sides(document, comparison, &tags);
+	if (nr_tables > 1) {
+		const size_t first = document->nr_elements;
+
+		add_all_verdicts(document, comparison, &tags);
+		document__restrict(document, first, MEDIUM_HTML);
+	}
 	array_for_each(table, tables, nr_tables) {
+		const size_t first = document->nr_elements;
+
 		table->level = comparison__level(comparison);
 		add_verdicts(document, table, &tags, comparison->threshold);
+		/* On a page, the table of all verdicts has said as much. */
+		if (nr_tables > 1 && table->nr_rows == 1 &&
+		    !table->rows[0]->nr_moved)
+			document__restrict(document, first, MEDIA_TEXT);
 		add_moved(document, table->rows, table->nr_rows, tags.items,
 			  tags.nr);
 		free(table->rows);

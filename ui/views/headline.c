@@ -62,6 +62,8 @@ static void add_bars(struct document *document, const struct layout *layout)
 			.pen = group->side->place % NR_PENS,
 		};
 	}
+	if (chart->nr < 2)
+		return;
 	document__add(document, ELEMENT_BARS)->bars = chart;
 	add_cut_caption(document, chart->nr, nr, "rows");
 	explain_figures(document, layout->results, "line", "");

@@ -78,6 +78,9 @@ void add_counters(struct document *document, const struct layout *layout);
 
 /* overview.c */
 void add_cover(struct document *document, const struct report *report);
+
+/* machines.c */
+void add_machine_brief(struct document *document, const struct report *report);
 void add_machine_table(struct document *document,
 		       const struct side_summary *sides, size_t nr_sides);
 

@@ -1,9 +1,7 @@
-/* What only a web page has room for: its cover, and its machines' facts. */
+/* The cover of a web page: its title, its dates and its counts of verdicts. */
 #include "analysis/counts.h"
 #include "ui/views/internal.h"
 #include "util/date.h"
-
-#define MACHINES_MAX 8
 
 static const char *title_of(const struct report *report)
 {
@@ -15,7 +13,7 @@ static const char *title_of(const struct report *report)
 	    only->sides[0].name && only->sides[1].name)
 		return intern_format("Benchmarks: %s against %s",
 				     only->sides[1].name, only->sides[0].name);
-	return "Benchmark report";
+	return report->histories ? "Benchmark history" : "Benchmark report";
 }
 
 static void add_dates(struct cover *cover, const struct dataset *set)
@@ -62,6 +60,30 @@ static void add_badges(struct document *document,
 		};
 }
 
+static void add_history_badges(struct document *document,
+			       const struct histories *histories)
+{
+	const struct history_counts counts = histories__count(histories);
+	struct cover *cover = &document->cover;
+
+	cover->badges = document__alloc(document, NR_VERDICTS + 2,
+					sizeof(*cover->badges));
+	for (int i = 0; i < NR_VERDICTS; i++)
+		if (counts.verdicts[i])
+			cover->badges[cover->nr_badges++] = (struct badge){
+				verdict_names[i],
+				intern_format("%zu %s", counts.verdicts[i],
+					      verdict_names[i])
+			};
+	if (counts.doubtful)
+		cover->badges[cover->nr_badges++] = (struct badge){
+			"notice", intern_format("%zu in doubt", counts.doubtful)
+		};
+	cover->badges[cover->nr_badges++] = (struct badge){
+		"dim", intern_format("of %zu series", histories->nr)
+	};
+}
+
 void add_cover(struct document *document, const struct report *report)
 {
 	const struct dataset *set = report->figures;
@@ -75,58 +97,6 @@ void add_cover(struct document *document, const struct report *report)
 	add_dates(&document->cover, set);
 	if (report->nr_comparisons == 1)
 		add_badges(document, report->comparisons[0]);
-}
-
-/* A fact that all share is given once. */
-static void add_fact(struct table *table, const struct side_summary *sides,
-		     const char *name)
-{
-	const size_t nr = table->nr_columns - 1;
-	const char *values[MACHINES_MAX] = { 0 };
-	bool differs = false;
-
-	for (size_t i = 0; i < nr; i++) {
-		values[i] = value__text(fields__get(&sides[i].machine, name));
-		differs |= values[i] != values[0];
-	}
-	if (!values[0] && !differs)
-		return;
-	table__cell(table, "%s", name);
-	table__style(table, STYLE_DIM);
-	for (size_t i = 0; i < nr; i++) {
-		table__cell(table, "%s",
-			    i && !differs ? "same" :
-			    values[i]	  ?:
-					    "unknown");
-		table__style(table, differs ? STYLE_NOTICE :
-				    i	    ? STYLE_DIM :
-					      STYLE_PLAIN);
-	}
-}
-
-void add_machine_table(struct document *document,
-		       const struct side_summary *sides, size_t nr_sides)
-{
-	const size_t first = document->nr_elements;
-	const size_t nr = MIN(nr_sides, MACHINES_MAX);
-	struct fields names = { 0 };
-	struct table *table;
-
-	document__add_text(document, ELEMENT_CHAPTER, "Machine%s", plural(nr));
-	document__add(document, ELEMENT_SECTION)->folds = true;
-	table = document__add_table(document, false);
-	table__column(table, ALIGN_LEFT, "");
-	array_for_each(side, sides, nr) {
-		table__column(table, ALIGN_LEFT, side->name);
-		fields__for_each(fact, &side->machine)
-			fields__set(&names, fact->name, fact->value);
-	}
-	fields__for_each(fact, &names)
-		add_fact(table, sides, fact->name);
-	if (nr_sides > nr)
-		document__add_text(document, ELEMENT_CAPTION,
-				   "The first %zu of %zu series.", nr,
-				   nr_sides);
-	document__restrict(document, first, MEDIUM_HTML);
-	fields__exit(&names);
+	if (report->histories)
+		add_history_badges(document, report->histories);
 }

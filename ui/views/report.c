@@ -92,9 +92,26 @@ static void add_metric(struct document *document, const struct layout *layout,
 		document__restrict(document, first, MEDIUM_HTML);
 }
 
+static void add_step_summary(struct document *document,
+			     const struct histories *histories,
+			     unsigned int media)
+{
+	const size_t first = document->nr_elements;
+
+	if (histories->nr < 2)
+		return;
+	document__add(document, ELEMENT_SECTION);
+	document__add_text(document, ELEMENT_HEADING, "Steps in %zu series",
+			   histories->nr);
+	add_all_steps(document, histories);
+	document__restrict(document, first, media);
+}
+
 static void add_histories(struct document *document,
 			  const struct histories *histories)
 {
+	/* A page is read from the top, and a terminal from the bottom. */
+	add_step_summary(document, histories, MEDIUM_HTML | MEDIUM_MARKDOWN);
 	for (size_t i = 0; i < histories->nr; i++) {
 		const struct history *history = &histories->items[i];
 		const char *benchmark = history->found.series.benchmark;
@@ -112,26 +129,59 @@ static void add_histories(struct document *document,
 				   "The first %d of %zu histories are drawn.",
 				   HTML_HISTORIES_MAX, histories->nr)
 			->media = MEDIUM_HTML;
-	if (histories->nr > 1) {
-		const size_t first = document->nr_elements;
+	add_step_summary(document, histories, MEDIUM_TERM);
+}
 
-		document__add_text(document, ELEMENT_HEADING,
-				   "Steps in %zu series", histories->nr);
-		add_all_steps(document, histories);
-		document__restrict(document, first, MEDIA_TEXT);
+/* Whether the elements from @first hold more than a table of figures. */
+static bool has_detail(const struct document *document, size_t first)
+{
+	size_t nr_tables = 0;
+
+	array_for_each(element, document->elements + first,
+		       document->nr_elements - first) {
+		if (!(element->media & MEDIUM_HTML))
+			continue;
+		nr_tables += element->kind == ELEMENT_TABLE;
+		if (element->kind == ELEMENT_BARS ?
+			    element->bars->nr > 2 :
+			    element->kind > ELEMENT_TABLE)
+			return true;
 	}
+	return nr_tables > 1;
 }
 
 static void add_benchmark(struct document *document,
 			  const struct report *report,
 			  const struct results *results)
 {
+	const size_t first = document->nr_elements;
 	struct layout layout = layout__of(results);
 
 	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
 	array_for_each(metric, report->metrics, report->nr_metrics)
 		add_metric(document, &layout, *metric);
+	/* The table of all figures has said the rest. */
+	if (report->figures->nr_results > 1 && !has_detail(document, first))
+		document__restrict(document, first, MEDIA_TEXT);
 	row_params__exit(&layout.params);
+}
+
+static void add_benchmarks(struct document *document,
+			   const struct report *report)
+{
+	const struct dataset *set = report->figures;
+	const size_t first = document->nr_elements;
+
+	if (report->summary || set->nr_results > 1) {
+		document__add(document, ELEMENT_SECTION);
+		add_all_figures(document, set, report->metrics,
+				report->nr_metrics, false);
+	}
+	if (report->summary)
+		return;
+	document__restrict(document, first, MEDIUM_HTML);
+	for (size_t i = 0; i < set->nr_results; i++)
+		add_benchmark(document, report, set->results[i]);
 }
 
 static void add_results(struct document *document, const struct report *report)
@@ -149,8 +199,8 @@ static void add_results(struct document *document, const struct report *report)
 		add_joined_note(document, set->sides.items[i]);
 	if (report->histories)
 		add_histories(document, report->histories);
-	for (size_t i = 0; !report->histories && i < set->nr_results; i++)
-		add_benchmark(document, report, set->results[i]);
+	else
+		add_benchmarks(document, report);
 	add_machine_table(document, sides, nr);
 	add_warnings(document, sides, nr, NULL);
 	array_for_each(side, sides, nr)
@@ -161,8 +211,10 @@ static void add_results(struct document *document, const struct report *report)
 void view__report(struct document *document, const struct report *report)
 {
 	add_cover(document, report);
+	add_machine_brief(document, report);
 	add_comparisons(document, report);
 	if (report->figures->nr_results)
 		add_results(document, report);
-	view__surveys(document, &report->surveys);
+	if (!report->summary)
+		view__surveys(document, &report->surveys);
 }

@@ -9,6 +9,8 @@
 #define HISTOGRAM_ROWS 14
 /* On a terminal, the shapes of more groups would bury the table. */
 #define GROUPS_IN_TURN_MAX 4
+/* Fewer samples have no shape to show. */
+#define DISTRIBUTION_SAMPLES_MIN 50
 
 static const char *percentiles_in(const struct histogram *histogram,
 				  const struct bins *bins, int bin)
@@ -151,7 +153,7 @@ void add_shapes_in_turn(struct document *document, const struct layout *layout)
 	document__restrict(document, first, MEDIUM_TERM);
 }
 
-/* Lists the point's first groups that have samples. Returns how many. */
+/* Lists the point's first groups with enough samples. Returns how many. */
 static size_t list_sampled(const struct point *point,
 			   const struct group *groups[NR_PENS])
 {
@@ -159,7 +161,8 @@ static size_t list_sampled(const struct point *point,
 
 	for (size_t i = 0; i < point->nr_groups && nr < NR_PENS; i++)
 		if (point->groups[i]->histogram &&
-		    point->groups[i]->histogram->stats.count)
+		    point->groups[i]->histogram->stats.count >=
+			    DISTRIBUTION_SAMPLES_MIN)
 			groups[nr++] = point->groups[i];
 	return nr;
 }

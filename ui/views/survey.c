@@ -284,7 +284,7 @@ void view__surveys(struct document *document, const struct records *records)
 	for (size_t i = 0; i < records->nr; i++) {
 		const struct record *record = records->items[i];
 
-		document__add(document, ELEMENT_SECTION);
+		document__add(document, ELEMENT_SECTION)->folds = true;
 		view__survey(document, record->survey,
 			     intern_format("Machine%s%s%s%s",
 					   record->label ? " " : "",

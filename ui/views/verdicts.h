@@ -41,6 +41,11 @@ struct point_list point_list__of(const struct row *const *rows, size_t nr_rows,
 				 size_t nr_sides);
 void point_list__exit(struct point_list *points);
 
+/* all-verdicts.c: a line for each row, across benchmarks. */
+void add_all_verdicts(struct document *document,
+		      const struct comparison *comparison,
+		      const struct names *tags);
+
 /* side-columns.c: a column for each side. Unless @judged, no verdicts. */
 void add_side_columns(struct document *document,
 		      const struct point_list *points, const struct names *tags,

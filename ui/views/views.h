@@ -12,6 +12,8 @@ struct report {
 	const struct dataset *figures;
 	struct comparison *const *comparisons;
 	size_t nr_comparisons;
+	struct records
+		hardware; /* of cpuid and cacheline, each with a survey */
 	struct records surveys; /* the records of `perfkit machine` */
 	const char *const *metrics; /* at least one; NULL is the headline */
 	size_t nr_metrics;

@@ -1,0 +1,69 @@
+/* One table of the verdicts on every benchmark, the most urgent first. */
+#include "ui/views/row-keys.h"
+#include "ui/views/verdicts.h"
+
+static struct row_keys keys_of(const struct comparison *comparison,
+			       const struct names *tags)
+{
+	struct row_keys keys = { 0 };
+
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		array_push(
+			keys.items, keys.nr,
+			(struct row_key){
+				.benchmark = row->old.benchmark,
+				.metric = row->metric,
+				.series =
+					tags->nr > 2 ?
+						tags->items[MIN(row->side,
+								tags->nr - 1)] :
+						NULL,
+				.workload = row->workload,
+				.old = &row->old.params,
+				.new = &row->new.params });
+	row_keys__choose(&keys);
+	return keys;
+}
+
+static void add_row(struct table *table, const struct row *row)
+{
+	table__cell(table, "%s", row__verdict_text(row).text);
+	table__style(table, verdict_styles[row->verdict]);
+	table__cell(table, "%s", row__change_text(row).text);
+	table__cell(table, "%s", row__interval_text(row).text);
+	table__style(table, STYLE_DIM);
+	table__cell(table, "%s",
+		    units__figure(row->old.median, row->unit).text);
+	table__cell(table, "%s",
+		    units__figure(row->new.median, row->unit).text);
+	table__cell(table, "%s", row__count_text(row).text);
+}
+
+void add_all_verdicts(struct document *document,
+		      const struct comparison *comparison,
+		      const struct names *tags)
+{
+	struct table *table = document__add_table(document, true);
+	struct row_keys keys = keys_of(comparison, tags);
+	const struct key_look look = { 0 };
+
+	row_keys__add_columns(&keys, table, look);
+	/* The verdict comes first, to be seen on a narrow screen. */
+	table__column(table, ALIGN_LEFT, "verdict");
+	table__column(table, ALIGN_RIGHT, "change");
+	table__column(table, ALIGN_RIGHT, "interval");
+	table__column(table, ALIGN_RIGHT, tags->items[0]);
+	table__column(table, ALIGN_RIGHT,
+		      tags->nr > 2 ? "new" : tags->items[1]);
+	table__column(table, ALIGN_RIGHT, "n");
+	for (enum verdict verdict = 0; verdict < NR_VERDICTS; verdict++) {
+		for (size_t i = 0; i < comparison->nr_rows; i++) {
+			if (comparison->rows[i].verdict != verdict)
+				continue;
+			row_keys__add_cells(&keys, i, table, look);
+			add_row(table, &comparison->rows[i]);
+		}
+	}
+	add_params_caption(document, &keys.common);
+	row_keys__exit(&keys);
+}
