@@ -106,8 +106,10 @@ two_sides() {
 @test "every medium shows what moved, from records and from a saved comparison" {
 	two_sides 200
 	perfkit diff --json old new >comparison
+	jq -cs 'to_entries[] | .key as $i | .value | .invocation = "one" |
+		.pair = {index: ($i % 10), side: ($i / 10 | floor), name: (if $i < 10 then "old" else "new" end)}' old new >paired
 	for command in 'report comparison' 'report -f markdown comparison' 'report --html - comparison' \
-		'diff -f markdown old new' 'diff -f commit old new' 'report old new'; do
+		'diff -f markdown old new' 'diff -f commit old new' 'report paired'; do
 		# shellcheck disable=SC2086
 		expect 0 perfkit $command
 		prints 'What moved with wake'
