@@ -170,9 +170,11 @@ static void print_row(FILE *file, const struct canvas *canvas, int row,
 	while (length && !cells[length - 1].letter && !cells[length - 1].dots)
 		length--;
 	term__print(file, STYLE_DIM, "%*.*s %s", LABEL_WIDTH, LABEL_WIDTH,
-		    row % ROWS_PER_LABEL	   ? "" :
-		    row == ROWS - 1 && canvas->bottom == 0 && !canvas->logarithmic ? "0" :
-						     label,
+		    row % ROWS_PER_LABEL ? "" :
+		    row == ROWS - 1 && canvas->bottom == 0 &&
+				    !canvas->logarithmic ?
+					   "0" :
+					   label,
 		    unicode ? "│" : "|");
 	array_for_each(cell, cells, length)
 		print_cell(file, cell, unicode);

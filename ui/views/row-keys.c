@@ -102,8 +102,9 @@ static bool follows(const struct row_keys *keys, const char *name,
 
 		if (fields__find(key->old, name) ?
 			    !value__text(value) ||
-				    !value__equal(value, fields__get(&key->shown,
-								     leader)) :
+				    !value__equal(value,
+						  fields__get(&key->shown,
+							      leader)) :
 			    value__text(value) != NULL)
 			return false;
 	}
