@@ -14,7 +14,7 @@
 static void plan_bench(int argc, char **argv)
 {
 	const struct cpuset cpus = { .words = { 0xf } };
-	struct bench_line line = { 0 };
+	struct bench_line line = { .command = &cmd_bench };
 	struct plan plan = { 0 };
 
 	if (bench_line__parse(&line, argc, argv) == STATUS_PROCEED &&
