@@ -361,7 +361,8 @@ static void list_warned(struct side_summary *summary, const struct side *side)
 		array_for_each(entry, group->warnings.items, group->warnings.nr)
 			array_push(summary->warned, summary->nr_warned,
 				   (struct warned_point){
-					   entry->code, results->benchmark,
+					   entry->code,
+					   group->point->results->benchmark,
 					   fields__without(params, &shared) });
 		fields__exit(&shared);
 	}

@@ -72,11 +72,6 @@ int64_t measure__run_time(const struct pk_trial *trial, int64_t run,
 	return MAX(due, config->time / config->repeat / 2);
 }
 
-void numbers__add(struct numbers *numbers, double figure)
-{
-	array_push(numbers->items, numbers->nr, round_figure(figure));
-}
-
 struct metric *measure__report(struct pk_trial *trial,
 			       const struct pk_metric *metric, double value)
 {

@@ -29,8 +29,6 @@ int64_t measure__run_time(const struct pk_trial *trial, int64_t run,
 /* Where @nr_runs end, if @total is cut into @of equal parts. */
 int64_t measure__share(int64_t total, int64_t nr_runs, int64_t of);
 
-/* Appends a figure, rounded as a file will hold it. */
-void numbers__add(struct numbers *numbers, double figure);
 /* Adds a metric to the record. Valid until the next is added. */
 struct metric *measure__report(struct pk_trial *trial,
 			       const struct pk_metric *metric, double value);

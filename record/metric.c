@@ -96,3 +96,8 @@ double round_figure(double value)
 		return strtod(phrase("%.7g", value).text, NULL);
 	return fabs(value) < 1e12 ? round(value * 1000) / 1000 : value;
 }
+
+void numbers__add(struct numbers *numbers, double figure)
+{
+	array_push(numbers->items, numbers->nr, round_figure(figure));
+}

@@ -85,5 +85,7 @@ void matrix__exit(struct matrix *matrix);
  * rounds it, so that it reads the same before and after it is saved.
  */
 double round_figure(double value);
+/* Appends a figure, rounded as a file will hold it. */
+void numbers__add(struct numbers *numbers, double figure);
 
 #endif
