@@ -67,8 +67,23 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 
 *--time* _DURATION_
 	Run pairs for this long, and on until there are enough for every row to
-	be able to reach significance. The default is 2s. The figures never
-	decide when to stop.
+	be able to reach significance. The default is 2s.
+
+*--precision* _PERCENT_
+	Run until every row's interval is within this many percentage points of
+	its change, either way.
+
+*--until-sure*
+	Run until no row is unsure.
+
+	With either of these, *--time* is the limit, 60s by default, and the output
+	says if it was reached. The figures are looked at only after 8, 16, 32...
+	pairs, or a few more for several rows. The looks share the 5% chance of
+	error, so intervals are of 99% or more.
+
+*--bisect*
+	*--until-sure* and *--fail-on-unsure*, with the exit statuses of
+	*git bisect run*.
 
 *--name* _NAME_
 	What to call a side. Give it once for each command, in their order. The
@@ -124,6 +139,11 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	max), and p99 alone is the headline's. A benchmark that lacks a metric
 	on every side has no row for it. A name that no record has is an error.
 
+	p90, p99 and p999 need trials of 50, 500 and 5000 rounds. Trials with no
+	length of their own are lengthened to that, past *--time* if need be.
+	Otherwise the row reads *too few rounds*, and fails a gate. A count that is
+	sometimes 0 is judged by differences instead of ratios.
+
 *--threshold* _PERCENT_
 	The smallest change that matters, from 0 to 1000. The default is 2.
 
@@ -155,7 +175,7 @@ Commands get these:
 *PERFKIT_BENCH_OPTS*
 	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
 	*--rounds* there. A length or a *--repeat* on a command's own line
-	overrides both.
+	overrides both. For a high percentile, *--rounds* replaces that *--time*.
 
 *PERFKIT_TURNS*
 	Names the socket over which *perfkit bench* asks for its turns.
@@ -180,6 +200,9 @@ Commands get these:
 0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad
 usage. A gate adds 3 for a regression, and 1 if it could not have seen one.
 
+With *--bisect*: 128 for bad usage or a failing baseline, 1 if a row is worse, 0
+where *--fail-on-unsure* would pass, and otherwise 125.
+
 # EXAMPLES
 
 Private futexes against shared ones:
@@ -189,6 +212,10 @@ Private futexes against shared ones:
 Two scheduling policies, by the median and the tail:
 
 	perfkit compare --metric latency,latency.p99 'perfkit bench futex latency' 'chrt -b 0 perfkit bench futex latency'
+
+Stop as soon as the answer is plain:
+
+	perfkit compare --until-sure 'perfkit bench futex wake -t 64' 'perfkit bench futex wake -t 128'
 
 A command that drops the environment:
 

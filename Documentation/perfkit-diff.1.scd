@@ -80,6 +80,11 @@ baseline. Across files, each command is compared with itself.
 	max), and p99 alone is the headline's. A benchmark that lacks a metric
 	on every side has no row for it. A name that no record has is an error.
 
+	p90, p99 and p999 need 50, 500 and 5000 rounds. If a trial has fewer, the
+	headline's histograms of each invocation are pooled into one observation.
+	Failing that, the row reads *too few rounds*. A count that is sometimes 0
+	is judged by differences instead of ratios.
+
 *--threshold* _PERCENT_
 	The smallest change that matters, from 0 to 1000. The default is 2.
 
@@ -110,8 +115,8 @@ bad usage.
 
 A gate exits with 3 if a row is worse. Otherwise it exits with 1 if a line is
 damaged, a row of the baseline has no partner, some records lack a row's
-metric, a row has too few trials ever to be significant or a figure of 0, a
-figure would have to fall by 100% to be worse, or no metric has a worse direction.
+metric, a row has too few trials ever to be significant, too few rounds or a time or
+rate of 0, a figure would have to fall by 100% to be worse, or no metric has a worse direction.
 
 # EXAMPLES
 

@@ -86,6 +86,18 @@ Nothing else in the environment changes.
 	Run for this long, and on until there are enough trials for a verdict or
 	an interval: at least 6. The default is 2s.
 
+*--precision* _PERCENT_
+	Run until every row's interval is within this many percentage points of
+	its change, either way. This and the next two need two or more commands,
+	and work as in *perfkit-compare*(1): *--time* is the limit, 60s by default.
+
+*--until-sure*
+	Run until no row is unsure.
+
+*--bisect*
+	*--until-sure* and *--fail-on-unsure*, with the exit statuses of
+	*git bisect run*.
+
 *--name* _NAME_
 	What to call a command, and the label of its records. Give it once for each.
 

@@ -62,6 +62,8 @@ progress appear only on a terminal.
 *3*
 	The answer is no: a regression was found, or a CPU does not match.
 
+With *--bisect*, *compare* and *time* use the statuses of *git bisect run* instead.
+
 After SIGINT, SIGTERM, SIGHUP or SIGQUIT, perfkit cleans up, reports what was
 complete, and dies by that signal. Output that its reader does not take is given up
 within seconds. A signal that was ignored at the start stays ignored.

@@ -37,6 +37,16 @@ static double to_percent(const struct row_test *test, double shift)
 	return shift == 0 ? 0 : 100 * shift / test->base;
 }
 
+/* The standard errors either way that leave out @level among @nr_tests. */
+static double z_for(double level, size_t nr_tests)
+{
+	double z = Z_95;
+
+	while (erfc(z / M_SQRT2) * (double)nr_tests > level)
+		z += 0.01;
+	return z;
+}
+
 static void describe_side(struct row_side *side, const struct numbers *values)
 {
 	double *copy = xcalloc(values->nr, sizeof(*copy));
@@ -57,13 +67,13 @@ static double least_of(const struct numbers *values)
 	return least;
 }
 
-static double mean_of(const struct numbers *values)
+static struct stats stats_of(const struct numbers *values)
 {
 	struct stats stats = { 0 };
 
 	array_for_each(value, values->items, values->nr)
 		stats__add(&stats, *value);
-	return stats.mean;
+	return stats;
 }
 
 static void take_logs(struct numbers *values)
@@ -139,26 +149,47 @@ static struct row_test test_ratios(const struct comparison *comparison,
 	return test;
 }
 
+/*
+ * Where many counts tie, ranks put the shift and even its whole interval at 0,
+ * whatever the other counts do. Then the means must speak too.
+ */
+static void allow_for_ties(struct shift *shift, double mean_change,
+			   double error, double level)
+{
+	const double margin = z_for(level, 1) * error;
+
+	if (shift->estimate != 0 ||
+	    (shift->p >= level && shift->low != shift->high))
+		return;
+	if (shift->p < level)
+		shift->estimate = mean_change;
+	shift->low = fmin(shift->low, mean_change - margin);
+	shift->high = fmax(shift->high, mean_change + margin);
+}
+
 static struct row_test test_differences(const struct row *row,
 					struct observations *seen, double level)
 {
-	const double old_mean = mean_of(&seen->old);
-	const double mean_change = mean_of(&seen->new) - old_mean;
-	const bool signless = least_of(&seen->old) >= 0 &&
-			      least_of(&seen->new) >= 0;
+	const struct stats old = stats_of(&seen->old);
+	const struct stats new = stats_of(&seen->new);
 	struct row_test test = run_test(seen, level);
+	/* With pairs, the test has left their differences there. */
+	const struct stats differences = stats_of(&seen->new);
 	struct shift *shift = &test.shift;
 
 	test.by_differences = true;
-	test.base = fabs(row->old.median != 0 ? row->old.median : old_mean);
-	/* Where most counts tie, even a significant shift is put at 0. */
-	if (shift->estimate == 0 && shift->p < level) {
-		shift->estimate = mean_change;
-		shift->low = fmin(shift->low, mean_change);
-		shift->high = fmax(shift->high, mean_change);
-	}
+	test.base = fabs(row->old.median != 0 ? row->old.median : old.mean);
+	if (seen->basis == BASIS_PAIRS)
+		allow_for_ties(shift, differences.mean,
+			       stats__standard_error(&differences), level);
+	else
+		allow_for_ties(shift, new.mean - old.mean,
+			       hypot(stats__standard_error(&old),
+				     stats__standard_error(&new)),
+			       level);
 	/* A count cannot fall by more than all of it. */
-	if (signless && test.base > 0 && isfinite(shift->low)) {
+	if (old.min >= 0 && new.min >= 0 && test.base > 0 &&
+	    isfinite(shift->low)) {
 		shift->low = fmax(shift->low, -test.base);
 		shift->estimate = fmax(shift->estimate, -test.base);
 		shift->high = fmax(shift->high, -test.base);
@@ -291,16 +322,6 @@ static void conclude(struct row *row, const struct row_test *test,
 			least_p * (double)rules->nr_tests >= rules->level);
 	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p))
 		row->needed = estimate_needed(row, test, rules);
-}
-
-/* The standard errors either way that leave out @level among @nr_tests. */
-static double z_for(double level, size_t nr_tests)
-{
-	double z = Z_95;
-
-	while (erfc(z / M_SQRT2) * (double)nr_tests > level)
-		z += 0.01;
-	return z;
 }
 
 void comparison__judge(struct comparison *comparison,

@@ -117,7 +117,7 @@ file("ramp"; [1, 1, 1.6, 3, 3.6, 6, 12, 12.5, 12.5] | to_entries[] | record("cac
 file("zero"; invocations(7; 1000; wake(8; .)) | .metrics.wake.value = 0),
 file("pairs"; pairs(10; ["old", "new"]; wake(8; vary(1000 + 150 * .side; .i)))),
 file("pairs-three"; pairs(10; ["a", "b", "c"]; . as $p | (1, 4) as $t | wake($t; vary([1000, 1201, 803][$p.side] * $t; $p.i))) |
-	.pair.metrics = "wake.p99"),
+	.pair.metrics = "wake.p99" | .rounds = 500),
 file("pairs-params"; pairs(8; ["old", "new"]; wake(8 + 8 * .side; vary(1000 + 901 * .side; .i)))),
 file("pairs-benchmarks"; pairs(8; ["old", "new"]; if .side == 0 then wake(8; vary(1000; .i)) else other({}; vary(601; .i)) end)),
 file("comparison"; saved_comparison),

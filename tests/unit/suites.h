@@ -25,5 +25,6 @@ extern const struct test_suite suite_counters;
 extern const struct test_suite suite_noise;
 extern const struct test_suite suite_locks;
 extern const struct test_suite suite_histories;
+extern const struct test_suite suite_evidence;
 
 #endif

@@ -27,6 +27,10 @@ static const char *part_text(const struct side_columns *columns,
 {
 	if (!row)
 		return part == PART_FIGURE ? "-" : "";
+	if (row->rounds_needed && part != PART_DIFFERENCE)
+		return part == PART_FIGURE ?
+			       intern(row__verdict_text(row).text) :
+			       "";
 	switch (part) {
 	case PART_DIFFERENCE:
 		return row__difference_text(row);
