@@ -78,7 +78,7 @@ setup() {
 
 # The long hold makes even threads that only preempt each other overlap.
 @test "a lock that lets two threads in gives status 1 and no figure" {
-	options=(--cpus "$(first_cpu)" -t 2 --hold 10us --time 1h -o saved)
+	options=(--cpus "$(first_cpu)" -t 2 --hold 10us --time 1h --trials 4 -o saved)
 	refuses 1 "the lock 'nothing' broke mutual exclusion" env ADD=nothing ./mine bench lock mutex --lock nothing --json "${options[@]}"
 	[ -z "$output" ]
 	refuses 1 'broke mutual exclusion' env ADD=nothing ./mine bench lock mutex --lock nothing -t 2 --time 1h
