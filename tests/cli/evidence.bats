@@ -42,7 +42,7 @@ setup() {
 	[ "$(jq -c '[.level, .rows]' <<<"$output")" = "$judged" ]
 	jq -c '.pair.level = 0.5' saved >loose
 	expect 1 perfkit diff --labels old,new loose
-	[[ $stderr == *'its level is not'* ]]
+	[[ ${stderr:-} == *'its level is not'* ]]
 }
 
 @test "--precision runs until the interval is narrow enough" {
@@ -98,7 +98,7 @@ setup() {
 		expect 125 perfkit compare --bisect --seed $seed "$wake" "$wake --nonsense"
 		expect 128 perfkit time --bisect --seed $seed --warmup 0 false false
 	done
-	[[ $stderr == *'the baseline fails'* ]]
+	[[ ${stderr:-} == *'the baseline fails'* ]]
 	expect 128 perfkit compare --bisect 'echo >>log; [ "$(wc -l <log)" -lt 3 ] && cat fast' 'cat fast'
 	records 1 100 '.status = "skipped"' >skipped
 	expect 128 perfkit compare --bisect 'cat skipped' 'cat fast'
@@ -130,7 +130,7 @@ setup() {
 	done
 	expect 0 sh -e ../bisection
 	prints "^$(git rev-parse culprit) is the first bad commit"
-	[[ $stderr == *"'./prog' exited"* ]]
+	[[ ${stderr:-} == *"'./prog' exited"* ]]
 }
 
 @test "compare lengthens trials for a tail, with or without turns" {
