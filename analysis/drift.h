@@ -7,6 +7,9 @@
 
 #include "analysis/dataset.h"
 
+/* In percent. The loop's own figure varies by about this much. */
+#define NOTABLE_DRIFT 2
+
 /*
  * The loop's time on @side against @baseline, in percent: the median over the
  * points that both have. NAN if none has a reference on both.

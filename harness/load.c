@@ -91,15 +91,26 @@ void load__rest(struct pk_trial *trial)
 }
 
 /* The figures would claim more load than there was. */
-static void check_alive(struct pk_trial *trial, pid_t pid)
+static int check_task(struct pk_trial *trial, pid_t pid, int states)
 {
 	siginfo_t info = { 0 };
 
-	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT))
-		pk_fail(trial, errno, "cannot wait for process %d", pid);
-	else if (info.si_pid && !signals__interrupt())
-		pk_fail(trial, 0, "a load task %s during the run",
-			info.si_code == CLD_STOPPED ? "was stopped" : "ended");
+	if (waitid(P_PID, pid, &info, states | WNOHANG | WNOWAIT))
+		return pk_fail(trial, errno, "cannot wait for process %d", pid);
+	if (info.si_pid && !signals__interrupt())
+		return pk_fail(trial, 0, "a load task %s during the run",
+			       info.si_code == CLD_STOPPED ? "was stopped" :
+							     "ended");
+	return 0;
+}
+
+int load__check(struct pk_trial *trial)
+{
+	/* After a stop of our whole group, some may not have gone on yet. */
+	array_for_each(pid, trial->load.pids, trial->load.nr)
+		if (check_task(trial, *pid, WEXITED))
+			return -1;
+	return 0;
 }
 
 void load__stop(struct pk_trial *trial)
@@ -108,7 +119,7 @@ void load__stop(struct pk_trial *trial)
 
 	load__rest(trial);
 	array_for_each(pid, load->pids, load->nr) {
-		check_alive(trial, *pid);
+		check_task(trial, *pid, WEXITED | WSTOPPED);
 		if (kill(*pid, SIGKILL)) {
 			pk_fail(trial, errno, "cannot end a load task");
 			*pid = 0;

@@ -155,7 +155,7 @@ static int on_tick(struct pk_trial *trial)
 	trial__for_each_pool(pool, trial)
 		if (check_pool(pool, &activity))
 			return -1;
-	if (check_affinities(trial, AFFINITIES_PER_TICK))
+	if (check_affinities(trial, AFFINITIES_PER_TICK) || load__check(trial))
 		return -1;
 	show_progress(trial);
 	trial->idle_ticks = activity == trial->last_activity ?

@@ -163,7 +163,7 @@ static const char *frequency_values(struct sysroot *root,
 		if (!text || fields__find(&seen, text))
 			continue;
 		fields__add(&seen, text, value__of_flag(true));
-		text__append(&list, "%s%s", list ? ", " : "", text);
+		text__append(&list, "%s%s", list ? " / " : "", text);
 	}
 	fields__exit(&seen);
 	return intern_take(list);

@@ -152,7 +152,7 @@ advises_nothing() {
 	diff <(tail -n +2 first) <(tail -n +2 <<<"$output")
 	records 2 100 >>saved
 	expect 0 perfkit report saved --html -
-	prints 'Machine &lt;lab&gt; at 20'
+	prints 'Machine &#60;lab&#62; at 20'
 	prints 'echo off \| sudo tee'
 	prints made/up
 	expect 0 perfkit report saved --json

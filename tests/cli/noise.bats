@@ -67,7 +67,7 @@ has_ended() {
 	eventually has_ended "${tasks[0]}"
 	eventually has_ended "${tasks[1]}"
 
-	perfkit bench --load 1 --time 1s syscall basic 2>errors 3>&- &
+	perfkit bench --load 1 --time 100s syscall basic 2>errors 3>&- &
 	background=$!
 	eventually has_children "$background" 1
 	kill -KILL "$(pgrep -P "$background")"
@@ -137,6 +137,8 @@ drifted() {
 	prints '^  made/up: wake$'
 	expect 0 perfkit diff --adjust --metric sleep old new
 	prints '^Nothing is adjusted'
+	expect 0 perfkit diff --adjust -f commit old new
+	[[ ${lines[*]} == *'ran slower'*'Adjusted for'* ]]
 	refuses 0 'adjusted' perfkit diff --adjust -f simple old new
 
 	jq -c '.metrics.wake.value *= 1.1' new >worse

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/counts.h"
+#include "analysis/drift.h"
 #include "ui/views/row-keys.h"
 #include "ui/views/verdicts.h"
 
@@ -240,6 +241,30 @@ static void tell_moved(char **text, const struct comparison *comparison)
 }
 
 /* Allocated. Each sentence has a blank before it. */
+static void tell_drift(char **text, const struct comparison *comparison,
+		       const struct names *tags)
+{
+	size_t nr = 0;
+
+	for (size_t i = 1; i < comparison->nr_sides; i++) {
+		const double change = comparison->sides[i].reference_change;
+
+		if (!comparison->interleaved && fabs(change) >= NOTABLE_DRIFT)
+			text__append(
+				text,
+				" The machine itself ran %s for %s (a fixed loop: %+.1f%%).",
+				change > 0 ? "slower" : "faster",
+				tags->items[i], change);
+	}
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		nr += row->is_adjusted;
+	if (nr)
+		text__append(
+			text,
+			" Adjusted for the machine's speed in %zu of %zu row%s.",
+			nr, comparison->nr_rows, plural(comparison->nr_rows));
+}
+
 static char *paragraph_of(const struct comparison *comparison,
 			  const struct row_keys *keys, const struct names *tags)
 {
@@ -260,6 +285,7 @@ static char *paragraph_of(const struct comparison *comparison,
 		text__append(&text, " %zu result%s not compared.",
 			     comparison->nr_unmatched,
 			     plural(comparison->nr_unmatched));
+	tell_drift(&text, comparison, tags);
 	tell_machines(&text, comparison->sides, comparison->nr_sides);
 	return text;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/counts.h"
+#include "analysis/drift.h"
 #include "analysis/ranks.h"
 #include "ui/views/verdicts.h"
 
@@ -10,8 +11,6 @@
 #define MISMATCH 0.5
 
 #define WARNED_SHOWN 6
-/* In percent. The loop's own figure varies by about this much. */
-#define NOTABLE_DRIFT 2
 
 static const char *observations_text(const size_t bases[NR_BASES],
 				     size_t nr_rows)
