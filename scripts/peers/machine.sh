@@ -1,7 +1,7 @@
 #!/bin/bash
 # usage: machine.sh [PART...]
 # The targets of perfkit machine, the busy warning and the reference loop. Takes
-# about three minutes.
+# about four minutes.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -43,12 +43,13 @@ spread_of() {
 		100 * (map(pow(. - \$mean; 2)) | add / (length - 1) | sqrt)" spread.jsonl
 }
 
-# The target is for a noisy host, so the plain spread is part of the answer.
+# The target is for a noisy host, so the plain spread is part of the answer. A
+# minute gives the host's other guests time to come and go.
 spread() {
 	local try plain adjusted
 	for ((try = 0; try < 50; try++)); do
 		perfkit bench --json futex wake -t 64
-		sleep 0.2
+		sleep 1
 	done >spread.jsonl
 	plain=$(spread_of .metrics.wake.value)
 	adjusted=$(spread_of '.metrics.wake.value / .reference')
@@ -63,26 +64,26 @@ spread() {
 link_switchable() {
 	local objects
 	cat >switch.c <<-'EOF'
+		#include <stdbool.h>
 		#include <stdint.h>
 		#include <stdlib.h>
 
-		void __real_speed__note_step(void *speed, int64_t wall);
+		bool __real_speed__count_step(void *speed, int64_t wall);
 
-		void __wrap_speed__note_step(void *speed, int64_t wall)
+		bool __wrap_speed__count_step(void *speed, int64_t wall)
 		{
 			static int sample = -1;
 
 			if (sample < 0)
 				sample = atoi(getenv("SAMPLE"));
-			if (sample)
-				__real_speed__note_step(speed, wall);
+			return sample && __real_speed__count_step(speed, wall);
 		}
 	EOF
 	read -ra objects <<<"$(grep -o '[^ ]*\.o\b' "$source_tree/build/obj/link-command" |
 		sed "s|^|$source_tree/|" | paste -sd ' ')"
 	mkdir -p switchable
 	cc -O2 -pthread -o switchable/perfkit switch.c "${objects[@]}" \
-		-Wl,-z,now,--wrap=speed__note_step -lbsd -ljansson -lm
+		-Wl,-z,now,--wrap=speed__count_step -lbsd -ljansson -lm
 }
 
 # A row for each kind of step: rounds, rounds that sleep, loops and free work.
