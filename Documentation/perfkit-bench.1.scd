@@ -12,9 +12,9 @@ perfkit-bench - measure what waking threads and sharing cache lines costs
 
 # DESCRIPTION
 
-The collections are *sched*, *syscall*, *mem*, *futex*, *epoll*, *lock* and *cache*, each with a
-page such as *perfkit-bench-futex*(1). Without a collection, or without a
-benchmark, the choices are listed.
+The collections are *sched*, *syscall*, *mem*, *futex*, *epoll*, *lock*, *cache*
+and *scale*, each with a page such as *perfkit-bench-futex*(1). Without a
+collection, or without a benchmark, the choices are listed.
 
 A _round_ is one timed operation, such as waking all waiters. A _run_ is a batch of
 rounds, and its figure is their median. A benchmark that counts operations has

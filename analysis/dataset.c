@@ -17,6 +17,7 @@ enum key_kind {
 	KEY_GROUP,
 	KEY_MEASURE,
 	KEY_TAGS,
+	KEY_ALONE,
 };
 
 static void **place_of(struct dataset *set, enum key_kind kind, const void *a,
@@ -258,6 +259,26 @@ static void add_shapes(struct dataset *set, struct group *group,
 			  (group->histogram || group->matrix.nr_cpus);
 }
 
+static void link_to_one_task(struct dataset *set, struct group *group,
+			     const char *param)
+{
+	const struct point *point = group->point;
+	struct results *results = point->results;
+	struct field tasks = { .name = results->scales_with ?: param };
+	struct fields others = fields__without(
+		&point->params, &(struct fields){ .items = &tasks, .nr = 1 });
+	void **place = place_of(set, KEY_ALONE, group->side,
+				intern_format("%s %s", results->benchmark,
+					      fields__identity(&others)),
+				point->workload);
+
+	results->scales_with = tasks.name;
+	if (value__number(fields__get(&point->params, tasks.name)) == 1)
+		*place = group;
+	group->alone = place;
+	fields__exit(&others);
+}
+
 static void add_problem(struct group *group, const struct record *record)
 {
 	const bool blank = record->status == TRIAL_OK;
@@ -294,6 +315,8 @@ void dataset__add(struct dataset *set, const struct record *record)
 		return;
 	}
 	add_trial(set, group, record);
+	if (record->detail.scales_with && !group->alone)
+		link_to_one_task(set, group, record->detail.scales_with);
 	if (set->keep_shapes)
 		add_shapes(set, group, record);
 }

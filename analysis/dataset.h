@@ -67,6 +67,8 @@ struct group {
 	size_t nr_blank; /* those of them whose status is ok all the same */
 	size_t nr_failed; /* and those that another tool says failed */
 	struct warnings warnings;
+	/* Where the same group with one task is kept; NULL unless it scales. */
+	void *const *alone;
 
 	/* These are filled in only if the dataset keeps shapes. */
 	struct histogram *histogram; /* of all trials' headlines; may be NULL */
@@ -90,6 +92,7 @@ struct point {
 /* Those of one benchmark. */
 struct results {
 	const char *benchmark;
+	const char *scales_with; /* as in the first detail that has it */
 	struct point **points;
 	size_t nr_points;
 };

@@ -11,6 +11,8 @@
 	X(sched_messaging) \
 	X(sched_pipe) \
 	X(sched_seccomp_notify) \
+	X(sched_requests) \
+	X(sched_timer) \
 	X(syscall_basic) \
 	X(syscall_getpgid) \
 	X(syscall_fork) \
@@ -33,7 +35,12 @@
 	X(lock_cond) \
 	X(cache_c2c) \
 	X(cache_latency) \
-	X(cache_atomic)
+	X(cache_atomic) \
+	X(scale_page_fault) \
+	X(scale_mmap) \
+	X(scale_context_switch) \
+	X(scale_futex) \
+	X(scale_open)
 /* clang-format on */
 
 static const struct collection built_in_collections[] = {
@@ -52,6 +59,9 @@ static const struct collection built_in_collections[] = {
 	  .summary = "Mutexes, spinning locks and condition variables" },
 	{ .name = "cache",
 	  .summary = "Sharing cache lines, and reaching each level" },
+	{ .name = "scale",
+	  .summary =
+		  "How the rate of system calls and faults grows with tasks" },
 	{ 0 },
 };
 

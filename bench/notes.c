@@ -71,7 +71,10 @@ static void note_rounds(const struct printer *printer)
 	if (printer->bench->note_rounds)
 		printer->bench->note_rounds(printer);
 	fputc('\n', printer->out);
-	if (record->rounds < 2)
+	/* The means of a continuous benchmark come from totals, not from runs.
+	 */
+	if (record->rounds < 2 || (printer->bench->pk.continuous &&
+				   isnan(metric->percentiles[PERCENTILE_50])))
 		return;
 	/* A metric whose runs are means has no percentiles. */
 	fprintf(printer->out, "# the result is the mean of the runs' %s%s\n",
@@ -85,12 +88,22 @@ static void note_percentiles(const struct printer *printer)
 {
 	const struct metric *metric = printer->headline;
 
-	if (isnan(metric->percentiles[PERCENTILE_50]) ||
-	    printer->record->rounds < 2)
+	if (isnan(metric->percentiles[PERCENTILE_50]))
+		return;
+	/* A continuous benchmark's own text has them among its results. */
+	if (printer->bench->pk.continuous ? !printer->bench->print :
+					    printer->record->rounds > 1)
+		print_percentiles(printer, "#", metric);
+}
+
+void print_percentiles(const struct printer *printer, const char *lead,
+		       const struct metric *metric)
+{
+	if (!metric)
 		return;
 	for (int i = PERCENTILE_50; i < NR_PERCENTILES; i++)
 		fprintf(printer->out, "%s %s %s",
-			i == PERCENTILE_50 ? "#" : ",",
+			i == PERCENTILE_50 ? lead : ",",
 			i == PERCENTILE_999 ? "p99.9" : percentile_names[i],
 			units__figure(metric->percentiles[i], metric->unit)
 				.text);

@@ -7,6 +7,9 @@
 
 #include "bench/printer.h"
 
+/* "@lead p50 1 us, p90 ..., max ...". Nothing if @metric is NULL. */
+void print_percentiles(const struct printer *printer, const char *lead,
+		       const struct metric *metric);
 /* Call it once, ahead of the result line. */
 void print_notes(const struct printer *printer);
 /* For output that has no place for notes. */

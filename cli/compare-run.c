@@ -21,6 +21,7 @@
 #include "harness/turn-protocol.h"
 #include "ui/term/term.h"
 #include "util/file.h"
+#include "util/scratch.h"
 #include "util/signals.h"
 
 #define RECORDS_VARIABLE "PERFKIT_RECORDS"
@@ -96,8 +97,7 @@ static int share_calibration(void)
 
 static int make_records_file(struct trial_runner *runner)
 {
-	const char *wanted = getenv("TMPDIR");
-	const char *name = wanted && *wanted ? wanted : "/tmp";
+	const char *name = scratch__parent();
 	/* Absolute, since a command may change directory. */
 	char *directory = realpath(name, NULL), *path = NULL;
 	int fd = -1;

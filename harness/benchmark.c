@@ -100,6 +100,10 @@ static const char *benchmark_lacks(const struct pk_benchmark *bench)
 		return "exactly one of the hooks loop, round and work";
 	if (bench->metrics && bench->metrics->name && !bench->round)
 		return "a round hook, to have metrics of its own";
+	if (bench->continuous && !bench->round)
+		return "a round hook, to be continuous";
+	if (bench->start && !bench->work)
+		return "a work hook, to have a start hook";
 	if (bench->workload < 0 || bench->default_time < 0 ||
 	    bench->default_time > MAX_TIME)
 		return "a workload from 0, and a default_time of up to a day";

@@ -44,6 +44,9 @@ struct benchmark {
 	/* An option swept unless given, and its allocated list or NULL. */
 	const char *swept;
 	char *(*default_sweep)(const struct cpuset *cpus);
+	/* That option counts tasks, and the headline should grow in proportion.
+	 */
+	bool scales;
 
 	/* Prints a record in perf's words. The harness never calls it. */
 	void (*print)(const struct printer *printer);
@@ -67,6 +70,9 @@ void benchmark__complete_params(const struct benchmark *bench,
 const struct benchmark *trial__benchmark(const struct pk_trial *trial);
 /* Only the resolve hook may change it. */
 struct bench_config *trial__config(struct pk_trial *trial);
+/* For the resolve hook: makes fewer runs, if they would be shorter than this.
+ */
+void trial__limit_runs(struct pk_trial *trial, int64_t shortest);
 const struct cpuset *trial__cpus(const struct pk_trial *trial);
 /* The value of an option as it was typed, or NULL. */
 const char *trial__typed(const struct pk_trial *trial, const char *option);

@@ -127,7 +127,8 @@ static struct usage read_slow(struct pk_trial *trial)
 	struct usage usage = { 0 }, self = { 0 };
 	struct rusage children;
 
-	let_workers_settle(trial);
+	if (!trial->bench->pk.continuous)
+		let_workers_settle(trial);
 	usage__add_machine(&usage);
 	add_workers(&usage, trial);
 	if (getrusage(RUSAGE_CHILDREN, &children))
@@ -261,9 +262,10 @@ int counting__finish(struct pk_trial *trial, int error)
 {
 	struct counting *counting = &trial->counting;
 	struct counters counters = {
-		.per = trial->bench->whole_runs ? PER_RUN :
-		       trial->bench->pk.round	? PER_ROUND :
-						  PER_OPERATION,
+		.per = trial->bench->whole_runs	   ? PER_RUN :
+		       trial->bench->pk.continuous ? PER_OPERATION :
+		       trial->bench->pk.round	   ? PER_ROUND :
+						     PER_OPERATION,
 		.user_only = counting->pmu.user_only,
 	};
 	const int64_t start = clock__now();

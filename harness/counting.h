@@ -45,7 +45,7 @@ struct counting {
 void counting__prepare(struct pk_trial *trial);
 /* After the first warm-up. @step takes a step and drops its figures. */
 int counting__begin(struct pk_trial *trial, int (*step)(void *arg), void *arg);
-/* After every step, kept or not. A round is one operation. */
+/* After every step, kept or not. A plain round is one operation. */
 void counting__add(struct pk_trial *trial, double operations);
 /* Does @work of the harness's own, and keeps it out of the counters. */
 void counting__leave_out(struct pk_trial *trial,

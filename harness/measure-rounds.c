@@ -35,7 +35,10 @@ static int64_t good_round(struct rounds *rounds)
 		if (trial__hook(trial, "round", trial->bench->pk.round(trial)))
 			return -1;
 		rounds->last_end = clock__now();
-		counting__add(trial, 1);
+		counting__add(trial,
+			      trial->bench->pk.continuous ?
+				      (double)trial->collector.lengths.nr :
+				      1);
 		rounds->disturbances = trial__disturbances(trial);
 		if (trial__check(trial) ||
 		    measure__note(trial, rounds->disturbances != before))
@@ -98,6 +101,8 @@ static int keep_samples(struct rounds *rounds)
 				"%s gave the sample %g; expected a number from 0 to %g",
 				name, sample->value, MAX_SAMPLE);
 		meter__sample(&rounds->meters[sample->metric], sample->value);
+		meter__weigh(&rounds->meters[sample->metric], sample->value,
+			     sample->weight);
 	}
 	if (trial->bench->keep)
 		trial->bench->keep(trial);

@@ -27,7 +27,9 @@ void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
 		    int64_t time)
 {
 	turn__spend(trial, wall, operations, time);
-	if (!trial->config.classic && speed__count_step(&trial->speed, wall))
+	/* The loop would delay workers that never pause. */
+	if (!trial->config.classic && !trial->bench->pk.continuous &&
+	    speed__count_step(&trial->speed, wall))
 		counting__leave_out(trial, sample_speed);
 }
 

@@ -26,16 +26,31 @@ void meter__sample(struct meter *meter, double value)
 	histogram__add(&meter->histogram, value);
 }
 
+void meter__weigh(struct meter *meter, double value, double weight)
+{
+	meter->run_ratio.amount += value * weight;
+	meter->run_ratio.per += weight;
+	meter->ratio.amount += value * weight;
+	meter->ratio.per += weight;
+}
+
+static double ratio_or(struct ratio ratio, double mean)
+{
+	return ratio.per > 0 ? ratio.amount / ratio.per : mean;
+}
+
 void meter__end_run(struct meter *meter)
 {
 	const size_t nr = MIN(meter->run.count, METER_RESERVOIR);
 
 	if (!nr)
 		return;
-	numbers__add(&meter->runs, meter->metric->averaged ?
-					   meter->run.mean :
-					   median(meter->reservoir, nr));
+	numbers__add(&meter->runs,
+		     meter->metric->averaged ?
+			     ratio_or(meter->run_ratio, meter->run.mean) :
+			     median(meter->reservoir, nr));
 	meter->run = (struct stats){ 0 };
+	meter->run_ratio = (struct ratio){ 0 };
 }
 
 void meter__end_turn(struct meter *meter)
@@ -92,7 +107,8 @@ void meter__report(struct meter *meter, struct pk_trial *trial)
 		return;
 	}
 	metric = measure__report(trial, meter->metric,
-				 mean_up_to(&meter->runs, INFINITY));
+				 ratio_or(meter->ratio,
+					  mean_up_to(&meter->runs, INFINITY)));
 	metric->runs = meter->runs;
 	metric->turns = meter->turns;
 	if (meter->metric->averaged)

@@ -9,12 +9,17 @@
 /* A run's median is exact up to this many samples; then of a random draw. */
 #define METER_RESERVOIR 8192
 
+struct ratio {
+	double amount, per;
+};
+
 /* Zero with a metric is empty. */
 struct meter {
 	const struct pk_metric *metric;
 	struct histogram histogram;
 	struct stats run;
 	struct numbers runs;
+	struct ratio run_ratio, ratio;
 	/* The samples of this turn, and the median of each earlier one. */
 	bool keeps_turns;
 	struct numbers turn, turns;
@@ -23,6 +28,8 @@ struct meter {
 };
 
 void meter__sample(struct meter *meter, double value);
+/* After meter__sample(), for a sample that is an amount for each of @weight. */
+void meter__weigh(struct meter *meter, double value, double weight);
 /* Makes a run of the samples since the last, if there are any. */
 void meter__end_run(struct meter *meter);
 void meter__end_turn(struct meter *meter);

@@ -114,6 +114,21 @@ static int add_implied_axes(struct axes *axes, struct plan *plan,
 	return error;
 }
 
+/* Makes the number of tasks change fastest, to keep each curve together. */
+static void put_tasks_last(struct axes *axes, struct plan *plan)
+{
+	for (size_t i = 0; i + 1 < axes->nr; i++) {
+		const struct sweep sweep = axes->sweeps[i];
+
+		if (sweep.nr == 1 ||
+		    strcmp(sweep.opt->name, plan->bench->swept) != 0)
+			continue;
+		axes->sweeps[i] = axes->sweeps[i + 1];
+		axes->sweeps[i + 1] = sweep;
+		plan->group = 1;
+	}
+}
+
 static int add_point(struct plan *plan, const struct axes *axes,
 		     const struct pk_trial *base, size_t index)
 {
@@ -162,9 +177,10 @@ int plan__init(struct plan *plan, const struct benchmark *bench,
 	}
 	base = trial__new(bench, cpus);
 	base->line = line;
-	failed = read_line(&axes, base) ||
-		 add_implied_axes(&axes, plan, base) ||
-		 multiply_out(plan, &axes, base);
+	failed = read_line(&axes, base) || add_implied_axes(&axes, plan, base);
+	if (!failed && bench->scales)
+		put_tasks_last(&axes, plan);
+	failed = failed || multiply_out(plan, &axes, base);
 
 	array_for_each(sweep, axes.sweeps, axes.nr)
 		free(sweep->values);

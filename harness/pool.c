@@ -26,12 +26,16 @@ static void run_worker(struct pk_worker *worker)
 	const struct pk_pool_options *options = &worker->pool->options;
 	struct barrier *barrier = worker->pool->barrier;
 	struct pk_trial *trial = worker->head.trial;
+	const struct pk_benchmark *bench = &trial->bench->pk;
 
 	if (place(worker)) {
 		pk_retry(trial, "sched_setaffinity (has a CPU gone offline?)");
 		return;
 	}
 	worker->tid = gettid();
+	if (worker->pool == trial->work_pool && bench->start &&
+	    trial__hook(trial, "start", bench->start(worker)))
+		return;
 	if (++barrier->started == (unsigned int)options->count) {
 		barrier->all_started = true;
 		if (futex__wake(&barrier->all_started, 1, options->processes) <
@@ -98,6 +102,7 @@ static int start_worker(struct pk_pool *pool, int index, int cpu)
 	struct pk_trial *trial = pool->trial;
 	int error;
 
+	spans__delete(worker->spans);
 	memset(worker, 0, pool->worker_size);
 	worker->head = (struct pk_worker_head){
 		.changes = (const unsigned int *)&trial->shared->changes,

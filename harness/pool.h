@@ -36,6 +36,8 @@ struct pk_worker {
 	_Atomic int64_t cpu_time;
 	atomic_bool cpu_timed;
 
+	struct spans *_Atomic spans; /* that are not yet collected, or NULL */
+
 	/* The main thread's. */
 	pthread_t thread;
 	pid_t process;
@@ -100,6 +102,9 @@ enum {
 
 /* The number of the system call that it sleeps in, or one of the above. */
 long worker__blocking_call(const struct pk_worker *worker);
+
+/* Takes NULL. */
+void spans__delete(struct spans *spans);
 
 /* Thread stacks: see stack.c. */
 

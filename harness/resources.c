@@ -129,6 +129,11 @@ void trial__release(struct pk_trial *trial)
 	trial__for_each_pool(pool, trial)
 		if (pool->nr_running)
 			return;
+	trial__for_each_pool(pool, trial)
+		for (int i = 0;
+		     trial->bench->pk.continuous && i < pool->options.count;
+		     i++)
+			spans__delete(pool__worker(pool, i)->spans);
 	array_for_each(fd, trial->fds, trial->nr_fds)
 		file__close(fd);
 	array_for_each(mapping, trial->mappings, trial->nr_mappings)
@@ -141,5 +146,6 @@ void trial__release(struct pk_trial *trial)
 	free(trial->fds);
 	free(trial->mappings);
 	free(trial->samples);
+	free(trial->collector.lengths.items);
 	free(trial->turn.counts);
 }

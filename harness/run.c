@@ -21,6 +21,8 @@ static int begin_record(struct pk_trial *trial)
 	record->label = intern(trial->config.label);
 	record->invocation = intern(trial->options.invocation);
 	record->detail.pid = trial->pid;
+	if (trial->bench->scales)
+		record->detail.scales_with = intern(trial->bench->swept);
 	trial__describe_params(trial, &record->params);
 	if (machine__describe(&record->machine, &trial->cpus))
 		return -1;

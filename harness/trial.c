@@ -95,6 +95,15 @@ static void resolve_length(struct bench_config *config,
 						 DEFAULT_TIME;
 }
 
+void trial__limit_runs(struct pk_trial *trial, int64_t shortest)
+{
+	struct bench_config *config = &trial->config;
+
+	if (config->time && shortest > 0)
+		config->repeat = MIN(config->repeat,
+				     MAX(config->time / shortest, 1));
+}
+
 int trial__resolve(struct pk_trial *trial)
 {
 	const struct benchmark *bench = trial->bench;
@@ -113,6 +122,8 @@ int trial__resolve(struct pk_trial *trial)
 		config->repeat = MIN(config->repeat,
 				     MAX(config->time / SHORTEST_WORK_RUN,
 					 MIN_WORK_RUNS));
+	if (bench->pk.continuous)
+		trial__limit_runs(trial, SHORTEST_CONTINUOUS_RUN);
 	trial->complaints = complain__count();
 	if (bench->pk.resolve &&
 	    trial__hook(trial, "resolve", bench->pk.resolve(trial)))
@@ -201,20 +212,30 @@ int pk_pin(struct pk_trial *trial, int position)
 	return 0;
 }
 
-void pk_sample(struct pk_trial *trial, int metric, double value)
+static void add_sample(struct pk_trial *trial, struct sample sample)
 {
-	if (trial__require_main(trial, __func__))
+	if (trial__require_main(trial, "pk_sample"))
 		return;
 	if (trial->bench->pk.round)
-		array_push(trial->samples, trial->nr_samples,
-			   (struct sample){ metric, value });
+		array_push(trial->samples, trial->nr_samples, sample);
 	else
 		pk_fail(trial, 0, "%s calls pk_sample(), but has no round hook",
 			trial->bench->pk.name);
 }
 
-static int64_t amount(struct pk_trial *trial, const char *function,
-		      int64_t value)
+void pk_sample(struct pk_trial *trial, int metric, double value)
+{
+	add_sample(trial, (struct sample){ metric, value, 0 });
+}
+
+void pk_sample_ratio(struct pk_trial *trial, int metric, double amount,
+		     double per)
+{
+	add_sample(trial, (struct sample){ metric, amount / per, per });
+}
+
+static int64_t not_negative(struct pk_trial *trial, const char *function,
+			    int64_t value)
 {
 	if (value < 0)
 		pk_fail(trial, 0, "%s gives %s() a negative number",
@@ -224,12 +245,12 @@ static int64_t amount(struct pk_trial *trial, const char *function,
 
 void pk_set_bytes(struct pk_trial *trial, int64_t bytes)
 {
-	trial->bytes = amount(trial, __func__, bytes);
+	trial->bytes = not_negative(trial, __func__, bytes);
 }
 
 void pk_set_time(struct pk_trial *trial, int64_t time)
 {
-	trial->own_time = amount(trial, __func__, time);
+	trial->own_time = not_negative(trial, __func__, time);
 }
 
 void trial__set_cycles(struct pk_trial *trial, int64_t cycles)

@@ -15,6 +15,7 @@
 #include "harness/turn.h"
 
 #define MESSAGE_SIZE 512
+#define SHORTEST_CONTINUOUS_RUN (5 * NSEC_PER_MSEC)
 
 /* The state of free-running workers: see slices.c. */
 struct slices {
@@ -37,6 +38,7 @@ struct shared {
 	atomic_uint changes;
 	atomic_bool stopping;
 	struct slices slices;
+	_Atomic int64_t resumed;
 
 	/* Calls of pk_spoil(), and continues of stopped worker processes. */
 	atomic_uint disturbances APART;
@@ -52,6 +54,14 @@ struct shared {
 struct sample {
 	int metric;
 	double value;
+	double weight; /* of a ratio; else 0 */
+};
+
+/* The main thread's part in a continuous benchmark: see spans.c. */
+struct collector {
+	struct numbers lengths;
+	int64_t last_end;
+	unsigned int disturbances;
 };
 
 struct mapping {
@@ -86,6 +96,7 @@ struct pk_trial {
 	/* What the hooks have reported. */
 	struct sample *samples;
 	size_t nr_samples;
+	struct collector collector;
 	int64_t bytes, own_time, cycles;
 	bool counts_cycles;
 

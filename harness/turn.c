@@ -122,10 +122,11 @@ int turn__arrive(struct pk_trial *trial)
 	if (stat("/proc/self/exe", &program) && errno != ENOENT)
 		return pk_fail(trial, errno, "cannot find perfkit's own file");
 	turn->report = (struct turn_report){
-		.obstacle = trial->config.classic    ? OBSTACLE_CLASSIC :
-			    trial->bench->whole_runs ? OBSTACLE_LONG_ROUND :
-			    trial->bench->no_turns   ? OBSTACLE_BENCHMARK :
-						       OBSTACLE_NONE,
+		.obstacle = trial->config.classic	? OBSTACLE_CLASSIC :
+			    trial->bench->whole_runs	? OBSTACLE_LONG_ROUND :
+			    trial->bench->pk.continuous ? OBSTACLE_BUSY :
+			    trial->bench->no_turns	? OBSTACLE_BENCHMARK :
+							  OBSTACLE_NONE,
 		.pid = trial->pid,
 		.device = program.st_dev,
 		.inode = program.st_ino,

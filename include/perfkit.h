@@ -67,6 +67,8 @@ struct pk_benchmark {
 	/* Of each worker: 0 for 256 KB, or 32 KB if there are over 256. */
 	size_t stack_size;
 	int64_t default_time; /* to measure for, unless --time says */
+	/* Its workers never pause, and its rounds call pk_collect(). */
+	bool continuous;
 	/* These two end with { 0 }. */
 	const struct pk_option *options;
 	const struct pk_metric *metrics; /* of rounds; NULL for one, "time" */
@@ -74,6 +76,9 @@ struct pk_benchmark {
 	/* Checks the options together, before any trial. -1 is bad usage. */
 	int (*resolve)(struct pk_trial *trial);
 	int (*setup)(struct pk_trial *trial);
+	/* Once in each thread of the work hook, on its CPU, before any timing.
+	 */
+	int (*start)(struct pk_worker *worker);
 
 	/* Exactly one of these three is the operation. */
 
@@ -188,6 +193,9 @@ int pk_sleep_until(struct pk_trial *trial, int64_t time);
 
 /* For a round: a figure for metrics[@metric]. It may give several. */
 void pk_sample(struct pk_trial *trial, int metric, double value);
+/* The same for an averaged metric, whose figure is then a ratio of totals. */
+void pk_sample_ratio(struct pk_trial *trial, int metric, double amount,
+		     double per);
 /* For a loop's setup: what each operation moves, to report a bandwidth. */
 void pk_set_bytes(struct pk_trial *trial, int64_t bytes);
 /* For a loop of which only a part counts: how long that part took. */
@@ -262,6 +270,24 @@ bool pk_await(struct pk_worker *worker);
 int pk_pool_release(struct pk_pool *pool);
 /* Waits until the kernel confirms that each sleeps in a system call. */
 int pk_pool_wait_asleep(struct pk_pool *pool);
+
+/* For a continuous benchmark, whose threads time themselves. */
+
+/* In a worker thread: a sample for metrics[@metric], from @start to @end. */
+void pk_sample_span(struct pk_worker *worker, int metric, int64_t start,
+		    int64_t end);
+/* Spans that start before this are dropped. It moves on after a stop. */
+int64_t pk_resumed(const struct pk_trial *trial);
+
+/* The spans of metrics[0] in one round, and the time in which they ended. */
+struct pk_spans {
+	const double *lengths;
+	size_t nr; /* at least 1 */
+	int64_t time;
+};
+
+/* Waits for a round's time, and makes samples of all the workers' spans. */
+int pk_collect(struct pk_trial *trial, struct pk_spans *spans);
 
 /* The rest serves the macros and inline functions above, and may change. */
 

@@ -36,6 +36,9 @@ static json_t *write_detail(const struct record *record)
 				  json__count(*detail_count(detail, i)));
 	if (record->elapsed != COUNT_UNKNOWN || !isnan(detail->steal))
 		json__set(json, "steal", json__figure(detail->steal));
+	if (detail->scales_with)
+		json__set(json, "scales_with",
+			  json__string(detail->scales_with));
 	json_object_update_new(json, json__fields(&detail->others));
 	if (!detail->lists_caches)
 		return json;
@@ -102,6 +105,8 @@ static void read_detail(struct detail *detail, json_t *json, bool with_others)
 			read_caches(detail, value);
 		else if (!strcmp(key, "huge_pages"))
 			detail->huge_pages = json__read_value(value);
+		else if (!strcmp(key, "scales_with"))
+			detail->scales_with = json__get_text(json, key);
 		else if (!read_detail_count(detail, json, key) && with_others)
 			read_other_detail(&detail->others, key, value);
 	}

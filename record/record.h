@@ -61,6 +61,8 @@ struct detail {
 	struct cache_size *caches;
 	size_t nr_caches;
 	struct value huge_pages;
+	/* The param that counts tasks, if the headline is their total rate. */
+	const char *scales_with;
 	/* Those that only the benchmark understands; none from a file. */
 	struct fields others;
 };

@@ -22,6 +22,11 @@ variants() {
 	'futex pingpong') printf '%s\n' '' --processes ;;
 	'sched messaging') printf '%s\n' '-g 1 -l 2' '-g 1 -l 2 -t -p' ;;
 	'sched pipe') printf '%s\n' '' '-T -n -s 100KB' ;;
+	'sched requests') printf '%s\n' '-F 32' '-F 32 -m 2 -t 3 -s 0' '-F 32 -m 2 -t 2 --rate 1000' ;;
+	'sched timer') printf '%s\n' '' '-t 5 -i 100us' ;;
+	'scale page-fault') printf '%s\n' '-t 3 -s 1MB -m '{anonymous,private-file,'shared-file --processes'} ;;
+	'scale futex') printf '%s\n' '-t 3 -c wake' '-t 3 -c wait --processes' ;;
+	'scale '*) printf '%s\n' '-t 3' '-t 3 --processes' ;;
 	'cache latency') echo '-s 1MB' ;;
 	'lock mutex') printf '%s\n' '--lock all' '--lock pi,ticket,mcs,futex -t 5 --hold 1us --lines 2' ;;
 	'lock rwlock') echo '--lock all -t 2,5' ;;

@@ -94,11 +94,12 @@ static _Noreturn void be_cleaner(const struct cleaner *cleaner, pid_t parent,
 		sigwaitinfo(&all, NULL);
 
 	group = *cleaner->group;
-	if (signal_commands(group, setting, SIGTERM) &&
+	if (setting && signal_commands(group, setting, SIGTERM) &&
 	    !outlast_commands(group, setting, 0))
 		outlast_commands(group, setting, SIGKILL);
 	/* Last, since a benchmark that still ran would create it again. */
-	if (path && unlink(path) && errno != ENOENT)
+	if (path && (setting ? unlink(path) : file__remove_tree(path)) &&
+	    errno != ENOENT)
 		complain(errno, "cannot remove '%s'", path);
 	_exit(EXIT_SUCCESS);
 }
@@ -119,7 +120,9 @@ int cleaner__start(struct cleaner *cleaner, const char *variable,
 		return fail_errno(errno,
 				  "cannot start a process (see ulimit -u)");
 	if (!cleaner->pid)
-		be_cleaner(cleaner, parent, xasprintf("%s=%s", variable, value),
+		be_cleaner(cleaner, parent,
+			   variable ? xasprintf("%s=%s", variable, value) :
+				      NULL,
 			   is_path ? value : NULL);
 	/* What kills our whole process group must miss it. */
 	if (setpgid(cleaner->pid, 0))

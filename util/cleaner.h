@@ -19,7 +19,8 @@ struct cleaner {
 /*
  * Commands get @value in the environment variable @variable, which also marks
  * those of their processes that leave the process group. If @is_path, it names
- * the file to remove.
+ * the file to remove. With no @variable there are no commands, and the path may
+ * be a whole directory.
  */
 int cleaner__start(struct cleaner *cleaner, const char *variable,
 		   const char *value, bool is_path);

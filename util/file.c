@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -98,6 +99,17 @@ int file__flush_stdout(void)
 	if (errno == EPIPE || (!errno && stdout_lost_reader()))
 		return -1;
 	return fail_errno(errno, "cannot write to standard output");
+}
+
+static int remove_entry(const char *path, const struct stat *status UNUSED,
+			int type UNUSED, struct FTW *place UNUSED)
+{
+	return remove(path);
+}
+
+int file__remove_tree(const char *path)
+{
+	return nftw(path, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }
 
 void file__close(int *fd)

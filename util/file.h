@@ -13,6 +13,8 @@ char *file__read_kernel(const char *format, ...) PRINTF_LIKE(1);
 int file__write_all(int fd, const void *data, size_t length);
 /* The one call here that prints an error line, unless the reader has left. */
 int file__flush_stdout(void);
+/* A directory and all that it holds, without following links. */
+int file__remove_tree(const char *path);
 /* Closes *@fd unless it is negative, and makes it -1. */
 void file__close(int *fd);
 

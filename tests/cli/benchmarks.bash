@@ -18,6 +18,10 @@ takes() {
 small() {
 	case $1 in
 	'sched messaging') echo '-g 1 -l 2' ;;
+	'sched requests') echo '-F 8' ;;
+	'scale page-fault') echo '-t 1 -m shared-file -s 64KB' ;;
+	'scale futex') echo '-t 1 -c wake' ;;
+	'scale '*) echo '-t 1' ;;
 	'cache latency') echo '-s 16KB' ;;
 	'mem mmap') echo '-f demand' ;;
 	'mem '*) echo '-f default' ;;

@@ -47,9 +47,18 @@ COMMANDS = [
     f"bench --json {SHORT} -o {RESULTS} futex wake -t 1,2",
     f"bench --json {SHORT} futex wake -t 2 --processes",
     f"bench --json {SHORT} --cpus {FIRST_CPU} lock mutex --lock ticket -t 2 --hold 1us",
+    f"bench --json {SHORT} sched requests -t 2 -F 8 --rate 2000",
+    f"bench --json {SHORT} scale page-fault -t 2 -m private-file -s 16KB --processes",
 ]
 SMALL = {
     "sched messaging": "-g 1 -l 1",
+    "sched requests": "-t 2 -F 8",
+    "sched timer": "-t 2",
+    "scale page-fault": "-t 2 -m shared-file -s 16KB",
+    "scale mmap": "-t 2",
+    "scale context-switch": "-t 2",
+    "scale futex": "-t 2 -c wait",
+    "scale open": "-t 2",
     "syscall fork": "-l 2",
     "syscall execve": "-l 2",
     "cache latency": "-s 16KB",

@@ -30,7 +30,7 @@ mount -t devtmpfs none /dev
 mount -t proc none /proc
 mount -t sysfs none /sys
 mount -t cgroup2 none /sys/fs/cgroup
-echo '+cpuset +cpu' >/sys/fs/cgroup/cgroup.subtree_control
+echo '+cpuset +cpu +memory' >/sys/fs/cgroup/cgroup.subtree_control
 
 cd /records
 # shellcheck source=/dev/null

@@ -9,6 +9,10 @@ done >names
 while read -r name; do
 	case $name in
 	'sched messaging') options='-t -g 1 -l 1' ;;
+	'sched requests') options='-F 8 -t 3 -s 0' ;;
+	'scale page-fault') options='-t 3 -m private-file -s 64KB' ;;
+	'scale futex') options='-t 3 -c wait' ;;
+	'scale '* | 'sched timer') options='-t 3' ;;
 	'cache latency') options='-s 16KB' ;;
 	'mem mmap') options='-f demand -s 64KB' ;;
 	'mem '*) options='-f default -s 64KB' ;;
@@ -21,6 +25,8 @@ while read -r name; do
 	esac
 	echo "perfkit bench -r 2 --time 4ms --json $name $options"
 done <names >all.sh
+# More requests than can be served, so that no worker ever sleeps.
+echo 'perfkit bench -r 2 --time 10ms --json sched requests -F 64 -t 3 -s 0 --rate 50000' >>all.sh
 grep -v 'cache c2c' all.sh >one.sh
 
 for policy in 'f 1' 'r 1' 'b 0' 'i 0'; do

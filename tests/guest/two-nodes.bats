@@ -61,3 +61,17 @@ suite_ran_on() {
 		holds '[.metrics.latency.matrix.values[][] | select(. > 0)] | length == 20'
 	done
 }
+
+@test "$GUEST_CPU $GUEST_KERNEL: scale sweeps up to the cpuset's CPUs, and heeds the memory limit" {
+	recorded 0 scale
+	all_hold 'map(.params.threads) == [1, 2, 3] and all(.metrics.rate.value > 0)'
+	recorded 1 scale-memory
+	complains 'the cgroup allows'
+}
+
+@test "$GUEST_CPU $GUEST_KERNEL: requests and timer size themselves to the CPUs that are online" {
+	recorded 0 requests
+	holds '.params.threads == 3 and .metrics.rate.value > 0'
+	recorded 0 timer
+	holds '.params.threads == 7 and .metrics.latency.value > 0'
+}

@@ -350,6 +350,55 @@ static int wander(struct pk_worker *worker)
 	return counting_work(worker);
 }
 
+static int spanning_work(struct pk_worker *worker)
+{
+	pk_sample_span(worker, 0, 0, 1);
+	return 0;
+}
+
+static int collecting_round(struct pk_trial *trial)
+{
+	struct pk_spans spans;
+
+	return pk_collect(trial, &spans);
+}
+
+static int starting_work(struct pk_worker *worker)
+{
+	pk_count(worker, *(int *)pk_worker_state(worker));
+	return 0;
+}
+
+static int start_counting(struct pk_worker *worker)
+{
+	*(int *)pk_worker_state(worker) = 1;
+	return result;
+}
+
+static void test_start(void)
+{
+	const struct pk_benchmark *bench = BENCHMARK(.worker_size = sizeof(int),
+						     .start = start_counting,
+						     .work = starting_work);
+
+	result = 0;
+	works(bench, "rate\n");
+	result = -1;
+	fails(bench, "the start hook");
+	fails(BENCHMARK(.start = start_counting, .loop = empty_loop),
+	      "a work hook");
+}
+
+static void test_continuous(void)
+{
+	fails(BENCHMARK(.work = spanning_work), "calls pk_sample_span()");
+	fails(BENCHMARK(.round = collecting_round), "is not continuous");
+	fails(BENCHMARK(.continuous = true, .loop = empty_loop),
+	      "a round hook");
+	times_out(BENCHMARK(.continuous = true, .round = collecting_round),
+		  "no progress");
+}
+
 static int move_main_thread(struct pk_trial *trial)
 {
 	return cpuset__pin(pk_cpu(trial, 1));
@@ -385,6 +434,9 @@ const struct test_suite suite_authors = {
 			  test_endings },
 			{ "A trial in which nothing is counted fails",
 			  test_watchdog },
+			{ "Each thread starts before it works", test_start },
+			{ "Spans need a continuous benchmark, and it needs spans",
+			  test_continuous },
 			{ "A change of affinity fails the trial",
 			  test_affinity },
 			{ 0 },

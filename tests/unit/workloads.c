@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "arch/memory.h"
+#include "arch/multiply.h"
 #include "bench/bench.h"
 #include "bench/cache/false-sharing.h"
 #include "bench/cache/pairs.h"
@@ -162,6 +163,22 @@ static void test_old_params(void)
 	fields__exit(&params);
 }
 
+static void test_multiply(void)
+{
+	static const uint64_t matrix[] = { 1, 2, 3, 4, 5, 6, 7, 8, 10 };
+	static const uint64_t row[] = { 2, 30, 400 };
+	uint64_t product[] = { 9, 9, 9, 9 };
+
+	multiply_row(product, row + 1, matrix + 2, 1);
+	CHECK_INT(product[0], 90);
+	CHECK_INT(product[1], 9);
+	multiply_row(product, row, matrix, 3);
+	CHECK_INT(product[0], 2922);
+	CHECK_INT(product[1], 3354);
+	CHECK_INT(product[2], 4186);
+	CHECK_INT(product[3], 9);
+}
+
 static void test_collections(void)
 {
 	int listed = 0;
@@ -189,6 +206,7 @@ const struct test_suite suite_workloads = {
 			  test_false_sharing },
 			{ "Cycles are counted by the PMU of the core's type",
 			  test_pmu_type },
+			{ "A row times a matrix", test_multiply },
 			{ "Old parameters get units and defaults",
 			  test_old_params },
 			{ "Every benchmark is in one collection",

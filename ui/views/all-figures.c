@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/scaling.h"
 #include "ui/views/row-keys.h"
 
 #define NARROWEST_KEYS 8
@@ -18,6 +19,7 @@ struct all_figures {
 	size_t nr_rows;
 	struct row_keys keys;
 	size_t fewest_trials, most_trials;
+	bool efficiency;
 };
 
 static void add_row(struct all_figures *all, const struct dataset *set,
@@ -49,6 +51,11 @@ static struct all_figures gather(const struct dataset *set,
 	struct all_figures all = { .fewest_trials = SIZE_MAX };
 
 	for (size_t i = 0; i < set->nr_results; i++) {
+		all.efficiency |=
+			nr_metrics == 1 &&
+			results__have_efficiency(
+				set->results[i],
+				results__measure(set->results[i], *metrics));
 		results__for_each_group(group, set->results[i]) {
 			if (!group->nr_trials)
 				add_row(&all, set, group, NULL);
@@ -94,6 +101,8 @@ static void fill_table(struct table *table, const struct all_figures *all,
 	row_keys__add_columns(&all->keys, table, look);
 	table__column(table, ALIGN_RIGHT, "figure");
 	table__column(table, ALIGN_RIGHT, "spread");
+	if (all->efficiency)
+		table__column(table, ALIGN_RIGHT, "efficiency");
 	if (all->most_trials > 1)
 		table__column(table, ALIGN_RIGHT, "trials");
 	for (size_t i = 0; i < all->nr_rows; i++) {
@@ -111,6 +120,8 @@ static void fill_table(struct table *table, const struct all_figures *all,
 		table__cell(table, "%s",
 			    spread_text(summary__spread(row->summary)).text);
 		table__style(table, STYLE_DIM);
+		if (all->efficiency)
+			table__cell(table, "%s", efficiency_text(row->group));
 		if (all->most_trials > 1)
 			table__cell(table, "%zu", row->summary.nr);
 	}

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/scaling.h"
 #include "ui/views/internal.h"
 
 #define BARS_MAX 200
@@ -13,6 +14,7 @@ struct figure_columns {
 	const struct measure *measure; /* of the first group that has one */
 	const char *p99; /* the name of its p99; NULL if it has none */
 	size_t fewest_trials, most_trials;
+	bool efficiency;
 };
 
 static struct figure_columns choose_columns(const struct results *results,
@@ -37,6 +39,7 @@ static struct figure_columns choose_columns(const struct results *results,
 		if (!group__measure(group, columns.p99))
 			columns.p99 = NULL;
 	}
+	columns.efficiency = results__have_efficiency(results, columns.measure);
 	return columns;
 }
 
@@ -60,6 +63,8 @@ static void add_columns(struct table *table, const struct layout *layout,
 		table__column(table, ALIGN_RIGHT, columns->measure->name);
 		table__column(table, ALIGN_RIGHT, spread_title(columns));
 	}
+	if (columns->efficiency)
+		table__column(table, ALIGN_RIGHT, "efficiency");
 	if (columns->p99)
 		table__column(table, ALIGN_RIGHT, "p99");
 	if (columns->most_trials > 1)
@@ -96,6 +101,8 @@ static void add_row(struct table *table, const struct layout *layout,
 			table__cell(table, "-");
 		table__style(table, STYLE_DIM);
 	}
+	if (columns->efficiency)
+		table__cell(table, "%s", efficiency_text(group));
 	if (columns->p99) {
 		const struct measure *p99 = group__measure(group, columns->p99);
 
@@ -129,8 +136,10 @@ static const char *bar_label(const struct table *table,
 }
 
 static void add_bars(struct document *document, const struct table *table,
-		     const struct layout *layout, const struct measure *measure)
+		     const struct layout *layout,
+		     const struct figure_columns *columns)
 {
+	const struct measure *measure = columns->measure;
 	struct bar_chart *chart = bar_chart__new(document,
 						 table__nr_rows(table));
 	const size_t first = document->nr_elements;
@@ -146,6 +155,8 @@ static void add_bars(struct document *document, const struct table *table,
 		chart->bars[chart->nr++] = (struct bar){
 			.label = bar_label(table, layout, row),
 			.figure = intern(figure_of(summary, measure).text),
+			.note = columns->efficiency ? efficiency_text(group) :
+						      NULL,
 			.length.value = summary.median,
 		};
 	}
@@ -167,5 +178,5 @@ void add_figures(struct document *document, const struct layout *layout,
 	results__for_each_group(group, layout->results)
 		add_row(table, layout, &columns, group);
 	if (table__nr_rows(table) - 1 <= BARS_MAX)
-		add_bars(document, table, layout, columns.measure);
+		add_bars(document, table, layout, &columns);
 }

@@ -3,8 +3,6 @@
 
 #include "ui/views/internal.h"
 
-#define CURVES_MAX ((size_t)(6 * NR_PENS))
-
 static struct estimate estimate_of(struct summary summary)
 {
 	return (struct estimate){ summary.median, summary.low, summary.high };

@@ -9,6 +9,7 @@
 
 /* A web page's charts of bars and of intervals draw only so many rows. */
 #define CHART_ROWS_MAX 60
+#define CURVES_MAX ((size_t)(6 * NR_PENS))
 
 /* words.c */
 
@@ -109,6 +110,10 @@ void add_headline_chart(struct document *document, const struct layout *layout);
 /* steps.c */
 bool cache_size__holds_data(const struct cache_size *cache);
 void add_steps(struct document *document, const struct layout *layout);
+
+/* scaling.c: "93%" or "-"; and the curves of it, with a caption. */
+const char *efficiency_text(const struct group *group);
+void add_scaling(struct document *document, const struct layout *layout);
 
 /* shapes.c: histograms and heat maps, group by group or else side by side. */
 void add_shapes_in_turn(struct document *document, const struct layout *layout);

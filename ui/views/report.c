@@ -83,6 +83,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 		return;
 
 	first = document->nr_elements;
+	add_scaling(document, layout);
 	add_steps(document, layout);
 	add_shapes_in_turn(document, layout);
 	add_shapes_together(document, layout);

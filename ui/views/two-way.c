@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/scaling.h"
 #include "ui/views/internal.h"
 
 #define CHOICES_MAX 32
@@ -26,6 +27,7 @@ struct two_way {
 	struct row_params others; /* all that vary but the choice */
 	struct two_way_row *rows;
 	size_t nr_rows;
+	bool efficiency;
 };
 
 static const char *choice_of(const struct point *point, const char *name)
@@ -107,6 +109,20 @@ static struct summary cell_of(const struct two_way *sweep,
 		       (struct summary){ NAN, NAN, NAN, 0 };
 }
 
+static void add_cell(struct table *table, const struct two_way *sweep,
+		     const struct two_way_row *row, size_t choice)
+{
+	const struct phrase figure = units__short_figure(
+		cell_of(sweep, row, choice).median, sweep->measure->unit);
+
+	if (sweep->efficiency && row->groups[choice])
+		table__cell(table, "%s %6s", figure.text,
+			    phrase("(%s)", efficiency_text(row->groups[choice]))
+				    .text);
+	else
+		table__cell(table, "%s", figure.text);
+}
+
 static void add_table(struct document *document, const struct two_way *sweep)
 {
 	const struct layout *layout = sweep->layout;
@@ -131,11 +147,7 @@ static void add_table(struct document *document, const struct two_way *sweep)
 		if (layout->sides)
 			table__cell(table, "%s", row->first->side->name);
 		for (size_t i = 0; i < sweep->nr_choices; i++)
-			table__cell(table, "%s",
-				    units__short_figure(
-					    cell_of(sweep, row, i).median,
-					    sweep->measure->unit)
-					    .text);
+			add_cell(table, sweep, row, i);
 	}
 }
 
@@ -146,8 +158,9 @@ static void add_caption(struct document *document, const struct two_way *sweep)
 	const bool rate = units__is_rate(measure->unit);
 	size_t fewest = SIZE_MAX, most = 0;
 	struct numbers spreads = { 0 };
-	char *text = xasprintf("%s%s%s for each %s.", measure->name,
+	char *text = xasprintf("%s%s%s%s for each %s.", measure->name,
 			       rate ? " in " : "", rate ? measure->unit : "",
+			       sweep->efficiency ? " (and efficiency)" : "",
 			       sweep->choice.name);
 
 	results__for_each_group(group, sweep->layout->results) {
@@ -247,6 +260,8 @@ bool add_two_way(struct document *document, const struct layout *layout,
 	};
 	bool fits = false;
 
+	sweep.efficiency = results__have_efficiency(layout->results,
+						    sweep.measure);
 	fields__for_each(param, &layout->params.varying)
 		fits = fits || (sweep.measure && sweep.axis &&
 				take_choice(&sweep, param));

@@ -1,0 +1,39 @@
+/* Dispatchers that wake workers to serve requests, and the times that takes. */
+#ifndef PERFKIT_BENCH_SCHED_DISPATCH_H
+#define PERFKIT_BENCH_SCHED_DISPATCH_H
+
+#include <stdatomic.h>
+
+#include "bench/sched/request.h"
+
+enum {
+	METRIC_REQUEST,
+	METRIC_WAKEUP,
+	METRIC_RATE
+};
+
+/* The state of the trial. Worker i belongs to dispatcher i % nr_dispatchers. */
+struct dispatch {
+	struct request request;
+	int64_t nr_dispatchers;
+	int64_t rate; /* 0 for as fast as requests finish */
+
+	int nr_workers; /* in all */
+	struct pk_pool *dispatchers, *workers;
+	int64_t first_due;
+};
+
+/* The state of each worker and dispatcher. */
+struct task {
+	/* 1 from when it means to sleep until it is woken, at the stamp. */
+	atomic_uint idle;
+	_Atomic int64_t stamp;
+	/* Idle workers: a dispatcher has the first, and each has the next. */
+	struct task *_Atomic list;
+	/* With a rate: requests below this number have reached the worker. */
+	_Atomic int64_t arrived;
+};
+
+int dispatch__setup(struct pk_trial *trial);
+
+#endif
