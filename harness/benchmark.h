@@ -97,6 +97,8 @@ int trial__accept_affinity(struct pk_trial *trial);
 int trial__check(struct pk_trial *trial);
 /* Between looks at something: yields, and later naps. *@tries starts at 0. */
 int trial__back_off(struct pk_trial *trial, int *tries);
+/* As pk_pool_start(), but returns before the workers have begun. */
+int pool__launch(struct pk_pool *pool);
 /* As pk_pool_wait_asleep(), for only the last to arrive, which is cheaper. */
 int pool__wait_last_asleep(struct pk_pool *pool);
 

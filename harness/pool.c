@@ -146,7 +146,7 @@ static int start_all(struct pk_pool *pool)
 	return 0;
 }
 
-int pk_pool_start(struct pk_pool *pool)
+int pool__launch(struct pk_pool *pool)
 {
 	struct pk_trial *trial = pool->trial;
 	sigset_t ours, old;
@@ -169,11 +169,15 @@ int pk_pool_start(struct pk_pool *pool)
 	error = pthread_sigmask(SIG_SETMASK, &old, NULL);
 	if (error)
 		return pk_fail(trial, error, "cannot unblock signals");
-	/* Else, under SCHED_FIFO, they would wait on our CPU for as long as we
-	 * run. */
-	return result ? -1 :
-			pool__wait_while(pool, &pool->barrier->all_started,
-					 false);
+	return result;
+}
+
+/* Under SCHED_FIFO they would get our CPU only once we wait. */
+int pk_pool_start(struct pk_pool *pool)
+{
+	if (pool__launch(pool))
+		return -1;
+	return pool__wait_while(pool, &pool->barrier->all_started, false);
 }
 
 static const char *find_mistake(const struct pk_trial *trial,

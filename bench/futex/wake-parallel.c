@@ -91,7 +91,8 @@ static int run_wakers(struct pk_trial *trial)
 			       -1 :
 			       pk_pool_gather(state->wakers);
 	state->absent = state->nr_wakers + 1;
-	if (pk_pool_start(state->wakers) || pass_barrier(trial))
+	/* Had we waited for them, we would come last, and wake them all. */
+	if (pool__launch(state->wakers) || pass_barrier(trial))
 		return -1;
 	return pk_pool_join(state->wakers);
 }
