@@ -40,9 +40,10 @@ Each task's file is in the page cache before timing starts. The trial is refused
 unless the memory of all tasks is available: twice the size for a private file.
 
 So that a trial includes an unmapping, it lasts at least 4 us for each page of
-one mapping, or 1 us for a shared file, whatever *--time* says. There are fewer
-runs if they would have less than 1 us a page. An unmapping outlasts a turn, so
-*perfkit-compare*(1) runs whole trials.
+one mapping, whatever *--time* says: 1 us for a shared file, and 12 us for
+several threads on private files. Where pages are slower still, raise *--time*.
+There are fewer runs if they would have less than 1 us a page. An unmapping
+outlasts a turn, so *perfkit-compare*(1) runs whole trials.
 
 *-m*, *--mapping* _NAME_
 	*anonymous*, *private-file* or *shared-file*. The default is all three.

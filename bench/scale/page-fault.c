@@ -134,18 +134,28 @@ static int fault_setup(struct pk_trial *trial)
 	return 0;
 }
 
+static int64_t time_for_page(struct pk_trial *trial)
+{
+	const struct faults *state = pk_state(trial);
+
+	if (state->mapping == SHARED_FILE)
+		return TIME_TO_MAP_PAGE;
+	/* Threads copy pages far more slowly than a task on its own. */
+	if (state->mapping == PRIVATE_FILE && pk_threads(trial) > 1 &&
+	    !trial__config(trial)->processes)
+		return 3 * TIME_TO_MAKE_PAGE;
+	return TIME_TO_MAKE_PAGE;
+}
+
 static int fault_resolve(struct pk_trial *trial)
 {
 	const struct faults *state = pk_state(trial);
 	const int64_t pages = state->size / getpagesize();
-	const int64_t pass = pages * (state->mapping == SHARED_FILE ?
-					      TIME_TO_MAP_PAGE :
-					      TIME_TO_MAKE_PAGE);
 	struct bench_config *config = trial__config(trial);
 
 	/* A trial that ended within one mapping would leave out the unmapping.
 	 */
-	config->time = MAX(config->time, pass);
+	config->time = MAX(config->time, pages * time_for_page(trial));
 	/* An unmapping that outlasts its run goes partly untimed. */
 	trial__limit_runs(trial, pages * TIME_TO_MAP_PAGE);
 	return 0;
