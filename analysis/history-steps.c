@@ -274,9 +274,9 @@ static const char *test_sequence(struct sequence *sequence, double alpha)
 	add_steps(sequence);
 	if (sequence->levels.cut_short)
 		return "it has too many steps to find them all; shorten it with --since";
-	return doubt_newest(sequence)	     ?:
-		       doubt_creep(sequence) ?:
-					       doubt_oldest(sequence);
+	return doubt_creep(sequence)	      ?:
+		       doubt_newest(sequence) ?:
+						doubt_oldest(sequence);
 }
 
 static int compare_workloads(const void *left, const void *right)

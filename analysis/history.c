@@ -375,6 +375,7 @@ struct history_counts histories__count(const struct histories *histories)
 
 		array_for_each(step, found->steps, found->nr_steps)
 			seen[step->verdict] |= !step->undone;
+		seen[VERDICT_BETTER] &= !seen[VERDICT_WORSE];
 		for (int i = 0; i < NR_VERDICTS; i++)
 			counts.verdicts[i] += seen[i];
 		counts.doubtful += !!found->doubt;

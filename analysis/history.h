@@ -49,7 +49,7 @@ struct histories histories__build(const struct dataset *set,
 void histories__exit(struct histories *histories);
 
 struct history_counts {
-	/* Series that have a step with this verdict; if worse, not undone. */
+	/* Series, by the worst of their steps that are not undone. */
 	size_t verdicts[NR_VERDICTS];
 	size_t doubtful, directed;
 	size_t noisy; /* their points vary by more than the threshold */

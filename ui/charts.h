@@ -9,7 +9,7 @@
 #include "util/base.h"
 
 /* So many pens, each a colour, dash and marker, can be told apart. */
-#define NR_PENS 6
+#define NR_PENS 8
 
 /* A figure, and the span that it may lie in. */
 struct estimate {

@@ -11,14 +11,14 @@ all_media() {
 }
 
 @test "a chart of single trials does not call their means medians" {
-	records 1 4 '.metrics.wake.runs = [1, 1, 10]' >one
+	records 2 4 '.metrics.wake.runs = [1, 1, 10] | .label = "l\($i)"' >one
 	expect 0 perfkit report --html - one
 	prints 'One trial each, by the mean of its runs\.'
 	lacks 'Medians'
-	records 1 4 >bare
+	records 2 4 '.label = "l\($i)"' >bare
 	expect 0 perfkit report --html - bare
-	lacks 'Medians|the mean of'
-	records 3 4 '.metrics.wake.runs = [1, 1, 10]' >three
+	prints 'One trial each\.'
+	records 6 4 '.metrics.wake.runs = [1, 1, 10] | .label = "l\($i % 2)"' >three
 	expect 0 perfkit report --html - three
 	prints 'Medians\.'
 }

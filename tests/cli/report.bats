@@ -29,7 +29,7 @@ browse() {
 	done
 	expect 0 perfkit report "$SAVED"
 	prints '^futex/hash: rate, higher is better$'
-	prints '^ +2->16 .* 6 +worse$'
+	prints '^ +2->16 .* 6 +worse \(5.8x\)$'
 	prints '%  =+ +p50'
 	expect 0 perfkit report -f simple "$SAVED"
 	[ "${#lines[@]}" -eq "$(grep -c '"kind": "bench"' "$SAVED")" ]

@@ -74,6 +74,8 @@ void plot__define_markers(FILE *file)
 		"M0-5L5 0L0 5L-5 0z",
 		"M0 5L5-4H-5z",
 		"M-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z",
+		"M5 0L-4-5V5z",
+		"M-5 0L4-5V5z",
 	};
 
 	fputs("<svg style=\"position:absolute;width:0;height:0\" aria-hidden=true><defs>",

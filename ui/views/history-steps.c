@@ -56,11 +56,11 @@ static struct table *add_step_table(struct document *document,
 
 	table__column(table, ALIGN_LEFT, title);
 	table__column(table, ALIGN_LEFT, "since");
-	table__column(table, ALIGN_LEFT, "between");
 	table->nr_keys = table->nr_columns;
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(table, ALIGN_RIGHT, "95% interval");
 	table__column(table, ALIGN_LEFT, "verdict");
+	table__column(table, ALIGN_LEFT, "between");
 	return table;
 }
 
@@ -74,13 +74,13 @@ static void add_step(struct table *table, const char *name,
 
 	table__cell(table, "%s", name);
 	table__cell(table, "%s", format_date(step->after.time).text);
-	table__cell(table, "%s", *between ? between : "-");
 	table__cell(table, "%s", row__change_text(&row).text);
 	table__cell(table, "%s", row__interval_text(&row).text);
 	table__cell(table, "%s%s", verdict_names[step->verdict],
 		    step->undone ? ", undone" : "");
 	table__style(table,
 		     step->undone ? STYLE_DIM : verdict_styles[step->verdict]);
+	table__cell(table, "%s", *between ? between : "-");
 }
 
 void add_history_steps(struct document *document, const struct history *history,
