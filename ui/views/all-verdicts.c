@@ -2,6 +2,14 @@
 #include "ui/views/row-keys.h"
 #include "ui/views/verdicts.h"
 
+static const char *benchmark_text(const struct row *row)
+{
+	if (row->new.benchmark == row->old.benchmark)
+		return row->old.benchmark;
+	return intern_format("%s -> %s", row->old.benchmark,
+			     row->new.benchmark);
+}
+
 static struct row_keys keys_of(const struct comparison *comparison,
 			       const struct names *tags)
 {
@@ -11,7 +19,7 @@ static struct row_keys keys_of(const struct comparison *comparison,
 		array_push(
 			keys.items, keys.nr,
 			(struct row_key){
-				.benchmark = row->old.benchmark,
+				.benchmark = benchmark_text(row),
 				.metric = row->metric,
 				.series =
 					tags->nr > 2 ?
