@@ -17,6 +17,7 @@
 
 #include "arch/delay.h"
 #include "cli/collect.h"
+#include "cli/failure.h"
 #include "harness/counting.h"
 #include "harness/turn-protocol.h"
 #include "ui/term/term.h"
@@ -26,7 +27,6 @@
 
 #define RECORDS_VARIABLE "PERFKIT_RECORDS"
 
-#define STDERR_SHOWN ((size_t)(16 * KIB))
 /* For each command that succeeds, whose lines may differ in every trial. */
 #define LINES_SHOWN 40
 
@@ -232,30 +232,6 @@ static int collect(struct command_run *run)
 			       run->records);
 }
 
-static int check_end(const struct command_run *job,
-		     const struct child_result *result)
-{
-	if (!result->timed_out && !result->status)
-		return 0;
-	if (result->wanted_terminal)
-		return fail(
-			"'%s' wants the terminal, which a compared command cannot have; give any password beforehand, as with sudo -v",
-			job->command);
-	if (result->timed_out)
-		return fail("'%s' timed out after %s; see --timeout",
-			    job->command,
-			    format_duration(job->runner->timeout).text);
-	return fail("'%s' %s", job->command,
-		    child__describe(result->status).text);
-}
-
-/* The end of it, where the cause usually is. */
-static void show_stderr(const struct child_output *err)
-{
-	term__quote(stderr, "  ",
-		    err->text + err->length - MIN(err->length, STDERR_SHOWN));
-}
-
 /* Counts the lines shown for @command that are @text. NULL stands for any. */
 static size_t count_shown(const struct trial_runner *runner,
 			  const char *command, const char *text)
@@ -306,9 +282,10 @@ int command_run__conclude(struct command_run *run)
 
 	if (signals__interrupt())
 		return -1;
-	if (check_end(run, result) || (run->records && collect(run))) {
+	if (failure__check(run->command, result, run->runner->timeout) ||
+	    (run->records && collect(run))) {
 		run->runner->failed_command = run->command;
-		show_stderr(&result->err);
+		failure__show_stderr(&result->err);
 		return -1;
 	}
 	run->succeeded = true;
