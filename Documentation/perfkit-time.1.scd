@@ -64,7 +64,8 @@ Nothing else in the environment changes.
 *--ignore-failure*
 	Measure a command that fails or is killed, with a warning. A gate still
 	fails unless all runs in a row have the same exit status. A timeout,
-	a missing program and a failing *--prepare* remain errors.
+	a missing program (in the shell, status 127) and a failing *--prepare*
+	remain errors.
 
 *--together*
 	Start the commands of a pair at once on one CPU, the last that perfkit may

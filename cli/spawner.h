@@ -20,8 +20,7 @@ struct spawner {
 	int tick_ms;
 	void *arg;
 
-	/* What to run next, and afterwards how it went. Shared with the
-	 * process. */
+	/* In shared memory: what to run next, and then how it went. */
 	struct spawn_group *group;
 	size_t shared_used;
 	/* Its result has the end of stderr, and says if time ran out. */

@@ -2,30 +2,15 @@
 #include "cli/time-params.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/sweep.h"
+#include "record/import/import.h"
 #include "util/number.h"
 
 #define PARAMS_MAX 32
 #define NUMBER_MAX 0x1p53
-
-/* A number only if that loses nothing: 1.10 is not 1.1, nor 007 7. */
-static struct value value_of(const char *text)
-{
-	int64_t integer;
-	double decimal;
-
-	if (parse_integer(text, &integer) &&
-	    !strcmp(text, phrase("%" PRId64, integer).text))
-		return value__of_integer(integer);
-	if (parse_decimal(text, &decimal) &&
-	    !strcmp(text, phrase("%g", decimal).text))
-		return value__of_decimal(decimal);
-	return value__of_text(text);
-}
 
 static void add_value(struct time_param *param, const char *text,
 		      struct value value, enum field_unit unit)
@@ -106,7 +91,7 @@ static int add_values(struct time_param *param, const char *list)
 		if (is_range(item))
 			error = add_range(param, item);
 		else
-			add_value(param, item, value_of(item), UNIT_NONE);
+			add_value(param, item, value__guess(item), UNIT_NONE);
 	}
 	free(copy);
 	return error;

@@ -13,7 +13,8 @@
 
 /* Reading more than this from a pipe slows the command that writes it. */
 #define STDERR_FLOOD ((size_t)(64 * KIB))
-/* As shells report it. */
+/* As shells report them. */
+#define STATUS_NO_PROGRAM 127
 #define STATUS_OF_SIGNAL 128
 
 static size_t nr_sides(const struct timer *timer)
@@ -199,6 +200,10 @@ static int check_end(const struct timer *timer, size_t index,
 	if (result.timed_out && index + 1 < group->nr && spawn->elapsed &&
 	    !WIFSIGNALED(spawn->status))
 		return 0;
+	/* Timing the shell's search for a misspelt program helps nobody. */
+	if (timer->uses_shell && WIFEXITED(spawn->status) &&
+	    WEXITSTATUS(spawn->status) == STATUS_NO_PROGRAM)
+		may_fail = false;
 	result.status = may_fail ? 0 : spawn->status;
 	result.wanted_terminal = spawn->wanted_terminal;
 	if (!failure__check(command, &result, timer->spawner.timeout))

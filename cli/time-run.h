@@ -32,9 +32,9 @@ struct timer {
 	int64_t commands_time; /* on CPUs, of all runs so far */
 	struct speed speed;
 
-	/* For --together: one for each point and side, and who is being
-	 * sampled. */
-	struct activity *activities, *sampled[SIDES_MAX];
+	/* For --together. */
+	struct activity *activities; /* one for each point and side */
+	struct activity *sampled[SIDES_MAX]; /* those of the running commands */
 	int64_t sampled_at;
 };
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The targets of perfkit time, beside hyperfine. Takes about five minutes.
+# The targets of perfkit time, beside hyperfine. Takes about four minutes.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

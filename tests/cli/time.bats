@@ -17,7 +17,7 @@ is_gone() {
 	for metric in time cpu user system; do
 		prints "^ *$metric +[0-9.]+ [num]?s "
 	done
-	prints '^ *max_rss +[0-9.]+ [KM]B '
+	prints '^ *max_rss +[0-9.]+ [KM]B +[-+0-9.]+% to [-+0-9.]+% '
 	[ "$(awk '/<=/ { sum += $4 } END { print sum }' <<<"$output")" -eq 12 ]
 
 	expect 0 perfkit time --trials 3 --json -o saved.jsonl --name mine 'sleep 0.02'
@@ -93,6 +93,8 @@ is_gone() {
 @test "a missing program is found before anything runs" {
 	refuses 1 "no program 'no-such-program' in PATH" perfkit time --ignore-failure 'touch ran' no-such-program
 	[ ! -e ran ]
+	expect 1 perfkit time --ignore-failure 'no-such-program >log'
+	[[ $stderr == *'status 127'*'no-such-program'* ]]
 	touch plain
 	refuses 1 "cannot run './plain': Permission denied" perfkit time ./plain
 }

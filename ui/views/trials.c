@@ -34,7 +34,7 @@ static void add_row(struct table *table, const struct group *group,
 	table__cell(table, "%s", units__figure(summary.median, unit).text);
 	if (summary.nr >= SUMMARY_INTERVAL_TRIALS && summary.median > 0)
 		table__cell(
-			table, "[%s, %s]",
+			table, "%s%% to %s%%",
 			units__change(100 * (summary.low / summary.median - 1))
 				.text,
 			units__change(100 * (summary.high / summary.median - 1))
