@@ -40,8 +40,10 @@ static int open_output(struct lines *streams, size_t *nr,
 	file = fmemopen(output->text, output->length, "r");
 	if (!file)
 		return fail_errno(errno, "cannot read %s", name);
-	lines__attach(&streams[(*nr)++], file, name, RECORD_LINE_MAX,
+	/* It is in memory already, and may be anything, such as gzip's. */
+	lines__attach(&streams[*nr], file, name, output->length,
 		      RECORD_FILE_MAX);
+	streams[(*nr)++].may_be_binary = true;
 	return 0;
 }
 

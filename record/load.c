@@ -28,6 +28,7 @@ struct reading {
 	struct log log;
 	size_t nr_broken; /* lines that were meant as records */
 	size_t nr_binary;
+	bool has_prefixed; /* a line with other text before a record's key */
 	const char *filter; /* for jq, if the file starts as other JSON */
 };
 
@@ -218,6 +219,8 @@ static int read_lines(struct reading *reading)
 			return -1;
 		if (reading->nr_records)
 			continue;
+		reading->has_prefixed |= *lines->text != '{' &&
+					 strstr(lines->text, "\"format\"");
 		reading->nr_binary += strlen(lines->text) < lines->length;
 		if (reading->nr_broken > HOPELESS && !reading->among_text)
 			break;
@@ -262,7 +265,7 @@ static int explain_no_results(const struct reading *reading)
 		return fail(
 			"'%s' is JSON, but not one record a line; convert it with jq -c '%s'",
 			name, reading->filter);
-	if (has_records)
+	if (has_records && reading->has_prefixed)
 		return fail(
 			"'%s' has text before each record; a record must start its line",
 			name);

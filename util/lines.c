@@ -81,6 +81,15 @@ static int read_line(struct lines *lines)
 	return length || c != EOF;
 }
 
+static int check_format(const struct lines *lines)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(other_formats); i++)
+		if (text__starts_with(lines->text, other_formats[i].magic))
+			return fail("'%s' %s", lines->name,
+				    other_formats[i].advice);
+	return 0;
+}
+
 int lines__next(struct lines *lines)
 {
 	const size_t bom = strlen(UTF8_BOM);
@@ -96,11 +105,8 @@ int lines__next(struct lines *lines)
 		return fail("'%s' is larger than the limit of %s", lines->name,
 			    format_size((int64_t)lines->max_total).text);
 
-	for (size_t i = 0; lines->number == 1 && i < ARRAY_SIZE(other_formats);
-	     i++)
-		if (text__starts_with(lines->text, other_formats[i].magic))
-			return fail("'%s' %s", lines->name,
-				    other_formats[i].advice);
+	if (lines->number == 1 && !lines->may_be_binary && check_format(lines))
+		return -1;
 
 	/* On any line, since files get joined with cat. */
 	if (text__starts_with(lines->text, UTF8_BOM)) {

@@ -16,6 +16,7 @@ struct lines {
 	FILE *file;
 	size_t capacity, total;
 	size_t max_line, max_total;
+	bool may_be_binary; /* then no format is refused */
 };
 
 /* "-" is standard input. The limits are in bytes. */

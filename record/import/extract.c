@@ -1,6 +1,7 @@
 /* Every extractor must find its number in every trial, or the trial fails. */
 #include "record/import/extract.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,8 +80,54 @@ int extractors__add(struct extractors *extractors, const char *text)
 
 struct finding {
 	char *text;
+	char *whole; /* the longer number that .text is part of, or NULL */
 	const char *source;
 };
+
+/*
+ * How many characters at @text, just after a digit, lead on to another digit of
+ * the same number. A separator may instead part two numbers, as in CSV.
+ */
+static size_t joint_length(const char *text, bool separators)
+{
+	size_t length = 0;
+
+	if (*text == 'e' || *text == 'E')
+		length = 1 + (text[1] == '-' || text[1] == '+');
+	else if (*text == '.' || (separators && *text && strchr(",:_'", *text)))
+		length = 1;
+	return isdigit((unsigned char)text[length]) ? length + 1 : 0;
+}
+
+/*
+ * ([0-9.]+) would take 1 from 1,002 and 05 from 9.5e-05. Returns the number
+ * that @figure cuts, if any. A separator within @match was expected there.
+ */
+static char *find_cut_number(const char *line, const regmatch_t *match,
+			     const regmatch_t *figure)
+{
+	for (regoff_t start = 0, end; start < figure->rm_eo; start = end) {
+		size_t joint;
+
+		end = start + 1;
+		if (!isdigit((unsigned char)line[start]))
+			continue;
+		while ((joint = joint_length(line + end,
+					     end < match->rm_so ||
+						     end >= match->rm_eo)))
+			end += (regoff_t)joint;
+		if (end > figure->rm_so &&
+		    (start < figure->rm_so || end > figure->rm_eo))
+			return xstrndup(line + start, (size_t)(end - start));
+	}
+	return NULL;
+}
+
+static void finding__exit(struct finding *finding)
+{
+	free(finding->text);
+	free(finding->whole);
+}
 
 /* Leaves in @found each extractor's last match. */
 static int search(const struct extractors *extractors, struct lines *lines,
@@ -98,8 +145,10 @@ static int search(const struct extractors *extractors, struct lines *lines,
 			if (regexec(regex, lines->text, 2, parts, 0) ||
 			    part->rm_so < 0)
 				continue;
-			free(found[i].text);
+			finding__exit(&found[i]);
 			found[i].source = lines->name;
+			found[i].whole = find_cut_number(lines->text, parts,
+							 part);
 			found[i].text =
 				xstrndup(lines->text + part->rm_so,
 					 (size_t)(part->rm_eo - part->rm_so));
@@ -109,14 +158,19 @@ static int search(const struct extractors *extractors, struct lines *lines,
 }
 
 static int add_figure(struct record *record, const struct extractor *extractor,
-		      char *found, const char *command)
+		      const struct finding *finding, const char *command)
 {
+	const char *found;
 	double value;
 
-	if (!found)
+	if (!finding->text)
 		return fail("'%s' printed no line that matches '%s'", command,
 			    extractor->source);
-	found = text__trim(found);
+	found = text__trim(finding->text);
+	if (finding->whole)
+		return fail(
+			"'%s' printed '%s', of which --extract takes only '%s' for %s; match the whole number, printed as in 1234.5",
+			command, finding->whole, found, extractor->name);
 	if (!parse_figure(found, &value))
 		return fail(
 			"'%s' printed '%s' for %s, which is not a number such as 1234.5; put the first parentheses around the number alone",
@@ -144,8 +198,8 @@ struct record *extractors__run(const struct extractors *extractors,
 	for (size_t i = 0; i < extractors->nr; i++) {
 		if (!error)
 			error = add_figure(record, &extractors->items[i],
-					   found[i].text, command);
-		free(found[i].text);
+					   &found[i], command);
+		finding__exit(&found[i]);
 	}
 	*source = found[0].source;
 	free(found);

@@ -16,8 +16,10 @@
 struct go_log {
 	struct import *import;
 	struct map directions; /* from a unit to "lower" or "higher" */
+	struct map full_names; /* from a result's name to it with any -PROCS */
 	const char *package, *label;
 	struct fields machine;
+	bool running; /* there are results, and as yet no end of their run */
 };
 
 static const struct go_unit {
@@ -125,16 +127,26 @@ static void restore_our_name(struct record *record)
 	}
 }
 
+/* Takes the -8 off BenchmarkName-8, and returns 8; or else 0. */
+static int64_t cut_procs(char *name)
+{
+	char *dash = strrchr(name, '-');
+	int64_t procs;
+
+	if (!dash || !isdigit((unsigned char)dash[1]) ||
+	    !parse_integer(dash + 1, &procs))
+		return 0;
+	*dash = '\0';
+	return procs;
+}
+
 /* @name is as Go prints it. NULL after naming the damage. */
 static struct record *start_record(const struct go_log *go, char *name)
 {
 	struct record *record = import__new_record(go->import, NULL);
-	char *dash = strrchr(name, '-'), *underscore = strrchr(name, '_');
-	int64_t procs = 0;
+	const int64_t procs = cut_procs(name);
+	char *underscore = strrchr(name, '_');
 
-	if (dash && isdigit((unsigned char)dash[1]) &&
-	    parse_integer(dash + 1, &procs))
-		*dash = '\0';
 	/* perfkit's spelling of a last -1 or 0-3, which would read as procs. */
 	if (is_ours(go) && underscore && underscore > name &&
 	    strchr("=0123456789", underscore[-1]) &&
@@ -192,7 +204,7 @@ static const char *read_figures(const struct go_log *go, struct record *record,
 	return record->nr_metrics ? NULL : "a Go result has no figure";
 }
 
-static void read_result(const struct go_log *go, const char *line)
+static void read_result(struct go_log *go, const char *line)
 {
 	const unsigned char initial = line[strlen(PREFIX)];
 	char *copy = xstrdup(line), *rest;
@@ -204,6 +216,7 @@ static void read_result(const struct go_log *go, const char *line)
 	if (line[strlen(name)] && !ends_with(name, ":") && !islower(initial))
 		record = start_record(go, name);
 	flaw = record ? read_figures(go, record, rest) : NULL;
+	go->running |= record && !flaw;
 	if (!flaw)
 		import__finish(go->import, &record);
 	/* "Benchmark 1: gzip" and the like are other text. */
@@ -218,12 +231,16 @@ static bool read_failure(const struct go_log *go, const char *line)
 {
 	const char *failed = strstr(line, "--- FAIL: " PREFIX);
 	const char *mark = failed ?: strstr(line, "--- SKIP: " PREFIX);
+	const char *full_name;
 	struct record *record;
 	char *name;
 
 	if (!mark)
 		return false;
 	mark = strstr(mark, PREFIX);
+	/* Go leaves out the -PROCS if the very first iteration fails. */
+	full_name = map__get(&go->full_names, mark, strcspn(mark, BLANKS));
+	mark = full_name ?: mark;
 	name = xstrndup(mark, strcspn(mark, BLANKS));
 	record = start_record(go, name);
 	if (record)
@@ -232,6 +249,21 @@ static bool read_failure(const struct go_log *go, const char *line)
 	import__finish(go->import, &record);
 	free(name);
 	return true;
+}
+
+static void end_run(struct go_log *go)
+{
+	import__start_invocation(go->import);
+	go->running = false;
+}
+
+/* A program that dies prints neither PASS nor FAIL, nor what it was running. */
+static bool is_crash(const struct go_log *go, const char *line)
+{
+	return go->running && !is_ours(go) &&
+	       (text__starts_with(line, "panic: ") ||
+		text__starts_with(line, "fatal error: ") ||
+		pattern__match(line, "FAIL * @s$", NULL));
 }
 
 static void set_fact(struct fields *machine, const char *key, const char *value)
@@ -258,7 +290,7 @@ static void read_setting(struct go_log *go, const char *line)
 	value += strspn(value, BLANKS);
 	value = *value ? value : NULL;
 	if (!strcmp(key.word, "goos") || !strcmp(key.word, "pkg"))
-		import__start_invocation(go->import);
+		end_run(go);
 	if (!strcmp(key.word, "pkg"))
 		go->package = intern(value);
 	else if (!strcmp(key.word, "label"))
@@ -270,24 +302,39 @@ static void read_setting(struct go_log *go, const char *line)
 		go->label = NULL;
 }
 
-/* A Unit line holds for the whole log, wherever it stands. */
-static void read_directions(struct go_log *go)
+static void note_direction(struct go_log *go, const char *line)
 {
 	struct captures unit;
+	const char *rest = pattern__match(line, "Unit * ", &unit);
+	char *better = rest ? strstr(rest, "better=") : NULL;
+
+	if (better && (pattern__match(better, "better=lower", NULL) ||
+		       pattern__match(better, "better=higher", NULL)))
+		*map__place(&go->directions, unit.word,
+			    strlen(unit.word)) = better + strlen("better=");
+}
+
+static void note_full_name(struct go_log *go, const char *line)
+{
+	const size_t length = strcspn(line, BLANKS);
+	char *name = xstrndup(line, length);
+
+	/* go test -v prints a name alone, without the -PROCS. */
+	if (line[length] && cut_procs(name))
+		*map__place(&go->full_names, name, strlen(name)) = (void *)line;
+	free(name);
+}
+
+/* Notes what holds for the whole log, wherever it stands. */
+static void look_ahead(struct go_log *go)
+{
 	const char *line;
 
 	while ((line = import__next_line(go->import))) {
-		const char *rest = text__starts_with(line, "Unit ") ?
-					   pattern__match(line, "Unit * ",
-							  &unit) :
-					   NULL;
-		char *better = rest ? strstr(rest, "better=") : NULL;
-
-		if (better && (pattern__match(better, "better=lower", NULL) ||
-			       pattern__match(better, "better=higher", NULL)))
-			*map__place(&go->directions, unit.word,
-				    strlen(unit.word)) = better +
-							 strlen("better=");
+		if (text__starts_with(line, "Unit "))
+			note_direction(go, line);
+		else if (text__starts_with(line, PREFIX))
+			note_full_name(go, line);
 	}
 	import__rewind(go->import);
 }
@@ -297,17 +344,23 @@ void import_go(struct import *import)
 	struct go_log go = { .import = import };
 	const char *line;
 
-	read_directions(&go);
+	look_ahead(&go);
 	while ((line = import__next_line(import))) {
 		if (read_failure(&go, line))
 			continue;
-		if (text__starts_with(line, PREFIX))
+		if (text__starts_with(line, PREFIX)) {
 			read_result(&go, line);
-		else if (!strcmp(line, "PASS") || !strcmp(line, "FAIL"))
-			import__start_invocation(import);
-		else if (islower((unsigned char)*line))
+		} else if (!strcmp(line, "PASS") || !strcmp(line, "FAIL")) {
+			end_run(&go);
+		} else if (is_crash(&go, line)) {
+			import__damage(import,
+				       "a run of Go benchmarks crashed here");
+			end_run(&go);
+		} else if (islower((unsigned char)*line)) {
 			read_setting(&go, line);
+		}
 	}
+	map__exit(&go.full_names);
 	map__exit(&go.directions);
 	fields__exit(&go.machine);
 }

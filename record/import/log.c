@@ -7,6 +7,7 @@
 #include "record/import/pattern.h"
 
 #define ESCAPE '\033'
+#define NO_BREAK_SPACE "\xc2\xa0"
 /* Prefixes nest, as when a kernel's console is shown in a CI job. */
 #define PREFIXES_MAX 8
 
@@ -68,6 +69,24 @@ void strip_terminal_codes(struct lines *lines)
 	lines->length = (size_t)(to - lines->text);
 }
 
+/* Web pages and mail programs put them in to keep a text's layout. */
+static void replace_no_break_spaces(char *text)
+{
+	char *to = strstr(text, NO_BREAK_SPACE);
+
+	if (!to)
+		return;
+	for (const char *from = to; *from; to++) {
+		if (text__starts_with(from, NO_BREAK_SPACE)) {
+			*to = ' ';
+			from += strlen(NO_BREAK_SPACE);
+		} else {
+			*to = *from++;
+		}
+	}
+	*to = '\0';
+}
+
 /* GitHub's client puts the job and the step before the time, with tabs. */
 static const char *skip_job_and_step(const char *text)
 {
@@ -123,6 +142,7 @@ int log__add(struct log *log, struct lines *lines)
 			"'%s' has no perfkit record in %s, which is the limit for other tools' results",
 			lines->name, format_size(LOG_MAX).text);
 	strip_terminal_codes(lines);
+	replace_no_break_spaces(lines->text);
 	text = skip_job_and_step(text__trim(lines->text));
 	for (int i = 0; i < PREFIXES_MAX && *text && text != before; i++) {
 		before = text;

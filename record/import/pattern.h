@@ -19,8 +19,9 @@ struct captures {
  *
  *	@	a number, such as 12 or 0.5
  *	~	the same, which may have a decimal comma
- *	*	a word: anything up to a blank, or to the pattern's next
- *character blank	any blanks, or none $	the end of the text
+ *	*	a word, up to a blank or the pattern's next character
+ *	blank	any blanks, or none
+ *	$	the end of the text
  */
 const char *pattern__match(const char *text, const char *pattern,
 			   struct captures *captures);

@@ -34,6 +34,7 @@ static const struct {
 	  SUMMARY "Requeuing @ threads (from * * to PI *), @",
 	  { NULL, "threads", "nrequeue" } },
 	{ "futex/lock-pi", SUMMARY "@ threads", { NULL, "threads" } },
+	{ "futex/", "Futex hashing: @ hash buckets", { "buckets" } },
 	{ "epoll/wait",
 	  SUMMARY "@ threads monitoring on @",
 	  { NULL, "threads", "nfds" } },
@@ -128,6 +129,14 @@ static bool is_of(const struct record *record, const char *benchmark)
 	return record && text__starts_with(record->benchmark, benchmark);
 }
 
+static bool is_known(const struct record *record)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(result_lines); i++)
+		if (is_of(record, result_lines[i].benchmark))
+			return true;
+	return false;
+}
+
 static double figure_of(const struct record *record, const char *name)
 {
 	const struct metric *metric = record__metric(record, name);
@@ -138,13 +147,10 @@ static double figure_of(const struct record *record, const char *name)
 static void finish(struct perf_run *run)
 {
 	struct record *record = run->record;
-	bool known = false;
 
 	if (!record)
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(result_lines); i++)
-		known |= is_of(record, result_lines[i].benchmark);
-	if (!known)
+	if (!is_known(record))
 		record->reason =
 			intern("perfkit cannot read this benchmark's text");
 	if (is_of(record, "numa/"))
@@ -216,11 +222,13 @@ static void read_params(struct perf_run *run, const char *line)
 {
 	struct fields *params = &run->record->params;
 	struct captures found;
+	bool understood = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(param_lines); i++) {
 		if (!is_of(run->record, param_lines[i].benchmark) ||
 		    !pattern__match(line, param_lines[i].pattern, &found))
 			continue;
+		understood = true;
 		for (size_t j = 0; j < found.nr; j++) {
 			const char *name = param_lines[i].names[j];
 
@@ -232,6 +240,11 @@ static void read_params(struct perf_run *run, const char *line)
 						    (int64_t)found.numbers[j]));
 		}
 	}
+	/* Defaults in their place would pool runs of different sizes. */
+	if (!understood && is_known(run->record) &&
+	    text__starts_with(line, "Run summary"))
+		import__damage(run->import,
+			       "the parameters of perf bench cannot be read");
 	for (size_t i = 0; i < ARRAY_SIZE(flag_words); i++)
 		if (is_of(run->record, flag_words[i].benchmark) &&
 		    strstr(line, flag_words[i].words))

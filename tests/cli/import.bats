@@ -88,6 +88,8 @@ converts() {
 @test "perf bench: figures and params" {
 	converts perf_wake 0.0500
 	holds '.metrics.wake.value == 50000 and (.params | .threads == 4 and .nwakes == 2 and .shared and .classic)'
+	converts cat <(perf_wake 1) <(echo 'Futex hashing: 16 hash buckets')
+	holds '.params.buckets == 16'
 	converts perf_others
 	all_hold 'map(.metrics[.headline].value) == [2147483648, 3072, 400, 250, 4e9, 5e9] and .[1].params.size == 4096
 		and .[2].metrics.mod.value == 200 and .[4].params.options == "-p 1 -P 8" and (map(.invocation) | unique | length) == 4'
@@ -130,6 +132,8 @@ converts() {
 		converts sed "s/^/$prefix/; s/\$/\x1b[K\r/" <(every_log)
 		[ "$output" = "$clean" ]
 	done
+	converts sed 's/ /\xc2\xa0/g' <(every_log)
+	[ "$output" = "$clean" ]
 	converts cat <(seq 2000) <(echo '{"level": "info"}' && echo '{ not JSON') <(every_log)
 	[ "$(jq -c 'del(.invocation)' <<<"$output")" = "$(jq -c 'del(.invocation)' <<<"$clean")" ]
 }
@@ -141,6 +145,9 @@ converts() {
 	prints 'Decode.*failed'
 	expect 0 perfkit diff --fail-on-regression new new
 	prints '^old: from go test -bench, new$'
+	{ printf '%s\n' 'pkg: example.org/codec' '--- FAIL: BenchmarkDecode' FAIL 'FAIL	example.org/codec	1.2s' && cat old; } >new
+	expect 1 perfkit diff --fail-on-regression old new
+	[[ $stderr == 'perfkit: the gate fails: a row of Decode is incomplete'* ]]
 	hyperfine_json a=1 >old
 	jq '.results[0].exit_codes[3] = 2' old >new
 	expect 1 perfkit diff --fail-on-regression old new
@@ -158,6 +165,7 @@ converts() {
 	for broken in 'echo BenchmarkA-8 100 12' 'echo BenchmarkA-8 100 NaN ns/op' 'echo BenchmarkA-8 hello' 'echo BenchmarkA-8 1 2 ns/' \
 		'perf_wake x' 'hackbench_log 1.2.3' 'schbench_log -nan' 'stress_log 5x' 'scale_log 1e' \
 		'hyperfine_json a=1 | head -n 9' 'google_json 1 | head -n 3' 'google_json 1 | sed s/\"us\"/\"days\"/' \
+		'go_log 100 | sed "s/^PASS/panic: boom/"' 'go_log 100 | sed "/^PASS/d; s/^ok/FAIL/"' 'perf_wake 1 | sed "s/ (at/\n&/"' \
 		'perf_wake 1 && perf_wake 2 | tail -n 1' 'echo BenchmarkA 1 $(seq -f "1 u%g" 101)'; do
 		{ cat good && eval "$broken"; } >bad
 		expect 1 perfkit diff --fail-on-regression good bad
@@ -179,6 +187,7 @@ converts() {
 		refuses 1 'go test -bench, hyperfine' perfkit report - <<<"$text"
 		[[ $stderr != *jq* ]]
 	done
+	refuses 1 'holds no records' perfkit report - <<<'{"format": "1", "kind": "bench"}'
 	refuses 1 'text before each record' perfkit report <(records 1 100 | sed 's/^/03:04:05 /')
 	refuses 1 'limit for other tools' perfkit report <(yes "$(printf '%9000s' x)")
 }
@@ -197,7 +206,10 @@ converts() {
 	expect 0 perfkit compare --json --trials 1 'echo {; cat slow record' 'cat slow; cat record >&2'
 	holds '[.rows[].benchmark] == ["made/up"] and .unmatched == []'
 	expect 1 perfkit compare 'cat fast' 'cat fast; echo BenchmarkA 1 x'
-	refuses 1 'perfkit time' perfkit compare true true
+	for silent in true 'gzip -c fast' 'head -c 70000000 /dev/zero'; do
+		refuses 1 'perfkit time' perfkit compare "$silent" "$silent"
+	done
+	expect 0 perfkit compare --trials 1 'cat fast' 'gzip -c fast; cat fast >&2'
 }
 
 @test "compare --extract" {
@@ -207,6 +219,15 @@ converts() {
 	holds '[.rows[] | [.old, .unit, .better]] == [[1500000, "ns", "lower"], [10, "req/s", "higher"], [3, "count", "higher"]]'
 	refuses 1 "no line that matches 'x'" perfkit compare --extract a=x true true
 	refuses 1 "'1,234'" perfkit compare --extract 'a=.*' 'echo 1,234' 'echo 1,234'
+	for number in 1,002 9.5e-05 1:30.5; do
+		for regex in 'x ([0-9.]+)' '([0-9.]+) s' '([0-9]) s'; do
+			refuses 1 "printed '$number', of which" perfkit compare --extract "a=$regex" "echo x $number s"{,}
+		done
+	done
+	refuses 1 "'12.5', of which --extract takes only '5'" perfkit compare --extract 'a=x.*([0-9.]+)' 'echo x 12.5'{,}
+	expect 0 perfkit compare --json --trials 1 --metric a,b --extract 'a=^[0-9]+,([0-9.]+),' --extract 'b=p99=([0-9]+)' \
+		'echo 1,2.5,3 p99=7.'{,}
+	holds '[.rows[].old] == [2.5, 7]'
 	for bad in a a= =x a:lower=x a:s:up=x 'a=(' 'a=\d'; do
 		refuses 2 --extract perfkit compare --extract "$bad" true true
 	done
