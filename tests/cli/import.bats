@@ -199,7 +199,7 @@ converts() {
 	holds '.rows[0] | .benchmark == "hackbench" and .change == 100 and .basis == "pairs"'
 	[ "$stderr" = 'perfkit: regression: worse in 1 of 1 row' ]
 	expect 0 perfkit report saved
-	prints ' worse$'
+	prints ' 6  worse'
 	expect 0 perfkit compare --trials 1 'cat fast' 'echo "no lib2.so" >&2; cat slow >&2'
 	[[ $stderr == *$'standard error:\n  no lib2.so' ]]
 	records 1 100 >record

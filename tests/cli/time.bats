@@ -58,8 +58,8 @@ is_gone() {
 
 	expect 0 perfkit time --trials 2 --metric max_rss --name a --name b --name c true true true
 	prints 'command: max_rss'
-	prints '^ *time +c '
-	prints '^ *cpu +b '
+	prints '^ *metric +a +b +c$'
+	prints '^ *cpu( +[0-9.]+ [num]?s){3}$'
 	refuses 1 "no record has the metric 'rate'" perfkit time --metric rate true
 }
 
