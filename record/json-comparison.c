@@ -3,6 +3,8 @@
 
 #include "record/json-kinds.h"
 
+#define INCOMPLETE_ROW "a row of it is incomplete"
+
 static json_t *write_warned(const struct side_summary *side)
 {
 	json_t *list = json_array();
@@ -131,13 +133,12 @@ static json_t *write_row(const struct row *row)
 	return json;
 }
 
-static const char *read_row(struct row *row, const json_t *json)
+/* What write_change() wrote. */
+static const char *read_change(struct row *row, const json_t *json)
 {
 	const char *benchmark = json__get_text(json, "benchmark");
 	const int basis = json__get_choice(json, "basis", basis_names,
 					   NR_BASES);
-	const int verdict = json__get_choice(json, "verdict", verdict_names,
-					     NR_VERDICTS);
 	const bool has_new_params =
 		json_is_object(json_object_get(json, "new_params"));
 
@@ -167,19 +168,29 @@ static const char *read_row(struct row *row, const json_t *json)
 		.high = json__get_number(json, "high"),
 		.by_differences = !isnan(json__get_number(json, "difference")),
 		.difference = json__get_number(json, "difference"),
-		.p = json__get_number(json, "p"),
-		.verdict = MAX(verdict, 0),
-		.too_few = json__get_flag(json, "too_few"),
-		.needed = json__get_count(json, "needed", 0),
-		.rounds_needed = json__get_count(json, "rounds_needed", 0),
+		.p = NAN,
 	};
-	if (!benchmark || !row->metric || !row->unit || verdict < 0)
-		return "a row of it is incomplete";
+	if (!benchmark || !row->metric || !row->unit)
+		return INCOMPLETE_ROW;
 	return better_json__read(&row->better, json)			   ?:
 		       params_json__read(&row->old.params, json, "params") ?:
 		       params_json__read(&row->new.params, json,
 					 has_new_params ? "new_params" :
 							  "params");
+}
+
+static const char *read_row(struct row *row, const json_t *json)
+{
+	const char *flaw = read_change(row, json);
+	const int verdict = json__get_choice(json, "verdict", verdict_names,
+					     NR_VERDICTS);
+
+	row->p = json__get_number(json, "p");
+	row->verdict = MAX(verdict, 0);
+	row->too_few = json__get_flag(json, "too_few");
+	row->needed = json__get_count(json, "needed", 0);
+	row->rounds_needed = json__get_count(json, "rounds_needed", 0);
+	return verdict < 0 ? INCOMPLETE_ROW : flaw;
 }
 
 static json_t *write_unmatched(const struct unmatched *entry)
@@ -215,6 +226,27 @@ static json_t *write_unjudged(const struct comparison *unjudged)
 	array_for_each(row, unjudged->rows, unjudged->nr_rows)
 		json_array_append_new(rows, write_change(row));
 	return rows;
+}
+
+static const char *read_unjudged(struct comparison *comparison,
+				 const json_t *rows)
+{
+	struct comparison *unjudged;
+	const char *flaw = NULL;
+	json_t *json;
+	size_t i;
+
+	if (!json_is_array(rows))
+		return NULL;
+	unjudged = comparison->unjudged = xcalloc(1, sizeof(*unjudged));
+	unjudged->level = comparison->level;
+	json_array_foreach(rows, i, json) {
+		struct row row = { 0 };
+
+		flaw = flaw ?: read_change(&row, json);
+		array_push(unjudged->rows, unjudged->nr_rows, row);
+	}
+	return flaw;
 }
 
 static bool took_turns(const struct comparison *comparison)
@@ -328,5 +360,7 @@ const char *comparison_json__read(struct comparison *comparison,
 			   entry);
 	}
 	moved_json__read(comparison, json);
-	return flaw;
+	return flaw  ?:
+		       read_unjudged(comparison,
+				     json_object_get(json, "unjudged"));
 }

@@ -52,6 +52,10 @@ is_gone() {
 		(.unjudged | map([.metric, .verdict])) == [["cpu", null], ["max_rss", null]] and
 		.sides[1].command == "sleep 0.05"'
 	live=$(jq -c .rows <<<"$output")
+	echo "$output" >comparison
+	[ "$(perfkit report --json comparison | jq -c .unjudged)" = "$(jq -c .unjudged comparison)" ]
+	expect 0 perfkit report comparison
+	prints '^Also measured'
 	[ "$(perfkit report --json pairs.jsonl | jq -c '.rows // empty')" = "$live" ]
 	expect 3 perfkit diff --json --fail-on-regression --labels old,new pairs.jsonl
 	[ "$(jq -c .rows <<<"$output")" = "$live" ]
