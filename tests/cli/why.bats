@@ -114,6 +114,7 @@ two_sides() {
 		expect 0 perfkit $command
 		prints 'What moved with wake'
 		prints 'migrations.*-49\.7%'
+		lacks 'Moved:'
 	done
 	expect 0 perfkit report old
 	prints '^ +switches +10\.0[45] +our tasks$'
@@ -136,6 +137,9 @@ two_sides() {
 	[ "$(grep -c 'What moved' <<<"$output")" -eq 1 ]
 	prints '^What moved with wake at threads=2'
 	prints '^No counter clearly moved with wake at threads=1'
+	expect 0 perfkit diff -f commit old new
+	[[ ${lines[*]} == *'Moved: faults +99.1%.'* ]]
+	lacks 'What moved'
 }
 
 @test "too few observations, unlike counters and absent ones are said, not passed over" {

@@ -1,5 +1,4 @@
-/* Results for a commit message: the machine, one table, and a short paragraph.
- */
+/* Results for a commit message: the machine, one table and a paragraph. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -240,7 +239,6 @@ static void tell_moved(char **text, const struct comparison *comparison)
 	list__tell(&counters, text, " Moved: ");
 }
 
-/* Allocated. Each sentence has a blank before it. */
 static void tell_drift(char **text, const struct comparison *comparison,
 		       const struct names *tags)
 {
@@ -265,6 +263,13 @@ static void tell_drift(char **text, const struct comparison *comparison,
 			nr, comparison->nr_rows, plural(comparison->nr_rows));
 }
 
+/* A table of counters for each of several rows would swamp the message. */
+static bool has_moved_table(const struct comparison *comparison)
+{
+	return comparison->nr_rows == 1;
+}
+
+/* Allocated. Each sentence has a blank before it. */
 static char *paragraph_of(const struct comparison *comparison,
 			  const struct row_keys *keys, const struct names *tags)
 {
@@ -274,7 +279,8 @@ static char *paragraph_of(const struct comparison *comparison,
 	if (comparison->nr_rows)
 		tell_figures(&text, comparison, keys);
 	tell_differences(&text, comparison, tags);
-	tell_moved(&text, comparison);
+	if (!has_moved_table(comparison))
+		tell_moved(&text, comparison);
 	if (*mismatch)
 		text__append(&text, " %s", mismatch);
 	if (comparison->limit_reached)
@@ -354,7 +360,9 @@ void view__commit(struct document *document,
 	add_machine(document, comparison->sides, comparison->nr_sides);
 	add_sides(document, comparison->sides, comparison->nr_sides, &tags);
 	add_body(document, first, comparison, &points, &tags);
-	add_moved(document, rows, comparison->nr_rows, tags.items, tags.nr);
+	if (has_moved_table(comparison))
+		add_moved(document, rows, comparison->nr_rows, tags.items,
+			  tags.nr);
 	add_counter_notes(document, comparison, tags.items);
 	point_list__exit(&points);
 	free(rows);
