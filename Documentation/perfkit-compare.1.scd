@@ -175,7 +175,8 @@ Commands get these:
 *PERFKIT_BENCH_OPTS*
 	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
 	*--rounds* there. A length or a *--repeat* on a command's own line
-	overrides both. For a high percentile, *--rounds* replaces that *--time*.
+	overrides both. With turns the time is up to 25ms. For a high percentile,
+	*--rounds* replaces that *--time*.
 
 *PERFKIT_TURNS*
 	Names the socket over which *perfkit bench* asks for its turns.
@@ -200,8 +201,8 @@ Commands get these:
 0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad
 usage. A gate adds 3 for a regression, and 1 if it could not have seen one.
 
-With *--bisect*: 128 for bad usage or a failing baseline, 1 if a row is worse, 0
-where *--fail-on-unsure* would pass, and otherwise 125.
+With *--bisect*: 128 for bad usage, a failure before any command runs or a failing
+baseline, 1 if a row is worse, 0 where *--fail-on-unsure* would pass, and otherwise 125.
 
 # EXAMPLES
 

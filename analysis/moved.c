@@ -260,8 +260,7 @@ static bool is_minor(const struct shift_test *test, double threshold)
 	       100 * time < threshold / 2 * test->cpu_time;
 }
 
-/* A counter that stays at 0 takes no power from the rest. Returns their number.
- */
+/* A counter that stays at 0 is left out. Returns the number of the rest. */
 static size_t correct(struct shift_tests *tests)
 {
 	double *p = xcalloc(tests->nr, sizeof(*p));

@@ -9,8 +9,7 @@
 
 /* Well below 5%, or choosing the blocks would itself raise false alarms. */
 #define STALL_SIGNIFICANCE 0.005
-/* A median's standard error, from the median absolute deviation of one value.
- */
+/* A median's standard error, from one value's median absolute deviation. */
 #define ERROR_PER_DEVIATION (1.253 * 1.483)
 #define FEWEST_FOR_ERROR 4
 
@@ -91,11 +90,18 @@ bool turns__hide_stalls(const double *by_turns, const double *by_blocks,
 {
 	const struct shift gap = shift_of(by_blocks, by_turns, nr);
 	const struct shift blocks = shift_of(by_blocks, NULL, nr);
+	const struct shift turns = shift_of(by_turns, NULL, nr);
 
 	if (gap.p < STALL_SIGNIFICANCE)
 		return true;
-	/* With few pairs no gap is that certain, yet "same" must not be. */
-	return gap.p < 2 * SIGNIFICANCE + ranks__least_p_paired(nr) &&
-	       reaches(blocks.estimate, threshold) &&
-	       !reaches(shift_of(by_turns, NULL, nr).estimate, threshold);
+	/*
+	 * With few pairs no gap is that certain. Yet the turns must not say
+	 * "same", give the wrong direction, or tell under half of a change.
+	 */
+	if (gap.p >= 2 * SIGNIFICANCE + ranks__least_p_paired(nr) ||
+	    !reaches(blocks.estimate, threshold))
+		return false;
+	return !reaches(turns.estimate, threshold) ||
+	       (turns.p < SIGNIFICANCE &&
+		fabs(gap.estimate) > fabs(turns.estimate));
 }

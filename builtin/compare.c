@@ -83,6 +83,7 @@ static int64_t time_with_turns(const struct compare *compare)
 {
 	const struct experiment *experiment = &compare->experiment;
 	const struct looks *looks = &experiment->looks;
+	/* Of a pair's time, for each of its trials. */
 	const int64_t share = PAIR_TIME_IN_TURNS *
 			      (int64_t)experiment->nr_pairs /
 			      (int64_t)MAX(experiment->set.nr_records, 1);
@@ -143,7 +144,7 @@ static int run_pair(struct experiment *experiment, const int *order,
 		    struct records *records)
 {
 	struct compare *compare = (struct compare *)experiment;
-	int outcome = 1;
+	int outcome = TURNS_GIVEN_UP;
 
 	if (compare->turns.possible) {
 		compare->runner.trial_time = time_with_turns(compare);
@@ -152,7 +153,7 @@ static int run_pair(struct experiment *experiment, const int *order,
 	if (outcome < 0 &&
 	    compare->runner.failed_command == experiment->commands.items[0])
 		experiment__note_failure(experiment, 0, false);
-	if (outcome > 0)
+	if (outcome == TURNS_GIVEN_UP)
 		outcome = run_whole_trials(experiment, order, records);
 	note_lengths(compare, records);
 	if (outcome)
@@ -191,10 +192,14 @@ static int compare_commands(struct compare *compare)
 	compare->runner.trial_rounds =
 		metrics__fewest_rounds(experiment->judge.question.metrics);
 	compare->turns.vouched = compare->wish == TURNS_ALWAYS;
-	if (!trial_runner__start(&compare->runner) &&
-	    (compare->wish == TURNS_NEVER ||
-	     !turns__init(&compare->turns, experiment, &compare->runner)))
-		experiment__run(experiment);
+	if (trial_runner__start(&compare->runner) ||
+	    (compare->wish != TURNS_NEVER &&
+	     turns__init(&compare->turns, experiment, &compare->runner))) {
+		trial_runner__exit(&compare->runner);
+		experiment__close(experiment);
+		return experiment__cannot_start(experiment);
+	}
+	experiment__run(experiment);
 	experiment__check_baseline(experiment);
 	trial_runner__exit(&compare->runner);
 	comparison = experiment__judge(experiment);
@@ -202,7 +207,6 @@ static int compare_commands(struct compare *compare)
 		comparison->why_whole = compare->turns.obstacle;
 	if (comparison && compare->lengthened)
 		comparison->tail_rounds = compare->runner.trial_rounds;
-	turns__exit(&compare->turns);
 	return experiment__end(experiment, comparison);
 }
 
@@ -215,6 +219,7 @@ static int run_compare(int argc, char **argv)
 
 	if (status == STATUS_PROCEED)
 		status = compare_commands(&compare);
+	turns__exit(&compare.turns);
 	experiment__exit(&compare.experiment);
 	extractors__exit(&compare.extractors);
 	free(compare.extracts.items);

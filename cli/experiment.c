@@ -88,6 +88,11 @@ static int check_usage(const struct experiment *experiment)
 	return 0;
 }
 
+int experiment__cannot_start(const struct experiment *experiment)
+{
+	return experiment->bisect ? STATUS_USAGE : STATUS_FAILED;
+}
+
 int experiment__begin(struct experiment *experiment)
 {
 	experiment->set.sides.rule = SIDES_BY_PAIR;
@@ -105,7 +110,7 @@ int experiment__begin(struct experiment *experiment)
 	if (!experiment->invocation || clock__check() ||
 	    (experiment->output &&
 	     store__open(&experiment->store, experiment->output)))
-		return STATUS_FAILED;
+		return experiment__cannot_start(experiment);
 	if (experiment->seed < 0)
 		experiment->seed = (uint32_t)strtoull(experiment->invocation,
 						      NULL, 16);
@@ -230,8 +235,7 @@ static int run_pair(struct experiment *experiment)
 	return error || experiment->failed;
 }
 
-/* Whether the baseline has a figure that another side could be compared with.
- */
+/* Whether the baseline has any figure to compare another side with. */
 static bool baseline_has_figure(const struct experiment *experiment)
 {
 	const struct side *baseline = experiment->set.sides.items[0];

@@ -105,6 +105,11 @@ const char *experiment__stopping_option(const struct experiment *experiment);
  * status to exit with.
  */
 int experiment__begin(struct experiment *experiment);
+/*
+ * The status for a failure before any command has run. That is no commit's
+ * fault, so it ends a bisection instead of skipping every commit.
+ */
+int experiment__cannot_start(const struct experiment *experiment);
 /* Runs the pairs. experiment__judge() knows whether that failed. */
 void experiment__run(struct experiment *experiment);
 /* After a failure, finds out for --bisect whether the baseline fails too. */
@@ -120,8 +125,7 @@ void experiment__exit(struct experiment *experiment);
 
 /* For run_pair() to call while it waits. */
 void experiment__show_progress(void *experiment);
-/* For run_pair() to call when a side's command, or its --prepare, has failed.
- */
+/* For run_pair() to call when a side's command or --prepare has failed. */
 void experiment__note_failure(struct experiment *experiment, int side,
 			      bool in_prepare);
 /* The --prepare of a side, or NULL. */

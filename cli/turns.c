@@ -20,9 +20,6 @@
 #define SHORTEST_WARM_UP (150 * NSEC_PER_USEC)
 #define BLOCKS_PER_TRIAL 3
 
-/* What functions here return, beside 0 and -1, when the pair is given up. */
-#define GIVEN_UP 1
-
 struct taker {
 	struct command_run run;
 	int channel; /* our end */
@@ -53,7 +50,7 @@ static int give_up(struct turns *turns, const char *obstacle)
 {
 	turns->possible = false;
 	turns->obstacle = NULL;
-	return note_obstacle(turns, obstacle) ?: GIVEN_UP;
+	return note_obstacle(turns, obstacle) ?: TURNS_GIVEN_UP;
 }
 
 static const char *of_side(const struct turns *turns, size_t side,
@@ -64,44 +61,42 @@ static const char *of_side(const struct turns *turns, size_t side,
 			     text);
 }
 
+/* NULL if nothing that compare was given rules out turns. */
+static const char *check_commands(struct turns *turns)
+{
+	const struct experiment *experiment = turns->experiment;
+
+	if (turns->runner->extractors->nr)
+		return "--extract reads the figure of a whole run";
+	/* Of several, both sides would feel the one that ran last. */
+	if (experiment->prepares.nr > (turns->vouched ? 1 : 0))
+		return "--prepare may change what the other side feels";
+	for (size_t i = 0; i < experiment->commands.nr && !turns->vouched;
+	     i++) {
+		const char *effect = command__side_effect(
+			experiment->commands.items[i], &turns->programs[i]);
+
+		if (effect)
+			return intern_format(
+				"%s, which the other side might feel",
+				of_side(turns, i, effect));
+	}
+	return NULL;
+}
+
 int turns__init(struct turns *turns, struct experiment *experiment,
 		struct trial_runner *runner)
 {
-	const struct string_list *sides = &experiment->commands;
+	const char *obstacle;
 
 	turns->experiment = experiment;
 	turns->runner = runner;
 	turns->random.state = ~experiment->seed;
-	turns->programs = xcalloc(sides->nr, sizeof(*turns->programs));
-	turns->possible = true;
-	if (runner->extractors->nr)
-		return give_up(turns,
-			       "--extract reads the figure of a whole run") <
-				       0 ?
-			       -1 :
-			       0;
-	/* All would run before the first turn, so each side would feel the
-	 * last. */
-	if (experiment->prepares.nr > 1 ||
-	    (experiment->prepares.nr && !turns->vouched))
-		return give_up(turns,
-			       "--prepare may change what the other side feels") <
-				       0 ?
-			       -1 :
-			       0;
-	for (size_t i = 0; i < sides->nr && turns->possible && !turns->vouched;
-	     i++) {
-		const char *effect = command__side_effect(sides->items[i],
-							  &turns->programs[i]);
-
-		if (effect)
-			give_up(turns,
-				of_side(turns, i,
-					intern_format(
-						"%s, which the other side might feel",
-						effect)));
-	}
-	return 0;
+	turns->programs = xcalloc(experiment->commands.nr,
+				  sizeof(*turns->programs));
+	obstacle = check_commands(turns);
+	turns->possible = !obstacle;
+	return obstacle ? note_obstacle(turns, obstacle) : 0;
 }
 
 void turns__exit(struct turns *turns)
@@ -323,20 +318,32 @@ static bool any_ready(const struct pair_run *pair)
 	return false;
 }
 
+/*
+ * A block must show every stall that a whole trial would. So where a command
+ * gives its own length or count, all of its turns are one block.
+ */
+static int64_t block_time(const struct pair_run *pair,
+			  const struct taker *taker)
+{
+	const int64_t planned = taker->report.planned_time;
+
+	if (planned != pair->turns->runner->trial_time)
+		return INT64_MAX;
+	return MAX(planned / BLOCKS_PER_TRIAL, SHORT_TRIAL);
+}
+
 static int take_turns(struct pair_run *pair)
 {
 	struct turn_grant turn = { .order = GRANT_TURN,
 				   .warm_up = SHORTEST_WARM_UP };
-	int64_t usual = USUAL_TURN, block = SHORT_TRIAL, in_block = 0,
-		jitter = 0;
+	int64_t usual = USUAL_TURN, block = 0, in_block = 0, jitter = 0;
 	int error = 0;
 
 	array_for_each(taker, pair->takers, pair->nr) {
 		if (!is_ready(taker))
 			continue;
 		usual = MAX(usual, taker->report.shortest_turn);
-		block = MAX(block,
-			    taker->report.planned_time / BLOCKS_PER_TRIAL);
+		block = MAX(block, block_time(pair, taker));
 		turn.warm_up = MAX(turn.warm_up, taker->report.step_time / 2);
 	}
 	while (!error && any_ready(pair)) {
@@ -443,7 +450,7 @@ int turns__run_pair(struct turns *turns, const int *order,
 	}
 	error = run_steps(&pair);
 	for (int i = 0; i < pair.nr; i++) {
-		if (error == GIVEN_UP)
+		if (error == TURNS_GIVEN_UP)
 			records__exit(&records[i]);
 		file__close(&pair.takers[i].channel);
 		command_run__exit(&pair.takers[i].run);

@@ -11,6 +11,9 @@
 #include "cli/compare-run.h"
 #include "cli/experiment.h"
 
+/* Returned, beside 0 and -1, for a pair that must be run another way. */
+#define TURNS_GIVEN_UP 1
+
 struct turns {
 	/* The user says that the commands are safe, and must take turns. */
 	bool vouched;
@@ -33,7 +36,7 @@ int turns__init(struct turns *turns, struct experiment *experiment,
 		struct trial_runner *runner);
 /*
  * As an experiment's run_pair(). If this finds that turns are not possible, it
- * may add no records and return 1, for the pair to be run another way.
+ * may add no records and return TURNS_GIVEN_UP.
  */
 int turns__run_pair(struct turns *turns, const int *order,
 		    struct records *records);

@@ -88,8 +88,7 @@ static double read_clock(pid_t pid, unsigned int clock)
 	return (double)(time.tv_sec * NSEC_PER_SEC + time.tv_nsec);
 }
 
-/* Not getrusage()'s times, whose split is that of the whole life, with set-up.
- */
+/* Not getrusage()'s times, which are split as over the task's whole life. */
 static void add_clocks(struct usage *usage, pid_t pid, unsigned int scope)
 {
 	const double user = read_clock(pid, scope | CPU_CLOCK_USER_TICKS);

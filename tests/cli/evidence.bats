@@ -88,6 +88,9 @@ setup() {
 		done
 	done
 	expect 128 perfkit time --bisect --metric nonsense true true
+	refuses 128 'cannot open' perfkit time --bisect -o missing/saved true true
+	refuses 128 'TMPDIR' env TMPDIR=missing perfkit compare --bisect a b
+	refuses 128 'impossible' perfkit compare --bisect --turns --prepare a --prepare b a b
 }
 
 @test "--bisect gives 128 if the baseline fails, and 125 if only another side does" {

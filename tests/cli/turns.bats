@@ -139,6 +139,25 @@ in_turns() {
 	prints 'occasional stalls'
 }
 
+@test "among few pairs, blocks overrule turns that have the wrong sign or size" {
+	for turn in 0.95 1.03; do
+		{
+			in_turns 0 '[1, 1, 1, 1]' '[1]'
+			in_turns 1 "[$turn, $turn, 2, $turn]" '[1.25]'
+		} | jq -c 'select(.pair.index < 7)' >saved
+		expect 3 perfkit diff --json --fail-on-regression --labels old,new saved
+		holds '.rows[0] | .by_blocks and (.change - 25.3 | fabs) < 0.01'
+	done
+}
+
+@test "a command's own length or count is one block, so that no rare stall is lost" {
+	for length in '--time 40ms' '-l 100000'; do
+		rm -f saved
+		expect 0 perfkit compare --trials 1 -o saved "$BASIC $length" "$BASIC $length"
+		jq -es 'length == 2 and all(.[]; .metrics.time.blocks | length == 1)' saved
+	done
+}
+
 @test "diff warns when only one side took turns" {
 	records 6 100 >whole
 	records 6 100 '.turns = true' >turns
