@@ -47,7 +47,8 @@ benchmark's name unless the benchmark has that letter.
 	warm-up. Each run has at least one round.
 
 *--rounds* _N_
-	Rounds in each run.
+	Rounds in each run. In *sched timer* and *sched requests*, at least this
+	many wake-ups or requests.
 
 *--trials* _N_
 	Make _N_ passes over all the points, each record from a fresh process.

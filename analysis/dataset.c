@@ -152,6 +152,8 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 			trial->figures[trial->nr_figures++] = (struct figure){
 				.measure = find_measure(set, metric, i),
 				.value = value,
+				.samples = (int32_t)MIN(metric->samples,
+							INT32_MAX),
 				.follows_reference = i < 0 &&
 						     metric->follows_reference,
 			};

@@ -21,6 +21,7 @@ struct measure {
 struct figure {
 	const struct measure *measure;
 	double value;
+	int32_t samples; /* as in its metric, or the most that fits */
 	bool follows_reference, is_adjusted; /* see analysis/drift.h */
 };
 

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/query.h"
+
 /* Frees @numbers. NAN if there are none. */
 static double take_median(struct numbers *numbers)
 {
@@ -47,15 +49,6 @@ double drift__change(const struct dataset *set, const struct side *baseline,
 	return round_figure(100 * expm1(take_median(&ratios)));
 }
 
-static struct figure *find_figure(const struct trial_summary *trial,
-				  const struct measure *measure)
-{
-	array_for_each(figure, trial->figures, trial->nr_figures)
-		if (figure->measure == measure)
-			return figure;
-	return NULL;
-}
-
 /* Adjusting only some of a row's figures would make a change out of nothing. */
 static bool all_follow(const struct point *point, const struct measure *measure)
 {
@@ -63,8 +56,8 @@ static bool all_follow(const struct point *point, const struct measure *measure)
 		const struct group *group = point->groups[i];
 
 		array_for_each(trial, group->trials, group->nr_trials) {
-			const struct figure *figure = find_figure(trial,
-								  measure);
+			const struct figure *figure =
+				trial_summary__figure(trial, measure);
 
 			if (figure && !figure->follows_reference)
 				return false;
@@ -83,7 +76,7 @@ static void scale_numbers(struct numbers *numbers, double factor)
 static void adjust_trial(struct trial_summary *trial,
 			 const struct measure *measure, double reference)
 {
-	struct figure *figure = find_figure(trial, measure);
+	struct figure *figure = trial_summary__figure(trial, measure);
 	const double factor = pow(trial->reference / reference,
 				  measure->better);
 
@@ -148,7 +141,8 @@ int drift__adjust(struct dataset *set)
 bool group__is_adjusted(const struct group *group,
 			const struct measure *measure)
 {
-	const struct figure *figure = find_figure(group->trials, measure);
+	const struct figure *figure = trial_summary__figure(group->trials,
+							    measure);
 
 	return figure && figure->is_adjusted;
 }

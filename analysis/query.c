@@ -86,13 +86,21 @@ const struct measure *results__measure(const struct results *results,
 	return NULL;
 }
 
-double trial_summary__value(const struct trial_summary *trial,
-			    const struct measure *measure)
+struct figure *trial_summary__figure(const struct trial_summary *trial,
+				     const struct measure *measure)
 {
 	array_for_each(figure, trial->figures, trial->nr_figures)
 		if (figure->measure == measure)
-			return figure->value;
-	return NAN;
+			return figure;
+	return NULL;
+}
+
+double trial_summary__value(const struct trial_summary *trial,
+			    const struct measure *measure)
+{
+	const struct figure *figure = trial_summary__figure(trial, measure);
+
+	return figure ? figure->value : NAN;
 }
 
 size_t group__count(const struct group *group, const struct measure *measure)

@@ -30,6 +30,9 @@ const struct measure *group__measure(const struct group *group,
 /* NAN if it has none. */
 double trial_summary__value(const struct trial_summary *trial,
 			    const struct measure *measure);
+/* NULL if it has none. */
+struct figure *trial_summary__figure(const struct trial_summary *trial,
+				     const struct measure *measure);
 /* How many of its trials have it. */
 size_t group__count(const struct group *group, const struct measure *measure);
 

@@ -7,6 +7,15 @@
 #include "analysis/query.h"
 #include "analysis/shapes.h"
 
+/* COUNT_UNKNOWN if the trial does not say, or has no such figure. */
+static int64_t rounds_behind(const struct trial_summary *trial,
+			     const struct measure *measure)
+{
+	const struct figure *figure = trial_summary__figure(trial, measure);
+
+	return figure ? figure->samples ?: trial->rounds : COUNT_UNKNOWN;
+}
+
 int64_t tail__rounds_needed(const struct group *group,
 			    const struct measure *measure)
 {
@@ -15,10 +24,12 @@ int64_t tail__rounds_needed(const struct group *group,
 	if (measure->percentile < 0)
 		return 0;
 	fewest = percentile__fewest_rounds(measure->percentile);
-	array_for_each(trial, group->trials, group->nr_trials)
-		if (trial->rounds != COUNT_UNKNOWN && trial->rounds < fewest &&
-		    !isnan(trial_summary__value(trial, measure)))
+	array_for_each(trial, group->trials, group->nr_trials) {
+		const int64_t rounds = rounds_behind(trial, measure);
+
+		if (rounds != COUNT_UNKNOWN && rounds < fewest)
 			return fewest;
+	}
 	return 0;
 }
 
@@ -44,7 +55,8 @@ static double pool_trials(const struct trial_summary *trials, size_t nr,
 	array_for_each(trial, trials, nr) {
 		usable &= trial->nr_buckets && trial->rounds > 0 &&
 			  trial->figures[0].measure->name == measure->metric;
-		rounds += MIN(trial->rounds, fewest);
+		rounds += MIN(trial->figures[0].samples ?: trial->rounds,
+			      fewest);
 		histogram__add_metric(
 			histogram,
 			&(struct metric){ .buckets = trial->buckets,

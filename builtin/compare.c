@@ -104,14 +104,25 @@ static void note_spread(struct compare *compare, const struct records *records)
 		pair_spread__add(&compare->spread, &old->turns, &new->turns);
 }
 
+/* A continuous benchmark counts its samples instead, and may overshoot. */
+static bool was_lengthened(const struct record *record, const char *command,
+			   int64_t asked)
+{
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		if (metric->samples >= asked)
+			return !command__gives_length(command);
+	return record->rounds == asked;
+}
+
 static void note_lengths(struct compare *compare, const struct records *records)
 {
+	const struct string_list *sides = &compare->experiment.commands;
 	const int64_t asked = compare->runner.trial_rounds;
 
-	array_for_each(own, records, compare->experiment.commands.nr)
-		array_for_each(record, own->items, own->nr)
-			compare->lengthened |= asked &&
-					       (*record)->rounds == asked;
+	for (size_t i = 0; i < sides->nr && asked; i++)
+		array_for_each(record, records[i].items, records[i].nr)
+			compare->lengthened |=
+				was_lengthened(*record, sides->items[i], asked);
 }
 
 /*

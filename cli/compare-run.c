@@ -38,9 +38,9 @@ static int set_variable(const char *name, char *value)
 	return error ? fail_errno(error, "cannot set %s", name) : 0;
 }
 
-static bool gives_length(const char *options)
+bool command__gives_length(const char *words)
 {
-	char *copy = xstrdup(options), *rest = copy, *word;
+	char *copy = xstrdup(words), *rest = copy, *word;
 	bool found = false;
 
 	while ((word = strsep(&rest, " \t\n=")))
@@ -62,7 +62,7 @@ static int ask_for_length(const struct trial_runner *runner)
 			phrase("--time %s",
 			       format_duration(runner->trial_time).text);
 
-	if (gives_length(own))
+	if (command__gives_length(own))
 		return 0;
 	return set_variable("PERFKIT_BENCH_OPTS",
 			    xasprintf("%s --repeat 1%s%s", length.text,

@@ -35,6 +35,9 @@ struct trial_runner {
 	size_t nr_shown;
 };
 
+/* Whether --time or --rounds is among these words. */
+bool command__gives_length(const char *words);
+
 /* Makes the file for records, and sets the environment that commands get. */
 int trial_runner__start(struct trial_runner *runner);
 void trial_runner__exit(struct trial_runner *runner);

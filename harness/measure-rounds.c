@@ -123,8 +123,24 @@ static bool run_is_over(const struct rounds *rounds, int64_t nr, int64_t stalls,
 	if (trial->bench->whole_runs)
 		return true;
 	if (trial->config.rounds)
-		return nr == trial->config.rounds;
+		return nr >= trial->config.rounds;
 	return time_left <= 0 && (nr >= 3 || !stalls);
+}
+
+/*
+ * A round of a continuous benchmark only collects, so --rounds counts its
+ * samples: those of the rarest metric, unless that falls far behind the first.
+ */
+static int64_t count_samples(const struct rounds *rounds)
+{
+	uint64_t fewest = rounds->meters->run.count;
+
+	if (!rounds->trial->bench->pk.continuous)
+		return 0;
+	array_for_each(meter, rounds->meters, rounds->nr_meters)
+		if (!meter->metric->averaged)
+			fewest = MIN(fewest, meter->run.count);
+	return (int64_t)MAX(fewest, rounds->meters->run.count / 2);
 }
 
 static int one_run(struct rounds *rounds, int64_t number)
@@ -143,14 +159,15 @@ static int one_run(struct rounds *rounds, int64_t number)
 
 		if (took < 0 || keep_samples(rounds))
 			return -1;
-		nr++;
+		nr = MAX(nr + 1, config->rounds ? count_samples(rounds) : 0);
 		stalls += took > STALL_FACTOR * rounds->quickest;
 		rounds->spent += took;
 		measure__spend(trial, took, 1, took);
 		if (!config->time)
-			trial->done = (double)trial->record->rounds /
-				      (double)config->repeat /
-				      (double)MAX(config->rounds, 1);
+			trial->done =
+				((double)(number - 1) +
+				 (double)nr / (double)MAX(config->rounds, nr)) /
+				(double)config->repeat;
 	} while (!run_is_over(rounds, nr, stalls, end - rounds->spent));
 	return 0;
 }

@@ -113,6 +113,8 @@ void meter__report(struct meter *meter, struct pk_trial *trial)
 	metric->turns = meter->turns;
 	if (meter->metric->averaged)
 		return;
+	if (bench->pk.continuous)
+		metric->samples = (int64_t)meter->histogram.stats.count;
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		metric->percentiles[i] = round_figure(histogram__percentile(
 			&meter->histogram, percentile_ranks[i]));

@@ -236,6 +236,8 @@ json_t *metric_json__write(const struct metric *metric)
 	json__set(json, "value", json__figure(metric->value));
 	if (metric->follows_reference)
 		json__set(json, "follows_reference", json_true());
+	if (metric->samples)
+		json__set(json, "samples", json__count(metric->samples));
 	set_figures(json, "runs", &metric->runs);
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		if (!isnan(metric->percentiles[i]))
@@ -260,6 +262,7 @@ const char *metric_json__read(struct metric *metric, const json_t *json)
 	metric->unit = json__get_text(json, "unit") ?: intern("");
 	metric->value = json__read_number(value);
 	metric->follows_reference = json__get_flag(json, "follows_reference");
+	metric->samples = json__get_count(json, "samples", 0);
 	metric->runs = read_numbers(json_object_get(json, "runs"));
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		metric->percentiles[i] = json__get_number(json,

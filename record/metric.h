@@ -60,6 +60,7 @@ struct metric {
 	double value;
 	bool follows_reference; /* so diff --adjust may correct its value */
 	double percentiles[NR_PERCENTILES];
+	int64_t samples; /* behind those; 0 if the record's rounds say */
 	struct numbers runs;
 	/* A figure for each turn; of counted operations, for each block too. */
 	struct numbers turns, blocks;

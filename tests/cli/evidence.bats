@@ -146,6 +146,16 @@ setup() {
 	holds '.rounds == 500'
 }
 
+@test "the tail of a continuous benchmark counts samples, not collections" {
+	timer='perfkit bench sched timer -i 100us'
+	expect 0 perfkit compare --json --trials 1 --metric p99 -o saved "$timer" "$timer"
+	holds '.tail_rounds == 500 and (.rows[0] | .change != null and (.rounds_needed | not))'
+	jq -es 'length == 2 and all(.[]; .rounds < 500 and .metrics.latency.samples >= 500)' saved
+	jq -c '.metrics.latency.samples = 499 | .rounds = 1000' saved >short
+	expect 0 perfkit diff --json --metric p99 --labels old,new short
+	holds '.rows[0].rounds_needed == 500'
+}
+
 @test "a command keeps its own length, and then its tail passes no gate" {
 	refuses 1 'too few rounds' perfkit compare --fail-on-regression --trials 1 --metric p999 -o saved \
 		"$wake --rounds 7" "$wake --rounds 7"

@@ -65,7 +65,7 @@ both_alive() {
 }
 
 @test "a command that may have a side effect runs whole trials" {
-	printf '#!/bin/sh\nexec "$@"\n' >nice
+	printf '#!/bin/sh\nexec "$@"\n' >./nice
 	chmod +x nice
 	whole '--prepare' --prepare true "$BASIC" "$BASIC"
 	whole 'new uses the shell' "$BASIC" "sleep 1 & $BASIC"
