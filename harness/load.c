@@ -13,7 +13,6 @@
 #include "harness/trial.h"
 #include "util/child.h"
 #include "util/futex.h"
-#include "util/signals.h"
 
 static _Noreturn void spin(atomic_uint *running)
 {
@@ -90,36 +89,13 @@ void load__rest(struct pk_trial *trial)
 		*trial->load.running = false;
 }
 
-/* The figures would claim more load than there was. */
-static int check_task(struct pk_trial *trial, pid_t pid, int states)
-{
-	siginfo_t info = { 0 };
-
-	if (waitid(P_PID, pid, &info, states | WNOHANG | WNOWAIT))
-		return pk_fail(trial, errno, "cannot wait for process %d", pid);
-	if (info.si_pid && !signals__interrupt())
-		return pk_fail(trial, 0, "a load task %s during the run",
-			       info.si_code == CLD_STOPPED ? "was stopped" :
-							     "ended");
-	return 0;
-}
-
-int load__check(struct pk_trial *trial)
-{
-	/* After a stop of our whole group, some may not have gone on yet. */
-	array_for_each(pid, trial->load.pids, trial->load.nr)
-		if (check_task(trial, *pid, WEXITED))
-			return -1;
-	return 0;
-}
-
 void load__stop(struct pk_trial *trial)
 {
 	struct load *load = &trial->load;
 
 	load__rest(trial);
+	trial__check_load(trial, WEXITED | WSTOPPED);
 	array_for_each(pid, load->pids, load->nr) {
-		check_task(trial, *pid, WEXITED | WSTOPPED);
 		if (kill(*pid, SIGKILL)) {
 			pk_fail(trial, errno, "cannot end a load task");
 			*pid = 0;

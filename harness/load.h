@@ -23,8 +23,6 @@ int load__start(struct pk_trial *trial);
 int load__run(struct pk_trial *trial);
 /* Each goes to sleep as soon as it is on a CPU. */
 void load__rest(struct pk_trial *trial);
-/* Fails the trial if one has ended. */
-int load__check(struct pk_trial *trial);
 /* Ends and reaps them. Fails the trial if one had ended or stopped before. */
 void load__stop(struct pk_trial *trial);
 

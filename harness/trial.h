@@ -135,4 +135,7 @@ int trial__check_affinity(struct pk_trial *trial);
 /* Unmaps and closes what the trial owns, unless a worker may still use it. */
 void trial__release(struct pk_trial *trial);
 
+/* Fails the trial if a load task is in one of waitid()'s @states. */
+int trial__check_load(struct pk_trial *trial, int states);
+
 #endif

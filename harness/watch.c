@@ -148,6 +148,25 @@ static void show_progress(const struct pk_trial *trial)
 					       trial->done);
 }
 
+/* The figures would claim more load than there was. */
+int trial__check_load(struct pk_trial *trial, int states)
+{
+	array_for_each(pid, trial->load.pids, trial->load.nr) {
+		siginfo_t info = { 0 };
+
+		if (waitid(P_PID, *pid, &info, states | WNOHANG | WNOWAIT))
+			return pk_fail(trial, errno,
+				       "cannot wait for process %d", *pid);
+		if (info.si_pid && !signals__interrupt())
+			return pk_fail(trial, 0,
+				       "a load task %s during the run",
+				       info.si_code == CLD_STOPPED ?
+					       "was stopped" :
+					       "ended");
+	}
+	return 0;
+}
+
 static int on_tick(struct pk_trial *trial)
 {
 	uint64_t activity = trial->steps;
@@ -155,7 +174,9 @@ static int on_tick(struct pk_trial *trial)
 	trial__for_each_pool(pool, trial)
 		if (check_pool(pool, &activity))
 			return -1;
-	if (check_affinities(trial, AFFINITIES_PER_TICK) || load__check(trial))
+	/* After a stop of our whole group, load tasks may still be stopped. */
+	if (check_affinities(trial, AFFINITIES_PER_TICK) ||
+	    trial__check_load(trial, WEXITED))
 		return -1;
 	show_progress(trial);
 	trial->idle_ticks = activity == trial->last_activity ?
