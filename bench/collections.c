@@ -146,10 +146,12 @@ const struct benchmark *collection__benchmark(
 	return NULL;
 }
 
+/* Initials first, since a long log asks this for every line. */
 static const struct benchmark *benchmark_named(const char *name)
 {
 	for (size_t i = 0; name && i < nr_benchmarks; i++)
-		if (!strcmp(benchmarks[i]->pk.name, name))
+		if (*benchmarks[i]->pk.name == *name &&
+		    !strcmp(benchmarks[i]->pk.name, name))
 			return benchmarks[i];
 	return NULL;
 }
@@ -227,16 +229,25 @@ void bench__complete_params(const char *benchmark, struct fields *params)
 /* The unit of any built-in option of that name. */
 static enum field_unit unit_by_name(const char *name)
 {
-	for (size_t i = 0; i < nr_benchmarks; i++) {
-		const struct pk_option *opt =
-			opt__find(benchmarks[i]->pk.options, name);
+	/* Indexed, since a long log asks this for every line. */
+	static struct map with_units;
+	static size_t nr_indexed;
+	const struct pk_option *found;
 
-		if (opt && opt->type == PK_TYPE_SIZE)
-			return UNIT_BYTES;
-		if (opt && opt->type == PK_TYPE_DURATION)
-			return UNIT_NANOSECONDS;
+	for (; nr_indexed < nr_benchmarks; nr_indexed++) {
+		opt__for_each(opt, benchmarks[nr_indexed]->pk.options) {
+			void **place = map__place(&with_units, opt->name,
+						  strlen(opt->name));
+
+			if (!*place && (opt->type == PK_TYPE_SIZE ||
+					opt->type == PK_TYPE_DURATION))
+				*place = (void *)opt;
+		}
 	}
-	return UNIT_NONE;
+	found = map__get(&with_units, name, strlen(name));
+	if (!found)
+		return UNIT_NONE;
+	return found->type == PK_TYPE_SIZE ? UNIT_BYTES : UNIT_NANOSECONDS;
 }
 
 void bench__describe_params(const char *benchmark, struct fields *params)

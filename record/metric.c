@@ -92,9 +92,12 @@ void matrix__exit(struct matrix *matrix)
 
 double round_figure(double value)
 {
-	if (fabs(value) < 1e4)
+	const double to_thousandths = round(value * 1000) / 1000;
+
+	/* Printing is slow, and would not change a figure that is short. */
+	if (fabs(value) < 1e4 && value != to_thousandths)
 		return strtod(phrase("%.7g", value).text, NULL);
-	return fabs(value) < 1e12 ? round(value * 1000) / 1000 : value;
+	return fabs(value) < 1e12 ? to_thousandths : value;
 }
 
 void numbers__add(struct numbers *numbers, double figure)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define FEWEST_SLOTS 16
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define FNV_PRIME UINT64_C(0x100000001b3)
 
 struct map_entry {
@@ -21,6 +22,20 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 	for (const unsigned char *byte = bytes; size--; byte++)
 		hash = (hash ^ *byte) * FNV_PRIME;
 	return hash;
+}
+
+/* A word at a time, since most keys are a few pointers. */
+static uint64_t hash_key(const char *key, size_t size)
+{
+	uint64_t hash = HASH_START, word;
+
+	for (; size >= sizeof(word); size -= sizeof(word)) {
+		memcpy(&word, key, sizeof(word));
+		key += sizeof(word);
+		hash = (hash ^ word) * GOLDEN_RATIO;
+		hash ^= hash >> 32;
+	}
+	return hash_bytes(hash, key, size);
 }
 
 /* The slot that holds @key, or the empty one where it belongs. */
@@ -52,7 +67,7 @@ static void grow(struct map *map)
 
 static struct map_entry *enter(struct map *map, const void *key, size_t size)
 {
-	const uint64_t hash = hash_bytes(HASH_START, key, size);
+	const uint64_t hash = hash_key(key, size);
 	struct map_entry **slot;
 
 	if (2 * map->nr >= map->nr_slots)
@@ -70,8 +85,7 @@ static struct map_entry *enter(struct map *map, const void *key, size_t size)
 void *map__get(const struct map *map, const void *key, size_t size)
 {
 	const struct map_entry *entry =
-		map->nr ? *find_slot(map, hash_bytes(HASH_START, key, size),
-				     key, size) :
+		map->nr ? *find_slot(map, hash_key(key, size), key, size) :
 			  NULL;
 
 	return entry ? entry->pointer : NULL;

@@ -81,6 +81,13 @@ static void load_locale_for(const char *text)
 			choose_locale("");
 }
 
+bool text__is_plain(const char *text)
+{
+	while (*text >= ' ' && *text <= '~')
+		text++;
+	return !*text;
+}
+
 static char *escape(const char *text, int flags)
 {
 	char *escaped = xcalloc(strlen(text) + 1, sizeof("\\ooo"));
@@ -126,8 +133,11 @@ char *text__escape_controls(const char *text)
 
 char *text__printable(const char *text)
 {
-	char *without_controls = text__escape_controls(text), *printable;
+	char *without_controls, *printable;
 
+	if (text__is_plain(text))
+		return xstrdup(text);
+	without_controls = text__escape_controls(text);
 	load_locale_for(without_controls);
 	printable = escape(without_controls, 0);
 	free(without_controls);
@@ -142,9 +152,12 @@ char *text__ascii(const char *text)
 int text__width(const char *text)
 {
 	const size_t length = strlen(text);
-	wchar_t *wide = xcalloc(length + 1, sizeof(*wide));
+	wchar_t *wide;
 	int width = -1;
 
+	if (text__is_plain(text))
+		return (int)length;
+	wide = xcalloc(length + 1, sizeof(*wide));
 	load_locale_for(text);
 	if (mbstowcs(wide, text, length) != (size_t)-1)
 		width = wcswidth(wide, length);

@@ -11,6 +11,8 @@ struct phrase {
 
 struct phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 
+/* Printable ASCII alone, which needs no escaping and no locale. */
+bool text__is_plain(const char *text);
 /* Allocated copies with control characters and stray bytes as \ooo. */
 char *text__printable(const char *text); /* keeps the locale's letters */
 char *text__ascii(const char *text);

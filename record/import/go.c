@@ -53,19 +53,26 @@ static bool ends_with(const char *text, const char *end)
 	       !strcmp(text + strlen(text) - strlen(end), end);
 }
 
-static struct go_unit describe_unit(const struct go_log *go, const char *text)
+static struct go_unit usual_meaning(const char *text)
 {
-	const char *declared = map__get(&go->directions, text, strlen(text));
 	struct go_unit unit = { text, text, text, BETTER_NEITHER, 1 };
 
+	array_for_each(known, go_units, ARRAY_SIZE(go_units))
+		if (!strcmp(text, known->go))
+			return *known;
 	if (ends_with(text, "/s") || ends_with(text, "/sec"))
 		unit.better = BETTER_HIGHER;
 	if (ends_with(text, "-ns") || ends_with(text, "-ns/op") ||
 	    text__starts_with(text, "ns/"))
 		unit = (struct go_unit){ text, text, "ns", BETTER_LOWER, 1 };
-	for (size_t i = 0; i < ARRAY_SIZE(go_units); i++)
-		if (!strcmp(text, go_units[i].go))
-			unit = go_units[i];
+	return unit;
+}
+
+static struct go_unit describe_unit(const struct go_log *go, const char *text)
+{
+	const char *declared = map__get(&go->directions, text, strlen(text));
+	struct go_unit unit = usual_meaning(text);
+
 	if (declared)
 		unit.better = *declared == 'l' ? BETTER_LOWER : BETTER_HIGHER;
 	return unit;
@@ -190,7 +197,8 @@ static const char *read_figures(const struct go_log *go, struct record *record,
 		char *unit = strtok_r(NULL, BLANKS, &rest);
 
 		if (!parse_figure(number, &value) || !unit ||
-		    parse_figure(unit, &(double){ 0 }) ||
+		    (!isalpha((unsigned char)*unit) &&
+		     parse_figure(unit, &(double){ 0 })) ||
 		    (text__starts_with("ns/o", unit) &&
 		     strcmp(unit, "ns") != 0))
 			return "each figure of a Go result needs a finite number and a unit";

@@ -98,6 +98,9 @@ static const char *skip_job_and_step(const char *text)
 
 static const char *skip_prefix(const char *text)
 {
+	/* Most lines leave here: a prefix that opens with a word has a time. */
+	if (isalpha((unsigned char)*text) && !strchr(text, ':'))
+		return text;
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
 		const char *rest = pattern__match(text, prefixes[i], NULL);
 

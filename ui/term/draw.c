@@ -23,6 +23,9 @@ static int room_of(FILE *file)
 /* Allocated. Anything but a terminal gets ASCII. */
 static char *fit_for(FILE *file, const char *text)
 {
+	/* Saves a system call for nearly every cell. */
+	if (text__is_plain(text))
+		return xstrdup(text);
 	return term__is_terminal(file) ? text__printable(text) :
 					 text__ascii(text);
 }
