@@ -23,7 +23,7 @@ is a trial of the benchmark *command*, with these metrics:
 
 *max_rss*
 	Peak resident memory of the largest of those processes. It is never below
-	that of the process that starts them, which is under 1 MB and does not grow.
+	that of the process that starts them, which is about 1 MB and does not grow.
 
 One command gives its figures and their distribution. With two to 64, the first
 is the baseline, and they are compared as by *perfkit-compare*(1): in pairs, in

@@ -16,7 +16,8 @@
 
 const char *const judge_formats[] = { JUDGE_FORMAT_NAMES, NULL };
 
-static struct known_benchmark look_up_benchmark(const char *name)
+static struct known_benchmark look_up_benchmark(const char *name,
+						const struct fields *params)
 {
 	collection__for_each(bench, NULL) {
 		const struct pk_benchmark *pk = &bench->pk;
@@ -24,7 +25,9 @@ static struct known_benchmark look_up_benchmark(const char *name)
 		/* The headline of a loop is named after its unit. */
 		if (!strcmp(pk->name, name))
 			return (struct known_benchmark){
-				.workload = pk->workload,
+				.workload = bench->workload_of ?
+						    bench->workload_of(params) :
+						    pk->workload,
 				.headline = pk->metrics ? pk->metrics->name :
 							  NULL,
 			};

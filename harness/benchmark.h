@@ -24,6 +24,8 @@ struct benchmark {
 	/* --classic has perf's lengths and stacks, and no warm-up round. */
 	bool in_perf;
 	int64_t classic_time, default_loops;
+	/* Replaces pk.workload, where that depends on the params. */
+	int64_t (*workload_of)(const struct fields *params);
 
 	/* For rounds: each is a whole run, with no warm-up, and one will do. */
 	bool whole_runs;

@@ -24,6 +24,8 @@ static int begin_record(struct pk_trial *trial)
 	if (trial->bench->scales)
 		record->detail.scales_with = intern(trial->bench->swept);
 	trial__describe_params(trial, &record->params);
+	if (trial->bench->workload_of)
+		record->workload = trial->bench->workload_of(&record->params);
 	if (machine__describe(&record->machine, &trial->cpus))
 		return -1;
 	noise__judge_clock(trial,

@@ -21,7 +21,8 @@ struct loader {
 	/* If set, gives units and defaults to params that came without. */
 	void (*describe)(const char *benchmark, struct fields *params);
 	/* If set, lets results that were text match perfkit's own records. */
-	struct known_benchmark (*look_up)(const char *benchmark);
+	struct known_benchmark (*look_up)(const char *benchmark,
+					  const struct fields *params);
 
 	/* Totals over all that it has read. */
 	size_t nr_records, nr_damaged;

@@ -135,6 +135,12 @@ static int parallel_resolve(struct pk_trial *trial)
 	return waiters__resolve(trial);
 }
 
+/* In classic workload 1 the main thread woke the wakers, at a higher figure. */
+static int64_t parallel_workload(const struct fields *params)
+{
+	return value__is_true(fields__get(params, "classic")) ? 2 : 1;
+}
+
 static int parallel_setup(struct pk_trial *trial)
 {
 	struct wake_parallel *state = pk_state(trial);
@@ -147,9 +153,6 @@ static int parallel_setup(struct pk_trial *trial)
 		.floating = classic,
 	};
 
-	/* In workload 1 the main thread woke the wakers, at a higher figure. */
-	if (classic)
-		trial__record(trial)->workload = 2;
 	state->waiters.unwinding = true;
 	state->waiters.classic_pause = 200 * NSEC_PER_MSEC;
 	if (waiters__setup(trial))
@@ -228,6 +231,7 @@ const struct benchmark bench_futex_wake_parallel = {
 	.pk.round = parallel_round,
 	.pk.finish = parallel_finish,
 	.in_perf = true,
+	.workload_of = parallel_workload,
 	.keep = parallel_keep,
 	.print = parallel_print,
 	WAITERS_DESCRIPTOR,

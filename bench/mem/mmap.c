@@ -129,6 +129,13 @@ static int mmap_loop(struct pk_trial *trial, int64_t count)
 	return 0;
 }
 
+static int64_t mmap_workload(const struct fields *params)
+{
+	const char *function = value__text(fields__get(params, "function"));
+
+	return function == intern(functions[DEMAND]) ? DEMAND_WORKLOAD : 1;
+}
+
 static int mmap_setup(struct pk_trial *trial)
 {
 	struct mmap_bench *state = pk_state(trial);
@@ -140,8 +147,6 @@ static int mmap_setup(struct pk_trial *trial)
 							 !state->mem.cycles };
 
 	mem__describe(trial);
-	if (state->mem.function == DEMAND)
-		trial__record(trial)->workload = DEMAND_WORKLOAD;
 	if (!state->mem.page &&
 	    check_memory(MIN(state->mem.size, INT64_MAX / threads) * threads))
 		return -1;
@@ -200,6 +205,7 @@ const struct benchmark bench_mem_mmap = {
 	.pk.loop = mmap_loop,
 	.pk.finish = mmap_finish,
 	.in_perf = true,
+	.workload_of = mmap_workload,
 	.perf_options = OPTIONS('r'),
 	.each = "function",
 	.each_help = function_help,

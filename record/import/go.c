@@ -86,9 +86,8 @@ static void add_our_figure(const struct go_log *go, struct record *record,
 	char *dash = strrchr(text, '-');
 
 	if (!record->nr_metrics) {
-		unit.name =
-			import__look_up(go->import, record->benchmark).headline ?:
-				unit.name;
+		unit.name = import__look_up(go->import, record).headline ?:
+				    unit.name;
 	} else if (dash) {
 		*dash = '\0';
 		unit.unit = dash + 1;

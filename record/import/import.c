@@ -31,10 +31,11 @@ void import__damage(struct import *import, const char *why)
 }
 
 struct known_benchmark import__look_up(const struct import *import,
-				       const char *benchmark)
+				       const struct record *record)
 {
-	return import->look_up ? import->look_up(benchmark) :
-				 (struct known_benchmark){ 0 };
+	return import->look_up ?
+		       import->look_up(record->benchmark, &record->params) :
+		       (struct known_benchmark){ 0 };
 }
 
 void import__start_invocation(struct import *import)

@@ -27,7 +27,9 @@ struct import {
 	int (*take)(void *arg, struct record *record);
 	void (*damage)(void *arg, size_t line, const char *why);
 	void *arg;
-	struct known_benchmark (*look_up)(const char *benchmark); /* or NULL */
+	struct known_benchmark (*look_up)(
+		const char *benchmark,
+		const struct fields *params); /* or NULL */
 
 	const char *tool; /* the name of the current format */
 	size_t next; /* where in the log the next line starts */
@@ -64,7 +66,7 @@ const char *import__next_line(struct import *import);
 /* Names the current line as damaged. */
 void import__damage(struct import *import, const char *why);
 struct known_benchmark import__look_up(const struct import *import,
-				       const char *benchmark);
+				       const struct record *record);
 
 /* The records that follow are of another run of the tool. */
 void import__start_invocation(struct import *import);

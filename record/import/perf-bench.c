@@ -150,6 +150,7 @@ static void finish(struct perf_run *run)
 
 	if (!record)
 		return;
+	record->workload = import__look_up(run->import, record).workload ?: 1;
 	if (!is_known(record))
 		record->reason =
 			intern("perfkit cannot read this benchmark's text");
@@ -174,16 +175,12 @@ static void finish(struct perf_run *run)
 
 static void start(struct perf_run *run, const char *benchmark)
 {
-	const int64_t workload =
-		import__look_up(run->import, benchmark).workload;
-
 	finish(run);
 	run->seconds = NAN;
 	run->record = import__new_record(run->import, benchmark);
-	if (!workload)
-		return;
-	run->record->workload = workload;
-	fields__add(&run->record->params, "classic", value__of_flag(true));
+	if (import__look_up(run->import, run->record).workload)
+		fields__add(&run->record->params, "classic",
+			    value__of_flag(true));
 }
 
 /* mem and numa print several results under one "# Running". */

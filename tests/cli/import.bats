@@ -98,7 +98,7 @@ converts() {
 @test "perf bench matches --classic records, and no others" {
 	for benchmark in 'futex wake -t 2 -S' 'futex wake-parallel -t 2 -w 1' 'futex requeue -t 2 -q 2' 'futex hash -t 1 -f 8' \
 		'futex lock-pi -t 1' 'epoll wait -t 1 -S' 'sched pipe -T -l 9' 'sched messaging -g 1 -t' \
-		'syscall basic -l 9' 'mem memcpy -s 8KB'; do
+		'syscall basic -l 9' 'mem memcpy -s 8KB' 'mem mmap -s 8KB'; do
 		[[ $benchmark == *' -l '* || $benchmark == @(mem|sched)* ]] && length= || length='--time 2ms'
 		# shellcheck disable=SC2086 # several words
 		perfkit bench --classic -r 1 $length -o classic $benchmark
