@@ -133,7 +133,9 @@ static int64_t mmap_workload(const struct fields *params)
 {
 	const char *function = value__text(fields__get(params, "function"));
 
-	return function == intern(functions[DEMAND]) ? DEMAND_WORKLOAD : 1;
+	if (function == intern(functions[DEMAND]))
+		return DEMAND_WORKLOAD;
+	return 1;
 }
 
 static int mmap_setup(struct pk_trial *trial)
