@@ -4,12 +4,14 @@
  */
 #include "analysis/history.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/history-steps.h"
 #include "analysis/ranks.h"
+#include "arch/delay.h"
 #include "util/date.h"
 
 /* A trial's figure. */
@@ -183,6 +185,15 @@ static const char *doubt_records(const struct history *history,
 			return intern_format(
 				"it mixes CPUs (%s, %s); give each a --label",
 				trial->cpu, newest->cpu);
+		if (trial->calibration != newest->calibration &&
+		    trial->calibration != COUNT_UNKNOWN &&
+		    newest->calibration != COUNT_UNKNOWN)
+			return intern_format(
+				"it mixes amounts of work (%" PRId64
+				" and %" PRId64
+				" steps a microsecond); set %s for every run",
+				trial->calibration, newest->calibration,
+				CALIBRATION_VARIABLE);
 		/* A command that fails early looks fast. */
 		if (trial->time >= newest->time &&
 		    trial->exit_status != entries->items->trial->exit_status)

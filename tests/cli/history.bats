@@ -107,6 +107,8 @@ gate() {
 	nights 30 100 'select($i == 29) |= del(.time)' | gate 1 'without a time'
 	{ nights 30 100 && echo '{"format": 1, "ki'; } | gate 1 damaged
 	nights 30 100 'select($i > 20).machine.cpu_name = "Other"' | gate 1 'mixes CPUs'
+	nights 30 100 '.detail.calibration = (if $i > 20 then 960 else 1000 end)' | gate 1 'amounts of work (1000 and 960'
+	nights 30 100 '.detail.calibration = 1000' | gate 0 ''
 	nights 30 100 '.detail.exit_status = ($i / 29 | floor)' | gate 1 'exit status'
 	nights 30 100 '., (.benchmark = "a/b" | .status = "skipped" | .reason = "failed")' | gate 1 'never has'
 }
