@@ -27,10 +27,21 @@ static struct numbers log_ratios(const struct numbers *old,
 	return ratios;
 }
 
+/* It has no ratio, and the other turns alone would flatter its side. */
+static bool has_empty_turn(const struct numbers *turns)
+{
+	array_for_each(figure, turns->items, turns->nr)
+		if (*figure == 0)
+			return true;
+	return false;
+}
+
 double turns__log_ratio(const struct numbers *old, const struct numbers *new)
 {
 	const struct numbers ratios = log_ratios(old, new);
-	const double result = ratios.nr ? median(ratios.items, ratios.nr) : NAN;
+	const bool usable = ratios.nr && !has_empty_turn(old) &&
+			    !has_empty_turn(new);
+	const double result = usable ? median(ratios.items, ratios.nr) : NAN;
 
 	free(ratios.items);
 	return result;

@@ -10,7 +10,7 @@
 
 /*
  * The median, over the turns or blocks that both sides took, of the logarithm
- * of their ratio. NAN if there are none.
+ * of their ratio. NAN if there are none, or if a turn counted nothing.
  */
 double turns__log_ratio(const struct numbers *old, const struct numbers *new);
 

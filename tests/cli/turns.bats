@@ -129,6 +129,15 @@ in_turns() {
 	holds '.rows[0] | .n_old == 10 and (.change - 10.045 | fabs) < 0.01 and .verdict == "worse"'
 }
 
+@test "a side with turns that counted nothing is judged by its totals" {
+	{
+		in_turns 0 '[1, 1, 1]' '[]'
+		in_turns 1 '[1, 1, 1]' '[]' | jq -c '.metrics[.headline] |= (.turns[1] = 0 | .value = 150)'
+	} >saved
+	expect 3 perfkit diff --json --fail-on-regression --labels old,new saved
+	holds '.rows[0].change - 50 | fabs < 0.01'
+}
+
 @test "a cost that falls in few turns is judged by blocks" {
 	{
 		in_turns 0 '[1, 1, 1, 1]' '[1]'
