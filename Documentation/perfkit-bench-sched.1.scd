@@ -119,7 +119,9 @@ cyclictest --default-system.
 
 A period that passes before the previous wake-up is not skipped: it is a sample
 too, late by the time since it was due. So one stall of 50 periods gives 50
-samples, where cyclictest takes one, and raises the mean further.
+samples, where cyclictest takes one, and raises the mean further. A thread that
+is still held up at the end gives no sample, so a warning says how late it was,
+if that is more than the interval and the maximum.
 
 It runs for 1 s. The headline is *latency*, with percentiles; *mean* is the mean
 of all samples, and *missed* the percentage that were late by a whole interval.

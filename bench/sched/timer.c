@@ -13,12 +13,19 @@ enum {
 
 struct timer {
 	int64_t interval;
+	struct pk_pool *sleepers;
+	int64_t collected; /* when the last round ended */
+};
+
+struct sleeper {
+	_Atomic int64_t due; /* 0 before its first sleep */
 };
 
 static int run_sleeper(struct pk_worker *worker)
 {
 	struct pk_trial *trial = pk_worker_trial(worker);
 	const struct timer *timer = pk_state(trial);
+	struct sleeper *sleeper = pk_worker_state(worker);
 	int64_t woke, due;
 
 	if (!pk_await(worker))
@@ -26,6 +33,7 @@ static int run_sleeper(struct pk_worker *worker)
 	due = woke = pk_now();
 	while (!pk_stopping(worker)) {
 		due = MAX(due, pk_resumed(trial)) + timer->interval;
+		sleeper->due = due;
 		/* Each period that a late wake-up passed over is late too. */
 		if (due > woke) {
 			if (pk_sleep_until(trial, due))
@@ -40,12 +48,13 @@ static int run_sleeper(struct pk_worker *worker)
 
 static int timer_round(struct pk_trial *trial)
 {
-	const struct timer *timer = pk_state(trial);
+	struct timer *timer = pk_state(trial);
 	double total = 0, missed = 0;
 	struct pk_spans spans;
 
 	if (pk_collect(trial, &spans))
 		return -1;
+	timer->collected = pk_now();
 	array_for_each(lateness, spans.lengths, spans.nr) {
 		total += *lateness;
 		missed += *lateness >= (double)timer->interval;
@@ -55,20 +64,46 @@ static int timer_round(struct pk_trial *trial)
 	return 0;
 }
 
+/* A thread gives samples only once it wakes, and the others end the trial. */
+static int timer_finish(struct pk_trial *trial)
+{
+	const struct timer *timer = pk_state(trial);
+	const struct metric *latency = record__metric(trial__record(trial),
+						      "latency");
+	int64_t first_due = timer->collected;
+	double lateness;
+
+	for (int i = 0; i < pk_threads(trial); i++) {
+		const struct sleeper *sleeper =
+			pk_worker_state(pk_pool_worker(timer->sleepers, i));
+		const int64_t due = sleeper->due;
+
+		first_due = MIN(first_due, MAX(due, pk_resumed(trial)));
+	}
+	lateness = (double)(timer->collected - first_due);
+	if (lateness > (double)timer->interval &&
+	    lateness > latency->percentiles[PERCENTILE_MAX])
+		pk_warn(trial, "still_late",
+			"a thread was %s late and had not woken by the end, which the figures leave out; raise --time",
+			units__figure(lateness, "ns").text);
+	return 0;
+}
+
 static int timer_setup(struct pk_trial *trial)
 {
+	struct timer *timer = pk_state(trial);
 	const struct pk_pool_options options = { .count = pk_threads(trial),
 						 .run = run_sleeper };
 	const int slack = prctl(PR_GET_TIMERSLACK);
-	struct pk_pool *sleepers;
 
 	if (slack < 0)
 		return pk_fail(trial, errno, "cannot read the timer slack");
 	pk_detail_int(trial, "timer_slack", slack);
-	sleepers = pk_pool_new(trial, &options);
-	if (!sleepers || pk_pool_start(sleepers) || pk_pool_gather(sleepers))
+	timer->sleepers = pk_pool_new(trial, &options);
+	if (!timer->sleepers || pk_pool_start(timer->sleepers) ||
+	    pk_pool_gather(timer->sleepers))
 		return -1;
-	return pk_pool_release(sleepers);
+	return pk_pool_release(timer->sleepers);
 }
 
 static int timer_resolve(struct pk_trial *trial)
@@ -121,6 +156,7 @@ const struct benchmark bench_sched_timer = {
 	.pk.example = "--interval 200us --time 200ms",
 	.pk.workload = 1,
 	.pk.state_size = sizeof(struct timer),
+	.pk.worker_size = sizeof(struct sleeper),
 	.pk.default_time = NSEC_PER_SEC,
 	.pk.continuous = true,
 	.pk.options = options,
@@ -128,5 +164,6 @@ const struct benchmark bench_sched_timer = {
 	.pk.resolve = timer_resolve,
 	.pk.setup = timer_setup,
 	.pk.round = timer_round,
+	.pk.finish = timer_finish,
 	.print = timer_print,
 };

@@ -38,6 +38,32 @@ samples_over() {
 	holds '(.metrics.latency.histogram | (map(.[0] * .[1]) | add) / (map(.[1]) | add)) / .metrics.mean.value | . > 0.99 and . < 1.02'
 }
 
+is_traced() {
+	grep -q '^TracerPid:.[1-9]' "/proc/$1/status"
+}
+
+has_one_worker() {
+	! has_tasks "$1" 3
+}
+
+@test "timer tells of a thread that is still held up at the end" {
+	needs_strace
+	[ "$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null || echo 0)" -eq 0 ] || skip 'needs to attach to a process'
+	start bench sched timer -t 2 --time 1h --json
+	eventually has_tasks "$pid" 3
+	sleep 0.3
+	tid=$(find "/proc/$pid/task" -mindepth 1 -maxdepth 1 ! -name "$pid" -printf '%f' -quit)
+	strace -qq -o /dev/null -e inject=clock_nanosleep:delay_exit=60000000 -p "$tid" &
+	tracer=$!
+	eventually is_traced "$tid"
+	sleep 0.7
+	kill -INT "$pid"
+	eventually has_one_worker "$pid"
+	kill -KILL "$tracer"
+	finish 130
+	holds '.metrics.latency.max > 0.3e9 or any(.warnings[]; .code == "still_late")'
+}
+
 @test "requests at a rate queue behind a stall, and are timed from when they were due" {
 	needs_strace
 	held_up sched requests -t 1 -F 8 --rate 500 --time 400ms
