@@ -96,23 +96,30 @@ number, and *compare* gives all its sides one number. The record has it as
 *detail.calibration*.
 
 Separate invocations may find different numbers, and then do different work.
-*diff* and *compare* warn of that, and *--fail-on-regression* fails. For runs
-that are to be compared later, and for sides behind *sudo* or *ssh*, set
-*PERFKIT_CALIBRATION*.
+*diff*, *compare* and *report --history* warn of that, and
+*--fail-on-regression* fails. For runs that are to be compared later, and for
+sides behind *sudo* or *ssh*, set *PERFKIT_CALIBRATION*.
 
 # MORE THREADS THAN CPUS
 
 A spinning lock collapses when its holder, or the next in its queue, is off its
 CPU. To show that in a short run too, timing starts only once all threads have
 been preempted at some point of their loop. A collapsed lock may pass only once
-in several milliseconds, so give it a second or more for a steady figure.
+in several milliseconds, so give it a second or more for a steady figure. A run
+in which nobody gets the lock ends on time and counts as one acquisition, and a
+warning says that the rate is an upper bound.
 
 At the end of each run or turn every thread must get the lock once more, so that
 none pauses while it holds it or queues for it. A timer signal makes spinning
-threads nap until then, whatever the lock's code. For *ticket* and *mcs* that
-untimed wait grows with the square of the threads, to seconds at some hundreds
-for each CPU. Unless *--repeat* is given,
-there are fewer runs, down to two, so that each has 4 ms for each thread of a CPU.
+threads nap until then, whatever the lock's code, and they are woken in the order
+in which they asked for it. Starting and ending a run are not timed, and take
+some tenths of a millisecond for each thread.
+
+Unless *--repeat* is given there are fewer runs, down to two, so that each has
+4 ms for each thread of a CPU, and time for each of them to think 20 times. Work
+that is under way when the threads pause is cut short. They pause after each run
+or turn, and at least every 100 ms. A warning says when the work is too long for
+that.
 
 Under a real-time policy, threads that share a CPU change places only outside
 the lock, so spinning locks do not collapse.

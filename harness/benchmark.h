@@ -106,12 +106,15 @@ int pool__wait_last_asleep(struct pk_pool *pool);
 
 /* For a worker that ends its thread, and does not return from its hook. */
 void worker__note_end(const struct pk_worker *worker);
+
 /* For work in which threads wait for one another, perhaps by spinning. */
 
-/* Call it in setup. Slices then end only when every worker has left its hook.
- */
+/* Call it in setup. A slice then ends once every worker has left its hook. */
 int trial__prepare_contention(struct pk_trial *trial);
-/* The work hook: calls @work, which loops until pk_stopping(). */
+/*
+ * The work hook: calls @work, which loops until pk_stopping(), and first asks
+ * after one operation. A window then counts as many as ended in it.
+ */
 int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *));
 /* Set while the figures cover its counts. Only pk_stopping() changes it. */
 const bool *worker__timed_flag(const struct pk_worker *worker);
@@ -119,6 +122,8 @@ const bool *worker__timed_flag(const struct pk_worker *worker);
 bool worker__is_overdue(const struct pk_worker *worker);
 /* For the finish hook: the workers' CPU time while that flag was set. */
 int64_t trial__cpu_time(const struct pk_trial *trial);
+/* For the finish hook: the longest that the workers ran without a pause. */
+int64_t trial__longest_slice(const struct pk_trial *trial);
 
 int worker__tid(const struct pk_worker *worker);
 /* -1 if it floats. */

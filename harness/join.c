@@ -118,13 +118,24 @@ static bool all_wait_on_futexes(const struct pk_trial *trial)
 	return true;
 }
 
+/* In naps. */
+static int64_t patience_of(const struct pk_trial *trial)
+{
+	const int64_t most = trial->options.stall_limit / NAP_WITH_SLACK;
+
+	if (trial->failed)
+		return MIN(most, NAPS_PER_SECOND);
+	/* Whoever interrupts a deadlock should not wait for the watchdog. */
+	if (trial->contends && signals__interrupt())
+		return MIN(most, 2 * NAPS_PER_SECOND);
+	return most;
+}
+
 /* Returns an errno value: EBUSY if it keeps running, EDEADLK if asleep. */
 static int end_thread(const struct pk_worker *worker)
 {
 	const struct pk_trial *trial = worker->head.trial;
-	const int64_t patience =
-		MIN(trial->options.stall_limit / NAP_WITH_SLACK,
-		    trial->failed ? NAPS_PER_SECOND : INT_MAX);
+	const int64_t patience = patience_of(trial);
 	int error = try_join(worker);
 
 	for (int64_t naps = 1; error == EBUSY; naps++) {
@@ -195,6 +206,11 @@ int trial__stop_workers(struct pk_trial *trial)
 	trial__for_each_pool(pool, trial)
 		error = error ?: end_pool(pool);
 
+	if (trial->contends && (error == EDEADLK || error == EBUSY))
+		return pk_fail(
+			trial, 0,
+			"a worker of %s still waits for the lock, as in a deadlock",
+			bench->name);
 	if (error == EDEADLK)
 		return pk_fail(
 			trial, 0,

@@ -111,14 +111,24 @@ static int warm_slice(void *arg)
 /* Runs for @length, and on until there is a count: 0 says only "not yet". */
 static int fill_run(struct work *work, struct run *run, int64_t length)
 {
+	struct pk_trial *trial = work->trial;
+
 	for (int i = 0; i < work->nr_workers; i++)
 		work->current[i] = (struct counts){ 0 };
 	while (run->time < length)
 		if (add_slice(work, run, length - run->time))
 			return -1;
-	while (!run->time || !counts__of(&run->counts, ANY_KIND))
-		if (add_slice(work, run, MAX(run->time, NAP)))
+	/* A collapsed lock may need seconds for one, so it is given one. */
+	trial->shared->slices.needs_count = trial->preempts;
+	if (trial->preempts && !counts__of(&run->counts, ANY_KIND))
+		pk_warn(trial, "no_count",
+			"nobody got the lock in a whole run, which counts as once, so the rate is an upper bound; raise --time");
+	for (int64_t more = trial->preempts ? NAP : MAX(run->time, NAP);
+	     !run->time || !counts__of(&run->counts, ANY_KIND);
+	     more = MIN(2 * more, LONGEST_SLICE))
+		if (add_slice(work, run, more))
 			return -1;
+	trial->shared->slices.needs_count = false;
 	return 0;
 }
 

@@ -23,7 +23,8 @@ struct pk_worker {
 
 	/* For pk_stopping(): the calls between readings of the clock. */
 	int stride;
-	int64_t last_poll, last_yield;
+	_Atomic int64_t last_poll;
+	int64_t last_yield;
 
 	/* For slices.c. */
 	unsigned int step_seen;
@@ -35,6 +36,7 @@ struct pk_worker {
 	/* If it contends: its CPU time in windows, and whether one is open. */
 	_Atomic int64_t cpu_time;
 	atomic_bool cpu_timed;
+	atomic_uint prompt; /* to end its nap: see preempt.c */
 
 	struct spans *_Atomic spans; /* that are not yet collected, or NULL */
 

@@ -60,7 +60,6 @@ struct counts worker__timed_counts(const struct pk_worker *worker)
 	return counts;
 }
 
-/* Opens or closes the window, if due and no other worker is doing so. */
 const bool *worker__timed_flag(const struct pk_worker *worker)
 {
 	return &worker->in_kept_window;
@@ -268,6 +267,7 @@ int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
 	const unsigned int ended = slices->ended;
 
 	slices->length = length;
+	slices->longest = MAX(slices->longest, length);
 	slices->quorum = 0;
 	trial__for_each_pool(pool, trial)
 		if (pool->options.work)

@@ -29,7 +29,12 @@ struct slices {
 	/* The last slice that all were woken for, and the last that ended. */
 	atomic_uint woken, ended;
 	atomic_bool kept; /* the slice is no warm-up */
-	atomic_int contending; /* workers that a timer may preempt */
+	int64_t longest; /* of the lengths so far */
+
+	/* For preempt.c: workers that a timer may preempt, and that nap. */
+	atomic_int contending, napping;
+	struct pk_worker *_Atomic last_prompted;
+	bool needs_count; /* the run is over, and has counted nothing */
 };
 
 /* What the main thread shares with all workers, even if they are processes. */

@@ -190,7 +190,9 @@ static int on_tick(struct pk_trial *trial)
 		"%s made no progress for %g s; a worker is stuck or stopped%s",
 		trial->bench->pk.name,
 		(double)trial->options.stall_limit / NSEC_PER_SEC,
-		trial->work_pool ? ", or counts nothing" : "");
+		trial->contends	 ? ", as in a deadlock" :
+		trial->work_pool ? ", or counts nothing" :
+				   "");
 }
 
 int trial__check(struct pk_trial *trial)

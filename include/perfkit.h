@@ -76,8 +76,7 @@ struct pk_benchmark {
 	/* Checks the options together, before any trial. -1 is bad usage. */
 	int (*resolve)(struct pk_trial *trial);
 	int (*setup)(struct pk_trial *trial);
-	/* Once in each thread of the work hook, on its CPU, before any timing.
-	 */
+	/* Once in each thread of the work hook, on its CPU, before timing. */
 	int (*start)(struct pk_worker *worker);
 
 	/* Exactly one of these three is the operation. */

@@ -9,17 +9,42 @@
 /* About how long the scheduler leaves a busy thread on its CPU. */
 #define TIME_SLICE (4 * NSEC_PER_MSEC)
 #define FEWEST_RUNS 2
+/* With fewer for each thread, the one that a slice cuts short would weigh. */
+#define FEWEST_ACQUISITIONS 20
+
+static int64_t threads_per_cpu(const struct pk_trial *trial)
+{
+	return howmany(pk_threads(trial), pk_nr_cpus(trial));
+}
+
+/* For threads that share a CPU. Those that do not end with whole operations. */
+static int64_t shortest_true_slice(const struct pk_trial *trial)
+{
+	const struct contention *state = pk_state(trial);
+
+	return FEWEST_ACQUISITIONS *
+	       (state->hold + threads_per_cpu(trial) * state->think);
+}
 
 /* A run should give each thread its CPU, and costs a wait for all to stop. */
 static void lengthen_runs(struct pk_trial *trial)
 {
-	struct bench_config *config = trial__config(trial);
-	const int64_t sharing = howmany(pk_threads(trial), pk_nr_cpus(trial));
+	const int64_t wanted = MAX(threads_per_cpu(trial) * TIME_SLICE,
+				   shortest_true_slice(trial));
+	const int64_t longest = trial__config(trial)->time / FEWEST_RUNS;
 
-	if (sharing > 1 && !trial__typed(trial, "repeat"))
-		config->repeat = MIN(config->repeat,
-				     MAX(config->time / (sharing * TIME_SLICE),
-					 FEWEST_RUNS));
+	if (threads_per_cpu(trial) > 1 && !trial__typed(trial, "repeat"))
+		trial__limit_runs(trial, MIN(wanted, longest));
+}
+
+static void check_slices(struct pk_trial *trial)
+{
+	const int64_t slice = trial__longest_slice(trial);
+
+	if (threads_per_cpu(trial) > 1 && slice < shortest_true_slice(trial))
+		pk_warn(trial, "long_work",
+			"the figures are rough, since the threads share CPUs and ran for only %s at a time; shorten --hold and --think, or use fewer threads",
+			units__figure((double)slice, "ns").text);
 }
 
 static uint64_t steps_in(int64_t time, int64_t calibration)
@@ -88,6 +113,7 @@ int contention__finish(struct pk_trial *trial, uint64_t writes, uint64_t timed)
 
 	if (state->guarded->version != 2 * writes)
 		return contention__fail(trial);
+	check_slices(trial);
 	cpu = add_metric(trial, "cpu", "ns");
 	cpu->value = round_figure((double)trial__cpu_time(trial) /
 				  (double)MAX(timed, 1));

@@ -1,5 +1,4 @@
-/* The C library's locks, and the textbook ones that people compare theirs to.
- */
+/* The C library's locks, and the textbook ones to compare a new lock to. */
 #include "bench/lock/kinds.h"
 
 #include <errno.h>

@@ -39,7 +39,7 @@ static inline __attribute__((always_inline)) int take_repeatedly(
 	uint64_t next = holder->next;
 	uint32_t chain = 1;
 
-	while (!pk_stopping(worker)) {
+	do {
 		uint64_t number;
 		bool alone;
 
@@ -60,7 +60,7 @@ static inline __attribute__((always_inline)) int take_repeatedly(
 		if (works)
 			chain = contention__delay(worker, state.think_steps,
 						  chain);
-	}
+	} while (!pk_stopping(worker));
 	holder->next = next;
 	return 0;
 }

@@ -81,14 +81,14 @@ static int take_repeatedly(struct pk_worker *worker)
 	/* Each thread has its own sequence, the same in every trial. */
 	if (!holder->random.state)
 		holder->random.state = pk_worker_index(worker) + 1;
-	while (!pk_stopping(worker)) {
+	do {
 		if (!(random__fraction(&holder->random) < share ?
 			      read_once(state, worker, &chain) :
 			      write_once(state, worker, &chain)))
 			return contention__fail(trial);
 		holder->timed += *is_timed;
 		chain = contention__delay(worker, state->think_steps, chain);
-	}
+	} while (!pk_stopping(worker));
 	return 0;
 }
 

@@ -153,8 +153,7 @@ static int fault_resolve(struct pk_trial *trial)
 	const int64_t pages = state->size / getpagesize();
 	struct bench_config *config = trial__config(trial);
 
-	/* A trial that ended within one mapping would leave out the unmapping.
-	 */
+	/* A trial shorter than one mapping would leave out the unmapping. */
 	config->time = MAX(config->time, pages * time_for_page(trial));
 	/* An unmapping that outlasts its run goes partly untimed. */
 	trial__limit_runs(trial, pages * TIME_TO_MAP_PAGE);

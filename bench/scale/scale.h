@@ -1,5 +1,4 @@
-/* What the benchmarks that show a rate by the number of tasks have in common.
- */
+/* What the benchmarks that show a rate by the number of tasks share. */
 #ifndef PERFKIT_BENCH_SCALE_SCALE_H
 #define PERFKIT_BENCH_SCALE_SCALE_H
 

@@ -12,6 +12,23 @@ load benchmarks
 	holds '.metrics | .rate.value > 0 and .cpu.value > 0 and .streak.min >= 1 and .starvation.max >= 0'
 }
 
+@test "hundreds of queued threads all get the lock and leave" {
+	for lock in ticket mcs; do
+		expect 0 perfkit bench --cpus "$(first_cpu)" lock mutex --lock "$lock" -t 200 --time 1ms --json
+		holds '.metrics.rate.value > 0'
+	done
+}
+
+@test "work that is long for threads that share a CPU gets a warning" {
+	expect 0 perfkit bench --cpus "$(first_cpu)" lock mutex -t 2 --hold 0,10ms --time 4ms --json
+	all_hold 'map(any(.warnings[]; .code == "long_work")) == [false, true]'
+}
+
+@test "a run in which nobody gets the lock ends, and says so" {
+	expect 0 perfkit bench --cpus "$(first_cpu)" lock mutex -t 2 --hold 100ms --time 1ms --json
+	holds 'any(.warnings[]; .code == "no_count") and .metrics.rate.value > 0'
+}
+
 @test "one thread makes one streak and never starves" {
 	expect 0 perfkit bench lock mutex -t 1 --time 4ms --json
 	holds '.metrics | .streak.min == .streak.max and .starvation.max == 0 and .fairness.value == 100'

@@ -1,4 +1,5 @@
 /* The figures of bench lock, and locks that never let a thread in. */
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -57,22 +58,32 @@ static void sleep_until_free(void *lock)
 		futex__wait(lock, 1, false);
 }
 
+static void spin_until_free(void *lock)
+{
+	while (atomic_exchange((atomic_uint *)lock, 1))
+		;
+}
+
 static void forget_to_unlock(void *lock UNUSED)
 {
 }
 
-static int run_deadlock(void *arg UNUSED)
+/* On one CPU, so that the threads are preempted and prompted too. */
+static int run_deadlock(void *arg)
 {
-	static const struct pk_lock stuck = { .name = "never-unlocked",
-					      .size = sizeof(atomic_uint),
-					      .lock = sleep_until_free,
-					      .unlock = forget_to_unlock };
+	const bool *spins = arg;
+	const struct pk_lock stuck = { .name = "never-unlocked",
+				       .size = sizeof(atomic_uint),
+				       .lock = *spins ? spin_until_free :
+							sleep_until_free,
+				       .unlock = forget_to_unlock };
 	const struct run_options options = { .stall_limit = SIGNALS_TICK };
 	struct contention *state;
 	struct pk_trial *trial;
 	struct cpuset cpus;
 
-	CHECK(!cpuset__get_affinity(&cpus) && !locks__add(&stuck));
+	CHECK(!cpuset__pin(sched_getcpu()) && !cpuset__get_affinity(&cpus));
+	CHECK(!locks__add(&stuck));
 	trial = trial__new(collection__benchmark(collection__find("lock"),
 						 "mutex"),
 			   &cpus);
@@ -85,16 +96,24 @@ static int run_deadlock(void *arg UNUSED)
 	_exit(!trial__run(trial, &options));
 }
 
-static void test_deadlock(void)
+static void check_deadlock(bool spins)
 {
 	const struct child_job job = { .run = run_deadlock,
+				       .arg = &spins,
 				       .errors = CHILD_STDERR_CAPTURE };
 	struct child_result child;
 
-	CHECK(!signals__catch() && !child__run(&job, &child));
+	CHECK(!child__run(&job, &child));
 	CHECK_INT(child.status, W_EXITCODE(1, 0));
 	CHECK(strstr(child.err.text, "lock/mutex made no progress"));
 	child_result__exit(&child);
+}
+
+static void test_deadlock(void)
+{
+	CHECK(!signals__catch());
+	check_deadlock(false);
+	check_deadlock(true);
 }
 
 const struct test_suite suite_locks = {
