@@ -15,6 +15,7 @@ COMMANDS=(
 	'report saved'
 	'report --history saved'
 	'test 8'
+	'time --trials 1 true true'
 	"compare --trials 1 '$SIDE' '$SIDE'"
 	'bench --time 1ms -r 1 sched pipe'
 	'bench -r 1 sched messaging -g 1 -l 1'
