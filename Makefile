@@ -1,5 +1,5 @@
 # Documentation/installing.md describes the targets and the variables.
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc

@@ -1,6 +1,6 @@
 /*
  * Splits a sequence into runs with a constant mean, allowing for noise in which
- * each value resembles the last. Documentation/history.md has the method.
+ * each value resembles the last. Documentation/verdicts.md has the method.
  */
 #ifndef PERFKIT_ANALYSIS_LEVELS_H
 #define PERFKIT_ANALYSIS_LEVELS_H

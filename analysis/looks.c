@@ -1,4 +1,4 @@
-/* Documentation/comparing.md lists the counts and levels that these give. */
+/* Documentation/verdicts.md lists the counts and levels that these give. */
 #include "analysis/looks.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Which counters moved between the sides: see Documentation/counters.md. */
+/* Which counters moved between the sides: see Documentation/verdicts.md. */
 #ifndef PERFKIT_ANALYSIS_MOVED_H
 #define PERFKIT_ANALYSIS_MOVED_H
 

@@ -1,4 +1,4 @@
-/* Documentation/comparing.md gives the reasons for these rules. */
+/* Documentation/verdicts.md gives the reasons for these rules. */
 #include "analysis/turns.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* From two groups of trials to a verdict: see Documentation/comparing.md. */
+/* From two groups of trials to a verdict: see Documentation/verdicts.md. */
 #ifndef PERFKIT_ANALYSIS_VERDICT_H
 #define PERFKIT_ANALYSIS_VERDICT_H
 

@@ -1,7 +1,7 @@
 /*
  * Keeps the processes of a pair alive together, and lets them measure in turns
  * of a millisecond or two, so that all meet the same drift. Only the holder of
- * the turn runs. Documentation/comparing.md has the method.
+ * the turn runs. Documentation/verdicts.md has the method.
  */
 #ifndef PERFKIT_CLI_TURNS_H
 #define PERFKIT_CLI_TURNS_H

@@ -1,4 +1,4 @@
-/* Reads and parses the sources that Documentation/counters.md lists. */
+/* Reads and parses the sources that Documentation/measuring.md lists. */
 #include "harness/usage.h"
 
 #include <glob.h>

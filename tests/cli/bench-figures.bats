@@ -31,7 +31,7 @@ shown() {
 check_text() {
 	case $name in
 	'sched messaging') is_true '$text | agrees($value)' "$(shown 's/.*Total time: (.*) \[sec\]/\1 s/p')" ;;
-	sched* | syscall*)
+	'sched pipe' | 'sched seccomp-notify' | syscall*)
 		is_true '$text | agrees($value)' "$(shown '/usecs.op/p')"
 		is_true '.metrics.rate.value as $rate | $text | agrees($rate)' "$(shown '/ops.sec/p')"
 		;;

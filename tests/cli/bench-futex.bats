@@ -135,7 +135,7 @@ check_placement() {
 		[[ $status$output == 0*'"futex2": true'* || $status$output == 1*'needs Linux 6.7'* ]]
 	done
 	run perfkit bench futex hash -b 0,256 --time 2ms
-	[[ $status$output == 0*'Futex hashing: global hash'*'Futex hashing: 256 hash buckets' ||
+	[[ $status$output == 0*'Futex hashing: global hash'*'Futex hashing: 256 hash buckets'$'\n# buckets '* ||
 		$status$output == 1*'needs Linux 6.17'* ]]
 	refuses 2 'cannot go with --pi' perfkit bench futex requeue --futex2 -p
 }

@@ -84,7 +84,7 @@ gone() {
 @test "a command that fails, hangs or yields nothing ends it, and leaves no child" {
 	expect 1 perfkit compare 'cat fast' 'echo the cause >&2; exit 7'
 	[[ ${stderr:-} == *'exited with status 7'*$'\n  the cause' && -z $output ]]
-	refuses 1 'with --json if sudo, ssh' perfkit compare 'cat fast' true
+	refuses 1 'with --json under sudo, ssh' perfkit compare 'cat fast' true
 	refuses 1 "'false' exited" perfkit compare --prepare false 'cat fast' 'cat fast'
 	hang='trap "" TERM; sleep 300 & echo $! >pid; wait'
 	refuses 1 'timed out after 2s' perfkit compare --timeout 2s "$hang" "$hang"
@@ -134,7 +134,7 @@ gone() {
 	[ ! -e ran ]
 	refuses 1 'No space left' perfkit compare --trials 6 -o /dev/full 'cat fast' 'cat slow'
 	prints worse
-	refuses 1 'No space left' perfkit bench --json --time 10ms -o /dev/full futex wake -t 2
+	refuses 1 'No space left' perfkit bench --json --time 10ms --trials 4 -o /dev/full futex wake -t 2
 	holds '.status == "ok"'
 }
 

@@ -100,7 +100,7 @@ load results
 	refuses 1 'newer:1: format 2' perfkit diff old newer
 	refuses 1 'jq -c' perfkit diff old pretty
 	refuses 1 'gzip' perfkit diff old packed
-	refuses 1 'numbers:1: ' perfkit diff old numbers
+	refuses 1 "'numbers' holds no records" perfkit diff old numbers
 	refuses 1 'holds no records' perfkit diff old empty
 	refuses 1 'No such file' perfkit diff old absent
 	refuses 2 'two files' perfkit diff old

@@ -108,6 +108,6 @@ STRACE=(strace -f -qq -o /dev/null)
 
 @test "past ulimit -f, saving is status 1 and the result still reaches stdout" {
 	head -c 2048 /dev/zero | tr '\0' '\n' >saved
-	refuses 1 'File too large' bash -c 'ulimit -f 1; exec perfkit bench syscall basic -l 1 -o saved'
+	refuses 1 'File too large' bash -c 'ulimit -f 1; exec perfkit bench syscall basic -l 1 --trials 4 -o saved'
 	prints 'Total time'
 }

@@ -11,6 +11,7 @@ COMMANDS=(
 	'help bench'
 	'cpuid'
 	'cacheline'
+	'machine'
 	'diff one one'
 	'report saved'
 	'report --history saved'
@@ -24,6 +25,8 @@ COMMANDS=(
 	'bench --time 1ms -r 1 futex wake -t 2,4'
 	'bench --time 1ms -r 1 epoll ctl -t 2 -f 4'
 	'bench --time 1ms -r 1 cache atomic -t 2'
+	'bench --time 1ms -r 1 lock mutex -t 2'
+	'bench --time 1ms -r 1 scale open -t 2'
 )
 
 setup() {

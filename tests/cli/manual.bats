@@ -90,3 +90,16 @@ check_benchmark() {
 		grep -qE "\\*(perfkit[- ])?$command\\*" "$ROOT/Documentation/perfkit.1.scd"
 	done
 }
+
+@test "every link between the topic pages leads to a page and a heading" {
+	cd "$ROOT"
+	grep -oE '\]\([^):]+\)' README.md Documentation/*.md | tr -d '()]' >"$BATS_TEST_TMPDIR/links"
+	[ "$(wc -l <"$BATS_TEST_TMPDIR/links")" -ge 40 ]
+	while IFS=':#' read -r page target heading; do
+		echo "$page links to $target#$heading"
+		[ -z "$target" ] || page=$(dirname "$page")/$target
+		[ -f "$page" ]
+		[ -z "$heading" ] || sed -n 's/^##* //p' "$page" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9\n-' |
+			grep -x "$heading"
+	done <"$BATS_TEST_TMPDIR/links"
+}

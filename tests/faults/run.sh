@@ -1,6 +1,6 @@
 #!/bin/bash
 # usage: run.sh [--sample SEED] [--count N] [--jobs N] [--only REGEX]
-# Fails each system call and allocation of $PERFKIT in turn. See Documentation/faults.md.
+# Fails each system call and allocation of $PERFKIT in turn. See Documentation/testing.md.
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 

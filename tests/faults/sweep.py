@@ -13,7 +13,7 @@ from cases import SHORT, Case, all_cases
 from runner import Fault, Outcome, Runner
 from verdict import BROKEN_RUN, problems
 
-# Documentation/faults.md gives the reason for each.
+# Documentation/testing.md gives the reason for each.
 LEFT_OUT = re.compile(
     r"(exit|exit_group|getp?pid|gettid|gete?[ug]id|umask|sched_yield|rt_sigreturn|restart_syscall"
     r"|rt_sigprocmask|brk|rseq|set_robust_list|p?select6?)\("

@@ -1,6 +1,6 @@
 #!/bin/bash
 # usage: run.sh [--sample SEED | --seconds N] [TARGET...]
-# Builds the fuzz targets and runs them all at once. See Documentation/faults.md.
+# Builds the fuzz targets and runs them all at once. See Documentation/testing.md.
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
