@@ -5,7 +5,6 @@
 #include "harness/pmu.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <linux/perf_event.h>
 #include <math.h>
 #include <stdlib.h>
@@ -31,16 +30,15 @@ static const uint64_t events[NR_COUNTERS] = {
 static size_t find_types(const char *devices, int cpu,
 			 uint32_t types[PMU_TYPES_MAX])
 {
-	char *pattern = xasprintf("%s/*", devices);
-	glob_t pmus = { 0 };
+	struct name_list pmus = file__list_kernel(devices);
 	size_t nr = 0;
 
-	if (glob(pattern, 0, NULL, &pmus) == GLOB_NOSPACE)
-		out_of_memory();
-	array_for_each(pmu, pmus.gl_pathv, pmus.gl_pathc) {
+	array_for_each(pmu, pmus.names, pmus.nr) {
 		/* Only the PMUs of cores have this file. */
-		char *list = file__read_kernel("%s/cpus", *pmu);
-		char *number = list ? file__read_kernel("%s/type", *pmu) : NULL;
+		char *list = file__read_kernel("%s/%s/cpus", devices, *pmu);
+		char *number = list ? file__read_kernel("%s/%s/type", devices,
+							*pmu) :
+				      NULL;
 		struct cpuset cpus;
 		int64_t type;
 
@@ -51,8 +49,7 @@ static size_t find_types(const char *devices, int cpu,
 		free(number);
 		free(list);
 	}
-	globfree(&pmus);
-	free(pattern);
+	name_list__exit(&pmus);
 	return nr;
 }
 

@@ -1,13 +1,14 @@
 /* Reads and parses the sources that Documentation/measuring.md lists. */
 #include "harness/usage.h"
 
-#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/sysroot.h"
+#include "util/text.h"
 
 /* The kernel counts interrupts in 32 bits, which a busy machine fills. */
 #define IPIS_WRAP 0x1p32
@@ -198,22 +199,38 @@ double usage__parse_ipis(const char *interrupts)
 	       sum_line(interrupts, "Function call interrupts");
 }
 
-double usage__read_idle_entries(const char *folder)
+/* Adds how often @cpu has entered each of its idle states. */
+static void add_idle_states(double *sum, size_t *nr_states, const char *folder,
+			    const char *cpu)
 {
-	char *pattern = xasprintf("%s/cpu[0-9]*/cpuidle/state*/usage", folder);
-	glob_t states = { 0 };
-	const int error = glob(pattern, GLOB_NOSORT, NULL, &states);
-	double sum = error ? NAN : 0;
+	char *path = xasprintf("%s/%s/cpuidle", folder, cpu);
+	struct name_list states = file__list_kernel(path);
 
-	array_for_each(path, states.gl_pathv, states.gl_pathc) {
-		char *text = file__read_kernel("%s", *path);
+	array_for_each(state, states.names, states.nr) {
+		char *text;
 
-		sum += number_at(text);
+		if (!text__starts_with(*state, "state"))
+			continue;
+		text = file__read_kernel("%s/%s/usage", path, *state);
+		*sum += number_at(text);
+		++*nr_states;
 		free(text);
 	}
-	globfree(&states);
-	free(pattern);
-	return sum;
+	name_list__exit(&states);
+	free(path);
+}
+
+double usage__read_idle_entries(const char *folder)
+{
+	struct name_list cpus = file__list_kernel(folder);
+	size_t nr_states = 0;
+	double sum = 0;
+
+	array_for_each(cpu, cpus.names, cpus.nr)
+		if (text__starts_with(*cpu, "cpu"))
+			add_idle_states(&sum, &nr_states, folder, *cpu);
+	name_list__exit(&cpus);
+	return nr_states ? sum : NAN;
 }
 
 void usage__add_machine(struct usage *usage)
@@ -221,8 +238,7 @@ void usage__add_machine(struct usage *usage)
 	char *interrupts = file__read_kernel("/proc/interrupts");
 
 	usage->of[COUNTER_IPIS] += usage__parse_ipis(interrupts);
-	usage->of[COUNTER_IDLE_ENTRIES] +=
-		usage__read_idle_entries("/sys/devices/system/cpu");
+	usage->of[COUNTER_IDLE_ENTRIES] += usage__read_idle_entries(SYS_CPU);
 	free(interrupts);
 }
 

@@ -1,6 +1,7 @@
-/* Reads and writes that go on after a short count or a signal. */
+/* Reads and writes whole files, and lists and removes directories. */
 #include "util/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -8,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "util/number.h"
@@ -61,6 +63,55 @@ char *file__read_kernel(const char *format, ...)
 	if (text && length && text[length - 1] == '\n')
 		text[length - 1] = '\0';
 	return text;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+int name_list__read(struct name_list *list, int fd, size_t limit)
+{
+	DIR *dir = fdopendir(fd);
+	int error;
+
+	if (!dir)
+		out_of_memory();
+	*list = (struct name_list){ 0 };
+	while (list->nr <= limit) {
+		const struct dirent *entry;
+
+		errno = 0;
+		entry = readdir(dir);
+		if (!entry)
+			break;
+		if (entry->d_name[0] != '.')
+			array_push(list->names, list->nr,
+				   xstrdup(entry->d_name));
+	}
+	error = list->nr > limit ? EFBIG : errno;
+	closedir(dir);
+	if (list->nr)
+		qsort(list->names, list->nr, sizeof(char *), compare_names);
+	errno = error;
+	return error ? -1 : 0;
+}
+
+void name_list__exit(struct name_list *list)
+{
+	for (size_t i = 0; i < list->nr; i++)
+		free(list->names[i]);
+	free(list->names);
+}
+
+struct name_list file__list_kernel(const char *path)
+{
+	const int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct name_list list = { 0 };
+
+	if (fd >= 0)
+		name_list__read(&list, fd, SIZE_MAX);
+	return list;
 }
 
 int file__write_all(int fd, const void *data, size_t length)

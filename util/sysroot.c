@@ -3,7 +3,6 @@
 
 #include <bsd/string.h>
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -11,7 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/file.h"
 #include "util/number.h"
 
 /* tar pads an attribute to a page, and the largest pages are 256 KB. */
@@ -256,53 +254,24 @@ FILE *sysroot__stream(struct sysroot *root, const char *path)
 	return file;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 bool sysroot__list(struct sysroot *root, const char *path,
 		   struct name_list *list)
 {
-	DIR *dir;
-	int fd;
+	int fd, error;
 
 	*list = (struct name_list){ 0 };
 	strlcpy(root->path, path, sizeof(root->path));
 	fd = open_path(root, O_DIRECTORY);
 	if (fd < 0)
 		return false;
-	dir = fdopendir(fd);
-	if (!dir)
-		out_of_memory();
-	while (list->nr <= MAX_ENTRIES) {
-		const struct dirent *entry;
-
-		errno = 0;
-		entry = readdir(dir);
-		if (!entry)
-			break;
-		if (entry->d_name[0] != '.')
-			array_push(list->names, list->nr,
-				   xstrdup(entry->d_name));
-	}
-	if (list->nr > MAX_ENTRIES)
+	error = name_list__read(list, fd, MAX_ENTRIES);
+	if (error && errno == EFBIG)
 		sysroot__reject(
 			root,
 			phrase("has more than %zu entries", MAX_ENTRIES).text);
-	else if (errno)
+	else if (error)
 		reject_errno(root);
-	closedir(dir);
-	if (list->nr)
-		qsort(list->names, list->nr, sizeof(char *), compare_names);
 	return true;
-}
-
-void name_list__exit(struct name_list *list)
-{
-	for (size_t i = 0; i < list->nr; i++)
-		free(list->names[i]);
-	free(list->names);
 }
 
 static bool reject_cpus(struct sysroot *root, const char *form)

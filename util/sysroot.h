@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #include "util/cpuset.h"
+#include "util/file.h"
 
 #define SYS_CPU "/sys/devices/system/cpu"
 #define SYSROOT_MAX_DEPTH 32
@@ -33,11 +34,6 @@ struct sysroot {
 	int nr_dirs;
 };
 
-struct name_list {
-	char **names;
-	size_t nr;
-};
-
 int sysroot__open_capture(struct sysroot *root, const char *directory);
 void sysroot__exit(struct sysroot *root);
 
@@ -54,7 +50,6 @@ FILE *sysroot__stream(struct sysroot *root, const char *path);
 /* In natural order, without dot files. False if there is no such directory. */
 bool sysroot__list(struct sysroot *root, const char *path,
 		   struct name_list *list);
-void name_list__exit(struct name_list *list);
 
 /* Parse @text, the file just read, as "0-3,8" or "0000010f". NULL is false. */
 bool sysroot__parse_list(struct sysroot *root, const char *text,
