@@ -1,14 +1,15 @@
-/* Tasks come and go while /proc is read; one that has gone is passed over. */
+/*
+ * Counts the running tasks of a command, and warns of sleep or parallel work.
+ */
 #include "cli/activity.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "util/clock.h"
-#include "util/file.h"
-#include "util/number.h"
+#include "util/proc.h"
+#include "util/text.h"
 
 #define GENERATIONS_MAX 32
 /* Fewer could be chance: a child that ends just as its parent is woken. */
@@ -22,62 +23,42 @@ struct task_counts {
 	size_t alive, running;
 };
 
-/* As in proc(5), or 0. */
-static char state_of(pid_t pid, const char *task)
-{
-	char *stat = file__read_kernel("/proc/%d/task/%s/stat", pid, task);
-	const char *name_end = stat ? strrchr(stat, ')') : NULL;
-	char state = 0;
-
-	if (name_end && name_end[1])
-		state = name_end[2];
-	free(stat);
-	return state;
-}
-
 int activity__check(void)
 {
 	/* This fails too if /proc belongs to another PID namespace. */
-	char *stat = file__read_kernel("/proc/self/task/%d/stat", getpid());
-	const bool readable = stat;
-
-	free(stat);
-	return readable ?
-		       0 :
-		       fail("--together needs /proc, to see if a command sleeps");
+	if (!proc__state(phrase("/proc/self/task/%d", getpid()).text))
+		return fail(
+			"--together needs /proc, to see if a command sleeps");
+	return 0;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static struct task_counts count_tasks(pid_t pid, int generation)
 {
-	DIR *tasks = generation < GENERATIONS_MAX ?
-			     opendir(phrase("/proc/%d/task", pid).text) :
-			     NULL;
 	struct task_counts own = { 0 };
 	size_t running_below = 0;
-	const struct dirent *task;
-	int64_t child;
+	struct pids tids;
 
-	while (tasks && (task = readdir(tasks))) {
-		char *children, *rest, state;
+	if (generation >= GENERATIONS_MAX)
+		return own;
+	tids = proc__list(phrase("/proc/%d/task", pid).text);
+	array_for_each(tid, tids.items, tids.nr) {
+		const struct phrase task = phrase("/proc/%d/task/%d", pid,
+						  *tid);
+		struct pids children = { 0 };
+		char state;
 
-		if (*task->d_name == '.')
-			continue;
-		rest = children = file__read_kernel("/proc/%d/task/%s/children",
-						    pid, task->d_name);
-		while (rest)
-			if (parse_integer(strsep(&rest, " "), &child))
-				running_below += count_tasks((pid_t)child,
-							     generation + 1)
-							 .running;
-		free(children);
+		proc__add_children(&children, task.text);
+		array_for_each(child, children.items, children.nr)
+			running_below +=
+				count_tasks(*child, generation + 1).running;
+		free(children.items);
 		/* After the children, since the end of one wakes it. */
-		state = state_of(pid, task->d_name);
+		state = proc__state(task.text);
 		own.alive += state && !strchr("ZX", state);
 		own.running += state == 'R';
 	}
-	if (tasks)
-		closedir(tasks);
+	free(tids.items);
 	/* A shell that has just started a program is not yet waiting. */
 	own.running = MAX(own.running, running_below);
 	return own;

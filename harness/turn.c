@@ -4,7 +4,6 @@
  */
 #include "harness/turn.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <math.h>
 #include <sched.h>
@@ -18,6 +17,7 @@
 #include "harness/pool.h"
 #include "util/file.h"
 #include "util/number.h"
+#include "util/proc.h"
 #include "util/stats.h"
 
 /* Beyond these, a turn with its warm-up would outlast a whole trial. */
@@ -151,21 +151,12 @@ void turn__note_set_up(struct pk_trial *trial)
 			(trial->bytes ? STREAMED_PER_NSEC : MISSED_PER_NSEC);
 }
 
-static bool is_running(const char *task)
-{
-	char *stat = file__read_kernel("/proc/%s/stat", task);
-	const char *name_end = stat ? strrchr(stat, ')') : NULL;
-	const bool running = name_end && text__starts_with(name_end, ") R");
-
-	free(stat);
-	return running;
-}
-
 /* Returns 1 if it is still running at @deadline. */
-static int keeps_running(struct pk_trial *trial, const char *task,
-			 int64_t deadline)
+static int keeps_running(struct pk_trial *trial, pid_t tid, int64_t deadline)
 {
-	for (int tries = 0; is_running(task);) {
+	const struct phrase task = phrase("/proc/%d", tid);
+
+	for (int tries = 0; proc__state(task.text) == 'R';) {
 		if (clock__now() > deadline)
 			return 1;
 		if (trial__back_off(trial, &tries))
@@ -178,23 +169,18 @@ static int keeps_running(struct pk_trial *trial, const char *task,
 static int has_busy_task(struct pk_trial *trial)
 {
 	const int64_t deadline = clock__now() + LONGEST_SETTLING;
-	DIR *tasks = opendir("/proc/self/task");
-	const struct dirent *entry;
-	int64_t tid;
+	const struct pids tids = proc__list("/proc/self/task");
 	int busy = 0;
 
-	while (tasks && !busy && (entry = readdir(tasks)))
-		if (parse_integer(entry->d_name, &tid) && tid != trial->pid)
-			busy = keeps_running(trial, entry->d_name, deadline);
-	if (tasks)
-		closedir(tasks);
+	array_for_each(tid, tids.items, tids.nr)
+		if (!busy && *tid != trial->pid)
+			busy = keeps_running(trial, *tid, deadline);
+	free(tids.items);
 	trial__for_each_pool(pool, trial)
 		pool__for_each(worker, pool)
 			if (!busy && worker->running && pool->options.processes)
-				busy = keeps_running(
-					trial,
-					phrase("%d", worker->process).text,
-					deadline);
+				busy = keeps_running(trial, worker->process,
+						     deadline);
 	return busy;
 }
 

@@ -1,7 +1,6 @@
 /* The process that cleans up after us. It sleeps for as long as we live. */
 #include "util/cleaner.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -14,6 +13,7 @@
 #include "util/child.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/proc.h"
 
 #define PATIENCE NSEC_PER_SEC
 #define PAUSE_US 10000
@@ -48,18 +48,16 @@ static bool has_setting(pid_t pid, const char *setting)
 /* Signals @group and whatever has @setting. Returns whether there was any. */
 static bool signal_commands(pid_t group, const char *setting, int signal)
 {
-	DIR *proc = proc_is_ours() ? opendir("/proc") : NULL;
 	bool found = group && !kill(-group, signal);
-	const struct dirent *entry;
-	int64_t pid;
+	struct pids all;
 
-	if (!proc)
+	if (!proc_is_ours())
 		return found;
-	while ((entry = readdir(proc)))
-		if (parse_integer(entry->d_name, &pid) &&
-		    has_setting((pid_t)pid, setting))
-			found |= !kill((pid_t)pid, signal);
-	closedir(proc);
+	all = proc__list("/proc");
+	array_for_each(pid, all.items, all.nr)
+		if (has_setting(*pid, setting))
+			found |= !kill(*pid, signal);
+	free(all.items);
 	return found;
 }
 

@@ -4,44 +4,21 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/clock.h"
-#include "util/file.h"
-#include "util/number.h"
 
+#define THIS_THREAD "/proc/thread-self"
 #define PATIENCE NSEC_PER_SEC
 #define PAUSE_US 2000
 #define GENERATIONS_MAX 100
 
-static bool pids__has(const struct pids *pids, pid_t pid)
-{
-	for (size_t i = 0; i < pids->nr; i++)
-		if (pids->items[i] == pid)
-			return true;
-	return false;
-}
-
-static bool list_children(struct pids *children)
-{
-	char *text = file__read_kernel("/proc/thread-self/children");
-	const bool listed = text;
-	char *rest = text;
-	int64_t pid;
-
-	while (rest)
-		if (parse_integer(strsep(&rest, " "), &pid) && pid > 0)
-			array_push(children->items, children->nr, (pid_t)pid);
-	free(text);
-	return listed;
-}
-
 void orphans__adopt(struct orphans *orphans)
 {
-	orphans->adopting = list_children(&orphans->inherited) &&
+	orphans->adopting = proc__add_children(&orphans->inherited,
+					       THIS_THREAD) &&
 			    !prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
@@ -60,7 +37,7 @@ static struct pids reap(const struct orphans *orphans)
 
 		again = false;
 		running.nr = 0;
-		list_children(&children);
+		proc__add_children(&children, THIS_THREAD);
 		for (size_t i = 0; i < children.nr; i++) {
 			const pid_t pid = children.items[i];
 			pid_t ended;

@@ -2,14 +2,7 @@
 #ifndef PERFKIT_UTIL_ORPHANS_H
 #define PERFKIT_UTIL_ORPHANS_H
 
-#include <sys/types.h>
-
-#include "util/base.h"
-
-struct pids {
-	pid_t *items;
-	size_t nr;
-};
+#include "util/proc.h"
 
 /* Zero is ready for orphans__end(). */
 struct orphans {

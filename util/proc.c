@@ -1,0 +1,58 @@
+/* Reads what /proc says of tasks. */
+#include "util/proc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/file.h"
+#include "util/number.h"
+
+bool pids__has(const struct pids *pids, pid_t pid)
+{
+	for (size_t i = 0; i < pids->nr; i++)
+		if (pids->items[i] == pid)
+			return true;
+	return false;
+}
+
+static void add_if_pid(struct pids *pids, const char *text)
+{
+	int64_t pid;
+
+	if (parse_integer(text, &pid) && pid > 0)
+		array_push(pids->items, pids->nr, (pid_t)pid);
+}
+
+struct pids proc__list(const char *directory)
+{
+	struct name_list list = file__list_kernel(directory);
+	struct pids pids = { 0 };
+
+	array_for_each(name, list.names, list.nr)
+		add_if_pid(&pids, *name);
+	name_list__exit(&list);
+	return pids;
+}
+
+bool proc__add_children(struct pids *children, const char *task)
+{
+	char *text = file__read_kernel("%s/children", task);
+	const bool listed = text;
+
+	for (char *rest = text; rest;)
+		add_if_pid(children, strsep(&rest, " "));
+	free(text);
+	return listed;
+}
+
+char proc__state(const char *task)
+{
+	char *stat = file__read_kernel("%s/stat", task);
+	const char *name_end = stat ? strrchr(stat, ')') : NULL;
+	char state = 0;
+
+	if (name_end && name_end[1])
+		state = name_end[2];
+	free(stat);
+	return state;
+}
