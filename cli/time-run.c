@@ -380,9 +380,8 @@ static int look_for_others(struct timer *timer)
 
 	if (error || clock_gettime(clock, &spent))
 		return fail_errno(error ?: errno, "cannot read a CPU clock");
-	busy_watch__look(&timer->busy, timer->commands_time +
-					       spent.tv_sec * NSEC_PER_SEC +
-					       spent.tv_nsec);
+	busy_watch__look(&timer->busy,
+			 timer->commands_time + clock__of_timespec(spent));
 	return 0;
 }
 

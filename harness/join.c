@@ -42,8 +42,7 @@ static int try_join_as_perf(const struct pk_worker *worker)
 
 	if (clock_gettime(CLOCK_REALTIME, &until))
 		return errno;
-	until = clock__timespec(until.tv_sec * NSEC_PER_SEC + until.tv_nsec +
-				SIGNALS_TICK);
+	until = clock__timespec(clock__of_timespec(until) + SIGNALS_TICK);
 	error = pthread_timedjoin_np(worker->thread, NULL, &until);
 	return error == ETIMEDOUT ? EBUSY : error;
 }

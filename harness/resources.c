@@ -3,8 +3,8 @@
  * before they are taken, and released once no worker can use them.
  */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -61,13 +61,11 @@ void *pk_map(struct pk_trial *trial, size_t size)
 
 double available_memory(void)
 {
-	static const char key[] = "MemAvailable:";
 	char *meminfo = file__read_kernel("/proc/meminfo");
-	const char *line = meminfo ? strstr(meminfo, key) : NULL;
-	const double bytes = line ? strtod(line + strlen(key), NULL) * KIB : 0;
+	const double bytes = number_after_key(meminfo, "MemAvailable:") * KIB;
 
 	free(meminfo);
-	return bytes;
+	return isnan(bytes) ? 0 : bytes;
 }
 
 int check_memory(size_t size)

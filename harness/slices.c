@@ -76,8 +76,7 @@ void worker__note_cpu_time(struct pk_worker *worker)
 		return;
 	if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used))
 		pk_fail(trial, errno, "cannot read a worker's CPU time");
-	worker->cpu_time += (timing ? -1 : 1) *
-			    (used.tv_sec * NSEC_PER_SEC + used.tv_nsec);
+	worker->cpu_time += (timing ? -1 : 1) * clock__of_timespec(used);
 }
 
 int64_t trial__cpu_time(const struct pk_trial *trial)

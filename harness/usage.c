@@ -7,6 +7,7 @@
 
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/number.h"
 #include "util/sysroot.h"
 #include "util/text.h"
 
@@ -46,15 +47,6 @@ static double number_after_spaces(const char *text, int nr_spaces)
 	return number_at(text);
 }
 
-/* From a line "KEY: NUMBER". The @key starts with a newline. */
-static double number_of_key(const char *text, const char *key)
-{
-	const char *line = text ? strstr(text, key) : NULL;
-	const char *colon = line ? strchr(line, ':') : NULL;
-
-	return number_at(colon ? colon + 1 : NULL);
-}
-
 static void add_events(struct usage *usage, double voluntary, double forced,
 		       double faults)
 {
@@ -86,7 +78,7 @@ static double read_clock(pid_t pid, unsigned int clock)
 
 	if (clock_gettime((clockid_t)(~(unsigned int)pid << 3 | clock), &time))
 		return NAN;
-	return (double)(time.tv_sec * NSEC_PER_SEC + time.tv_nsec);
+	return (double)clock__of_timespec(time);
 }
 
 /* Not getrusage()'s times, which are split as over the task's whole life. */
@@ -129,8 +121,8 @@ void usage__add_process(struct usage *usage, pid_t pid)
 	const char *name_end = stat ? strrchr(stat, ')') : NULL;
 
 	add_clocks(usage, pid, 0);
-	add_events(usage, number_of_key(status, "\nvoluntary_ctxt_switches"),
-		   number_of_key(status, "\nnonvoluntary_ctxt_switches"),
+	add_events(usage, number_after_key(status, "\nvoluntary_ctxt_switches"),
+		   number_after_key(status, "\nnonvoluntary_ctxt_switches"),
 		   number_after_spaces(name_end, STAT_MINOR_FAULTS) +
 			   number_after_spaces(name_end, STAT_MAJOR_FAULTS));
 	free(stat);
@@ -143,8 +135,8 @@ void usage__parse_task(struct usage *usage, const char *sched,
 	/* A kernel that is not keeping these gives three zeros. */
 	if (!(number_after_spaces(schedstat, 2) > 0))
 		schedstat = NULL;
-	usage->of[COUNTER_MIGRATIONS] += number_of_key(sched,
-						       "\nse.nr_migrations");
+	usage->of[COUNTER_MIGRATIONS] += number_after_key(sched,
+							  "\nse.nr_migrations");
 	usage->of[COUNTER_RUNQUEUE_WAIT] += number_after_spaces(schedstat, 1);
 	usage->task_time += number_at(schedstat);
 }

@@ -88,10 +88,9 @@ static int describe_hardware(struct survey *survey, struct system *system)
 /* From a line such as "MemTotal:  16384 kB". @meminfo may be NULL. */
 static int64_t size_after(const char *meminfo, const char *key)
 {
-	const char *line = meminfo ? strstr(meminfo, key) : NULL;
-	const int64_t size = line ? strtoll(line + strlen(key), NULL, 10) : 0;
+	const double size = number_after_key(meminfo, key) * KIB;
 
-	return size > 0 && size < INT64_MAX / KIB ? size * KIB : 0;
+	return size > 0 && size < 0x1p63 ? (int64_t)size : 0;
 }
 
 static void describe_memory(struct survey_memory *memory, struct sysroot *root)

@@ -3,12 +3,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/file.h"
+#include "util/number.h"
 #include "util/sysroot.h"
 #include "util/text.h"
 
@@ -39,11 +41,10 @@ static double read_number(const struct walk *walk, const char *dir,
 			  const char *file, const char *key)
 {
 	char *text = read_file(walk, dir, file);
-	const char *found = text ? strstr(text, key) : NULL;
-	const double number = found ? strtod(found + strlen(key), NULL) : 0;
+	const double number = number_after_key(text, key);
 
 	free(text);
-	return number;
+	return isnan(number) ? 0 : number;
 }
 
 static void tighten(double *limit, double other)

@@ -15,13 +15,18 @@
 /* Reading the clock can fail only as this did, so check once before timing. */
 int clock__check(void);
 
+static inline int64_t clock__of_timespec(struct timespec time)
+{
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
+
 /* Monotonic nanoseconds. */
 static inline int64_t clock__now(void)
 {
 	struct timespec now = { 0 };
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return clock__of_timespec(now);
 }
 
 static inline struct timespec clock__timespec(int64_t ns)

@@ -87,6 +87,20 @@ bool parse_duration(const char *text, int64_t *ns)
 	return parse_scaled(text, time_units, ns);
 }
 
+double number_after_key(const char *text, const char *key)
+{
+	const char *at = text ? strstr(text, key) : NULL;
+	double number;
+	char *end;
+
+	if (!at)
+		return NAN;
+	at += strlen(key);
+	at += strspn(at, " \t:");
+	number = strtod(at, &end);
+	return end == at ? NAN : number;
+}
+
 static struct phrase format_scaled(int64_t value, const struct unit *unit)
 {
 	if (!value)

@@ -17,6 +17,9 @@ bool parse_size(const char *text, int64_t *bytes);
 /* 0, 250ns, 10us, 200ms, 1.5s, 2m, 1h. */
 bool parse_duration(const char *text, int64_t *ns);
 
+/* The number after @key in a kernel's file, which may be NULL; else NAN. */
+double number_after_key(const char *text, const char *key);
+
 /* In the largest unit that loses nothing, so the parsers read them back. */
 struct phrase format_size(int64_t bytes);
 struct phrase format_duration(int64_t ns);

@@ -1,5 +1,6 @@
 /* Dependent loads in random order, which no prefetcher can run ahead of. */
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -67,20 +68,16 @@ static int link_lines(struct pk_trial *trial, char *buffer, int64_t nr,
 /* True or false, or null where /proc does not say. */
 static struct value has_huge_pages(const char *buffer, int64_t size)
 {
-	static const char key[] = "AnonHugePages:";
 	char *maps = file__read_kernel("/proc/self/smaps");
 	const char *entry = maps ? strstr(maps, phrase("\n%08" PRIxPTR "-",
 						       (uintptr_t)buffer)
 							.text) :
 				   NULL;
-	const char *line = entry ? strstr(entry, key) : NULL;
-	const struct value answer =
-		line ? value__of_flag(strtod(line + strlen(key), NULL) * KIB >
-				      (double)size / 2) :
-		       (struct value){ 0 };
+	const double huge = number_after_key(entry, "AnonHugePages:") * KIB;
 
 	free(maps);
-	return answer;
+	return isnan(huge) ? (struct value){ 0 } :
+			     value__of_flag(huge > (double)size / 2);
 }
 
 /* Notes them in the record, and returns the lines' spacing, or -1. */
