@@ -39,17 +39,9 @@ static struct cpuset cpus_in_use(const struct survey *survey)
 	return cpus_of(machine__fact(&survey->settings, MACHINE_CPUS));
 }
 
-/* "CPU 3" or "CPUs 0-3". */
-static const char *name_cpus(const struct cpuset *cpus)
-{
-	return intern_format("CPU%s %s", plural(cpuset__count(cpus)),
-			     intern_take(cpuset__format(cpus)));
-}
-
 static const char *taskset_command(const struct cpuset *cpus)
 {
-	return intern_format("taskset -pc %s $$",
-			     intern_take(cpuset__format(cpus)));
+	return intern_format("taskset -pc %s $$", cpuset__list(cpus));
 }
 
 static void check_busy(struct survey *survey)
@@ -67,7 +59,7 @@ static void check_busy(struct survey *survey)
 	cpuset__and_not(&idle, &busy);
 	advise(survey, "busy",
 	       intern_format("Other tasks take up to %.0f%% of %s. %s", most,
-			     name_cpus(&busy),
+			     cpuset__name(&busy),
 			     cpuset__empty(&idle) ?
 				     "Find them, and stop them." :
 				     "Stop them, or keep to the idle CPUs."),
@@ -149,7 +141,7 @@ static void check_isolated(struct survey *survey)
 	advise(survey, "isolated",
 	       intern_format(
 		       "The scheduler balances no load on the isolated %s, so tasks that are not pinned pile up where they start. Run such work on the others.",
-		       name_cpus(&isolated)),
+		       cpuset__name(&isolated)),
 	       taskset_command(&balanced));
 }
 

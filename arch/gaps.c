@@ -5,16 +5,6 @@
 
 #include "arch/cpuinfo-id.h"
 
-/* "CPU 3" or "CPUs 3-5", allocated. */
-static char *name_cpus(const struct cpuset *cpus)
-{
-	char *list = cpuset__format(cpus);
-	char *text = xasprintf("CPU%s %s", plural(cpuset__count(cpus)), list);
-
-	free(list);
-	return text;
-}
-
 /* Of the first of @cpus, or if there are none, of the first lines. */
 static void report_missing_lines(const struct system *system,
 				 const struct cpuset *cpus)
@@ -24,7 +14,7 @@ static void report_missing_lines(const struct system *system,
 	char *lines = cpuinfo__missing_lines(
 		info, is_numbered ? cpuinfo__block(info, cpuset__first(cpus)) :
 				    &info->blocks[1]);
-	char *who = cpuset__empty(cpus) ? xstrdup("its CPU") : name_cpus(cpus);
+	const char *who = cpuset__empty(cpus) ? "its CPU" : cpuset__name(cpus);
 
 	if (lines)
 		complain(
@@ -39,13 +29,12 @@ static void report_missing_lines(const struct system *system,
 		complain(0, "'%s' says too little of %s", system->cpuinfo_name,
 			 who);
 	free(lines);
-	free(who);
 }
 
 static void report_unlisted(const struct system *system,
 			    const struct cpuset *cpus)
 {
-	char *who = name_cpus(cpus);
+	const char *who = cpuset__name(cpus);
 
 	if (system->cpuinfo.has_fields)
 		complain(
@@ -56,7 +45,6 @@ static void report_unlisted(const struct system *system,
 		complain(0,
 			 "nothing identifies %s: '%s' is missing or has no id",
 			 who, system->cpuinfo_name);
-	free(who);
 }
 
 int gaps__check(const struct core_types *cores, const struct system *system,

@@ -41,7 +41,6 @@ static int choose_cpus(struct session *session)
 {
 	struct cpuset missing = session->line.config.cpus;
 	const bool chosen = !cpuset__empty(&missing);
-	char *refused, *allowed;
 
 	/* The kernel quietly leaves out CPUs that we cannot have. */
 	if (chosen && cpuset__set_affinity(&missing) && errno != EINVAL)
@@ -51,16 +50,9 @@ static int choose_cpus(struct session *session)
 	cpuset__and_not(&missing, &session->cpus);
 	if (cpuset__empty(&missing))
 		return 0;
-
-	refused = cpuset__format(&missing);
-	allowed = cpuset__format(&session->cpus);
-	complain(
-		0,
+	return fail(
 		"cannot use CPU %s: offline, absent or outside the cpuset; %s would work",
-		refused, allowed);
-	free(refused);
-	free(allowed);
-	return -1;
+		cpuset__list(&missing), cpuset__list(&session->cpus));
 }
 
 static int add_plan(struct session *session, const struct benchmark *bench)

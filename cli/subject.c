@@ -1,14 +1,11 @@
 /* Opens the chosen machine, and checks that it has the chosen CPUs. */
 #include "cli/subject.h"
 
-#include <stdlib.h>
-
 #include "arch/capture.h"
 
 static int check_online(const struct subject *subject)
 {
 	struct cpuset missing = subject->cpus;
-	char *wanted, *online;
 
 	cpuset__and_not(&missing, &subject->system->online);
 	if (cpuset__empty(&missing))
@@ -17,14 +14,10 @@ static int check_online(const struct subject *subject)
 		return fail(
 			"'%s' has no 'processor' line, so --cpu cannot choose from it",
 			subject->system->cpuinfo_name);
-	wanted = cpuset__format(&missing);
-	online = cpuset__format(&subject->system->online);
-	complain(0, "%s %s %s offline or absent; the online CPUs are %s",
-		 cpuset__count(&missing) > 1 ? "CPUs" : "CPU", wanted,
-		 cpuset__count(&missing) > 1 ? "are" : "is", online);
-	free(wanted);
-	free(online);
-	return -1;
+	return fail("%s %s offline or absent; the online CPUs are %s",
+		    cpuset__name(&missing),
+		    cpuset__count(&missing) > 1 ? "are" : "is",
+		    cpuset__list(&subject->system->online));
 }
 
 int subject__open(struct subject *subject)

@@ -79,12 +79,9 @@ void trial__describe_params(struct pk_trial *trial, struct fields *params)
 	add_param(params, trial, &classic);
 	add_param(params, trial, &load);
 	/* An inherited mask describes the machine; a chosen one, the work. */
-	if (!cpuset__empty(&trial->config.cpus)) {
-		char *list = cpuset__format(&trial->config.cpus);
-
-		fields__add(params, "cpus", value__of_text(list));
-		free(list);
-	}
+	if (!cpuset__empty(&trial->config.cpus))
+		fields__add(params, "cpus",
+			    value__of_text(cpuset__list(&trial->config.cpus)));
 	params->described = true;
 }
 

@@ -61,7 +61,6 @@ static int check_affinity(struct pk_trial *trial,
 			  const struct pk_worker *worker)
 {
 	struct cpuset given = { 0 }, found;
-	char *from, *to;
 
 	if (worker && (!worker->running || !worker->tid))
 		return 0;
@@ -74,19 +73,14 @@ static int check_affinity(struct pk_trial *trial,
 		return -1;
 	if (cpuset__equal(&found, &given))
 		return 0;
-
-	from = cpuset__format(&given);
-	to = cpuset__format(&found);
-	pk_fail(trial, 0,
+	return pk_fail(
+		trial, 0,
 		"the affinity of %s changed from CPU %s to %s during the run; was it moved, or has a CPU gone offline?",
 		worker ? phrase("worker %d of %d", worker->head.index + 1,
 				worker->pool->options.count)
 				 .text :
 			 "the main thread",
-		from, to);
-	free(from);
-	free(to);
-	return -1;
+		cpuset__list(&given), cpuset__list(&found));
 }
 
 /* Checks the main thread, and the next @most workers of each pool. */

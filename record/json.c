@@ -86,11 +86,7 @@ json_t *json__count(int64_t count)
 
 json_t *json__cpus(const struct cpuset *cpus)
 {
-	char *list = cpuset__format(cpus);
-	json_t *string = json_string(list);
-
-	free(list);
-	return string;
+	return json_string(cpuset__list(cpus));
 }
 
 json_t *json__value(struct value value)

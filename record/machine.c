@@ -221,9 +221,8 @@ int machine__describe(struct fields *machine, const struct cpuset *used)
 	describe_kernel(machine, &system->root);
 	set_fact(machine, MACHINE_ARCH, system->arch.text);
 	describe_cores(machine, system, used);
-	set_fact(machine, MACHINE_ONLINE,
-		 intern_take(cpuset__format(&system->online)));
-	set_fact(machine, MACHINE_CPUS, intern_take(cpuset__format(used)));
+	set_fact(machine, MACHINE_ONLINE, cpuset__list(&system->online));
+	set_fact(machine, MACHINE_CPUS, cpuset__list(used));
 	set_fact(machine, MACHINE_HYPERVISOR,
 		 platform__hypervisor(system).text);
 	machine__describe_settings(machine, &system->root, cpuset__first(used));

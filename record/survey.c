@@ -37,7 +37,7 @@ static const char *ascii(const char *text)
 
 static const char *cpu_list(const struct cpuset *cpus)
 {
-	return cpuset__empty(cpus) ? NULL : intern_take(cpuset__format(cpus));
+	return cpuset__empty(cpus) ? NULL : cpuset__list(cpus);
 }
 
 /* NULL also for the "(null)" that some kernels print for an empty list. */

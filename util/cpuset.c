@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/map.h"
 #include "util/text.h"
 
 #define NR_WORDS (CPUSET_MAX / CPUSET_WORD_BITS)
@@ -150,6 +151,17 @@ char *cpuset__format(const struct cpuset *set)
 			text__append(&list, "-%d", cpu);
 	}
 	return list;
+}
+
+const char *cpuset__list(const struct cpuset *set)
+{
+	return intern_take(cpuset__format(set));
+}
+
+const char *cpuset__name(const struct cpuset *set)
+{
+	return intern_format("CPU%s %s", plural(cpuset__count(set)),
+			     cpuset__list(set));
 }
 
 int cpuset__get_affinity(struct cpuset *set)

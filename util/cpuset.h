@@ -46,7 +46,11 @@ bool cpuset__equal(const struct cpuset *a, const struct cpuset *b);
 
 /* The kernel's list form, "0-3,8" or "0-7:2". Silent; "" is the empty set. */
 bool cpuset__parse(struct cpuset *set, const char *list);
+/* That form, allocated. */
 char *cpuset__format(const struct cpuset *set);
+/* The same interned, and with "CPU " or "CPUs " before it. */
+const char *cpuset__list(const struct cpuset *set);
+const char *cpuset__name(const struct cpuset *set);
 
 /* The calling thread's affinity. Silent: -1 with errno. */
 int cpuset__get_affinity(struct cpuset *set);

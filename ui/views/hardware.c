@@ -15,11 +15,6 @@ static const char *ascii_or(const char *text, const char *otherwise)
 	return text && *text ? intern_take(text__ascii(text)) : otherwise;
 }
 
-static const char *cpu_list(const struct cpuset *cpus)
-{
-	return intern_take(cpuset__format(cpus));
-}
-
 static void add_labelled(struct document *document, const char *label,
 			 const char *text, bool folds)
 {
@@ -72,7 +67,7 @@ static const char *id_sources(const struct core_type *type)
 		if (!cpuset__empty(&type->by_source[source]))
 			text__append(&text, "%s%s for %s", text ? "; " : "",
 				     id_source__name(source),
-				     cpu_list(&type->by_source[source]));
+				     cpuset__list(&type->by_source[source]));
 	return intern_take(text);
 }
 
@@ -85,7 +80,7 @@ static void add_core_type(struct document *document,
 	document__add_text(document, ELEMENT_BOLD_LINE, "%s",
 			   ascii_or(names.name,
 				    ascii_or(names.codename, "Unnamed CPU")));
-	add_fact(document, "CPUs", cpu_list(&type->cpus));
+	add_fact(document, "CPUs", cpuset__list(&type->cpus));
 	add_fact(document, "id", cpu_id__format(&core->id).text);
 	add_fact(document, "vendor", names.vendor);
 	add_fact(document, "codename", names.codename);
@@ -160,7 +155,7 @@ static void add_machine(struct document *document,
 	add_fact(document, "architecture",
 		 *record->arch ? record->arch : "unknown");
 	add_fact(document, "online CPUs",
-		 ascii_or(cpu_list(&record->online), "unknown"));
+		 ascii_or(cpuset__list(&record->online), "unknown"));
 	add_fact(document, "hypervisor",
 		 *record->hypervisor.text ? record->hypervisor.text :
 					    "none found");
@@ -243,7 +238,7 @@ static void add_cache_table(struct document *document,
 		number_cell(table, cache->ways, "");
 		number_cell(table, kind->sharing_unknown ? 0 : kind->instances,
 			    "");
-		table__cell(table, "%s", cpu_list(&kind->cpus));
+		table__cell(table, "%s", cpuset__list(&kind->cpus));
 	}
 }
 
@@ -273,7 +268,7 @@ static void add_measured(struct document *document,
 	document__add_text(
 		document, ELEMENT_LINE,
 		"Time of an update on CPUs %s, by the distance between their counters:",
-		cpu_list(&measured->cpus));
+		cpuset__list(&measured->cpus));
 	document__add(document, ELEMENT_BARS)->bars = chart;
 	if (measured->distance)
 		document__add_text(document, ELEMENT_BOLD_LINE,
