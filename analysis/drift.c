@@ -12,9 +12,7 @@
 /* Frees @numbers. NAN if there are none. */
 static double take_median(struct numbers *numbers)
 {
-	const double middle = numbers->nr ?
-				      median(numbers->items, numbers->nr) :
-				      NAN;
+	const double middle = median(numbers->items, numbers->nr);
 
 	free(numbers->items);
 	return middle;

@@ -198,19 +198,6 @@ static double fit(const struct search *search, struct levels *levels)
 	       LEAST_VARIANCE * (double)search->nr;
 }
 
-/* How many standard deviations leave @alpha in the two tails. */
-static double normal_bound(double alpha)
-{
-	double low = 0, high = 40;
-
-	while (high - low > 1e-6) {
-		const double middle = (low + high) / 2;
-
-		*(erfc(middle / M_SQRT2) > alpha ? &low : &high) = middle;
-	}
-	return high;
-}
-
 /*
  * With f degrees of freedom, (f - 1/2) log(1 + t^2 / f) is close to the square
  * of a normal value. So each cut must lower the logarithm of the sum of squares

@@ -67,7 +67,7 @@ struct counters group__median_counters(const struct group *group)
 			values[nr] = value_of(trial, i, &medians);
 			nr += !isnan(values[nr]);
 		}
-		medians.values[i] = nr ? median(values, nr) : NAN;
+		medians.values[i] = median(values, nr);
 	}
 	free(values);
 	return medians;

@@ -1,5 +1,6 @@
 /* The chances of sums of ranks: counted for small sides, normal for large. */
 #include "analysis/rank-tails.h"
+#include "util/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,18 +51,9 @@ static double normal_tail(double distance, double variance, int64_t step)
 
 static uint64_t normal_cut(double mean, double variance, double alpha)
 {
-	double low = 0, high = 40;
+	const double z = normal_bound(alpha);
 
-	/* Bisect for the z that leaves @alpha in the two tails. */
-	for (int i = 0; i < 60; i++) {
-		const double z = (low + high) / 2;
-
-		if (erfc(z / M_SQRT2) > alpha)
-			low = z;
-		else
-			high = z;
-	}
-	return (uint64_t)fmax(floor(mean + 0.5 - high * sqrt(variance)), 0);
+	return (uint64_t)fmax(floor(mean + 0.5 - z * sqrt(variance)), 0);
 }
 
 /* Below, ways[sum] is how many arrangements give that sum, from 0 to @limit. */

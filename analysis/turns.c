@@ -39,8 +39,7 @@ static bool has_empty_turn(const struct numbers *turns)
 double turns__log_ratio(const struct numbers *old, const struct numbers *new)
 {
 	const struct numbers ratios = log_ratios(old, new);
-	const bool usable = ratios.nr && !has_empty_turn(old) &&
-			    !has_empty_turn(new);
+	const bool usable = !has_empty_turn(old) && !has_empty_turn(new);
 	const double result = usable ? median(ratios.items, ratios.nr) : NAN;
 
 	free(ratios.items);

@@ -49,13 +49,11 @@ static double z_for(double level, size_t nr_tests)
 
 static void describe_side(struct row_side *side, const struct numbers *values)
 {
-	double *copy = xcalloc(values->nr, sizeof(*copy));
+	const struct numbers copy = numbers__copy(values);
 
-	for (size_t i = 0; i < values->nr; i++)
-		copy[i] = values->items[i];
-	side->nr = values->nr;
-	side->median = side->nr ? round_figure(median(copy, side->nr)) : NAN;
-	free(copy);
+	side->nr = copy.nr;
+	side->median = round_figure(median(copy.items, copy.nr));
+	free(copy.items);
 }
 
 static double least_of(const struct numbers *values)
@@ -65,15 +63,6 @@ static double least_of(const struct numbers *values)
 	array_for_each(value, values->items, values->nr)
 		least = fmin(least, *value);
 	return least;
-}
-
-static struct stats stats_of(const struct numbers *values)
-{
-	struct stats stats = { 0 };
-
-	array_for_each(value, values->items, values->nr)
-		stats__add(&stats, *value);
-	return stats;
 }
 
 static void take_logs(struct numbers *values)
@@ -170,11 +159,11 @@ static void allow_for_ties(struct shift *shift, double mean_change,
 static struct row_test test_differences(const struct row *row,
 					struct observations *seen, double level)
 {
-	const struct stats old = stats_of(&seen->old);
-	const struct stats new = stats_of(&seen->new);
+	const struct stats old = numbers__stats(&seen->old);
+	const struct stats new = numbers__stats(&seen->new);
 	struct row_test test = run_test(seen, level);
 	/* With pairs, the test has left their differences there. */
-	const struct stats differences = stats_of(&seen->new);
+	const struct stats differences = numbers__stats(&seen->new);
 	struct shift *shift = &test.shift;
 
 	test.by_differences = true;

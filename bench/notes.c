@@ -14,15 +14,6 @@
 /* Figures that are closer than this fraction differ only by their rounding. */
 #define ROUNDING 1e-3
 
-struct stats numbers__stats(const struct numbers *numbers)
-{
-	struct stats stats = { 0 };
-
-	array_for_each(number, numbers->items, numbers->nr)
-		stats__add(&stats, *number);
-	return stats;
-}
-
 static void note_shape(const struct printer *printer)
 {
 	struct document document = { .prefix = "# " };

@@ -15,6 +15,4 @@ void print_notes(const struct printer *printer);
 /* For output that has no place for notes. */
 void print_warnings_to_stderr(const struct record *record);
 
-struct stats numbers__stats(const struct numbers *numbers);
-
 #endif

@@ -58,8 +58,7 @@ void meter__end_turn(struct meter *meter)
 	struct numbers *turn = &meter->turn;
 
 	if (meter->keeps_turns)
-		numbers__add(&meter->turns,
-			     turn->nr ? median(turn->items, turn->nr) : NAN);
+		numbers__add(&meter->turns, median(turn->items, turn->nr));
 	free(turn->items);
 	*turn = (struct numbers){ 0 };
 }

@@ -26,15 +26,6 @@ const char *better__name(enum better better)
 	return better == BETTER_LOWER ? "lower" : "higher";
 }
 
-struct numbers numbers__copy(const struct numbers *numbers)
-{
-	struct numbers copy = { 0 };
-
-	array_for_each(number, numbers->items, numbers->nr)
-		array_push(copy.items, copy.nr, *number);
-	return copy;
-}
-
 struct metric metric__empty(const char *name, const char *unit,
 			    enum better better)
 {

@@ -3,6 +3,7 @@
 #define PERFKIT_RECORD_METRIC_H
 
 #include "util/map.h"
+#include "util/stats.h"
 
 /* The sign of an improvement. */
 enum better {
@@ -32,14 +33,6 @@ extern const double percentile_ranks[NR_PERCENTILES];
 
 /* The fewest rounds with so many beyond p90, p99 or p99.9. 0 for the others. */
 int64_t percentile__fewest_rounds(enum percentile percentile);
-
-/* Zero is empty. Grow it with array_push(). */
-struct numbers {
-	double *items;
-	size_t nr;
-};
-
-struct numbers numbers__copy(const struct numbers *numbers);
 
 struct bucket {
 	double upper_bound;

@@ -39,6 +39,24 @@ double stats__relative_error(const struct stats *stats)
 	return 100 * stats__standard_error(stats) / fabs(stats->mean);
 }
 
+struct numbers numbers__copy(const struct numbers *numbers)
+{
+	struct numbers copy = { 0 };
+
+	array_for_each(number, numbers->items, numbers->nr)
+		array_push(copy.items, copy.nr, *number);
+	return copy;
+}
+
+struct stats numbers__stats(const struct numbers *numbers)
+{
+	struct stats stats = { 0 };
+
+	array_for_each(number, numbers->items, numbers->nr)
+		stats__add(&stats, *number);
+	return stats;
+}
+
 static int compare_doubles(const void *left, const void *right)
 {
 	const double a = *(const double *)left, b = *(const double *)right;
@@ -55,7 +73,22 @@ void sort_doubles(double *values, size_t nr)
 double median(double *values, size_t nr)
 {
 	sort_doubles(values, nr);
-	return (values[(nr - 1) / 2] + values[nr / 2]) / 2;
+	return nr ? (values[(nr - 1) / 2] + values[nr / 2]) / 2 : NAN;
+}
+
+double normal_bound(double alpha)
+{
+	double low = 0, high = 40;
+
+	for (int i = 0; i < 60; i++) {
+		const double z = (low + high) / 2;
+
+		if (erfc(z / M_SQRT2) > alpha)
+			low = z;
+		else
+			high = z;
+	}
+	return high;
 }
 
 static int bucket_of(double value)

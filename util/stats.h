@@ -17,9 +17,21 @@ double stats__standard_error(const struct stats *stats);
 /* The standard error as a percentage of the mean: perf's "+-". */
 double stats__relative_error(const struct stats *stats);
 
+/* Zero is empty. Grow it with array_push(). */
+struct numbers {
+	double *items;
+	size_t nr;
+};
+
+struct numbers numbers__copy(const struct numbers *numbers);
+struct stats numbers__stats(const struct numbers *numbers);
+
 void sort_doubles(double *values, size_t nr);
-/* Sorts @values, of which there must be at least one. */
+/* Sorts @values. NAN if there are none. */
 double median(double *values, size_t nr);
+
+/* How many standard deviations leave @alpha in a normal curve's two tails. */
+double normal_bound(double alpha);
 
 /*
  * Each doubling from 2^-8 to 2^48 is cut into 64 buckets, so a bucket's middle
