@@ -1,4 +1,4 @@
-/* Turns histories into an exit status. Documentation/gating-ci.md lists them. */
+/* Turns histories into an exit status, as Documentation/gating-ci.md says. */
 #include "cli/history-gate.h"
 
 #include "cli/judge.h"

@@ -64,7 +64,8 @@ check_record() {
 
 check_readers() {
 	is_true '$text | tonumber == $value' \
-		"$(perfkit report -f csv saved | sed 's/"[^"]*"//g' | awk -F, 'NR == 2 { print $13 }')"
+		"$(perfkit report -f csv saved | sed 's/"[^"]*"//g' |
+			awk -F, -v metric="$(jq -r .headline saved)" '$10 == metric { print $13; exit }')"
 	# Go's unit of bandwidth is 10^6 bytes a second.
 	is_true '$text | split(" ") | (.[2] | tonumber) * (if .[3] == "MB/s" then 1e6 else 1 end) | near($value)' \
 		"$(perfkit report -f go saved | grep ^Benchmark)"

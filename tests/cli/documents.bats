@@ -51,11 +51,11 @@ all_media() {
 		'.headline = "m\($i)" | .metrics = {(.headline): .metrics.wake}' \
 		'.label = (if $i == 0 then "x" * 20000 else "l\($i)" end)'; do
 		echo "$own"
-		records 1000 100 "$own" >own
-		all_media own >out
-		all_media --history own >>out
-		perfkit diff own own >>out
-		[ "$(wc -c <out)" -lt $((20 * $(wc -c <own))) ]
+		records 1000 100 "$own" >varied
+		all_media varied >out
+		all_media --history varied >>out
+		perfkit diff varied varied >>out
+		[ "$(wc -c <out)" -lt $((20 * $(wc -c <varied))) ]
 	done
 }
 

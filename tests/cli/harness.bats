@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A record tells the truth about a run that was interfered with from outside,
 # and the header of the harness stands alone.
+# shellcheck disable=SC2154 # start sets $pid
 
 load helpers
 load benchmarks

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Suites and sweeps of perfkit bench, and the tables that sum results up.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 
 load helpers
 load results
@@ -127,7 +128,7 @@ locks() {
 	expect 0 perfkit diff -f commit 1.jsonl 2.jsonl
 	fits_commit_message
 	[ "$(grep -c ' worse' <<<"$output")" -eq 2 ]
-	expect 0 perfkit diff -f commit ?.jsonl
+	expect 0 perfkit diff -f commit {1..9}.jsonl
 	fits_commit_message
 	[ "$(grep -o ' worse' <<<"$output" | wc -l)" -eq 16 ]
 	expect 0 perfkit report -f commit 1.jsonl
