@@ -352,7 +352,7 @@ static void list_warned(struct side_summary *summary, const struct side *side)
 
 		if (!group->warnings.nr)
 			continue;
-		if (results != group->point->results) {
+		if (!results || results != group->point->results) {
 			results = group->point->results;
 			fields__exit(&varying);
 			varying = results__varying(results);
