@@ -5,5 +5,5 @@
 
 scripts/packages.sh build test
 say "building ./perfkit"
-build all
+build all lib
 PERFKIT=$PWD/perfkit exec tests/run.sh
