@@ -24,7 +24,8 @@ Otherwise whole trials run one after the other, and a note says why.
 
 Commands that yield one record each are compared whatever their parameters, if
 the units agree. Where they yield several, records are matched by benchmark,
-workload and parameters.
+workload and the parameters that either command sweeps. So two sweeps may
+differ in any other option.
 
 A row of the result has each side's median, the change with its 95% interval in
 percent, the number of pairs *n*, and a verdict:

@@ -9,6 +9,7 @@
 #include "analysis/drift.h"
 #include "analysis/metrics.h"
 #include "analysis/moved.h"
+#include "analysis/partners.h"
 #include "analysis/verdict.h"
 #include "arch/delay.h"
 
@@ -17,6 +18,7 @@ struct matcher {
 	struct side *const *sides; /* the baseline first */
 	size_t nr_sides;
 	struct names metrics;
+	struct partners partners;
 
 	struct comparison *comparison;
 	struct row_sources *sources; /* of each row */
@@ -222,35 +224,26 @@ static bool match_metric(struct matcher *matcher, const struct group *old,
 	return true;
 }
 
-/* Two commands of one record each are paired whatever their params. */
-static bool are_lone_partners(const struct matcher *matcher,
-			      const struct side *side)
+/* The group of @side that @group is compared with, or NULL. */
+static const struct group *partner_of(const struct matcher *matcher,
+				      const struct group *group,
+				      const struct side *side)
 {
-	const struct side *baseline = matcher->sides[0];
-	const struct point *old, *new;
-
-	if (!matcher->comparison->interleaved || baseline->nr_groups != 1 ||
-	    side->nr_groups != 1 || !has_figures(side->groups[0]) ||
-	    !has_figures(baseline->groups[0]))
-		return false;
-	old = baseline->groups[0]->point;
-	new = side->groups[0]->point;
-	return old->results != new->results || old->workload == new->workload;
+	return partners__get(&matcher->partners, group, side) ?:
+		       dataset__group(matcher->set, group->point, side);
 }
 
 static void match_group(struct matcher *matcher, const struct group *old,
 			size_t place)
 {
 	const struct side *side = matcher->sides[place];
-	const struct group *new = are_lone_partners(matcher, side) ?
-					  side->groups[0] :
-					  dataset__group(matcher->set,
-							 old->point, side);
+	const struct group *new = partner_of(matcher, old, side);
 	bool any = false;
 
 	if (!has_figures(new)) {
 		leave_out(matcher, old, true,
-			  why_absent(matcher, old->point, side));
+			  why_absent(matcher, new ? new->point : old->point,
+				     side));
 		return;
 	}
 	array_for_each(name, matcher->metrics.items, matcher->metrics.nr)
@@ -263,6 +256,9 @@ static void match_all(struct matcher *matcher)
 {
 	const struct side *baseline = matcher->sides[0];
 
+	for (size_t j = 1;
+	     j < matcher->nr_sides && matcher->comparison->interleaved; j++)
+		partners__add(&matcher->partners, baseline, matcher->sides[j]);
 	for (size_t i = 0; i < baseline->nr_groups; i++) {
 		const struct group *old = baseline->groups[i];
 
@@ -276,12 +272,10 @@ static void match_all(struct matcher *matcher)
 	for (size_t j = 1; j < matcher->nr_sides; j++) {
 		const struct side *side = matcher->sides[j];
 
-		if (are_lone_partners(matcher, side))
-			continue;
 		for (size_t i = 0; i < side->nr_groups; i++) {
 			const struct point *point = side->groups[i]->point;
 
-			if (!dataset__group(matcher->set, point, baseline))
+			if (!partner_of(matcher, side->groups[i], baseline))
 				leave_out(matcher, side->groups[i], false,
 					  why_absent(matcher, point, baseline));
 		}
@@ -432,6 +426,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		comparison->interleaved = true;
 	free(matcher->metrics.items);
 	free(matcher->sources);
+	partners__exit(&matcher->partners);
 	return comparison;
 }
 

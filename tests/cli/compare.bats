@@ -48,6 +48,19 @@ gone() {
 	refuses 1 'the units differ' perfkit compare 'cat fast' 'cat bytes'
 }
 
+@test "two sweeps may differ in an option that neither sweeps" {
+	records 3 100 '.params.threads = $i' >old
+	records 3 150 '.params.threads = 3 - $i | .params.shared = true' >new
+	refuses 3 regression perfkit compare --fail-on-regression --time 1ms -o saved 'cat old' 'cat new'
+	expect 0 perfkit report --json saved
+	output=$(jq -c 'select(.kind == "comparison")' <<<"$output")
+	holds '[.rows[] | [.params.threads, .new_params.threads, .new_params.shared, .verdict]] ==
+		[[1, 1, true, "worse"], [2, 2, true, "worse"]] and [.unmatched[].params.threads] == [0, 3]'
+	records 1 100 '.params.threads = 7' >other
+	refuses 1 'nothing to compare' perfkit compare --time 1ms 'cat old' 'cat other'
+	refuses 1 'nothing to compare' perfkit diff old new
+}
+
 @test "a drifting machine makes no difference" {
 	echo 1000 >level
 	drift='level=$(($(cat level) + 50)); echo $level >level; sed "s/\"value\":100/\"value\":$level/" fast'
