@@ -99,6 +99,23 @@ static struct point *choose_point(struct dataset *set,
 	return point;
 }
 
+/* Keeps the groups of one comparison in the order of its sides. */
+static void move_up(struct group *group)
+{
+	struct group **groups = group->point->groups;
+	const struct side *side = group->side;
+
+	while (side->number && group->place) {
+		struct group *before = groups[group->place - 1];
+
+		if (before->side->number != side->number ||
+		    before->side->place < side->place)
+			return;
+		groups[++before->place] = before;
+		groups[--group->place] = group;
+	}
+}
+
 static struct group *find_group(struct dataset *set, struct point *point,
 				struct side *side)
 {
@@ -112,6 +129,7 @@ static struct group *find_group(struct dataset *set, struct point *point,
 					 .side = side };
 		array_push(point->groups, point->nr_groups, group);
 		array_push(side->groups, side->nr_groups, group);
+		move_up(group);
 		*place = group;
 	}
 	return *place;

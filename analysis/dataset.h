@@ -1,7 +1,7 @@
 /*
  * Many bench records, each reduced to its figures as it arrives. A group holds
- * the trials of one point (what was run) on one side. Everything is listed in
- * order of first appearance, and all strings are interned.
+ * the trials of one point (what was run) on one side. Everything but the sides
+ * of a comparison is listed in order of first appearance. Strings are interned.
  */
 #ifndef PERFKIT_ANALYSIS_DATASET_H
 #define PERFKIT_ANALYSIS_DATASET_H

@@ -260,6 +260,40 @@ static bool is_minor(const struct shift_test *test, double threshold)
 	       100 * time < threshold / 2 * test->cpu_time;
 }
 
+static bool lacks_ticks(const struct moved *moved)
+{
+	return moved->old == 0 || moved->new == 0;
+}
+
+/*
+ * The kernel divides CPU time by the ticks that it sees. A short trial may meet
+ * one or none, and then one kind gets it all: a trade that tells nothing.
+ */
+static void discount_trade(struct shift_test *user, struct shift_test *system)
+{
+	const double user_rise = user->moved.new - user->moved.old;
+	const double system_rise = system->moved.new - system->moved.old;
+
+	if ((lacks_ticks(&user->moved) || lacks_ticks(&system->moved)) &&
+	    fabs(user_rise + system_rise) <
+		    fmin(fabs(user_rise), fabs(system_rise)) / 2)
+		user->moved.minor = system->moved.minor = true;
+}
+
+static void find_minor(struct shift_tests *tests, double threshold)
+{
+	struct shift_test *user = NULL;
+
+	array_for_each(test, tests->items, tests->nr) {
+		test->moved.minor = is_minor(test, threshold);
+		if (test->moved.counter == COUNTER_CPU_USER)
+			user = test;
+		else if (test->moved.counter == COUNTER_CPU_SYSTEM && user &&
+			 user->row == test->row)
+			discount_trade(user, test);
+	}
+}
+
 /* A counter that stays at 0 is left out. Returns the number of the rest. */
 static size_t correct(struct shift_tests *tests)
 {
@@ -285,13 +319,13 @@ void comparison__find_moved(struct comparison *comparison,
 
 	test_rows(&tests, comparison, sources);
 	nr_tests = correct(&tests);
+	find_minor(&tests, comparison->threshold);
 	array_for_each(test, tests.items, tests.nr) {
 		struct row *row = test->row;
 
 		if (test->moved.p < level ||
 		    test->least_p * (double)MAX(nr_tests, 1) < level)
 			row->counter_test = COUNTERS_TESTED;
-		test->moved.minor = is_minor(test, comparison->threshold);
 		if (test->moved.p < level)
 			array_push(row->moved, row->nr_moved, test->moved);
 	}

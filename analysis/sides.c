@@ -94,6 +94,20 @@ static struct side *named_side(struct sides *sides, const char *name)
 	return *place;
 }
 
+/* The sides of a pair run in random order, but the baseline is listed first. */
+static void move_up(struct sides *sides, struct side *side, size_t pair_side)
+{
+	while (side->place) {
+		struct side *before = sides->items[side->place - 1];
+
+		if (before->number != side->number ||
+		    before->pair.side < pair_side)
+			return;
+		sides->items[++before->place] = before;
+		sides->items[--side->place] = side;
+	}
+}
+
 /* Runs of compare reuse the names old and new for whatever they compare. */
 static struct side *compared_side(struct sides *sides,
 				  const struct record *record,
@@ -113,6 +127,7 @@ static struct side *compared_side(struct sides *sides,
 	first = *first_place;
 	side->number = first ? first->number : sides->comparisons.nr;
 	tell_apart(sides, side);
+	move_up(sides, side, place);
 	*known = *first_place = side;
 	return side;
 }
@@ -259,8 +274,12 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 	side = apply_rule(sides, record, comparison);
 	if (!side)
 		return NULL;
-	if (!side->nr_records++)
+	if (!side->nr_records++) {
 		side->pair = record->pair;
+		side->command = record->pair.command;
+	} else if (side->command != record->pair.command) {
+		side->command = NULL;
+	}
 	side->took_turns |= record->took_turns;
 	side->nr_paired += record__is_paired(record);
 	if (record__is_one_command(record))
@@ -372,6 +391,7 @@ static void list_warned(struct side_summary *summary, const struct side *side)
 struct side_summary side__summary(const struct side *side)
 {
 	struct side_summary summary = { .name = side->name,
+					.command = side->command,
 					.nr_records = side->nr_records,
 					.steal = NAN,
 					.reference_change = NAN };

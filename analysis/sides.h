@@ -45,6 +45,7 @@ struct side {
 	struct names files, labels, comparisons;
 	/* Of its first record, if that came from compare. */
 	struct pair pair;
+	const char *command; /* NULL unless all its records name the same */
 	size_t nr_paired; /* records that came from compare */
 	double level; /* the strictest of their pairs; 0 if they have none */
 

@@ -185,6 +185,7 @@ static void stamp(const struct experiment *experiment, struct record *record,
 		.index = (int64_t)experiment->nr_pairs,
 		.side = side,
 		.name = experiment->set.sides.items[side]->name,
+		.command = intern(experiment->commands.items[side]),
 		.threshold = question->threshold,
 		.metrics = intern(question->metrics),
 	};

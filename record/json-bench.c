@@ -119,6 +119,8 @@ static json_t *write_pair(const struct pair *pair)
 	json__set(json, "index", json__count(pair->index));
 	json__set(json, "side", json__count((int64_t)pair->side));
 	json__set(json, "name", json__string(pair->name));
+	if (pair->command)
+		json__set(json, "command", json__string(pair->command));
 	json__set(json, "threshold", json__figure(pair->threshold));
 	if (pair->metrics)
 		json__set(json, "metrics", json__string(pair->metrics));
@@ -135,6 +137,7 @@ static const char *read_pair(struct pair *pair, const json_t *json)
 		.index = json__get_count(json, "index", COUNT_UNKNOWN),
 		.side = json__get_count(json, "side", SIDES_MAX),
 		.name = json__get_text(json, "name"),
+		.command = json__get_text(json, "command"),
 		.threshold = json__get_number(json, "threshold"),
 		.metrics = json__get_text(json, "metrics"),
 	};

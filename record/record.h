@@ -38,7 +38,7 @@ extern const char *const trial_status_names[NR_TRIAL_STATUSES];
 struct pair {
 	int64_t index; /* COUNT_UNKNOWN if the trial is of no pair */
 	size_t side; /* below SIDES_MAX */
-	const char *name;
+	const char *name, *command;
 	double threshold; /* NAN if unknown */
 	const char *metrics;
 	double level; /* of the look that it leads up to; 0 if none does */

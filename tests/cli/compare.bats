@@ -56,9 +56,19 @@ gone() {
 	output=$(jq -c 'select(.kind == "comparison")' <<<"$output")
 	holds '[.rows[] | [.params.threads, .new_params.threads, .new_params.shared, .verdict]] ==
 		[[1, 1, true, "worse"], [2, 2, true, "worse"]] and [.unmatched[].params.threads] == [0, 3]'
+	expect 0 perfkit report saved
+	prints '^old: .*, cat old$'
+	prints '^ +shared=(-|false)->true$'
+	prints '^ +threads +old +new +change'
 	records 1 100 '.params.threads = 7' >other
 	refuses 1 'nothing to compare' perfkit compare --time 1ms 'cat old' 'cat other'
 	refuses 1 'nothing to compare' perfkit diff old new
+}
+
+@test "a report lists the baseline first, whichever side ran first" {
+	records 3 100 '.invocation = "one" | .pair = {index: 0, side: (2 - $i), name: "s\(2 - $i)"}' >saved
+	expect 0 perfkit report --summary --json saved
+	all_hold 'map(.series) == ["s0", "s1", "s2"]'
 }
 
 @test "a drifting machine makes no difference" {

@@ -89,6 +89,16 @@ two_sides() {
 	holds '.counters | .ipis.value == null and .faults.value > 0'
 }
 
+@test "CPU time that too few ticks gave to the other mode has not moved" {
+	counted 10 100 '{cpu_user: 0, cpu_system: (2e5 + $i)}' >old
+	counted 10 200 '{cpu_user: (2.1e5 + $i), cpu_system: 0}' >traded
+	counted 10 200 '{cpu_user: (2e5 + $i), cpu_system: (1.9e5 + $i)}' >grown
+	expect 0 perfkit diff --json old traded
+	holds '[.moved[].minor] == [true, true]'
+	expect 0 perfkit diff --json old grown
+	holds '[.moved[] | [.counter, .minor]] == [["cpu_user", false], ["cpu_system", false]]'
+}
+
 @test "what moved is listed largest first, with a correction of its own" {
 	two_sides 200
 	expect 0 perfkit diff --json old new

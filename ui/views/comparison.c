@@ -11,6 +11,7 @@ struct verdict_table {
 	const struct row **rows;
 	size_t nr_rows;
 	struct row_params params;
+	struct fields changed; /* between the sides, alike in every row */
 	bool workloads;
 	bool side_columns; /* for three or more sides */
 	double level;
@@ -41,6 +42,23 @@ static void add_sides(struct document *document,
 	}
 }
 
+/* Several rows need not each say how the new side differs from the old. */
+static void find_changed(struct verdict_table *verdicts)
+{
+	const struct row *first = verdicts->rows[0];
+	struct fields swept = { 0 }, *varying = &verdicts->params.varying;
+
+	array_for_each(row, verdicts->rows, verdicts->nr_rows) {
+		fields__add_differing(&swept, &first->old.params,
+				      &(*row)->old.params);
+		fields__add_differing(&swept, &first->new.params,
+				      &(*row)->new.params);
+	}
+	verdicts->changed = fields__without(varying, &swept);
+	fields__exit(varying);
+	*varying = swept;
+}
+
 static void find_keys(struct verdict_table *verdicts)
 {
 	const struct row *first = verdicts->rows[0];
@@ -57,6 +75,24 @@ static void find_keys(struct verdict_table *verdicts)
 		verdicts->workloads |= row->workload != first->workload;
 	}
 	verdicts->params.shared = fields__without(&first->old.params, varying);
+}
+
+static void add_caption(struct document *document,
+			const struct verdict_table *verdicts)
+{
+	const struct row *row = verdicts->rows[0];
+	char *text = xstrdup(params__text(&verdicts->params.shared, NULL));
+
+	fields__for_each(param, &verdicts->changed)
+		text__append(&text, "%s%s=%s->%s", *text ? " " : "",
+			     param->name,
+			     param__text(fields__find(&row->old.params,
+						      param->name)),
+			     param__text(fields__find(&row->new.params,
+						      param->name)));
+	if (*text)
+		document__add_text(document, ELEMENT_CAPTION, "%s", text);
+	free(text);
 }
 
 /* A rate's unit goes here, which leaves the table room for its keys. */
@@ -207,10 +243,13 @@ static void add_verdicts(struct document *document,
 {
 	verdicts->side_columns = tags->nr > 2;
 	find_keys(verdicts);
+	if (!verdicts->side_columns && verdicts->nr_rows > 1)
+		find_changed(verdicts);
 	add_heading(document, verdicts);
-	add_params_caption(document, &verdicts->params.shared);
+	add_caption(document, verdicts);
 	add_intervals(document, verdicts, tags, threshold);
 	add_table(document, verdicts, tags, true);
+	fields__exit(&verdicts->changed);
 	row_params__exit(&verdicts->params);
 }
 

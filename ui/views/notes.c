@@ -221,10 +221,11 @@ static void add_differences(struct document *document,
 	fields__exit(&differing);
 }
 
-/* " (futex/wake threads=8; sched/pipe)", or "". Interned. */
+/* " (in futex/wake threads=4, threads=8; sched/pipe)", or "". Interned. */
 static const char *warned_text(const struct side_summary *side,
 			       const char *code)
 {
+	const char *last = NULL;
 	char *text = NULL;
 	size_t nr = 0;
 
@@ -234,8 +235,13 @@ static const char *warned_text(const struct side_summary *side,
 		if (point->code != code || ++nr > WARNED_SHOWN)
 			continue;
 		params = params__text(&point->params, &point->params);
-		text__append(&text, "%s%s%s%s", text ? "; " : " (in ",
-			     point->benchmark, *params ? " " : "", params);
+		if (point->benchmark == last && *params)
+			text__append(&text, ", %s", params);
+		else
+			text__append(&text, "%s%s%s%s", text ? "; " : " (in ",
+				     point->benchmark, *params ? " " : "",
+				     params);
+		last = point->benchmark;
 	}
 	if (nr > WARNED_SHOWN)
 		text__append(&text, "; and %zu more", nr - WARNED_SHOWN);
