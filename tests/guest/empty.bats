@@ -20,6 +20,6 @@ succeeds_as_init() {
 }
 
 @test "$GUEST_CPU: the self-tests pass in an empty guest" {
-	succeeds_as_init test --timeout 300s
+	succeeds_as_init "$(self_test_words "$GUEST_CPU")"
 	prints ': Ok$'
 }

@@ -1,9 +1,15 @@
 # Shared by the guest tests. A file boots its guest once, and its tests check what was recorded.
 
 load ../cli/helpers
+load ../simulations
 
 static_binary() {
 	echo "$ROOT/build/static/$1/perfkit"
+}
+
+# self_test_words CPU: what follows `perfkit` to run the self-tests under emulation.
+self_test_words() {
+	echo "test --timeout 300s --skip $(simulations "qemu-$1" "$(static_binary "$1")")"
 }
 
 # run_scenario CPU KERNEL SCENARIO [QEMU OPTION...]

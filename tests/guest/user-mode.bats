@@ -7,10 +7,11 @@ load record.sh
 
 # The self-tests are slow under emulation, so they run side by side.
 setup_file() {
-	local model
+	local model words
+	read -ra words < <(self_test_words aarch64)
 	cd "$BATS_FILE_TMPDIR" || return
 	for model in neoverse-n1 cortex-a53 a64fx 'max,pauth-impdef=on'; do
-		record "$model" qemu-aarch64 -cpu "$model" "$(static_binary aarch64)" test --timeout 300s &
+		record "$model" qemu-aarch64 -cpu "$model" "$(static_binary aarch64)" "${words[@]}" &
 	done
 	wait
 }

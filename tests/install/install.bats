@@ -18,6 +18,8 @@ teardown_file() {
 
 setup() {
 	unset MAKEFLAGS
+	# Unoptimised, since building takes most of the time.
+	export CFLAGS=-O0 DEB_BUILD_OPTIONS=noopt
 	cd "$WORK" || return
 }
 
@@ -32,7 +34,7 @@ works_from() {
 	holds '.cores | length > 0'
 	expect 0 "${perfkit[@]}" cacheline --json
 	holds '.line_size >= 32'
-	expect 0 "${perfkit[@]}" test
+	expect 0 "${perfkit[@]}" test fdarray 'child processes'
 	prints '^[1-9][0-9]* passed, 0 failed'
 	expect 0 "${as_nobody[@]}" zcat -f "$1"/share/man/man1/perfkit.1* "$1"/share/bash-completion/completions/perfkit
 	prints '^\.TH "?(PERFKIT|perfkit)'
@@ -109,7 +111,6 @@ without_libraries() {
 	git clone --quiet clone shared-server
 	chown -R 65534:65534 shared-server
 	cd shared-server
-	export CFLAGS=-O0
 
 	run -2 without_libraries make
 	prints 'apt install libbsd-dev libjansson-dev'
