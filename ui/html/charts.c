@@ -4,6 +4,7 @@
 #include "ui/html/html.h"
 #include "ui/html/plot.h"
 #include "ui/units.h"
+#include "util/clock.h"
 #include "util/date.h"
 #include "util/map.h"
 #include "util/stats.h"
@@ -242,18 +243,33 @@ static void print_marks(FILE *file, const struct timeline *timeline)
 	}
 }
 
+/* Ticks are whole days from the start, so that a night's dot is over its date.
+ */
+static void print_dates(FILE *file, int64_t first, int64_t span)
+{
+	const int64_t day = 24 * NSEC_PER_HOUR / NSEC_PER_SEC;
+
+	for (int percent = 10; percent < 100; percent += 40) {
+		int64_t offset = span * percent / 100;
+		double place = percent;
+
+		if (span >= 10 * day) {
+			offset = (offset + day / 2) / day * day;
+			place = 100 * (double)offset / (double)span;
+		}
+		plot__x_tick(file, place, format_date(first + offset).text);
+	}
+}
+
 void html__timeline(FILE *file, const struct timeline *timeline)
 {
 	const struct scale scale = scale__fit(timeline->least,
 					      timeline->greatest, 20);
-	const int64_t first = timeline->first_time;
-	const int64_t span = timeline->last_time - first;
 
 	plot__begin(file, "the figure against time");
 	plot__y_axis(file, &scale, timeline->unit);
-	for (int percent = 10; percent < 100; percent += 40)
-		plot__x_tick(file, percent,
-			     format_date(first + span * percent / 100).text);
+	print_dates(file, timeline->first_time,
+		    timeline->last_time - timeline->first_time);
 	fputs("<g class=s0 opacity=.7>", file);
 	array_for_each(dot, timeline->dots, timeline->nr_dots)
 		fprintf(file,
