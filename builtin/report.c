@@ -1,13 +1,12 @@
 /* perfkit report: shows saved records again. */
 #include <errno.h>
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "analysis/metrics.h"
 #include "builtin/builtin.h"
+#include "cli/filter.h"
 #include "cli/history-gate.h"
 #include "cli/judge.h"
 #include "cli/overwrite.h"
@@ -15,11 +14,7 @@
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/views/views.h"
-#include "util/clock.h"
-#include "util/date.h"
 #include "util/file.h"
-
-#define SECONDS_PER_DAY 86400
 
 struct comparisons {
 	struct comparison **items;
@@ -28,11 +23,11 @@ struct comparisons {
 
 struct reporter {
 	struct judge judge;
-	struct string_list files, labels, benchmarks;
-	const char *since, *html;
+	struct string_list files;
+	struct filter filter;
+	const char *html;
 	bool history, summary;
 
-	int64_t earliest;
 	struct names metrics;
 	struct histories histories;
 	struct dataset figures; /* to show */
@@ -46,13 +41,14 @@ struct reporter {
 static const char *const formats[] = { JUDGE_FORMAT_NAMES, "go", NULL };
 
 static const struct pk_option options[] = {
-	{ OPT_STRINGS(0, "label", struct reporter, labels),
+	{ OPT_STRINGS(0, "label", struct reporter, filter.labels),
 	  .value_name = "TEXT",
 	  .help = "only records with this label; may be repeated" },
-	{ OPT_STRINGS(0, "benchmark", struct reporter, benchmarks),
+	{ OPT_STRINGS(0, "benchmark", struct reporter, filter.benchmarks),
 	  .value_name = "NAME",
 	  .help = "only this benchmark or collection, such as futex/wake or futex; may be repeated" },
-	{ PK_STRING(0, "since", struct reporter, since), .value_name = "WHEN",
+	{ PK_STRING(0, "since", struct reporter, filter.since),
+	  .value_name = "WHEN",
 	  .help = "only records from a date in UTC (2026-12-25) or an age (12h, 30d) onwards" },
 	{ PK_FLAG(0, "history", struct reporter, history),
 	  .help = "plot each figure against time, and find its steps" },
@@ -69,25 +65,6 @@ static const struct pk_option options[] = {
 	OPT_FORMAT(struct reporter, judge.format, formats),
 	{ 0 },
 };
-
-static int parse_since(const char *text, int64_t *earliest)
-{
-	char *end;
-	const double days = strtod(text, &end);
-	int64_t age;
-
-	if (parse_time(text, earliest))
-		return 0;
-	if (!strcasecmp(end, "d") && days > 0 && days < 1e6)
-		*earliest = time(NULL) - (int64_t)(days * SECONDS_PER_DAY);
-	else if (parse_duration(text, &age))
-		*earliest = time(NULL) - age / NSEC_PER_SEC;
-	else
-		return fail(
-			"--since needs a date such as 2026-12-25 or 2026-12-25T11:00, or an age such as 12h or 30d, not '%s'",
-			text);
-	return 0;
-}
 
 static bool is_export(int format)
 {
@@ -134,48 +111,9 @@ static int check_usage(struct reporter *reporter)
 		return fail(
 			"--metric chooses for text, Markdown or --html, not --format %s",
 			formats[format]);
-	if (reporter->since &&
-	    parse_since(reporter->since, &reporter->earliest))
+	if (filter__prepare(&reporter->filter))
 		return -1;
 	return judge__check_files(&reporter->files);
-}
-
-static bool label_matches(const char *wanted, const char *label)
-{
-	return !strcmp(wanted, label);
-}
-
-static bool benchmark_matches(const char *wanted, const char *name)
-{
-	char *pattern = xstrdup(wanted), *blank = strchr(pattern, ' ');
-	bool matches;
-
-	/* As it is typed after "perfkit bench". */
-	if (blank)
-		*blank = '/';
-	matches = !fnmatch(pattern, name, FNM_LEADING_DIR | FNM_CASEFOLD);
-	free(pattern);
-	return matches;
-}
-
-static bool any_matches(const struct string_list *wanted, const char *text,
-			bool (*matches)(const char *wanted, const char *text))
-{
-	for (size_t i = 0; text && i < wanted->nr; i++)
-		if (matches(wanted->items[i], text))
-			return true;
-	return !wanted->nr;
-}
-
-static bool selected(const struct reporter *reporter,
-		     const struct record *record)
-{
-	if (reporter->since &&
-	    (!record->time_text || record->time < reporter->earliest))
-		return false;
-	return any_matches(&reporter->labels, record->label, label_matches) &&
-	       any_matches(&reporter->benchmarks, record->benchmark,
-			   benchmark_matches);
 }
 
 static void take_bench(struct reporter *reporter, const struct record *record)
@@ -183,8 +121,8 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 	const int format = reporter->judge.format;
 	/* One side alone is just figures. */
 	const bool paired = record__is_paired(record) &&
-			    reporter->labels.nr != 1 && !reporter->history &&
-			    !reporter->summary;
+			    reporter->filter.labels.nr != 1 &&
+			    !reporter->history && !reporter->summary;
 
 	reporter->nr_bench++;
 	reporter->nr_timeless += !record->time_text;
@@ -245,8 +183,10 @@ static void take_selected(struct reporter *reporter, struct record *record)
 
 static int take_record(void *arg, struct record *record)
 {
-	if (selected(arg, record))
-		take_selected(arg, record);
+	struct reporter *reporter = arg;
+
+	if (filter__passes(&reporter->filter, record))
+		take_selected(reporter, record);
 	record__delete(record);
 	return ferror(stdout) ? file__flush_stdout() : 0;
 }
@@ -272,7 +212,7 @@ static int check_selection(const struct reporter *reporter)
 	    (reporter->nr_other && format == FORMAT_JSON &&
 	     passes_records_on(reporter)))
 		return 0;
-	if (reporter->labels.nr || reporter->benchmarks.nr || reporter->since)
+	if (filter__is_set(&reporter->filter))
 		return fail(
 			"no record matches; leave out --label, --benchmark and --since to see what there is");
 	return fail(
@@ -537,8 +477,7 @@ static int run_report(int argc, char **argv)
 	records__exit(&reporter.hardware);
 	exporter__exit(&reporter.exporter);
 	free(reporter.files.items);
-	free(reporter.labels.items);
-	free(reporter.benchmarks.items);
+	filter__exit(&reporter.filter);
 	return status;
 }
 

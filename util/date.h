@@ -4,6 +4,8 @@
 
 #include "util/text.h"
 
+#define SECONDS_PER_DAY INT64_C(86400)
+
 /* 2026-12-25, or that and T11:00, :00 and a zone; UTC if there is none. */
 bool parse_time(const char *text, int64_t *seconds);
 /* "2026-12-25T11:00:00Z" */

@@ -3,10 +3,10 @@
 
 #include "analysis/history.h"
 #include "tests/unit/suites.h"
+#include "util/date.h"
 #include "util/random.h"
 
 #define NIGHTS 30
-#define SECONDS_PER_DAY 86400
 
 struct model {
 	int nr_series;

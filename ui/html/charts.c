@@ -4,7 +4,6 @@
 #include "ui/html/html.h"
 #include "ui/html/plot.h"
 #include "ui/units.h"
-#include "util/clock.h"
 #include "util/date.h"
 #include "util/map.h"
 #include "util/stats.h"
@@ -247,7 +246,7 @@ static void print_marks(FILE *file, const struct timeline *timeline)
  */
 static void print_dates(FILE *file, int64_t first, int64_t span)
 {
-	const int64_t day = 24 * NSEC_PER_HOUR / NSEC_PER_SEC;
+	const int64_t day = SECONDS_PER_DAY;
 
 	for (int percent = 10; percent < 100; percent += 40) {
 		int64_t offset = span * percent / 100;
