@@ -365,16 +365,14 @@ static void check_trials(struct warnings *warnings, const struct group *old,
 static void check_sides(struct matcher *matcher)
 {
 	struct side_summary *sides = matcher->comparison->sides;
-	const struct row_sources *last = &(struct row_sources){ 0 };
 
-	for (size_t i = 0; i < matcher->nr_sources;
-	     last = &matcher->sources[i++]) {
-		const struct group *old = matcher->sources[i].old.group;
-		const struct group *new = matcher->sources[i].new.group;
+	for (size_t i = 0; i < matcher->nr_sources; i++) {
+		const struct row_sources *row = &matcher->sources[i];
+		const struct group *old = row->old.group, *new = row->new.group;
 
-		if (old != last->old.group)
+		if (!i || old != row[-1].old.group)
 			check_trials(&sides[0].warnings, old, old);
-		if (new != last->new.group)
+		if (!i || new != row[-1].new.group)
 			check_trials(&sides[matcher->comparison->rows[i].side]
 					      .warnings,
 				     old, new);

@@ -181,7 +181,7 @@ static int touch_round(struct pk_trial *trial)
 	return pk_pool_release(touchers) ?: pk_pool_gather(touchers);
 }
 
-/* Starting a process faults in some pages too, hence the @tolerance. */
+/* Starting a process faults too, thousands of times in an emulator. */
 static void check_faults(struct pk_benchmark pk, bool processes, double faults,
 			 double tolerance)
 {
@@ -195,6 +195,9 @@ static void check_faults(struct pk_benchmark pk, bool processes, double faults,
 	bench.pk.name = "mine/touch";
 	bench.pk.setup = set_up;
 	toucher.processes = processes;
+	if (processes && toucher.run != touch_once &&
+	    access("/proc/self/stat", R_OK))
+		test__skip("no /proc to count a live process's faults");
 	CHECK(!signals__catch() && !cpuset__get_affinity(&cpus));
 	trial = trial__new(&bench, &cpus);
 	config = trial__config(trial);
@@ -249,8 +252,8 @@ static void test_ending_workers(void)
 	const struct pk_benchmark bench = { .round = touch_round };
 
 	toucher = (struct pk_pool_options){ WORKERS, .run = touch_once };
-	check_faults(bench, false, WORKERS * PAGES_IN_SET_UP, 0.3);
-	check_faults(bench, true, WORKERS * PAGES_IN_SET_UP, 0.3);
+	check_faults(bench, false, WORKERS * PAGES_IN_SET_UP, 0.6);
+	check_faults(bench, true, WORKERS * PAGES_IN_SET_UP, 0.6);
 }
 
 const struct test_suite suite_counters = {
