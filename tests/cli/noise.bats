@@ -44,7 +44,7 @@ has_ended() {
 	for command in 'diff old new' 'report new' 'report saved'; do
 		read -ra words <<<"$command"
 		expect 0 perfkit "${words[@]}" -f markdown
-		prints '4 of 18 records: crowded \(in made/up threads=2; made/up threads=4\)$'
+		prints '4 of 18 records: crowded \(in made/up threads=2, threads=4\)$'
 	done
 }
 

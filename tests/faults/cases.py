@@ -71,7 +71,8 @@ SMALL = {
     "futex requeue": "-t 2",
     "futex lock-pi": "-t 2",
     "futex waitv": "-t 2",
-    "lock mutex": "-t 2",
+    # Not glibc's mutex, which ignores a wake that fails.
+    "lock mutex": "-t 2 --lock futex",
     "lock rwlock": "-t 2",
     "lock cond": "-t 2",
     "epoll wait": "-t 1 -f 2",

@@ -24,6 +24,7 @@ WORK = re.compile(
     r"(futex\w*|epoll_\w+|sched_setaffinity|clone3?|execve|getpgid|sendto|recvfrom)\("
     r"|(read|write)\(\d+<(pipe|socket|UNIX|anon_inode)"
 )
+WAKE_OF_ALL = re.compile(r"futex\(\w+, FUTEX_WAKE\w*, 2147483647\)")
 GLIBC_FUTEX = "The futex facility returned an unexpected error code"
 # A loop makes the same call without end, and a benchmark starts many like tasks.
 MAX_REPEATS = 3
@@ -72,6 +73,12 @@ def survey(case: Case) -> tuple[Outcome, list[Fault]]:
     return clean, faults + [Fault(number=n + 1) for n in range(clean.nr_allocations)]
 
 
+def only_stops_workers(call: str, trace: list[str]) -> bool:
+    """A task's last futex call, if it wakes all. A signal then does the same."""
+    futex_calls = [line for line in trace if line.startswith("futex(")]
+    return futex_calls[-1:] == [call] and bool(WAKE_OF_ALL.match(call))
+
+
 def inject(job: tuple[Case, Outcome, Fault]) -> tuple[str, str]:
     """The kind of outcome, and a description if it is not allowed."""
     case, clean, fault = job
@@ -79,7 +86,8 @@ def inject(job: tuple[Case, Outcome, Fault]) -> tuple[str, str]:
     call = next((line for line in got.trace if line.endswith("(INJECTED)")), "")
     if fault.call == "futex" and GLIBC_FUTEX in got.stderr:
         return "inside glibc", ""
-    found = "; ".join(problems(case, clean, got, fault.is_work and bool(WORK.match(call))))
+    lost_work = fault.is_work and bool(WORK.match(call)) and not only_stops_workers(call, got.trace)
+    found = "; ".join(problems(case, clean, got, lost_work))
     if found == BROKEN_RUN and SHORT in case.line:
         # The call may have come after the time was up. In a long run it cannot.
         return inject((Case(case.line.replace(SHORT, "--time 2s -r 1")), clean, fault))

@@ -5,10 +5,9 @@
 load helpers
 load record.sh
 
-# The self-tests are slow under emulation, so they run side by side.
+# The self-tests that depend on the CPU, side by side. empty.bats runs the rest.
 setup_file() {
-	local model words
-	read -ra words < <(self_test_words aarch64)
+	local model words=(test --timeout 300s fdarray harness workloads 'Arm MIDR' Caches noise locks)
 	cd "$BATS_FILE_TMPDIR" || return
 	for model in neoverse-n1 cortex-a53 a64fx 'max,pauth-impdef=on'; do
 		record "$model" qemu-aarch64 -cpu "$model" "$(static_binary aarch64)" "${words[@]}" &
