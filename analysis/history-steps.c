@@ -7,12 +7,17 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/levels.h"
 
 #define POINTS_MIN (2 * LEVEL_VALUES_MIN)
 /* "Far" is beyond the threshold, and beyond so many standard deviations. */
 #define FAR_DEVIATIONS 5
+/* The same in jitter, which is smaller than the noise if nights are alike. */
+#define FAR_JITTERS 10
+/* The upper quartile of the distance between two standard normal values. */
+#define QUARTILE_DISTANCE 1.627
 /* So many points that are far off always make a step. */
 #define NEWEST_MAX 15
 
@@ -134,6 +139,21 @@ static double most_of_newest(const struct sequence *sequence, size_t nr)
 	return log(values[rises ? (nr - 1) / 2 : nr / 2]);
 }
 
+static const char *newest_text(size_t nr, double change)
+{
+	return intern_format(
+		"the newest %s far worse (%+.1f%%), but too few to test",
+		nr == 1 ? "point is" : phrase("%zu points are", nr).text,
+		percent_of(change));
+}
+
+static const char *creep_text(double change)
+{
+	return intern_format(
+		"it has crept by %+.1f%%, with no step above the threshold",
+		percent_of(change));
+}
+
 /* Holds each run of the newest points against the noise before it. */
 static const char *doubt_newest(const struct sequence *sequence)
 {
@@ -164,11 +184,7 @@ static const char *doubt_newest(const struct sequence *sequence)
 				       log(sequence->points[i]->value) -
 					       earlier.mean,
 				       noise);
-		doubt = intern_format(
-			"the newest %s far worse (%+.1f%%), but too few to test",
-			nr == 1 ? "point is" :
-				  phrase("%zu points are", nr).text,
-			percent_of(change));
+		doubt = newest_text(nr, change);
 	}
 	return doubt;
 }
@@ -241,17 +257,67 @@ static const char *doubt_creep(const struct sequence *sequence)
 			change = last->mean - level->mean;
 	if (!is_worse(sequence, change))
 		change = slope_change(sequence, since->first);
-	if (!is_worse(sequence, change))
+	return is_worse(sequence, change) ? creep_text(change) : NULL;
+}
+
+/* The noise from one point to the next, which few steps or bends can swell. */
+static double jitter_of(const struct sequence *sequence)
+{
+	const size_t nr = sequence->nr - 1;
+	double *distances = xcalloc(nr, sizeof(*distances)), quartile;
+
+	for (size_t i = 0; i < nr; i++)
+		distances[i] = fabs(sequence->logs[i + 1] - sequence->logs[i]);
+	sort_doubles(distances, nr);
+	quartile = distances[(nr - 1) * 3 / 4];
+	free(distances);
+	return quartile / QUARTILE_DISTANCE;
+}
+
+/* Of the few points before point @end. */
+static double median_before(const struct sequence *sequence, size_t end)
+{
+	double values[LEVEL_VALUES_MIN];
+
+	memcpy(values, sequence->logs + end - LEVEL_VALUES_MIN, sizeof(values));
+	return median(values, LEVEL_VALUES_MIN);
+}
+
+/*
+ * Levels and lines take a bend or a trend for noise, which then hides the rest.
+ * This assumes no shape: it holds the newest points against the ones just
+ * before them, and against the best stretch of all.
+ */
+static const char *doubt_any_shape(const struct sequence *sequence)
+{
+	const double noise = jitter_of(sequence) * FAR_JITTERS / FAR_DEVIATIONS;
+	const double now = most_of_newest(sequence, LEVEL_VALUES_MIN);
+	double worst = 0;
+
+	if (series_steps__regression(&sequence->history->found))
 		return NULL;
-	return intern_format(
-		"it has crept by %+.1f%%, with no step above the threshold",
-		percent_of(change));
+	for (size_t nr = LEVEL_VALUES_MIN - 1; nr; nr--) {
+		const double change = most_of_newest(sequence, nr) -
+				      median_before(sequence,
+						    sequence->nr - nr);
+
+		if (is_far_worse(sequence, change, noise))
+			return newest_text(nr, change);
+	}
+	for (size_t end = LEVEL_VALUES_MIN; end < sequence->nr; end++) {
+		const double change = now - median_before(sequence, end);
+
+		if (harm_of(sequence, change) > harm_of(sequence, worst))
+			worst = change;
+	}
+	return is_far_worse(sequence, worst, noise) ? creep_text(worst) : NULL;
 }
 
 /* Returns the doubt that is left, if any. */
 static const char *test_sequence(struct sequence *sequence, double alpha)
 {
 	struct stats values = { 0 };
+	const char *doubt;
 
 	sequence->levels.noise = NAN;
 	if (sequence->nr < POINTS_MIN)
@@ -274,9 +340,8 @@ static const char *test_sequence(struct sequence *sequence, double alpha)
 	add_steps(sequence);
 	if (sequence->levels.cut_short)
 		return "it has too many steps to find them all; shorten it with --since";
-	return doubt_creep(sequence)	      ?:
-		       doubt_newest(sequence) ?:
-						doubt_oldest(sequence);
+	doubt = doubt_creep(sequence) ?: doubt_newest(sequence);
+	return doubt ?: doubt_oldest(sequence) ?: doubt_any_shape(sequence);
 }
 
 static int compare_workloads(const void *left, const void *right)

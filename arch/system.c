@@ -9,6 +9,7 @@
 
 #include "arch/arm64/midr.h"
 #include "arch/cpuinfo-parser.h"
+#include "arch/native.h"
 #include "util/number.h"
 
 #define CPUINFO_PATH "/proc/cpuinfo"
@@ -36,9 +37,13 @@ static const struct {
 static struct phrase live_arch(void)
 {
 	struct utsname names;
+	struct x86_regs regs;
+	uint64_t ctr;
 
 	if (uname(&names))
-		return (struct phrase){ "" };
+		return phrase("%s", native__cpuid(0, 0, &regs) ? "x86" :
+				    native__ctr(&ctr)	       ? "arm64" :
+								 "");
 	for (size_t i = 0; i < ARRAY_SIZE(arch_names); i++)
 		if (text__starts_with(names.machine, arch_names[i].prefix))
 			return phrase("%s", arch_names[i].arch);

@@ -5,27 +5,35 @@
 #include "util/date.h"
 #include "util/file.h"
 
-/* The report has the rest. */
-#define SERIES_NAMED 5
+/* Of series, and of the steps of each. The report has the rest. */
+#define NAMED_MAX 5
+
+static void name_steps(const struct series_steps *found)
+{
+	size_t nr = 0;
+
+	array_for_each(step, found->steps, found->nr_steps)
+		if (history_step__is_regression(step) && nr++ < NAMED_MAX)
+			complain(0, "regression: %+.1f%% since %s in %s",
+				 step->change,
+				 format_date(step->after.time).text,
+				 series__key(&found->series));
+	if (nr > NAMED_MAX)
+		complain(0, "regression: and %zu later step%s", nr - NAMED_MAX,
+			 plural(nr - NAMED_MAX));
+}
 
 static void name_regressions(const struct histories *histories, size_t nr)
 {
 	size_t named = 0;
 
-	array_for_each(history, histories->items, histories->nr) {
-		const struct series_steps *found = &history->found;
-		const struct history_step *step =
-			series_steps__regression(found);
-
-		if (step && named++ < SERIES_NAMED)
-			complain(0, "regression: %+.1f%% since %s in %s",
-				 step->change,
-				 format_date(step->after.time).text,
-				 series__key(&found->series));
-	}
-	if (nr > SERIES_NAMED)
+	array_for_each(history, histories->items, histories->nr)
+		if (series_steps__regression(&history->found) &&
+		    named++ < NAMED_MAX)
+			name_steps(&history->found);
+	if (nr > NAMED_MAX)
 		complain(0, "regression: and in %zu more series",
-			 nr - SERIES_NAMED);
+			 nr - NAMED_MAX);
 }
 
 static int check_doubts(const struct histories *histories, size_t nr)

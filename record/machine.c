@@ -49,9 +49,7 @@ static void set_fact(struct fields *machine, enum machine_fact fact,
 		     const char *text)
 {
 	fields__add(machine, machine_fact_names[fact],
-		    value__of_text(text && *text ?
-					   intern_take(text__ascii(text)) :
-					   NULL));
+		    value__of_text(text && *text ? intern_ascii(text) : NULL));
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)

@@ -54,8 +54,7 @@ const struct history_step *series_steps__regression(
 	const struct series_steps *found)
 {
 	for (size_t i = found->nr_steps; i--;)
-		if (found->steps[i].verdict == VERDICT_WORSE &&
-		    !found->steps[i].undone)
+		if (history_step__is_regression(&found->steps[i]))
 			return &found->steps[i];
 	return NULL;
 }

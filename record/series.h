@@ -56,7 +56,12 @@ struct series_steps {
 	const char *doubt;
 };
 
-/* The latest step for the worse that is not undone, or NULL. */
+static inline bool history_step__is_regression(const struct history_step *step)
+{
+	return step->verdict == VERDICT_WORSE && !step->undone;
+}
+
+/* The latest, or NULL. */
 const struct history_step *series_steps__regression(
 	const struct series_steps *found);
 

@@ -32,7 +32,7 @@ struct value survey__setting(const struct survey *survey, enum setting setting)
 /* Interned; NULL for NULL or "". */
 static const char *ascii(const char *text)
 {
-	return text && *text ? intern_take(text__ascii(text)) : NULL;
+	return text && *text ? intern_ascii(text) : NULL;
 }
 
 static const char *cpu_list(const struct cpuset *cpus)

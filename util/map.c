@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/text.h"
+
 #define FEWEST_SLOTS 16
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define FNV_PRIME UINT64_C(0x100000001b3)
@@ -128,4 +130,9 @@ const char *intern_format(const char *format, ...)
 	text = xvasprintf(format, args);
 	va_end(args);
 	return intern_take(text);
+}
+
+const char *intern_ascii(const char *text)
+{
+	return intern_take(text__ascii(text));
 }

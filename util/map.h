@@ -30,6 +30,8 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 const char *intern(const char *text);
 /* The same, and frees @text. */
 const char *intern_take(char *text);
+/* Of text__ascii(@text). */
+const char *intern_ascii(const char *text);
 const char *intern_format(const char *format, ...) PRINTF_LIKE(1)
 	__attribute__((returns_nonnull));
 

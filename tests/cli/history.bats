@@ -69,6 +69,7 @@ gate() {
 	nights 30 100 | gate 0 ''
 	nights 30 '[100, 110, 100][$i / 10 | floor]' | gate 0 ''
 	nights 30 '[100, 110, 105][$i / 10 | floor]' | gate 3 2026-01-11
+	nights 30 '[100, 110, 121][$i / 10 | floor]' | gate 3 2026-01-11
 	nights 30 '[100, 80, 90][$i / 10 | floor]' | gate 3 2026-01-21
 	nights 40 '[100, 110, 100, 110][$i / 10 | floor]' | gate 3 2026-01-31
 	nights 30 'if $i < 15 then 100 else 90 end' | gate 0 ''
@@ -87,6 +88,11 @@ gate() {
 	nights 30 'if $i < 2 then 100 else 150 end' | gate 1 'than its oldest points'
 	nights 40 '100 + 1.6 * ($i / 10 | floor)' | gate 1 crept
 	nights 12 '100 + $i' | gate 1 crept
+	nights 30 '[100 + 3 * $i, 130] | min' | gate 1 crept
+	nights 30 '[100 + 4 * $i, 236 - 3 * $i] | min' | gate 1 crept
+	nights 30 'if $i < 28 then 130 - $i else 130 end' | gate 1 'newest 2 points are far worse'
+	nights 13 '[200, 150, 100, 130][$i / 4 | floor]' | gate 1 'newest point is far worse'
+	nights 30 '130 - $i' | gate 0 ''
 	nights 5 100 | gate 1 'too few to test'
 	nights 30 100 '.invocation = "one"' | gate 1 'has 1 point'
 	nights 30 100 '.workload = 1 + ($i / 28 | floor)' | gate 1 'newest workload'

@@ -179,3 +179,15 @@ locks() {
 	explains '.rows[0] += {verdict: "unsure", p: 0.2} | .rows += .rows' 'among 2 rows that may be chance'
 	explains '.rows[0].verdict = "unsure" | .threshold = 10.01' 'perhaps too small to matter'
 }
+
+@test "-f commit keeps the part of long names that differs, and both ends of an interval" {
+	# shellcheck disable=SC2016 # jq's variable
+	name='.params = {engine: "an-implementation-of-a-rather-\($i % 3 * 111)-long-named-hash-table-thing-with-more"}'
+	records 24 1000 "$name" >old
+	records 24 1255 "$name" >new
+	expect 0 perfkit diff -f commit old new
+	for size in 0 111 222; do
+		prints "\.$size-.* \[\+25,\+26\] worse"
+	done
+	fits_commit_message
+}

@@ -86,6 +86,9 @@ def inject(job: tuple[Case, Outcome, Fault]) -> tuple[str, str]:
     call = next((line for line in got.trace if line.endswith("(INJECTED)")), "")
     if fault.call == "futex" and GLIBC_FUTEX in got.stderr:
         return "inside glibc", ""
+    # The mutex beside the condition variable is glibc's, and ignores a failed wake.
+    if "lock cond" in case.line and "FUTEX_WAKE_PRIVATE, 1)" in call and got.status == 0:
+        return "inside glibc", ""
     lost_work = fault.is_work and bool(WORK.match(call)) and not only_stops_workers(call, got.trace)
     found = "; ".join(problems(case, clean, got, lost_work))
     if found == BROKEN_RUN and SHORT in case.line:

@@ -19,7 +19,8 @@ BROKEN_RUN = "gave a figure from a broken run"
 def records(text: str) -> list[Any]:
     if text and not text.endswith("\n"):
         raise ValueError("the last line is torn")
-    return [json.loads(line) for line in text.splitlines()]
+    # A writer that cannot read the end of its file adds a blank line.
+    return [json.loads(line) for line in text.splitlines() if line]
 
 
 def wrong_values(clean: Any, got: Any, path: str = "") -> Iterator[str]:

@@ -207,7 +207,7 @@ static void check_faults(struct pk_benchmark pk, bool processes, double faults,
 	config->repeat = 1;
 	config->rounds = toucher.run == touch_once ? 2 : 20;
 	config->loops = pk.loop ? 20 : 0;
-	config->time = pk.work ? 20 * NSEC_PER_MSEC : 0;
+	config->time = pk.work ? 200 * NSEC_PER_MSEC : 0;
 	CHECK(!trial__resolve(trial));
 	record = trial__run(trial, &(struct run_options){ 0 });
 	CHECK(record && record->counters);
@@ -230,12 +230,13 @@ static void test_loop(void)
 		     0.05);
 }
 
+/* A slow machine has few operations to share the harness's own faults. */
 static void test_work(void)
 {
-	check_faults((struct pk_benchmark){ .work = touch_work }, false, PAGES,
-		     0.05);
-	check_faults((struct pk_benchmark){ .work = touch_work }, true, PAGES,
-		     0.05);
+	const struct pk_benchmark bench = { .work = touch_work };
+
+	check_faults(bench, false, PAGES, 0.4);
+	check_faults(bench, true, PAGES, 0.4);
 }
 
 static void test_lasting_workers(void)

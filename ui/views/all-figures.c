@@ -113,8 +113,8 @@ static void fill_table(struct table *table, const struct all_figures *all,
 				.text);
 
 		if (look.ascii)
-			figure = shortened_text(
-				intern_take(text__ascii(figure)), FIGURE_MAX);
+			figure = shortened_text(intern_ascii(figure),
+						FIGURE_MAX);
 		row_keys__add_cells(&all->keys, i, table, look);
 		table__cell(table, "%s", figure);
 		table__cell(table, "%s",

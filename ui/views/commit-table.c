@@ -12,7 +12,7 @@
 
 enum interval_look {
 	INTERVAL_WHOLE,
-	INTERVAL_HALF, /* the distance to its far end, after "+-" */
+	INTERVAL_BRIEF, /* no blank, and two digits */
 	INTERVAL_NONE,
 };
 
@@ -32,31 +32,34 @@ struct commit_table {
 	size_t first, end;
 };
 
-static const char *ascii(const char *text)
-{
-	return intern_take(text__ascii(text));
-}
-
 static void add_tag_column(struct table *table, enum align align,
 			   const char *tag)
 {
-	table__column(table, align, shortened_text(ascii(tag), COMMIT_TAG_MAX));
+	table__column(table, align,
+		      shortened_text(intern_ascii(tag), COMMIT_TAG_MAX));
 }
 
 static void add_figure(struct table *table, double figure, const char *unit)
 {
-	table__cell(table, "%s", ascii(units__short_figure(figure, unit).text));
+	table__cell(table, "%s",
+		    intern_ascii(units__short_figure(figure, unit).text));
+}
+
+/* Rounded outwards, so that the interval never looks surer than it is. */
+static struct phrase brief_end(double end, double (*outwards)(double))
+{
+	return fabs(end) < 10 || fabs(end) >= 1e6 ?
+		       units__change(end) :
+		       phrase("%+.0f", outwards(end));
 }
 
 static struct phrase interval_text(const struct row *row,
 				   enum interval_look look)
 {
-	const double half = fmax(row->high - row->change,
-				 row->change - row->low);
-
-	if (look == INTERVAL_WHOLE || isnan(half))
+	if (look == INTERVAL_WHOLE || isnan(row->low))
 		return row__interval_text(row);
-	return phrase("+-%s", units__change(half).text + 1);
+	return phrase("[%s,%s]", brief_end(row->low, floor).text,
+		      brief_end(row->high, ceil).text);
 }
 
 /* How many more trials would settle a row is no evidence. */
@@ -132,7 +135,7 @@ static bool give_up_detail(struct look *look, bool several_sides)
 	if (!look->keys.short_names)
 		look->keys.short_names = true;
 	else if (look->interval == INTERVAL_WHOLE)
-		look->interval = INTERVAL_HALF;
+		look->interval = INTERVAL_BRIEF;
 	else if (!look->tight)
 		look->tight = true;
 	else if (!look->lifted)

@@ -75,8 +75,7 @@ static void add_machine(struct document *document,
 
 	if (*line)
 		document__add_text(document, ELEMENT_FACT, "%s",
-				   shortened_text(intern_take(
-							  text__ascii(line)),
+				   shortened_text(intern_ascii(line),
 						  COMMIT_COLUMNS));
 }
 
@@ -322,7 +321,7 @@ static void add_body(struct document *document, size_t first,
 {
 	struct row_keys keys = keys_of(points, tags->nr);
 	char *paragraph = paragraph_of(comparison, &keys, tags);
-	/* Two are blank, and the titles take up to three. */
+	/* Two blank lines and the titles. A lifted title adds one, below. */
 	size_t lines = count_lines(paragraph) + 3;
 	bool roomy;
 

@@ -12,7 +12,7 @@
 /* Interned; @otherwise for NULL or "". */
 static const char *ascii_or(const char *text, const char *otherwise)
 {
-	return text && *text ? intern_take(text__ascii(text)) : otherwise;
+	return text && *text ? intern_ascii(text) : otherwise;
 }
 
 static void add_labelled(struct document *document, const char *label,

@@ -62,7 +62,7 @@ const char *mismatch_text(const struct comparison *comparison, bool brief)
 	}
 	if (brief && (paired || unpaired))
 		text__append(&text, " Changes are %s, not of the medians.",
-			     unpaired ? "Hodges-Lehmann" : "within pairs");
+			     unpaired ? "median ratios" : "within pairs");
 	else if (paired || unpaired)
 		text__append(
 			&text,

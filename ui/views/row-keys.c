@@ -1,12 +1,18 @@
 /* Chooses what tells the rows of several benchmarks apart, and spells it. */
 #include "ui/views/row-keys.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* With more names than this, most of their cells would be empty. */
 #define NAMED_COLUMNS_MAX 2
+/* Unless every row has them all. */
+#define FULL_COLUMNS_MAX 3
+/* Names this alike at both ends might be shortened to the same. */
+#define ALIKE_HEAD 16
+#define ALIKE_TAIL 8
 /* Each that is tried costs a pass over the rows. */
 #define FOLLOWERS_MAX 8
 
@@ -55,6 +61,7 @@ static void choose_shown(struct row_keys *keys)
 {
 	struct variation *variations = xcalloc(keys->nr, sizeof(*variations));
 	struct map index = { 0 };
+	bool metrics = false;
 	size_t nr = 0;
 
 	array_for_each(key, keys->items, keys->nr) {
@@ -63,6 +70,7 @@ static void choose_shown(struct row_keys *keys)
 
 		*place = *place ?: &variations[nr++];
 		note_variation(*place, key);
+		metrics |= ((struct variation *)*place)->metrics;
 	}
 	array_for_each(key, keys->items, keys->nr) {
 		const struct variation *variation = map__get(
@@ -73,7 +81,7 @@ static void choose_shown(struct row_keys *keys)
 		if (variation->workloads)
 			show(key, "workload",
 			     phrase("%" PRId64, key->workload).text);
-		if (variation->metrics && key->metric)
+		if (metrics && key->metric)
 			show(key, "metric", key->metric);
 		if (key->series)
 			show(key, "series", key->series);
@@ -140,6 +148,52 @@ static const char *shared_collection(const struct row_keys *keys)
 	return collection;
 }
 
+static const char *label_of(const struct row_key *key, size_t skipped)
+{
+	return intern_format("%s%s%s", key->benchmark + skipped,
+			     key->shown.nr ? " " : "",
+			     params__text(&key->shown, NULL));
+}
+
+/* The first of the rows whose labels are alike at both ends. */
+static struct row_key *first_alike(struct map *index, struct row_key *key,
+				   const char *label)
+{
+	const size_t length = strlen(label);
+	const char *ends =
+		intern_format("%.*s%s", ALIKE_HEAD, label,
+			      label + length - MIN(length, ALIKE_TAIL));
+	void **place = map__place(index, &ends, sizeof(ends));
+
+	*place = *place ?: key;
+	return *place;
+}
+
+static void find_differences(struct row_keys *keys)
+{
+	const size_t skipped = strlen(keys->collection);
+	struct map index = { 0 };
+
+	array_for_each(key, keys->items, keys->nr) {
+		const char *label = intern_ascii(label_of(key, skipped));
+		struct row_key *first = first_alike(&index, key, label);
+		const char *other = intern_ascii(label_of(first, skipped));
+		size_t at = 0;
+
+		key->alike = first;
+		if (label == other)
+			continue;
+		while (label[at] == other[at])
+			at++;
+		/* A number is shown whole. */
+		while (at && isdigit((unsigned char)label[at - 1]))
+			at--;
+		if (!first->differs_at || at < first->differs_at)
+			first->differs_at = at;
+	}
+	map__exit(&index);
+}
+
 void row_keys__choose(struct row_keys *keys)
 {
 	if (!keys->nr)
@@ -157,13 +211,17 @@ void row_keys__choose(struct row_keys *keys)
 		fields__for_each(field, &own)
 			fields__set(&keys->names, field->name, field->value);
 	}
+	keys->are_full = true;
+	array_for_each(key, keys->items, keys->nr)
+		keys->are_full &= key->shown.nr == keys->names.nr;
 	keys->collection = shared_collection(keys);
+	find_differences(keys);
 }
 
 static const char *fit(const char *text, struct key_look look)
 {
 	if (look.ascii)
-		text = intern_take(text__ascii(text));
+		text = intern_ascii(text);
 	/* Git drops a line that starts with #, and takes "---" for the end. */
 	if (look.ascii && (*text == '#' || text__starts_with(text, "---")))
 		text = intern_format(" %s", text);
@@ -172,7 +230,8 @@ static const char *fit(const char *text, struct key_look look)
 
 static bool has_named_columns(const struct row_keys *keys)
 {
-	return keys->names.nr <= NAMED_COLUMNS_MAX;
+	return keys->names.nr <= NAMED_COLUMNS_MAX ||
+	       (keys->are_full && keys->names.nr <= FULL_COLUMNS_MAX);
 }
 
 void row_keys__add_columns(const struct row_keys *keys, struct table *table,
@@ -191,16 +250,26 @@ void row_keys__add_columns(const struct row_keys *keys, struct table *table,
 	table->nr_keys = table->nr_columns;
 }
 
-static const char *label_of(const struct row_key *key, size_t skipped)
-{
-	return intern_format("%s%s%s", key->benchmark + skipped,
-			     key->shown.nr ? " " : "",
-			     params__text(&key->shown, NULL));
-}
-
 const char *row_keys__label(const struct row_keys *keys, size_t index)
 {
 	return label_of(&keys->items[index], 0);
+}
+
+/* Shortens @label, but keeps the place where it differs from those like it. */
+static const char *fit_label(const char *label, size_t differs_at,
+			     struct key_look look)
+{
+	const char *text = intern_ascii(label);
+	const size_t length = strlen(text), head = look.most / 3;
+
+	if (length <= look.most || look.most < 2 * ALIKE_TAIL ||
+	    differs_at <= head + strlen("...") || differs_at + head >= length)
+		return fit(label, look);
+	return fit(intern_format("%.*s...%s", (int)head, text,
+				 shortened_text(text + differs_at,
+						look.most - head -
+							strlen("..."))),
+		   (struct key_look){ .ascii = true, .most = look.most });
 }
 
 void row_keys__add_cells(const struct row_keys *keys, size_t index,
@@ -210,7 +279,9 @@ void row_keys__add_cells(const struct row_keys *keys, size_t index,
 	const size_t skipped = look.short_names ? strlen(keys->collection) : 0;
 
 	if (look.most) {
-		table__cell(table, "%s", fit(label_of(key, skipped), look));
+		table__cell(table, "%s",
+			    fit_label(label_of(key, skipped),
+				      key->alike->differs_at, look));
 		return;
 	}
 	table__cell(table, "%s", fit(key->benchmark + skipped, look));

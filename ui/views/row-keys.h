@@ -18,6 +18,9 @@ struct row_key {
 	const struct fields *old, *new;
 
 	struct fields shown; /* as text */
+	/* The first row whose label is like this one's at both ends... */
+	const struct row_key *alike;
+	size_t differs_at; /* ...has the place where such labels part, or 0 */
 };
 
 /* Zero is empty. Push the items, then call row_keys__choose(). */
@@ -27,6 +30,7 @@ struct row_keys {
 
 	struct fields common; /* set alike in every row, so left out of them */
 	struct fields names; /* of what the rows show */
+	bool are_full; /* every row shows every name */
 	const char *collection; /* "futex/" if all are in it; else "" */
 };
 
