@@ -15,7 +15,7 @@
 /* "Far" is beyond the threshold, and beyond so many standard deviations. */
 #define FAR_DEVIATIONS 5
 /* The same in jitter, which is smaller than the noise if nights are alike. */
-#define FAR_JITTERS 10
+#define FAR_JITTERS 7
 /* The upper quartile of the distance between two standard normal values. */
 #define QUARTILE_DISTANCE 1.627
 /* So many points that are far off always make a step. */
