@@ -4,7 +4,7 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-tries=${TRIES:-7}
+tries=${TRIES:-21}
 
 # within PERCENT WORK PEER UNIT: a row for what alternate has measured.
 within() {

@@ -12,7 +12,7 @@
 #define FULL_COLUMNS_MAX 3
 /* Names this alike at both ends might be shortened to the same. */
 #define ALIKE_HEAD 16
-#define ALIKE_TAIL 8
+#define ALIKE_TAIL ((size_t)8)
 /* Each that is tried costs a pass over the rows. */
 #define FOLLOWERS_MAX 8
 
