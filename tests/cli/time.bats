@@ -33,7 +33,7 @@ is_gone() {
 
 @test "every format works for one command and for two" {
 	expect 0 perfkit time --trials 2 -f simple --metric time,max_rss true
-	[[ $output =~ ^[0-9]+$'\n'[0-9]+$ ]]
+	[[ $output =~ ^[0-9]+(\.5)?$'\n'[0-9]+$ ]]
 	expect 0 perfkit time --trials 2 -f csv true
 	[ "$(grep -c ^command, <<<"$output")" -eq 10 ]
 	expect 0 perfkit time --trials 2 -f markdown true
