@@ -230,6 +230,21 @@ static int start(struct pair_run *pair, int side)
 	return 0;
 }
 
+/* With turns, the side that fills fewer CPUs reads some percent too fast. */
+static bool fill_unlike_cpus(const struct pair_run *pair)
+{
+	int64_t last = 0;
+
+	array_for_each(taker, pair->takers, pair->nr) {
+		const int64_t nr = taker->in_step ? taker->report.busy_cpus : 0;
+
+		if (nr && last && nr != last)
+			return true;
+		last = nr ?: last;
+	}
+	return false;
+}
+
 /* NULL if every side of the step can take turns, as far as is known yet. */
 static const char *find_obstacle(const struct pair_run *pair)
 {
@@ -250,7 +265,9 @@ static const char *find_obstacle(const struct pair_run *pair)
 		if (pair->takers[i].in_step && pair->takers[i].report.obstacle)
 			return of_side(pair->turns, i,
 				       texts[pair->takers[i].report.obstacle]);
-	return NULL;
+	return fill_unlike_cpus(pair) ?
+		       "the sides keep different numbers of CPUs busy" :
+		       NULL;
 }
 
 /* The sizes of the sides to come are not known, but sides are usually alike. */

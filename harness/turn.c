@@ -132,6 +132,9 @@ int turn__arrive(struct pk_trial *trial)
 		.inode = program.st_ino,
 		.planned_time = trial->config.time,
 		.resident = resident_bytes(),
+		.busy_cpus = trial->bench->pk.work ?
+				     MIN(pk_threads(trial), trial->nr_cpus) :
+				     0,
 	};
 	return report_and_wait(trial, TURN_ARRIVED);
 }

@@ -175,3 +175,8 @@ in_turns() {
 	expect 0 perfkit diff whole whole
 	[[ ${stderr:-} != *"took turns"* ]]
 }
+
+@test "sides that fill different numbers of CPUs run whole trials" {
+	[ "$(nproc)" -ge 2 ] || skip 'needs two CPUs'
+	whole 'different numbers of CPUs' 'perfkit bench futex hash -t 1' 'perfkit bench futex hash -t 2'
+}
