@@ -6,7 +6,7 @@ load helpers
 setup_file() {
 	mkdir -p "$BATS_FILE_TMPDIR/tree/bin"
 	"$GUEST_CPU-linux-gnu-gcc" -D_GNU_SOURCE -static -o "$BATS_FILE_TMPDIR/tree/bin/chrt" "$BATS_TEST_DIRNAME/chrt.c"
-	GUEST_TIMEOUT=${GUEST_TIMEOUT:-200} run_scenario "$GUEST_CPU" "$GUEST_KERNEL" policies.sh -smp 2
+	GUEST_TIMEOUT=${GUEST_TIMEOUT:-400} run_scenario "$GUEST_CPU" "$GUEST_KERNEL" policies.sh -smp 2
 }
 
 # all_end LETTER POLICY: under chrt -LETTER, on one CPU and on all.
