@@ -14,7 +14,7 @@
 #define POINTS_MIN (2 * LEVEL_VALUES_MIN)
 /* "Far" is beyond the threshold, and beyond so many standard deviations. */
 #define FAR_DEVIATIONS 5
-/* The same in jitter, which is smaller than the noise if nights are alike. */
+/* Jitter is the noise between neighbours. It runs lower, so far takes more. */
 #define FAR_JITTERS 7
 /* The upper quartile of the distance between two standard normal values. */
 #define QUARTILE_DISTANCE 1.627
@@ -260,7 +260,7 @@ static const char *doubt_creep(const struct sequence *sequence)
 	return is_worse(sequence, change) ? creep_text(change) : NULL;
 }
 
-/* The noise from one point to the next, which few steps or bends can swell. */
+/* From a quartile, so that a few steps or bends do not swell it. */
 static double jitter_of(const struct sequence *sequence)
 {
 	const size_t nr = sequence->nr - 1;
@@ -274,7 +274,7 @@ static double jitter_of(const struct sequence *sequence)
 	return quartile / QUARTILE_DISTANCE;
 }
 
-/* Of the few points before point @end. */
+/* The median logarithm of the LEVEL_VALUES_MIN points before point @end. */
 static double median_before(const struct sequence *sequence, size_t end)
 {
 	double values[LEVEL_VALUES_MIN];

@@ -267,7 +267,7 @@ static bool lacks_ticks(const struct moved *moved)
 
 /*
  * The kernel divides CPU time by the ticks that it sees. A short trial may meet
- * one or none, and then one kind gets it all: a trade that tells nothing.
+ * one or none, and then user or system time gets it all, by chance.
  */
 static void discount_trade(struct shift_test *user, struct shift_test *system)
 {

@@ -5,7 +5,7 @@
 #include "util/date.h"
 #include "util/file.h"
 
-/* Of series, and of the steps of each. The report has the rest. */
+/* Errors name so many series, and steps of each. The report has the rest. */
 #define NAMED_MAX 5
 
 static void name_steps(const struct series_steps *found)

@@ -41,7 +41,7 @@ struct turn_report {
 	int64_t shortest_turn;
 	int64_t step_time; /* of one round or operation */
 	int64_t resident; /* bytes of memory in use */
-	int64_t busy_cpus; /* that its free-running workers fill; else 0 */
+	int64_t busy_cpus; /* filled by free-running workers; 0 if none */
 };
 
 enum turn_order {

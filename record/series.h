@@ -61,7 +61,7 @@ static inline bool history_step__is_regression(const struct history_step *step)
 	return step->verdict == VERDICT_WORSE && !step->undone;
 }
 
-/* The latest, or NULL. */
+/* The latest step that is a regression, or NULL. */
 const struct history_step *series_steps__regression(
 	const struct series_steps *found);
 

@@ -30,7 +30,7 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 const char *intern(const char *text);
 /* The same, and frees @text. */
 const char *intern_take(char *text);
-/* Of text__ascii(@text). */
+/* Interns @text with all but printable ASCII escaped. */
 const char *intern_ascii(const char *text);
 const char *intern_format(const char *format, ...) PRINTF_LIKE(1)
 	__attribute__((returns_nonnull));

@@ -242,8 +242,7 @@ static void print_marks(FILE *file, const struct timeline *timeline)
 	}
 }
 
-/* Ticks are whole days from the start, so that a night's dot is over its date.
- */
+/* Ticks fall on whole days, so that a night's dot is over its date. */
 static void print_dates(FILE *file, int64_t first, int64_t span)
 {
 	const int64_t day = SECONDS_PER_DAY;

@@ -12,7 +12,7 @@
 
 enum interval_look {
 	INTERVAL_WHOLE,
-	INTERVAL_BRIEF, /* no blank, and two digits */
+	INTERVAL_BRIEF, /* as in "[+5.1,+17]" */
 	INTERVAL_NONE,
 };
 

@@ -8,7 +8,7 @@
 
 /* With more names than this, most of their cells would be empty. */
 #define NAMED_COLUMNS_MAX 2
-/* Unless every row has them all. */
+/* The limit instead, if no cell would be empty. */
 #define FULL_COLUMNS_MAX 3
 /* Names this alike at both ends might be shortened to the same. */
 #define ALIKE_HEAD 16

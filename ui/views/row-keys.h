@@ -18,9 +18,10 @@ struct row_key {
 	const struct fields *old, *new;
 
 	struct fields shown; /* as text */
-	/* The first row whose label is like this one's at both ends... */
+	/* The first row whose label starts and ends as this one's does. */
 	const struct row_key *alike;
-	size_t differs_at; /* ...has the place where such labels part, or 0 */
+	/* In that first row: the offset at which those labels differ, or 0. */
+	size_t differs_at;
 };
 
 /* Zero is empty. Push the items, then call row_keys__choose(). */
