@@ -36,6 +36,8 @@ links bsd/stdlib.h 'strtonum("1", 0, 1, 0)' -lbsd "$@" ||
 	apt=' libbsd-dev' dnf=' libbsd-devel'
 links jansson.h '(json_t *)json_object()' -ljansson "$@" ||
 	apt="$apt libjansson-dev" dnf="$dnf jansson-devel"
+links yaml.h 'yaml_get_version_string()' -lyaml "$@" ||
+	apt="$apt libyaml-dev" dnf="$dnf libyaml-devel"
 [ -n "$apt" ] || exit 0
 
 cpu=$("$@" -dumpmachine | cut -d- -f1)

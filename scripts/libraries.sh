@@ -1,12 +1,12 @@
 #!/bin/bash
 # usage: libraries.sh [x86_64|aarch64|riscv64]
-# Puts libbsd, libmd and jansson for this machine or another under build/libraries,
+# Puts the libraries for this machine or another under build/libraries,
 # where make finds them. They are static archives, so the binary needs none at run time.
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 . scripts/apt.sh
 
-packages=(libmd-dev libbsd-dev libjansson-dev)
+packages=(libmd-dev libbsd-dev libjansson-dev libyaml-dev)
 
 unpack_binaries() {
 	local root=$scratch/root
@@ -33,7 +33,7 @@ build_sources() {
 	say "there are no $arch packages: building the libraries from source packages"
 	scripts/packages.sh sources
 	apt_open source
-	for name in libmd libbsd jansson; do
+	for name in libmd libbsd jansson libyaml; do
 		build_source "$name"
 	done
 }

@@ -43,7 +43,7 @@ survey() {
 	done
 	[ "$1" = build ] || return 0
 	gcc -E -include stdio.h - </dev/null >/dev/null 2>&1 || missing+=(libc6-dev)
-	build check-libraries >/dev/null 2>&1 || libraries=(libbsd-dev libjansson-dev)
+	build check-libraries >/dev/null 2>&1 || libraries=(libbsd-dev libjansson-dev libyaml-dev)
 }
 
 # Asks for a password only at a terminal, and only of a user whom sudo is likely to accept.
