@@ -211,7 +211,7 @@ lint-headers:
 	$(Q)printf '#include "%s"\n' $(filter %.h,$(TREE)) | $(COMPILE) -fsyntax-only -x c -
 
 lint-circles: $(OBJECTS)
-	$(Q)scripts/check-circles.sh $(OBJECTS)
+	$(Q)scripts/check-circles.sh $(OBJECTS) $(filter %.c %.h,$(TREE))
 
 lint-shell:
 	$(Q)$(if $(SHELL_FILES),shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES))

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/shapes.h"
-
 /* More than anyone will look at, and a bound on the memory that they take. */
 #define SHAPES_MAX 2048
 

@@ -7,6 +7,7 @@
 #define PERFKIT_ANALYSIS_DATASET_H
 
 #include "analysis/sides.h"
+#include "record/metric.h"
 #include "util/stats.h"
 
 /* A metric or one of its percentiles. Equal ones share a pointer. */
@@ -126,5 +127,11 @@ struct group *dataset__group(const struct dataset *set,
 			     const struct point *point,
 			     const struct side *side);
 void dataset__exit(struct dataset *set);
+
+/* Saved histograms, read back so that they can be added up. */
+
+/* Adds the buckets of a record's metric. Of the stats: count, min and max. */
+void histogram__add_metric(struct histogram *histogram,
+			   const struct metric *metric);
 
 #endif

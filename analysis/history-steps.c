@@ -3,7 +3,7 @@
  * not shown that all is well, so the figures are also searched for what it
  * cannot see: a change at either end, and a slow creep.
  */
-#include "analysis/history-steps.h"
+#include "analysis/history.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -9,10 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/history-steps.h"
 #include "analysis/ranks.h"
-#include "arch/delay.h"
-#include "util/date.h"
+#include "arch/work.h"
+#include "util/number.h"
 
 /* A trial's figure. */
 struct entry {

@@ -57,4 +57,12 @@ struct history_counts {
 
 struct history_counts histories__count(const struct histories *histories);
 
+/* The steps of one history, and what its figures leave in doubt. */
+
+/*
+ * Fills in .found and each point's level, given the series and the threshold.
+ * A flat history gets a step with a chance of about @alpha at most.
+ */
+void history__find_steps(struct history *history, double alpha);
+
 #endif

@@ -7,11 +7,9 @@
 
 #include "analysis/counts.h"
 #include "analysis/drift.h"
-#include "analysis/metrics.h"
-#include "analysis/moved.h"
-#include "analysis/partners.h"
+#include "analysis/query.h"
 #include "analysis/verdict.h"
-#include "arch/delay.h"
+#include "arch/work.h"
 
 struct matcher {
 	const struct dataset *set;

@@ -1,10 +1,8 @@
 /* Splits the list of --metric, and checks it against the records. */
-#include "analysis/metrics.h"
+#include "analysis/query.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "analysis/query.h"
 
 #define NAMES_SHOWN 50
 

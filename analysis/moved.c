@@ -2,7 +2,7 @@
  * Counters are tested as figures are, on the basis of their row, but by their
  * differences, since many are 0. They are corrected as a family of their own.
  */
-#include "analysis/moved.h"
+#include "analysis/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
-#include "analysis/tails.h"
 #include "analysis/turns.h"
 
 struct observation {

@@ -5,6 +5,7 @@
 #ifndef PERFKIT_ANALYSIS_OBSERVATIONS_H
 #define PERFKIT_ANALYSIS_OBSERVATIONS_H
 
+#include "analysis/dataset.h"
 #include "analysis/query.h"
 
 /* One side's figures for a row. */
@@ -33,5 +34,20 @@ void observations__exit(struct observations *seen);
 /* On a given basis, and without regard to turns. */
 struct observations observe_on(struct source *old, struct source *new,
 			       enum basis basis);
+
+/*
+ * A high percentile of few rounds is only their maximum, which may lie far
+ * below the true tail. So it is judged only with enough rounds beyond it.
+ */
+
+/* The fewest rounds for @measure, if a trial is known to have fewer; else 0. */
+int64_t tail__rounds_needed(const struct group *group,
+			    const struct measure *measure);
+/*
+ * Adds to @values the percentile of each invocation's pooled histograms. False
+ * if a trial has no histogram, or an invocation has too few rounds in all.
+ */
+bool tail__pool(const struct group *group, const struct measure *measure,
+		struct numbers *values);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/partners.h"
+#include "analysis/match.h"
 
 #include <stdlib.h>
 

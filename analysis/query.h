@@ -36,6 +36,9 @@ struct figure *trial_summary__figure(const struct trial_summary *trial,
 /* How many of its trials have it. */
 size_t group__count(const struct group *group, const struct measure *measure);
 
+/* Free it with side_summary__exit(). */
+struct side_summary side__summary(const struct side *side);
+
 #define SUMMARY_INTERVAL_TRIALS 6
 
 struct summary {
@@ -57,5 +60,25 @@ struct series group__series(const struct group *group,
 			    const struct measure *measure);
 struct series_summary group__series_summary(const struct group *group,
 					    const struct measure *measure);
+
+/* How a total rate grows with the tasks, where records say that it should. */
+
+/*
+ * Its headline, in percent of what its tasks would give if each were as quick
+ * as one alone. NAN if that is unknown.
+ */
+double group__efficiency(const struct group *group);
+/* Whether @measure is the headline, and has one for more than one task. */
+bool results__have_efficiency(const struct results *results,
+			      const struct measure *measure);
+
+/* The list of names that --metric takes. */
+
+/* The names in @list; for NULL, one NULL, the headline. Free its .items. */
+struct names metrics__split(const char *list);
+/* Fails, naming the choices, unless some record has each metric of @list. */
+int metrics__check(const struct dataset *set, const char *list);
+/* The rounds that a trial needs for the highest percentile in @list, or 0. */
+int64_t metrics__fewest_rounds(const char *list);
 
 #endif

@@ -1,5 +1,5 @@
 /* One task's rate is that of the same side, workload and other params. */
-#include "analysis/scaling.h"
+#include "analysis/query.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Finds the bucket that each saved bound came from. */
-#include "analysis/shapes.h"
+#include "analysis/dataset.h"
 
 #include <math.h>
 

@@ -91,7 +91,4 @@ struct side *sides__of_comparison(const struct sides *sides,
 bool sides__part_commands(const struct sides *sides);
 void sides__exit(struct sides *sides);
 
-/* Free it with side_summary__exit(). */
-struct side_summary side__summary(const struct side *side);
-
 #endif

@@ -1,11 +1,11 @@
 /* Counts the rounds behind a percentile, and pools trials that have too few. */
-#include "analysis/tails.h"
+#include "analysis/observations.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/dataset.h"
 #include "analysis/query.h"
-#include "analysis/shapes.h"
 
 /* COUNT_UNKNOWN if the trial does not say, or has no such figure. */
 static int64_t rounds_behind(const struct trial_summary *trial,

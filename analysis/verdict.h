@@ -17,4 +17,15 @@ struct row_sources {
 void comparison__judge(struct comparison *comparison,
 		       struct row_sources *sources);
 
+/* Which counters moved between the sides: see Documentation/verdicts.md. */
+
+/* For a comparison that has its verdicts, from each row's @sources. */
+void comparison__find_moved(struct comparison *comparison,
+			    const struct row_sources *sources);
+
+/* Whether any trial of @group has counters. */
+bool group__has_counters(const struct group *group);
+/* The counters' medians over its trials; each NAN if no trial has it. */
+struct counters group__median_counters(const struct group *group);
+
 #endif

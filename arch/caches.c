@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 
 #define SYS_CACHE SYS_CPU "/cpu%d/cache/index%d"
 #define MAX_INDEXES 32

@@ -2,6 +2,7 @@
 #ifndef PERFKIT_ARCH_CACHES_H
 #define PERFKIT_ARCH_CACHES_H
 
+#include "arch/id.h"
 #include "arch/system.h"
 
 #define MAX_CACHE_KINDS 256
@@ -49,5 +50,15 @@ const char *line_source__name(enum line_source source);
 /* Those who share @cpu's outermost data cache, if sysfs says. */
 bool caches__last_level_cpus(struct sysroot *root, int cpu,
 			     struct cpuset *sharers);
+
+/* The alignment that keeps two CPUs' data from sharing a line. */
+
+struct padding {
+	int bytes; /* 0 if unknown */
+	char reason[160];
+};
+
+struct padding padding__choose(const struct caches *caches,
+			       const struct cpu_id *id);
 
 #endif

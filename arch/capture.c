@@ -1,11 +1,11 @@
 /* Finds what a capture, a cpuinfo or a dump holds, and which CPUs it has. */
-#include "arch/capture.h"
+#include "arch/system.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-#include "arch/cpuinfo-parser.h"
-#include "arch/paste.h"
+#include "arch/cpuinfo-fields.h"
+#include "arch/cpuinfo.h"
 
 #define TEXT_FORMATS "/proc/cpuinfo, the output of 'cpuid -r' or an AIDA64 dump"
 #define TAR_MAGIC "ustar"

@@ -3,9 +3,8 @@
 
 #include <string.h>
 
-#include "arch/arm64/midr.h"
-#include "arch/cpuinfo-id.h"
-#include "arch/x86/names.h"
+#include "arch/cpuinfo.h"
+#include "arch/id.h"
 
 const char *id_source__name(enum id_source source)
 {

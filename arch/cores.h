@@ -34,4 +34,12 @@ void core_types__assume(struct core_types *cores, const struct cpu_id *id,
 void core_types__narrow(struct core_types *cores, const struct cpuset *cpus);
 void core_types__exit(struct core_types *cores);
 
+/* Tells the user which CPUs have no id, and which lines would give them one. */
+
+/* -1 after an error line if @cores says nothing at all of @cpus. */
+int gaps__check(const struct core_types *cores, const struct system *system,
+		const struct cpuset *cpus);
+void gaps__warn(const struct core_types *cores, const struct system *system,
+		const struct cpuset *cpus);
+
 #endif

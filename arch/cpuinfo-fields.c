@@ -7,8 +7,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "arch/paste.h"
-
 enum key_trait {
 	/* Also ends other keys, or phrases such as "this is my cpu:". */
 	COMMON_WORD = 1,

@@ -1,10 +1,10 @@
 /* Builds an id from one block's lines alone, and guesses no part of it. */
-#include "arch/cpuinfo-id.h"
+#include "arch/cpuinfo.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 
 #define ARM1136_PART 0xb36
 

@@ -2,13 +2,11 @@
  * Sorts fields into blocks. Blank lines mean nothing, since pastes lose and
  * double them: a block starts at a CPU's number, or where a key comes again.
  */
-#include "arch/cpuinfo-parser.h"
+#include "arch/cpuinfo.h"
 
 #include <string.h>
 
-#include "arch/cpuinfo-id.h"
-#include "arch/cpuinfo-repair.h"
-#include "arch/paste.h"
+#include "arch/cpuinfo-fields.h"
 
 #define MAX_BLOCKS (2 * (size_t)CPUSET_MAX)
 /* A head with no number, and the first CPU: later flags say the same. */

@@ -2,11 +2,9 @@
  * Deals with the two ends of a cpuinfo. A value moves to another block only
  * where some kernel gives it once for several CPUs.
  */
-#include "arch/cpuinfo-repair.h"
+#include "arch/cpuinfo.h"
 
 #include <string.h>
-
-#include "arch/cpuinfo-id.h"
 
 #define ARM_QUALCOMM 0x51
 #define ARM_CORTEX_A9 0xc09

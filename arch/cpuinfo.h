@@ -8,6 +8,8 @@
 #include "arch/cpuinfo-fields.h"
 #include "arch/id.h"
 #include "util/cpuset.h"
+#include "util/lines.h"
+#include "util/number.h"
 
 #define CPUINFO_NO_CPU (-1)
 
@@ -66,5 +68,65 @@ int cpuinfo_block__number(const struct cpuinfo_block *block,
 /* Whether it has a value for every key that @other has. */
 bool cpuinfo_block__covers(const struct cpuinfo_block *block,
 			   const struct cpuinfo_block *other);
+
+/* Reads a /proc/cpuinfo, as the kernel writes it or as people paste it. */
+
+#define CPUINFO_MAX_LINE (256 * KIB)
+#define CPUINFO_MAX_SIZE (64 * MIB)
+
+/* The last field of a file, which a cut may have shortened. */
+struct cpuinfo_ending {
+	enum cpuinfo_key key;
+	bool is_last; /* no line with a colon has followed it */
+	bool lacks_newline;
+};
+
+struct cpuinfo_parser {
+	struct cpuinfo *info;
+	struct lines *lines;
+	struct field_scanner scanner;
+	size_t block; /* 0 where the next field starts a block */
+	bool in_flags, after_ellipsis;
+	struct cpuinfo_ending ending;
+};
+
+/* For a caller that looks at the lines too, and runs paste__clean() on each. */
+void cpuinfo_parser__init(struct cpuinfo_parser *parser, struct cpuinfo *info,
+			  struct lines *lines);
+/* Cuts up the current line. */
+int cpuinfo_parser__read_line(struct cpuinfo_parser *parser);
+void cpuinfo_parser__finish(struct cpuinfo_parser *parser);
+
+/* All of the above, for a whole file. */
+int cpuinfo__parse(struct cpuinfo *info, struct lines *lines);
+
+/* What only the whole of a cpuinfo can tell about each of its blocks. */
+
+/* Drops the value that ends the file, that of @key, if a cut shortened it. */
+void cpuinfo__check_last_value(struct cpuinfo *info, enum cpuinfo_key key,
+			       bool lacks_newline);
+/* Copies lines that are given once for several CPUs, and marks cut blocks. */
+void cpuinfo__repair(struct cpuinfo *info);
+
+/* The architecture and the ids that a cpuinfo's lines spell out. */
+
+enum id_extent {
+	ID_ABSENT,
+	/* Enough to name the part, but not its stepping or revision. */
+	ID_PART_ONLY,
+	ID_WHOLE,
+};
+
+/* Sets info->arch and info->id_kind. */
+void cpuinfo__find_arch(struct cpuinfo *info);
+enum id_extent cpuinfo__id(const struct cpuinfo *info,
+			   const struct cpuinfo_block *block,
+			   struct cpu_id *id);
+/* The lines that @block needs for an id, as an allocated list, or NULL. */
+char *cpuinfo__missing_lines(const struct cpuinfo *info,
+			     const struct cpuinfo_block *block);
+/* NULL in place of "unknown", which is how the kernel says that it has none. */
+const char *cpuinfo_block__known(const struct cpuinfo_block *block,
+				 enum cpuinfo_key key);
 
 #endif

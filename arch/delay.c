@@ -2,7 +2,7 @@
  * Each step is a multiplication that waits for the one before. That leaves a
  * core mostly idle, so the loop follows the clock and little else.
  */
-#include "arch/delay.h"
+#include "arch/work.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* No CPU lacks an id, or is left out of the answer, without a line on why. */
-#include "arch/gaps.h"
+#include "arch/cores.h"
 
 #include <stdlib.h>
 
-#include "arch/cpuinfo-id.h"
+#include "arch/cpuinfo.h"
 
 /* Of the first of @cpus, or if there are none, of the first lines. */
 static void report_missing_lines(const struct system *system,

@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "arch/arm64/midr.h"
-#include "arch/x86/names.h"
-
 #define PATTERN_MAX_LENGTH 256
 #define PATTERN_MAX_COPIES 64
 

@@ -4,6 +4,8 @@
 
 #include <regex.h>
 
+#include "util/lines.h"
+#include "util/number.h"
 #include "util/text.h"
 
 #define X86_VENDOR_LENGTH 12
@@ -66,5 +68,53 @@ bool id_pattern__compile(struct id_pattern *pattern, const char *text,
 bool id_pattern__matches(const struct id_pattern *pattern,
 			 const struct cpu_id *id);
 void id_pattern__exit(struct id_pattern *pattern);
+
+/* Names for x86 ids. */
+
+#define X86_INTEL "GenuineIntel"
+#define X86_AMD "AuthenticAMD"
+#define X86_HYGON "HygonGenuine"
+
+/* A known vendor's string as CPUID gives it, or NULL. */
+const char *x86__vendor_spelling(const char *name);
+/* @native_model is from leaf 0x1A, or 0. The vendor points into @id. */
+struct part_names x86__names(const struct x86_id *id, enum core_role role,
+			     uint32_t native_model);
+
+/* Arm's Main ID Register and Cache Type Register. */
+
+/* What the architecture field has held since ARMv7. */
+#define MIDR_ARCHITECTURE_CURRENT 0xf
+
+struct midr_fields {
+	int implementer, variant, architecture, part, revision;
+};
+
+struct midr_fields midr__decode(uint64_t midr);
+uint64_t midr__encode(const struct midr_fields *fields);
+/* "0x" and 1 to 16 hex digits. */
+bool midr__parse(const char *text, uint64_t *midr);
+/* The same part, at the pattern's (variant, revision) or later. */
+bool midr__matches(uint64_t pattern, uint64_t midr);
+struct part_names midr__names(uint64_t midr);
+
+/* The shortest line of any data cache, in bytes. */
+int ctr__line_size(uint64_t ctr);
+/* The most that one eviction may overwrite, in bytes; 0 if not given. */
+int ctr__writeback_granule(uint64_t ctr);
+
+/* perf's mapfile.csv: which folder of event files applies to which CPU id. */
+
+#define MAPFILE_MAX_LINE (4 * KIB)
+#define MAPFILE_MAX_SIZE (256 * KIB)
+
+struct mapfile_query {
+	const struct cpu_id *id;
+	char *filename; /* of the first row that matches; the caller frees it */
+};
+
+/* Answers every query in one pass, and checks every row. */
+int mapfile__look_up(struct lines *lines, struct mapfile_query *queries,
+		     size_t nr_queries);
 
 #endif

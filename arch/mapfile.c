@@ -1,5 +1,5 @@
 /* Walks a mapfile once for all ids. As in perf, the first matching row wins. */
-#include "arch/mapfile.h"
+#include "arch/id.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The routines that `mem memcpy` and `mem memset` can choose from. */
-#include "arch/memory.h"
+#include "arch/work.h"
 
 #include <stdint.h>
 #include <string.h>

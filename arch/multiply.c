@@ -1,6 +1,6 @@
 /* The registers are named and the loops aligned, to fix their bytes and place.
  */
-#include "arch/multiply.h"
+#include "arch/work.h"
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes it */
 void multiply_row(uint64_t *product, const uint64_t *row,

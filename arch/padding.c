@@ -1,10 +1,10 @@
 /* Chooses the padding from the caches and the vendor. Nothing is timed. */
-#include "arch/padding.h"
+#include "arch/caches.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "arch/x86/names.h"
+#include "arch/id.h"
 
 /* Intel's L2 spatial prefetcher completes each aligned pair of lines. */
 static bool fetches_pairs(const struct cpu_id *id)

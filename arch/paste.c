@@ -1,5 +1,5 @@
 /* The marks that copying leaves in a line. No function lengthens its text. */
-#include "arch/paste.h"
+#include "arch/cpuinfo-fields.h"
 
 #include <string.h>
 

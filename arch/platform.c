@@ -1,5 +1,5 @@
 /* Finds the hypervisor in registers or firmware, and the PMUs in sysfs. */
-#include "arch/platform.h"
+#include "arch/system.h"
 
 #include <stdlib.h>
 #include <string.h>

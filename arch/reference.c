@@ -5,7 +5,7 @@
  * system calls do. There are no loads: their time depends on what ran before,
  * and they would empty the benchmark's cache.
  */
-#include "arch/reference.h"
+#include "arch/work.h"
 
 #include "util/clock.h"
 

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "arch/arm64/midr.h"
-#include "arch/cpuinfo-parser.h"
+#include "arch/cpuinfo.h"
+#include "arch/id.h"
 #include "arch/native.h"
 #include "util/number.h"
 

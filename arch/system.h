@@ -68,4 +68,35 @@ bool system__midr_file(struct system *system, int number, uint64_t *midr);
 bool system__read_cpuinfo(struct system *system);
 void system__find_online(struct system *system);
 
+/* Opens a machine that is not this one. Nothing of this machine is read. */
+
+/*
+ * @path is a folder with proc/ and sys/, or else a file for system__new_text();
+ * "-" is standard input. These give NULL after an error line.
+ */
+struct system *system__open(const char *path);
+/* Saved CPUID registers if the text has any, or else a cpuinfo. */
+struct system *system__new_text(struct lines *lines);
+
+/* What surrounds the cores: the hypervisor and the kernel's PMUs. */
+
+/* Its name, "unknown" for one that gives none, or "" if there is no sign. */
+struct phrase platform__hypervisor(struct system *system);
+
+struct pmu {
+	char *name;
+	char *cpus, *identifier; /* may be NULL */
+	bool is_core;
+};
+
+/* Zero is empty. */
+struct pmus {
+	struct pmu *items;
+	size_t nr;
+	bool known; /* false if the source does not list PMUs */
+};
+
+void pmus__read(struct pmus *pmus, struct system *system);
+void pmus__exit(struct pmus *pmus);
+
 #endif

@@ -1,5 +1,5 @@
 /* The notes say how a figure was made, whichever benchmark made it. */
-#include "bench/notes.h"
+#include "bench/printer.h"
 
 #include <math.h>
 

@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 
-#include "bench/notes.h"
 #include "ui/term/term.h"
 #include "ui/units.h"
 

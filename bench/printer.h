@@ -63,4 +63,17 @@ void detail_thread_arrays(struct pk_trial *trial, const void *items, int64_t nr,
 /* Where the items of the thread with this @index lie. */
 const char *printer__thread_array(const struct printer *printer, size_t index);
 
+/*
+ * perfkit's own "# " lines. Programs that read perf's text must find nothing on
+ * them, so they avoid "shared", "/sec", "Averaged" and perf's other key words.
+ */
+
+/* "@lead p50 1 us, p90 ..., max ...". Nothing if @metric is NULL. */
+void print_percentiles(const struct printer *printer, const char *lead,
+		       const struct metric *metric);
+/* Call it once, ahead of the result line. */
+void print_notes(const struct printer *printer);
+/* For output that has no place for notes. */
+void print_warnings_to_stderr(const struct record *record);
+
 #endif

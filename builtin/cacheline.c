@@ -1,7 +1,7 @@
 /* `perfkit cacheline`: an unknown answer is never assumed, and fails. */
 #include <errno.h>
 
-#include "bench/cache/false-sharing.h"
+#include "bench/cache/cache.h"
 #include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"

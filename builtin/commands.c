@@ -2,9 +2,7 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "cli/complete.h"
-#include "cli/perf-link.h"
-#include "cli/process.h"
+#include "cli/command.h"
 
 const struct command *const builtin_commands[] = {
 	&cmd_bench,   &cmd_cpuid, &cmd_cacheline, &cmd_machine,

@@ -1,7 +1,7 @@
 /* perfkit compare: runs commands in turn, and says whether they differ. */
 #include <stdlib.h>
 
-#include "analysis/metrics.h"
+#include "analysis/query.h"
 #include "analysis/turns.h"
 #include "builtin/builtin.h"
 #include "cli/busy.h"

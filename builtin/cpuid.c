@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/gaps.h"
-#include "arch/mapfile.h"
+#include "arch/cores.h"
+#include "arch/id.h"
 #include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"

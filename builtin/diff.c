@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/drift.h"
-#include "analysis/metrics.h"
+#include "analysis/query.h"
 #include "builtin/builtin.h"
 #include "cli/judge.h"
 

@@ -1,11 +1,10 @@
 /* `perfkit machine`: is this machine fit to measure on? It changes nothing. */
 #include <errno.h>
 
-#include "analysis/advice.h"
 #include "builtin/builtin.h"
 #include "cli/subject.h"
-#include "harness/wander.h"
-#include "record/store.h"
+#include "harness/noise.h"
+#include "record/survey.h"
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/views/survey.h"

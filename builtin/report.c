@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/metrics.h"
+#include "analysis/query.h"
 #include "builtin/builtin.h"
+#include "cli/command.h"
 #include "cli/filter.h"
-#include "cli/history-gate.h"
 #include "cli/judge.h"
-#include "cli/overwrite.h"
 #include "record/survey.h"
 #include "record/write.h"
 #include "ui/media.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/metrics.h"
 #include "analysis/query.h"
 #include "builtin/builtin.h"
 #include "cli/time-run.h"

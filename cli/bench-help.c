@@ -1,5 +1,5 @@
 /* All of it comes from the tables of benchmarks and of options. */
-#include "cli/bench-help.h"
+#include "cli/bench-line.h"
 
 #include "ui/term/term.h"
 

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/bench-help.h"
 #include "harness/counting.h"
-#include "record/tags.h"
+#include "record/fields.h"
 
 #define ENVIRONMENT "PERFKIT_BENCH_OPTS"
 #define MAX_TRIALS 100000

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
-#include "bench/notes.h"
-#include "record/tags.h"
+#include "bench/printer.h"
+#include "record/fields.h"
 #include "record/write.h"
 #include "ui/media.h"
 #include "ui/term/term.h"

@@ -3,9 +3,8 @@
 #define PERFKIT_CLI_BENCH_OUTPUT_H
 
 #include "cli/bench-line.h"
-#include "harness/plan.h"
-#include "record/export.h"
-#include "record/store.h"
+#include "harness/run.h"
+#include "record/write.h"
 #include "ui/views/views.h"
 
 struct bench_output {

@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "cli/judge.h"
-#include "util/date.h"
+#include "util/number.h"
 
 static const char error_stream[] = "the command's standard error";
 

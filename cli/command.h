@@ -2,6 +2,8 @@
 #ifndef PERFKIT_CLI_COMMAND_H
 #define PERFKIT_CLI_COMMAND_H
 
+#include <stdbool.h>
+
 #include "util/options.h"
 
 enum status {
@@ -75,5 +77,47 @@ enum format {
 			.initial = FORMAT_JSON,                       \
 			.help = "short for --format json"             \
 	}
+
+/* What every command needs before it starts and after it ends. */
+
+int process__begin(void);
+/*
+ * From now on, statuses become those of `git bisect run`, to which the usual 1
+ * for a failure would mean a bad commit. STATUS_USAGE ends the bisection.
+ */
+void process__use_bisect_statuses(void);
+/*
+ * Returns the status to exit with, or dies by the signal that interrupted us.
+ */
+int process__end(int status);
+
+/* Keeps a command's output from destroying records. */
+
+/*
+ * In both, "-" is a standard stream, and files are told apart by inode. They
+ * return STATUS_PROCEED, or after an error line the status to exit with.
+ */
+
+/* Refuses an @output that is one of the @inputs. */
+int overwrite__check_inputs(const char *output,
+			    const struct string_list *inputs);
+/* Refuses a @page that holds any tool's results, or may hold records. */
+int overwrite__check_page(const char *page);
+
+/* `perfkit --complete WORD...`, which the scripts in completion/ call. */
+
+/*
+ * Prints what the last word could become, one candidate a line, with any
+ * description after a tab. argv[0] is "--complete". Returns STATUS_NO where a
+ * file name belongs, which the shell completes better.
+ */
+int complete__run(int argc, char **argv);
+
+/* Standing in for perf, when run through a link of that name. */
+
+bool perf_link__in_use(const char *argv0);
+/* Runs the benchmarks that we have; for the rest, becomes the real perf. */
+int perf_link__run(int argc, char **argv,
+		   int (*bench_as_perf)(int argc, char **argv));
 
 #endif

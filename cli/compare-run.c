@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "arch/delay.h"
+#include "arch/work.h"
 #include "cli/collect.h"
 #include "cli/failure.h"
 #include "harness/counting.h"

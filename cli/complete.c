@@ -1,10 +1,9 @@
 /* Follows the words typed so far through the tables, to say what may follow. */
-#include "cli/complete.h"
+#include "cli/command.h"
 
 #include <string.h>
 
 #include "cli/bench-suite.h"
-#include "cli/command.h"
 
 enum expected {
 	EXPECT_COMMAND,

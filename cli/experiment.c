@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/metrics.h"
 #include "analysis/query.h"
 #include "analysis/ranks.h"
-#include "cli/process.h"
+#include "cli/command.h"
 #include "util/signals.h"
 
 #define DEFAULT_TIME (2 * NSEC_PER_SEC)

@@ -9,8 +9,8 @@
 
 #include "analysis/looks.h"
 #include "cli/judge.h"
-#include "record/store.h"
-#include "record/tags.h"
+#include "record/fields.h"
+#include "record/write.h"
 #include "ui/term/progress.h"
 #include "util/clock.h"
 #include "util/random.h"

@@ -6,7 +6,6 @@
 #include <time.h>
 
 #include "util/clock.h"
-#include "util/date.h"
 #include "util/number.h"
 
 static int parse_since(const char *text, int64_t *earliest)

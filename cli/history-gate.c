@@ -1,9 +1,8 @@
 /* Turns histories into an exit status, as Documentation/gating-ci.md says. */
-#include "cli/history-gate.h"
-
 #include "cli/judge.h"
-#include "util/date.h"
+
 #include "util/file.h"
+#include "util/number.h"
 
 /* Errors name so many series, and steps of each. The report has the rest. */
 #define NAMED_MAX 5

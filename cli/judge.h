@@ -5,10 +5,11 @@
 #ifndef PERFKIT_CLI_JUDGE_H
 #define PERFKIT_CLI_JUDGE_H
 
+#include "analysis/history.h"
 #include "analysis/match.h"
 #include "cli/command.h"
-#include "record/export.h"
 #include "record/load.h"
+#include "record/write.h"
 
 enum {
 	JUDGE_FORMAT_CSV = NR_BASIC_FORMATS,
@@ -69,5 +70,14 @@ void judge__export(const struct judge *judge, struct exporter *exporter,
 /* The exit status, with its reason on stderr. */
 int judge__status(const struct judge *judge,
 		  const struct comparison *comparison, size_t nr_damaged);
+
+/* report --history --fail-on-regression. It passes only if it could fail. */
+
+/*
+ * The exit status, with its reason on stderr. @nr_unread counts the lines that
+ * are damaged and the records that have no time.
+ */
+int history_gate__status(const struct histories *histories,
+			 const struct dataset *set, size_t nr_unread);
 
 #endif

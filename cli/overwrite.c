@@ -1,5 +1,5 @@
 /* Looks at an output file before it is written. In doubt, it refuses. */
-#include "cli/overwrite.h"
+#include "cli/command.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Hands over to the real perf for whatever we do not have, and never in a
  * circle. */
-#include "cli/perf-link.h"
+#include "cli/command.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Makes the process safe to run in, and fails it if output was lost. */
-#include "cli/process.h"
+#include "cli/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli/command.h"
 #include "record/record.h"
 #include "util/file.h"
 #include "util/number.h"

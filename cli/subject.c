@@ -1,7 +1,7 @@
 /* Opens the chosen machine, and checks that it has the chosen CPUs. */
 #include "cli/subject.h"
 
-#include "arch/capture.h"
+#include "arch/system.h"
 
 static int check_online(const struct subject *subject)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/sweep.h"
+#include "harness/run.h"
 #include "record/import/import.h"
 #include "util/number.h"
 

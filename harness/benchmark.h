@@ -69,6 +69,13 @@ int benchmark__check(const struct benchmark *bench);
 void benchmark__complete_params(const struct benchmark *bench,
 				struct fields *params);
 
+/* With its benchmark's default options. plan__init() makes them for users. */
+struct pk_trial *trial__new(const struct benchmark *bench,
+			    const struct cpuset *cpus);
+/* Once the options are set: fills in what they leave open. -1 is bad usage. */
+int trial__resolve(struct pk_trial *trial);
+void trial__delete(struct pk_trial *trial);
+
 const struct benchmark *trial__benchmark(const struct pk_trial *trial);
 /* Only the resolve hook may change it. */
 struct bench_config *trial__config(struct pk_trial *trial);

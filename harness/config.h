@@ -35,6 +35,17 @@ struct bench_config {
 	bool classic, why;
 };
 
+/* What the caller of trial__run() chooses. Zero will do. */
+struct run_options {
+	const char *invocation;
+	/* Called a few times a second. @done is 0 to 1, or -1 if unknown. */
+	void (*progress)(void *arg, double done);
+	void *arg;
+	bool may_take_turns; /* if compare offers them */
+	/* How long nothing may move before the trial fails; 0 for 30 s. */
+	int64_t stall_limit;
+};
+
 /* Starts a row for one of these: { OPT_CONFIG(PK_INT, 'r', "repeat", repeat, 1,
  * 9), ... } */
 #define OPT_CONFIG(row, letter, name, ...) \

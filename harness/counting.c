@@ -19,12 +19,12 @@
 void counting__prepare(struct pk_trial *trial)
 {
 	if (trial->config.why)
-		pmu_events__open(&trial->counting.pmu, 0, false);
+		pmu_events__open(&trial->counting->pmu, 0, false);
 }
 
 void counting__exit(struct pk_trial *trial)
 {
-	pmu_events__close(&trial->counting.pmu);
+	pmu_events__close(&trial->counting->pmu);
 }
 
 static void period__open(struct period *period, struct usage reading)
@@ -41,7 +41,7 @@ static void period__close(struct period *period, struct usage reading)
 
 void counting__add(struct pk_trial *trial, double operations)
 {
-	struct counting *counting = &trial->counting;
+	struct counting *counting = trial->counting;
 
 	if (counting->quick.open)
 		counting->quick.operations += operations;
@@ -53,7 +53,7 @@ static struct usage read_quick(const struct pk_trial *trial)
 {
 	struct usage usage = { 0 };
 
-	usage__add_pmu(&usage, &trial->counting.pmu);
+	usage__add_pmu(&usage, &trial->counting->pmu);
 	usage__add_self(&usage);
 	return usage;
 }
@@ -62,7 +62,7 @@ static struct usage read_own_work(const struct pk_trial *trial)
 {
 	struct usage usage = { 0 };
 
-	usage__add_pmu(&usage, &trial->counting.pmu);
+	usage__add_pmu(&usage, &trial->counting->pmu);
 	usage__add_thread(&usage);
 	return usage;
 }
@@ -70,7 +70,7 @@ static struct usage read_own_work(const struct pk_trial *trial)
 void counting__leave_out(struct pk_trial *trial,
 			 void (*work)(struct pk_trial *trial))
 {
-	struct period *quick = &trial->counting.quick;
+	struct period *quick = &trial->counting->quick;
 	struct usage before, after;
 
 	if (!quick->open) {
@@ -140,7 +140,7 @@ static struct usage read_slow(struct pk_trial *trial)
 	/* This also brings the time in our own task's file up to date. */
 	usage__add_self(&self);
 	usage__add_task(&usage, trial->pid, trial->pid);
-	trial->counting.own_cpu_time = self.cpu_time;
+	trial->counting->own_cpu_time = self.cpu_time;
 	return usage;
 }
 
@@ -149,20 +149,20 @@ static struct usage read_slow(struct pk_trial *trial)
 static bool read_since(struct pk_trial *trial, const struct usage *before,
 		       struct usage *used)
 {
-	const double own_before = trial->counting.own_cpu_time;
+	const double own_before = trial->counting->own_cpu_time;
 	const struct usage after = read_slow(trial);
 	struct usage since = { 0 };
 
 	usage__add_between(&since, before, &after);
 	usage__add_between(used, before, &after);
 	return usage__covers(&since, since.cpu_time +
-					     trial->counting.own_cpu_time -
+					     trial->counting->own_cpu_time -
 					     own_before);
 }
 
 int counting__resume(struct pk_trial *trial)
 {
-	struct counting *counting = &trial->counting;
+	struct counting *counting = trial->counting;
 	const int64_t start = clock__now();
 
 	if (!counting->step)
@@ -181,14 +181,14 @@ int counting__resume(struct pk_trial *trial)
 
 int counting__begin(struct pk_trial *trial, int (*step)(void *arg), void *arg)
 {
-	trial->counting.step = trial->config.why ? step : NULL;
-	trial->counting.arg = arg;
+	trial->counting->step = trial->config.why ? step : NULL;
+	trial->counting->arg = arg;
 	return counting__resume(trial);
 }
 
 void counting__pause(struct pk_trial *trial)
 {
-	struct counting *counting = &trial->counting;
+	struct counting *counting = trial->counting;
 	struct period *slow = &counting->slow;
 
 	if (counting->quick.open)
@@ -226,7 +226,7 @@ void worker__note_end(const struct pk_worker *worker)
 static int count_ending_workers(struct pk_trial *trial, double *values)
 {
 	struct ended_workers *ended = &trial->shared->ended;
-	struct counting *counting = &trial->counting;
+	struct counting *counting = trial->counting;
 	struct period *period = &counting->slow;
 
 	values[COUNTER_MIGRATIONS] = values[COUNTER_RUNQUEUE_WAIT] = NAN;
@@ -260,7 +260,7 @@ static void add_period(double *values, struct period *period)
 
 int counting__finish(struct pk_trial *trial, int error)
 {
-	struct counting *counting = &trial->counting;
+	struct counting *counting = trial->counting;
 	struct counters counters = {
 		.per = trial->bench->whole_runs	   ? PER_RUN :
 		       trial->bench->pk.continuous ? PER_OPERATION :
@@ -284,6 +284,6 @@ int counting__finish(struct pk_trial *trial, int error)
 		*value = !error && isfinite(*value) ? round_figure(*value) :
 						      NAN;
 	trial->record->counters = counters__copy(&counters);
-	trial->turn.away += clock__now() - start;
+	trial->away += clock__now() - start;
 	return error;
 }

@@ -7,8 +7,6 @@
 #ifndef PERFKIT_HARNESS_COUNTING_H
 #define PERFKIT_HARNESS_COUNTING_H
 
-#include <stdatomic.h>
-
 #include "harness/usage.h"
 
 /* How compare asks for --why. An older perfkit would refuse the option. */
@@ -21,12 +19,6 @@ struct period {
 	bool open;
 	struct usage opening, used;
 	double operations;
-};
-
-/* What workers read of themselves as they end, while they are asked to. */
-struct ended_workers {
-	atomic_bool asked, unreadable;
-	_Atomic uint64_t nr, migrations, runqueue_wait;
 };
 
 struct counting {

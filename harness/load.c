@@ -2,7 +2,7 @@
  * A load task only spins on a word, and sleeps on it while it is 0. The kernel
  * kills it when the trial's process dies, however that happens.
  */
-#include "harness/load.h"
+#include "harness/trial.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -10,7 +10,6 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "harness/trial.h"
 #include "util/child.h"
 #include "util/futex.h"
 

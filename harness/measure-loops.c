@@ -4,7 +4,9 @@
  */
 #include <stdlib.h>
 
+#include "harness/counting.h"
 #include "harness/measure.h"
+#include "harness/turn.h"
 
 /* Long enough to hide the clock, short enough to notice an interrupt. */
 #define BATCH_TIME NSEC_PER_MSEC
@@ -111,7 +113,7 @@ static int allow_for_calls(struct loops *loops)
 	struct totals usual = { 0 };
 	int64_t single = INT64_MAX;
 
-	if (!loops->trial->turn.taking || loops->batch < 8)
+	if (!loops->trial->turn->taking || loops->batch < 8)
 		return 0;
 	for (int i = 0; i < 3; i++) {
 		struct totals one = { 0 };
@@ -271,7 +273,7 @@ int measure__loops(struct pk_trial *trial)
 	};
 	int error;
 
-	if (trial->turn.taking)
+	if (trial->turn->taking)
 		loops.batch_time = MIN(loops.batch_time, BATCH_TIME_IN_TURNS);
 	error = warm_up(&loops)			?:
 			allow_for_calls(&loops) ?:

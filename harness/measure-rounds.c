@@ -4,8 +4,10 @@
  */
 #include <stdlib.h>
 
+#include "harness/counting.h"
 #include "harness/measure.h"
 #include "harness/meter.h"
+#include "harness/turn.h"
 
 /* A round that takes this many times as long as the quickest has stalled. */
 #define STALL_FACTOR 4
@@ -195,7 +197,7 @@ static void make_meters(struct rounds *rounds)
 	rounds->meters = xcalloc(rounds->nr_meters, sizeof(*rounds->meters));
 	for (int i = 0; i < rounds->nr_meters; i++) {
 		rounds->meters[i].metric = &metrics[i];
-		rounds->meters[i].keeps_turns = rounds->trial->turn.taking &&
+		rounds->meters[i].keeps_turns = rounds->trial->turn->taking &&
 						!metrics[i].averaged;
 	}
 }

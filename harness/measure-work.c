@@ -5,8 +5,10 @@
  */
 #include <stdlib.h>
 
+#include "harness/counting.h"
 #include "harness/measure.h"
 #include "harness/pool.h"
+#include "harness/turn.h"
 #include "util/stats.h"
 
 /* The main thread may get no CPU until a slice ends, and must see SIGTERM. */

@@ -1,5 +1,7 @@
 /* How a trial's time is divided, and spoiled rounds and runs counted. */
 #include "harness/measure.h"
+#include "harness/counting.h"
+#include "harness/turn.h"
 
 #define MAX_SPOILED_IN_A_ROW 100
 /* Short, because `compare` pays it in each of hundreds of trials. */

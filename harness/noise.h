@@ -3,6 +3,7 @@
 #define PERFKIT_HARNESS_NOISE_H
 
 #include "harness/trial.h"
+#include "record/survey.h"
 
 struct noise {
 	/* Scheduler ticks of the CPUs in use; both 0 if unknown. */
@@ -33,5 +34,11 @@ void noise__judge(struct record *record, int nr_cpus,
 void noise__judge_clock(struct pk_trial *trial, const char *clocksource,
 			double cost);
 double noise__clock_cost(void);
+
+/* Measures how noisy a machine is while no benchmark runs. */
+
+/* Fills the empty @noise. It takes 1.3 s, however many @cpus there are. */
+int survey_noise__measure(struct survey_noise *noise,
+			  const struct cpuset *cpus);
 
 #endif

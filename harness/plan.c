@@ -1,10 +1,9 @@
 /* Multiplies out the lists and ranges of a command line into trials. */
-#include "harness/plan.h"
+#include "harness/run.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/sweep.h"
 #include "harness/trial.h"
 #include "record/write.h"
 

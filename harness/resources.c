@@ -145,5 +145,4 @@ void trial__release(struct pk_trial *trial)
 	free(trial->mappings);
 	free(trial->samples);
 	free(trial->collector.lengths.items);
-	free(trial->turn.counts);
 }

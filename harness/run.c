@@ -1,12 +1,17 @@
 /* A trial from set-up to record. However it ends, its workers are stopped. */
+#include "harness/run.h"
+
 #include <math.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "harness/counting.h"
 #include "harness/measure.h"
 #include "harness/noise.h"
 #include "harness/pool.h"
+#include "harness/turn.h"
 #include "util/signals.h"
 
 #define STALL_LIMIT (30 * NSEC_PER_SEC)
@@ -60,7 +65,7 @@ static void note_reference(struct pk_trial *trial)
 
 	trial->record->reference = speed__reference(&trial->speed);
 	if (isnan(trial->record->reference) || trial->config.load ||
-	    trial->turn.pauses)
+	    trial->pauses)
 		return;
 	for (; name && *name; name++) {
 		struct metric *metric = record__metric(trial->record, *name);
@@ -99,8 +104,8 @@ static int measure(struct pk_trial *trial, struct noise *before)
 	load__rest(trial);
 	if (trial->started)
 		trial->record->elapsed = clock__now() - trial->started -
-					 trial->turn.away;
-	trial->record->took_turns = trial->turn.nr_counts;
+					 trial->away;
+	trial->record->took_turns = trial->turn->nr_counts;
 	after = noise__read(&trial->cpus);
 	noise__judge(trial->record, trial->nr_cpus, before, &after);
 	note_reference(trial);
@@ -131,7 +136,7 @@ static void note_error(struct pk_trial *trial)
 static void set_up_and_measure(struct pk_trial *trial)
 {
 	const struct pk_benchmark *bench = &trial->bench->pk;
-	const bool takes_turns = trial->turn.taking;
+	const bool takes_turns = trial->turn->taking;
 	struct noise before = { 0 };
 	int result;
 
@@ -152,6 +157,11 @@ static void set_up_and_measure(struct pk_trial *trial)
 struct record *trial__run(struct pk_trial *trial,
 			  const struct run_options *options)
 {
+	struct counting counting = { 0 };
+	struct turn turn = { 0 };
+
+	trial->counting = &counting;
+	trial->turn = &turn;
 	trial->options = *options;
 	trial->options.stall_limit = options->stall_limit ?: STALL_LIMIT;
 	trial->pid = getpid();
@@ -171,6 +181,9 @@ struct record *trial__run(struct pk_trial *trial,
 		pk_fail(trial, errno,
 			"cannot restore the affinity; a CPU may have gone offline");
 	trial__release(trial);
+	free(turn.counts);
+	trial->counting = NULL;
+	trial->turn = NULL;
 	if (!trial->failed)
 		return trial->record;
 	record__delete(trial->record);

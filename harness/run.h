@@ -6,24 +6,7 @@
 #define PERFKIT_HARNESS_RUN_H
 
 #include "harness/benchmark.h"
-
-/* With its benchmark's default options. plan__init() makes them for users. */
-struct pk_trial *trial__new(const struct benchmark *bench,
-			    const struct cpuset *cpus);
-/* Once the options are set: fills in what they leave open. -1 is bad usage. */
-int trial__resolve(struct pk_trial *trial);
-void trial__delete(struct pk_trial *trial);
-
-/* Zero will do. */
-struct run_options {
-	const char *invocation;
-	/* Called a few times a second. @done is 0 to 1, or -1 if unknown. */
-	void (*progress)(void *arg, double done);
-	void *arg;
-	bool may_take_turns; /* if compare offers them */
-	/* How long nothing may move before the trial fails; 0 for 30 s. */
-	int64_t stall_limit;
-};
+#include "util/options.h"
 
 /*
  * Runs a resolved trial, once, in this process. Returns its record, which may
@@ -32,5 +15,41 @@ struct run_options {
  */
 struct record *trial__run(struct pk_trial *trial,
 			  const struct run_options *options);
+
+/* Lists and ranges of option values: 1,8,64 and 1..256 and 4..32:4. */
+
+#define MAX_POINTS 4096
+
+struct sweep {
+	const struct pk_option *opt;
+	const char **values; /* interned, each as opt__apply() takes it */
+	size_t nr;
+};
+
+bool sweep__applies_to(const struct pk_option *opt);
+/* The caller frees @sweep->values either way. */
+int sweep__parse(struct sweep *sweep, const struct pk_option *opt,
+		 const char *text);
+
+/* The points at which one benchmark is to be measured, each of them checked. */
+
+struct plan {
+	const struct benchmark *bench;
+	/* Resolved trials. The option typed first varies slowest. */
+	struct pk_trial **points;
+	size_t nr_points;
+	/* Runs of this many points differ only in the benchmark's "each". */
+	size_t group;
+	/* If planning failed: the benchmark or machine did, not usage. */
+	bool usage_is_good;
+};
+
+/*
+ * Checks the descriptor, multiplies out the options of @line, which must
+ * outlive the plan, and resolves every point. Call plan__exit() either way.
+ */
+int plan__init(struct plan *plan, const struct benchmark *bench,
+	       const struct opt_line *line, const struct cpuset *cpus);
+void plan__exit(struct plan *plan);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "arch/reference.h"
+#include "arch/work.h"
 #include "record/metric.h"
 #include "util/clock.h"
 

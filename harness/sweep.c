@@ -1,5 +1,5 @@
 /* Spells out a list or range, up to a limit. Values are checked when used. */
-#include "harness/sweep.h"
+#include "harness/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

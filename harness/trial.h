@@ -7,12 +7,11 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stddef.h>
+#include <sys/types.h>
 
-#include "harness/counting.h"
-#include "harness/load.h"
-#include "harness/run.h"
+#include "harness/benchmark.h"
 #include "harness/speed.h"
-#include "harness/turn.h"
 
 #define MESSAGE_SIZE 512
 #define SHORTEST_CONTINUOUS_RUN (5 * NSEC_PER_MSEC)
@@ -35,6 +34,12 @@ struct slices {
 	atomic_int contending, napping;
 	struct pk_worker *_Atomic last_prompted;
 	bool needs_count; /* the run is over, and has counted nothing */
+};
+
+/* What workers read of themselves as they end, while they are asked to. */
+struct ended_workers {
+	atomic_bool asked, unreadable;
+	_Atomic uint64_t nr, migrations, runqueue_wait;
 };
 
 /* What the main thread shares with all workers, even if they are processes. */
@@ -69,6 +74,13 @@ struct collector {
 	unsigned int disturbances;
 };
 
+/* The tasks of --load. Zero is none. */
+struct load {
+	atomic_uint *running; /* shared with the tasks */
+	pid_t *pids;
+	size_t nr;
+};
+
 struct mapping {
 	void *start;
 	size_t size;
@@ -90,13 +102,16 @@ struct pk_trial {
 	bool realtime, failed;
 	bool misused; /* the failure is a mistake in how hooks were written */
 	int64_t started; /* after set-up and warm-up */
+	int64_t away; /* time since then that is not the benchmark's own */
+	bool pauses; /* the main thread has slept on purpose */
 	double done; /* the share of it, if it is not timed; else negative */
 	int spoiled_in_a_row;
-	struct turn turn;
 	bool contends, preempts; /* see preempt.c */
 	struct load load;
 	struct speed speed;
-	struct counting counting;
+	/* These belong to trial__run(), and last until it returns. */
+	struct turn *turn;
+	struct counting *counting;
 
 	/* What the hooks have reported. */
 	struct sample *samples;
@@ -139,6 +154,19 @@ unsigned int trial__disturbances(const struct pk_trial *trial);
 int trial__check_affinity(struct pk_trial *trial);
 /* Unmaps and closes what the trial owns, unless a worker may still use it. */
 void trial__release(struct pk_trial *trial);
+
+/*
+ * The busy tasks of --load. They are processes, so that they share no memory or
+ * futex hash with the benchmark. Without --load, nothing here does anything.
+ */
+
+/* Before set-up, whose memory fork() would mark copy-on-write. They rest. */
+int load__start(struct pk_trial *trial);
+int load__run(struct pk_trial *trial);
+/* Each goes to sleep as soon as it is on a CPU. */
+void load__rest(struct pk_trial *trial);
+/* Ends and reaps them. Fails the trial if one had ended or stopped before. */
+void load__stop(struct pk_trial *trial);
 
 /* Fails the trial if a load task is in one of waitid()'s @states. */
 int trial__check_load(struct pk_trial *trial, int states);

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/measure.h"
+#include "harness/counting.h"
 #include "harness/pool.h"
 #include "util/file.h"
 #include "util/number.h"
@@ -85,7 +85,7 @@ static int move_to(struct pk_trial *trial, int cpu)
 
 static int report_and_wait(struct pk_trial *trial, enum turn_state state)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	ssize_t got;
 
 	load__rest(trial);
@@ -112,7 +112,7 @@ static int report_and_wait(struct pk_trial *trial, enum turn_state state)
 
 int turn__arrive(struct pk_trial *trial)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	struct stat program = { 0 };
 
 	turn->channel = trial->options.may_take_turns ? find_channel() : -1;
@@ -141,10 +141,10 @@ int turn__arrive(struct pk_trial *trial)
 
 void turn__note_set_up(struct pk_trial *trial)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	int64_t touched;
 
-	turn->pauses = false;
+	trial->pauses = false;
 	if (!turn->taking)
 		return;
 	touched = resident_bytes() - turn->report.resident;
@@ -207,7 +207,7 @@ static int time_step(struct turn *turn)
 
 static int find_needs(struct pk_trial *trial)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	struct turn_report *report = &turn->report;
 	int busy = 0;
 
@@ -215,7 +215,7 @@ static int find_needs(struct pk_trial *trial)
 	if (!trial->work_pool && time_step(turn))
 		return -1;
 	/* How deeply a CPU sleeps depends on what it did just before. */
-	if (turn->pauses)
+	if (trial->pauses)
 		report->obstacle = OBSTACLE_IDLE;
 	/* A worker that waits behind load tasks would seem never to sleep. */
 	load__rest(trial);
@@ -243,7 +243,7 @@ static int find_needs(struct pk_trial *trial)
 /* Sleeps through the others' turns, and warms up again. */
 static int await_turn(struct pk_trial *trial)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	const int64_t left = clock__now();
 	int64_t warm_until;
 
@@ -261,25 +261,25 @@ static int await_turn(struct pk_trial *trial)
 	turn->nr_steps = 0;
 	turn->current = (struct turn_count){ 0 };
 	turn->disturbances = trial__disturbances(trial);
-	turn->away += clock__now() - left;
+	trial->away += clock__now() - left;
 	return 0;
 }
 
 int turn__begin(struct pk_trial *trial, int (*warm)(void *arg),
 		void (*end)(void *arg), void *arg)
 {
-	trial->turn.warm = warm;
-	trial->turn.end = end;
-	trial->turn.arg = arg;
-	if (trial->turn.taking && (find_needs(trial) || await_turn(trial)))
+	trial->turn->warm = warm;
+	trial->turn->end = end;
+	trial->turn->arg = arg;
+	if (trial->turn->taking && (find_needs(trial) || await_turn(trial)))
 		return -1;
-	trial->turn.away = 0;
+	trial->away = 0;
 	return 0;
 }
 
 static void end_turn(struct pk_trial *trial)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 
 	/* An interrupt hits few steps. The blocks keep what that costs. */
 	turn->current.typical = turn->nr_steps >= STEPS_FOR_MEDIAN ?
@@ -305,7 +305,7 @@ int turn__hold(struct pk_trial *trial)
 
 int64_t turn__limit(const struct pk_trial *trial, int64_t length)
 {
-	const struct turn *turn = &trial->turn;
+	const struct turn *turn = trial->turn;
 
 	return turn->taking && turn->grant.order == GRANT_TURN ?
 		       MIN(length, turn->grant.length - turn->spent) :
@@ -315,7 +315,7 @@ int64_t turn__limit(const struct pk_trial *trial, int64_t length)
 void turn__spend(struct pk_trial *trial, int64_t wall, double operations,
 		 int64_t time)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 
 	turn->spent += wall;
 	turn->current.operations += operations;
@@ -326,7 +326,7 @@ void turn__spend(struct pk_trial *trial, int64_t wall, double operations,
 
 int turn__finish(struct pk_trial *trial, int error)
 {
-	struct turn *turn = &trial->turn;
+	struct turn *turn = trial->turn;
 	const int64_t left = clock__now();
 
 	if (error || !turn->taking)
@@ -335,7 +335,7 @@ int turn__finish(struct pk_trial *trial, int error)
 	if (!turn->nr_counts || turn->spent >= turn->grant.length / 2)
 		end_turn(trial);
 	error = report_and_wait(trial, TURN_DONE);
-	turn->away += clock__now() - left;
+	trial->away += clock__now() - left;
 	return error;
 }
 
@@ -347,7 +347,7 @@ static double figure_of(double operations, double time, double scale)
 void turn__report(const struct pk_trial *trial, struct metric *metric,
 		  double scale)
 {
-	const struct turn *turn = &trial->turn;
+	const struct turn *turn = trial->turn;
 	struct turn_count block = { 0 };
 
 	array_for_each(count, turn->counts, turn->nr_counts) {

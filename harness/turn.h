@@ -24,13 +24,11 @@ struct turn_count {
 
 struct turn {
 	bool taking;
-	bool pauses; /* the main thread has slept on purpose */
 	int channel;
 	struct turn_report report;
 	struct turn_grant grant;
 	int64_t warm_up; /* that its own memory needs */
 	int64_t spent; /* of the current turn */
-	int64_t away; /* time of others' turns and of warming up after them */
 	unsigned int disturbances;
 	struct turn_count current, *counts;
 	size_t nr_counts;

@@ -3,14 +3,13 @@
  * CPU repeats the reference loop. That shows steal time too, which only a CPU
  * with work to do can suffer.
  */
-#include "harness/wander.h"
+#include "harness/noise.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "arch/reference.h"
-#include "harness/noise.h"
+#include "arch/work.h"
 #include "util/file.h"
 #include "util/number.h"
 #include "util/stats.h"

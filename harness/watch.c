@@ -232,7 +232,7 @@ int pk_sleep_until(struct pk_trial *trial, int64_t time)
 	int error;
 
 	if (!this_worker)
-		trial->turn.pauses = true;
+		trial->pauses = true;
 	while ((error = clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until,
 					NULL))) {
 		/* A long pause that was asked for is no stall. */

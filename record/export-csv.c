@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/export.h"
 #include "record/json.h"
-#include "util/date.h"
+#include "record/write.h"
+#include "util/number.h"
 
 #define RECORD_HEADER                                                      \
 	"benchmark,workload,label,time,invocation,status,kernel,cpu_name," \

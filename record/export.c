@@ -1,5 +1,5 @@
 /* The formats of one line for each result: Go's, and -f simple. */
-#include "record/export.h"
+#include "record/write.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -99,4 +99,14 @@ char *fields__plain(const struct fields *fields);
 /* Leaves it empty. */
 void fields__exit(struct fields *fields);
 
+/* A user's own facts about a run, such as its commit. Never matched. */
+
+#define TAG_HELP \
+	"store this in the records, such as commit=1a2b3c; may be repeated"
+
+/* From "KEY=VALUE". A key that is there already gets the new value. */
+int tags__parse(struct fields *tags, const char *text);
+/* Sets each of @more. */
+void tags__merge(struct fields *tags, const struct fields *more);
+
 #endif

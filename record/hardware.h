@@ -5,9 +5,9 @@
 #ifndef PERFKIT_RECORD_HARDWARE_H
 #define PERFKIT_RECORD_HARDWARE_H
 
+#include "arch/caches.h"
 #include "arch/cores.h"
-#include "arch/padding.h"
-#include "arch/platform.h"
+#include "arch/system.h"
 
 /* It borrows text from the system that it describes. */
 struct cpuid_record {

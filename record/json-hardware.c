@@ -1,6 +1,6 @@
 /* Writes the records of `cpuid` and `cacheline`, as Documentation/cpus.md
  * lists. */
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 #include "record/json-kinds.h"
 
 static json_t *positive(int64_t number)

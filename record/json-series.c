@@ -1,6 +1,6 @@
 /* The JSON of a summary and of a history. Neither is ever read back. */
 #include "record/json-kinds.h"
-#include "util/date.h"
+#include "util/number.h"
 
 static json_t *write_series(const char *kind, const struct series *series)
 {

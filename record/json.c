@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "record/record.h"
-#include "util/date.h"
+#include "util/number.h"
 
 /* Enough to print whatever round_figure() keeps, without binary noise. */
 #define LINE_FLAGS JSON_REAL_PRECISION(15)

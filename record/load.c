@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "record/json-kinds.h"
-#include "util/date.h"
+#include "util/number.h"
 
 #define FAULTS_SHOWN 10
 /* Reading ends after this many broken or binary lines and no record. */

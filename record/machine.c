@@ -12,7 +12,7 @@
 #include <sys/utsname.h>
 
 #include "arch/cores.h"
-#include "arch/platform.h"
+#include "arch/system.h"
 #include "record/metric.h"
 #include "util/cgroup.h"
 

@@ -10,7 +10,7 @@
 #include <time.h>
 
 #include "record/survey.h"
-#include "util/date.h"
+#include "util/number.h"
 
 /* Newer than some distributions' headers. */
 #ifndef GRND_INSECURE

@@ -1,5 +1,5 @@
 /* Each record goes out whole, or its loss is reported. */
-#include "record/store.h"
+#include "record/write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/write.h"
 #include "util/file.h"
 #include "util/signals.h"
 

@@ -98,4 +98,9 @@ struct value survey__setting(const struct survey *survey, enum setting setting);
 /* Takes NULL. */
 void survey__delete(struct survey *survey);
 
+/* What stands between a machine and good figures, and how to remove it. */
+
+/* Fills in the advice, from all the rest. */
+void survey__advise(struct survey *survey);
+
 #endif

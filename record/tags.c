@@ -1,5 +1,5 @@
 /* Reads the values of --tag. */
-#include "record/tags.h"
+#include "record/fields.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Dates as people and other programs write them; ours are always in UTC. */
-#include "util/date.h"
+#include "util/number.h"
 
 #include <string.h>
 #include <time.h>

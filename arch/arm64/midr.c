@@ -1,5 +1,5 @@
 /* The fields of MIDR_EL1 and CTR_EL0. Works on any architecture. */
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Arm implementers and parts. Documentation/cpus.md gives the sources. */
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 
 static const char *const implementers[256] = {
 	[0x41] = "ARM",	      [0x42] = "Broadcom",

@@ -1,8 +1,8 @@
 /* The caches that CPUID describes. */
 #include <string.h>
 
+#include "arch/id.h"
 #include "arch/x86/leaves.h"
-#include "arch/x86/names.h"
 #include "util/number.h"
 
 #define LEAF_INTEL_CACHES 4

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "arch/x86/names.h"
+#include "arch/id.h"
 
 #define LEAF_FEATURES 1
 #define LEAF_MORE_FEATURES 7

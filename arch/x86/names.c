@@ -1,5 +1,5 @@
 /* x86 vendors and parts. Documentation/cpus.md gives the sources. */
-#include "arch/x86/names.h"
+#include "arch/id.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "arch/topology.h"
-#include "bench/cache/pairs.h"
+#include "bench/cache/cache.h"
 #include "bench/printer.h"
 #include "ui/units.h"
 #include "util/random.h"

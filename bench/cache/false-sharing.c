@@ -2,7 +2,7 @@
  * The main thread times updates of one counter while a peer on another core
  * updates a second, at each distance in turn.
  */
-#include "bench/cache/false-sharing.h"
+#include "bench/cache/cache.h"
 
 #include <math.h>
 #include <stdatomic.h>

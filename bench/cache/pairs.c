@@ -1,5 +1,5 @@
 /* Unless they run in parallel, the pairs of a step go one after another. */
-#include "bench/cache/pairs.h"
+#include "bench/cache/cache.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 /* Both threads spin, and a batch in which either lost its CPU is not used. */
-#include "bench/cache/transfer.h"
+#include "bench/cache/cache.h"
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 /* Workers add, modify and delete descriptors in one epoll instance. */
 #include "bench/epoll/epoll.h"
-#include "bench/notes.h"
+#include "bench/printer.h"
 
 #define PASS_PAUSE 250
 

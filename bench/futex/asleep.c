@@ -3,7 +3,7 @@
  * of waiters. Where the answer leaves them out, as gVisor's does, /proc is
  * asked.
  */
-#include "bench/futex/asleep.h"
+#include "bench/futex/waiters.h"
 
 /* The limit is exact: gVisor would go round its queue until it reached it. */
 static int requeue_all(struct pk_trial *trial, atomic_uint *from,

@@ -9,8 +9,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
-#include "bench/futex/asleep.h"
-
 #define CLASSIC_PAUSE (100 * NSEC_PER_MSEC)
 
 static atomic_uint *words_of(const struct waiters *waiters, uint32_t round)

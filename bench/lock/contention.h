@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "arch/delay.h"
+#include "arch/work.h"
 #include "bench/lock/lengths.h"
 #include "bench/lock/locks.h"
 #include "bench/printer.h"

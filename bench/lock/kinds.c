@@ -1,5 +1,5 @@
 /* The C library's locks, and the textbook ones to compare a new lock to. */
-#include "bench/lock/kinds.h"
+#include "bench/lock/locks.h"
 
 #include <errno.h>
 #include <pthread.h>

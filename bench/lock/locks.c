@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "bench/lock/kinds.h"
 #include "util/number.h"
 
 /* Each list of locks is in the order of its names. */

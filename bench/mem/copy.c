@@ -2,8 +2,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "arch/memory.h"
-#include "bench/mem/cycles.h"
+#include "arch/work.h"
 #include "bench/mem/mem.h"
 
 #define FILL_STEP ((size_t)(16 * MIB))

@@ -1,5 +1,5 @@
 /* mem --cycles: opens and reads the counter, and words its failures. */
-#include "bench/mem/cycles.h"
+#include "bench/mem/mem.h"
 
 #include <errno.h>
 #include <string.h>

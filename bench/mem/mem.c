@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bench/notes.h"
+#include "bench/printer.h"
 
 const char *const mem_page_names[] = { "4KB", "2MB", "1GB", NULL };
 /* As powers of two. "4KB" stands for the base page, whatever its size. */

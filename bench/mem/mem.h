@@ -2,6 +2,8 @@
 #ifndef PERFKIT_BENCH_MEM_MEM_H
 #define PERFKIT_BENCH_MEM_MEM_H
 
+#include <perfkit.h>
+
 #include "bench/printer.h"
 #include "util/number.h"
 
@@ -46,5 +48,15 @@ void mem__print(const struct printer *printer);
 /* For mmap() of the chosen page size: its flags, and the size. */
 int mem__page_flags(const struct mem_options *mem);
 size_t mem__page_size(const struct mem_options *mem);
+
+/* The hardware cycle counter of one thread on one CPU. Each fails the trial. */
+
+/* For the main thread, which it pins, or for a pinned @worker. -1 or the fd. */
+int cycles__open(struct pk_trial *trial, const struct pk_worker *worker,
+		 bool with_kernel);
+/* The count so far, or -1. */
+int64_t cycles__read(struct pk_trial *trial, int fd);
+/* What was counted since the reading @before; -1 if that is nothing. */
+int64_t cycles__since(struct pk_trial *trial, int fd, int64_t before);
 
 #endif

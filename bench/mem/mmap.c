@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "bench/mem/cycles.h"
 #include "bench/mem/mem.h"
 #include "util/random.h"
 

@@ -2,7 +2,7 @@
  * The lock punishes preemption: whoever takes the CPU from its holder spins
  * until the holder has run again.
  */
-#include "bench/sched/request.h"
+#include "bench/sched/dispatch.h"
 
 #include <errno.h>
 #include <math.h>
@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "arch/multiply.h"
+#include "arch/work.h"
 #include "harness/benchmark.h"
 #include "util/number.h"
 

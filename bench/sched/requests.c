@@ -1,5 +1,5 @@
 /* A server's requests, and how long they wait for a CPU: schbench's model. */
-#include "bench/notes.h"
+#include "bench/printer.h"
 #include "bench/sched/dispatch.h"
 #include "ui/units.h"
 

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <sys/prctl.h>
 
-#include "bench/notes.h"
+#include "bench/printer.h"
 #include "ui/units.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "record/import/json-log.h"
-#include "util/date.h"
+#include "util/number.h"
 
 static const struct json_shape shape = { "benchmarks", "name", "context" };
 

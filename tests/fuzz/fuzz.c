@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "builtin/builtin.h"
-#include "cli/process.h"
+#include "cli/command.h"
 #include "util/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

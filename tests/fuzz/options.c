@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/bench-line.h"
-#include "harness/plan.h"
+#include "harness/run.h"
 #include "tests/fuzz/fuzz.h"
 
 #define MAX_WORDS 32

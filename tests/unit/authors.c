@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/plan.h"
+#include "harness/run.h"
 #include "tests/unit/suites.h"
 #include "util/child.h"
 #include "util/number.h"

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "arch/padding.h"
 #include "arch/topology.h"
 #include "record/machine.h"
 #include "tests/unit/fixtures.h"

@@ -5,7 +5,7 @@
 
 #include "analysis/looks.h"
 #include "analysis/match.h"
-#include "analysis/metrics.h"
+#include "analysis/query.h"
 #include "tests/unit/suites.h"
 #include "util/random.h"
 

@@ -2,7 +2,7 @@
 #ifndef PERFKIT_TESTS_FIXTURES_H
 #define PERFKIT_TESTS_FIXTURES_H
 
-#include "arch/capture.h"
+#include "arch/system.h"
 
 /* Leaves 0 and 1 of an Alder Lake and of a Milan, as AIDA64 writes them. */
 #define INTEL_LEAVES                                            \

@@ -7,6 +7,7 @@
 #include "bench/futex/waiters.h"
 #include "harness/measure.h"
 #include "harness/noise.h"
+#include "harness/run.h"
 #include "tests/unit/suites.h"
 #include "util/signals.h"
 

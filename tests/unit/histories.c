@@ -3,7 +3,7 @@
 
 #include "analysis/history.h"
 #include "tests/unit/suites.h"
-#include "util/date.h"
+#include "util/number.h"
 #include "util/random.h"
 
 #define NIGHTS 30

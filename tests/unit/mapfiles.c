@@ -1,7 +1,7 @@
 /* Patterns and mapfiles match as they do in perf. */
 #include <stdlib.h>
 
-#include "arch/mapfile.h"
+#include "arch/id.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"
 

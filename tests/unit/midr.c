@@ -1,5 +1,5 @@
 /* Arm's id registers: their fields, names and matching. */
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 
 #include "tests/unit/suites.h"
 #include "util/random.h"

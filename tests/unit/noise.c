@@ -2,8 +2,8 @@
  */
 #include <math.h>
 
-#include "analysis/advice.h"
 #include "harness/noise.h"
+#include "record/survey.h"
 #include "tests/unit/suites.h"
 
 /* Over 1 s of two CPUs; each argument is in hundredths of a second. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bench/bench.h"
-#include "harness/sweep.h"
+#include "harness/run.h"
 #include "tests/unit/suites.h"
 #include "util/number.h"
 

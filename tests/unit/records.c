@@ -5,15 +5,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "record/export.h"
 #include "record/load.h"
-#include "record/store.h"
 #include "record/survey.h"
 #include "record/write.h"
 #include "tests/unit/suites.h"
 #include "util/child.h"
-#include "util/date.h"
 #include "util/file.h"
+#include "util/number.h"
 
 #define RECORD                                                                 \
 	"{\"format\": 1, \"kind\": \"bench\", \"benchmark\": \"futex/wake\", " \

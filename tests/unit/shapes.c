@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/curve.h"
-#include "analysis/shapes.h"
+#include "analysis/dataset.h"
 #include "tests/unit/suites.h"
 #include "ui/grid.h"
 #include "ui/views/bins.h"

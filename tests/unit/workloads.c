@@ -5,11 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "arch/memory.h"
-#include "arch/multiply.h"
+#include "arch/work.h"
 #include "bench/bench.h"
-#include "bench/cache/false-sharing.h"
-#include "bench/cache/pairs.h"
+#include "bench/cache/cache.h"
 #include "harness/pmu.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"

@@ -1,6 +1,6 @@
 /* x86 ids, names and core kinds, from made-up registers. */
 #include "arch/cores.h"
-#include "arch/platform.h"
+#include "arch/system.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"
 

@@ -4,8 +4,8 @@
 #include "ui/html/html.h"
 #include "ui/html/plot.h"
 #include "ui/units.h"
-#include "util/date.h"
 #include "util/map.h"
+#include "util/number.h"
 #include "util/stats.h"
 
 #define MARKERS_MAX 80

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "ui/units.h"
-#include "util/date.h"
+#include "util/number.h"
 
 #define LONGEST_BAR 50
 #define SHORTEST_BAR 4

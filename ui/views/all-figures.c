@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/scaling.h"
+#include "analysis/query.h"
 #include "ui/views/row-keys.h"
 
 #define NARROWEST_KEYS 8

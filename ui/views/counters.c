@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/moved.h"
 #include "analysis/query.h"
+#include "analysis/verdict.h"
 #include "ui/views/internal.h"
 
 static const char *scope_text(enum counter counter, bool user_only)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/scaling.h"
+#include "analysis/query.h"
 #include "ui/views/internal.h"
 
 #define BARS_MAX 200

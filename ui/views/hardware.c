@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "arch/arm64/midr.h"
+#include "arch/id.h"
 #include "ui/units.h"
 
 #define MIN_PMUS_TO_FOLD 3

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ui/views/verdicts.h"
-#include "util/date.h"
+#include "util/number.h"
 
 /* Each history has its own note as well. */
 #define DOUBTS_LISTED 10

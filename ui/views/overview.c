@@ -1,7 +1,7 @@
 /* The cover of a web page: its title, its dates and its counts of verdicts. */
 #include "analysis/counts.h"
 #include "ui/views/internal.h"
-#include "util/date.h"
+#include "util/number.h"
 
 static const char *title_of(const struct report *report)
 {

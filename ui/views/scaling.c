@@ -1,7 +1,7 @@
 /* The efficiency of a sweep of tasks: what it means, and its curves. */
 #include <math.h>
 
-#include "analysis/scaling.h"
+#include "analysis/query.h"
 #include "ui/views/internal.h"
 
 const char *efficiency_text(const struct group *group)

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/shapes.h"
+#include "analysis/dataset.h"
 #include "ui/views/bins.h"
 #include "ui/views/internal.h"
 

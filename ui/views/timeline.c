@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "ui/views/verdicts.h"
-#include "util/date.h"
+#include "util/number.h"
 
 /* The latest stretches are marked and listed, each by a letter. */
 #define STRETCHES_SHOWN 26

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/scaling.h"
+#include "analysis/query.h"
 #include "ui/views/internal.h"
 
 #define CHOICES_MAX 32

@@ -2,7 +2,7 @@
  * One function for each piece of advice. Users paste the commands, and a
  * capture may hold anything, so no command has text that was read from a file.
  */
-#include "analysis/advice.h"
+#include "record/survey.h"
 
 #include <math.h>
 #include <string.h>
