@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "ui/media.h"
+#include "ui/document.h"
 #include "ui/term/term.h"
 #include "ui/units.h"
 #include "ui/views/views.h"

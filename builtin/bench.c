@@ -11,7 +11,7 @@
 #include "cli/bench-output.h"
 #include "record/load.h"
 #include "record/write.h"
-#include "ui/term/progress.h"
+#include "ui/term/term.h"
 #include "util/child.h"
 #include "util/signals.h"
 

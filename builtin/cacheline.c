@@ -5,8 +5,8 @@
 #include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"
-#include "ui/media.h"
-#include "ui/views/hardware.h"
+#include "ui/document.h"
+#include "ui/views/views.h"
 #include "util/signals.h"
 
 struct cacheline_command {

@@ -7,8 +7,8 @@
 #include "builtin/builtin.h"
 #include "cli/subject.h"
 #include "record/hardware.h"
-#include "ui/media.h"
-#include "ui/views/hardware.h"
+#include "ui/document.h"
+#include "ui/views/views.h"
 
 struct cpuid_command {
 	struct subject subject;

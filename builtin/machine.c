@@ -6,8 +6,8 @@
 #include "harness/noise.h"
 #include "record/survey.h"
 #include "record/write.h"
-#include "ui/media.h"
-#include "ui/views/survey.h"
+#include "ui/document.h"
+#include "ui/views/views.h"
 
 struct machine_command {
 	struct subject subject;

@@ -11,7 +11,7 @@
 #include "cli/judge.h"
 #include "record/survey.h"
 #include "record/write.h"
-#include "ui/media.h"
+#include "ui/document.h"
 #include "ui/views/views.h"
 #include "util/file.h"
 

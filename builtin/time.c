@@ -7,7 +7,7 @@
 #include "builtin/builtin.h"
 #include "cli/time-run.h"
 #include "record/write.h"
-#include "ui/media.h"
+#include "ui/document.h"
 #include "ui/units.h"
 #include "ui/views/views.h"
 #include "util/file.h"

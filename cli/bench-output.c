@@ -7,7 +7,7 @@
 #include "bench/printer.h"
 #include "record/fields.h"
 #include "record/write.h"
-#include "ui/media.h"
+#include "ui/document.h"
 #include "ui/term/term.h"
 #include "util/file.h"
 

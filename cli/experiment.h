@@ -11,7 +11,7 @@
 #include "cli/judge.h"
 #include "record/fields.h"
 #include "record/write.h"
-#include "ui/term/progress.h"
+#include "ui/term/term.h"
 #include "util/clock.h"
 #include "util/random.h"
 

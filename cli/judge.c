@@ -7,7 +7,7 @@
 #include "analysis/counts.h"
 #include "bench/bench.h"
 #include "record/write.h"
-#include "ui/media.h"
+#include "ui/document.h"
 #include "ui/views/views.h"
 #include "util/file.h"
 

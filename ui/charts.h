@@ -5,8 +5,7 @@
 #ifndef PERFKIT_UI_CHARTS_H
 #define PERFKIT_UI_CHARTS_H
 
-#include "ui/style.h"
-#include "util/base.h"
+#include "ui/table.h"
 
 /* So many pens, each a colour, dash and marker, can be told apart. */
 #define NR_PENS 8
@@ -143,5 +142,23 @@ struct timeline {
 	struct timeline_step *steps;
 	size_t nr_steps;
 };
+
+/* grid.c: a heat map, cut down to the cells and shades that a medium has. */
+
+/* A square whose cells are the means of runs of CPUs. */
+struct grid {
+	size_t side;
+	size_t nr_cpus, cpus_per_cell;
+	int64_t *cpus; /* the first of each run */
+	double *cells; /* row by row; NAN where nothing was measured */
+	double least, greatest;
+};
+
+struct grid grid__of(const struct heat_map *map, size_t max_side);
+/* From 0 to @nr_shades - 1, in equal ratios. */
+int grid__shade(const struct grid *grid, double value, int nr_shades);
+/* Where a shade starts. */
+double grid__shade_edge(const struct grid *grid, int shade, int nr_shades);
+void grid__exit(struct grid *grid);
 
 #endif

@@ -116,4 +116,18 @@ void *document__alloc(struct document *document, size_t nr, size_t size)
 struct bar_chart *bar_chart__new(struct document *document, size_t nr);
 void document__exit(struct document *document);
 
+/*
+ * The media. Markdown and HTML are UTF-8 in any locale, so for them call
+ * text__assume_utf8() before the document is built.
+ */
+
+/* On a terminal, to its width. Otherwise fit for a commit message. */
+void term__draw(const struct document *document, FILE *file);
+/* Fit for a commit message even on a terminal, each line after any @prefix. */
+void commit__draw(const struct document *document, const char *prefix,
+		  FILE *file);
+void markdown__draw(const struct document *document, FILE *file);
+/* One page that needs no other file, and runs no script. */
+void html__draw(const struct document *document, FILE *file);
+
 #endif

@@ -1,5 +1,5 @@
 /* Averages a heat map's cells, and sorts them into shades. */
-#include "ui/grid.h"
+#include "ui/charts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,16 +55,16 @@ static double log_span(const struct grid *grid)
 	return fmax(log(grid->greatest) - log(grid->least), log(1.5));
 }
 
-int grid__level(const struct grid *grid, double value, int nr_levels)
+int grid__shade(const struct grid *grid, double value, int nr_shades)
 {
 	const double share = (log(value) - log(grid->least)) / log_span(grid);
 
-	return (int)fmin(fmax(share * nr_levels, 0), nr_levels - 1);
+	return (int)fmin(fmax(share * nr_shades, 0), nr_shades - 1);
 }
 
-double grid__level_edge(const struct grid *grid, int level, int nr_levels)
+double grid__shade_edge(const struct grid *grid, int shade, int nr_shades)
 {
-	return grid->least * exp(log_span(grid) * level / nr_levels);
+	return grid->least * exp(log_span(grid) * shade / nr_shades);
 }
 
 void grid__exit(struct grid *grid)

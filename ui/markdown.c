@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/media.h"
+#include "ui/document.h"
 #include "util/text.h"
 
 static void print_text(FILE *file, const char *text)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ui/term/term.h"
 #include "util/map.h"
 #include "util/text.h"
 

@@ -2,7 +2,21 @@
 #ifndef PERFKIT_UI_TABLE_H
 #define PERFKIT_UI_TABLE_H
 
-#include "ui/term/term.h"
+#include <stdio.h>
+
+#include "util/base.h"
+
+/* What a piece of text means to its reader. Each medium chooses its look. */
+enum style {
+	STYLE_PLAIN,
+	STYLE_BOLD,
+	STYLE_DIM,
+	STYLE_GOOD,
+	STYLE_BAD,
+	STYLE_NOTICE,
+	STYLE_ACCENT,
+	NR_STYLES,
+};
 
 /* A shorter title is not worth a line of its own. */
 #define LIFTED_TITLE_MIN 13

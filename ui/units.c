@@ -9,10 +9,10 @@
 
 #define RATE_UNIT "ops/s"
 
-/* Each name is for values @step times those of the name before. */
+/* Each name is for values @factor times those of the name before. */
 struct ladder {
 	const char *unit;
-	double step;
+	double factor;
 	const char *names[5];
 };
 
@@ -31,8 +31,9 @@ static const char *climb(const struct ladder *ladder, double *value)
 	size_t rung = 0;
 
 	while (rung + 1 < ARRAY_SIZE(ladder->names) &&
-	       ladder->names[rung + 1] && fabs(*value) >= ladder->step - 0.05) {
-		*value /= ladder->step;
+	       ladder->names[rung + 1] &&
+	       fabs(*value) >= ladder->factor - 0.05) {
+		*value /= ladder->factor;
 		rung++;
 	}
 	return ladder->names[rung];

@@ -5,8 +5,8 @@
 #include "analysis/curve.h"
 #include "analysis/dataset.h"
 #include "tests/unit/suites.h"
-#include "ui/grid.h"
-#include "ui/views/bins.h"
+#include "ui/charts.h"
+#include "ui/views/internal.h"
 
 /* Sizes double from 4 KB. Returns where the steps start, in KB. */
 static struct phrase steps_of(const double *latencies, size_t nr)
@@ -72,8 +72,8 @@ static void test_grid(void)
 	CHECK_NEAR(grid.cells[0], 15, 0);
 	CHECK_NEAR(grid.cells[1], 90, 0);
 	CHECK(isnan(grid.cells[3]));
-	CHECK_INT(grid__level(&grid, 15, 5), 0);
-	CHECK_INT(grid__level(&grid, 90, 5), 4);
+	CHECK_INT(grid__shade(&grid, 15, 5), 0);
+	CHECK_INT(grid__shade(&grid, 90, 5), 4);
 	grid__exit(&grid);
 }
 

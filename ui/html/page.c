@@ -1,8 +1,7 @@
 /* Draws a document as a web page: its cover, links to its sections, and the
  * rest. */
+#include "ui/document.h"
 #include "ui/html/html.h"
-#include "ui/html/plot.h"
-#include "ui/media.h"
 
 static void print_cover(FILE *file, const struct cover *cover)
 {

@@ -1,5 +1,4 @@
 /* Scales with round ticks, and the SVG that all charts are made of. */
-#include "ui/html/plot.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 #define TICKS_WANTED 5
 #define TICKS_MAX 12
 
-static double round_step(double rough)
+static double round_stride(double rough)
 {
 	const double power = pow(10, floor(log10(rough)));
 
@@ -22,7 +21,7 @@ static double round_step(double rough)
 
 struct scale scale__fit(double low, double high, double log_from)
 {
-	double step;
+	double stride;
 
 	if (low > 0 && high / low >= log_from) {
 		const double first = floor(log10(low)),
@@ -32,11 +31,11 @@ struct scale scale__fit(double low, double high, double log_from)
 				       pow(10, ceil((last - first) / 8)),
 				       true };
 	}
-	step = round_step(fmax(high - low, fmax(fabs(high) / 100, 1e-9)) /
-			  TICKS_WANTED);
-	low = floor(low / step) * step;
-	high = fmax(ceil(high / step) * step, low + step);
-	return (struct scale){ low, high, step, false };
+	stride = round_stride(fmax(high - low, fmax(fabs(high) / 100, 1e-9)) /
+			      TICKS_WANTED);
+	low = floor(low / stride) * stride;
+	high = fmax(ceil(high / stride) * stride, low + stride);
+	return (struct scale){ low, high, stride, false };
 }
 
 double scale__place(const struct scale *scale, double value)
@@ -102,8 +101,9 @@ void plot__y_axis(FILE *file, const struct scale *scale, const char *unit)
 {
 	for (int i = 0; i < TICKS_MAX; i++) {
 		const double value = scale->logarithmic ?
-					     scale->low * pow(scale->step, i) :
-					     scale->low + scale->step * i;
+					     scale->low *
+						     pow(scale->stride, i) :
+					     scale->low + scale->stride * i;
 		const double y = 100 - scale__place(scale, value);
 
 		if (value > scale->high + (scale->high - scale->low) * 1e-6)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/term/charts.h"
+#include "ui/term/term.h"
 #include "ui/units.h"
 #include "util/stats.h"
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/media.h"
-#include "ui/term/charts.h"
+#include "ui/document.h"
+#include "ui/term/term.h"
 #include "util/text.h"
 
 #define COMMIT_WIDTH 72

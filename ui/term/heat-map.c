@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "ui/grid.h"
-#include "ui/term/charts.h"
+#include "ui/charts.h"
+#include "ui/term/term.h"
 #include "ui/units.h"
 #include "util/map.h"
 
@@ -23,20 +23,20 @@ static const struct {
 	{ "@", "█", 160, STYLE_BAD },
 };
 
-static const char *shade_text(FILE *file, int level)
+static const char *shade_text(FILE *file, int shade)
 {
-	return term__has_unicode(file) ? shades[level].unicode :
-					 shades[level].ascii;
+	return term__has_unicode(file) ? shades[shade].unicode :
+					 shades[shade].ascii;
 }
 
-static void print_shade(FILE *file, int level, int width)
+static void print_shade(FILE *file, int shade, int width)
 {
 	const bool colour = term__has_colour(file);
 
 	if (colour)
-		fprintf(file, "\033[38;5;%dm", shades[level].colour);
+		fprintf(file, "\033[38;5;%dm", shades[shade].colour);
 	while (width--)
-		fputs(shade_text(file, level), file);
+		fputs(shade_text(file, shade), file);
 	if (colour)
 		fputs("\033[0m", file);
 }
@@ -56,7 +56,7 @@ static bool print_numbers(FILE *file, const char *prefix,
 			      phrase("%" PRId64, grid->cpus[i]).text);
 	for (size_t i = 0; i < grid->side * grid->side; i++) {
 		const double value = grid->cells[i];
-		const int level = grid__level(grid, value, NR_SHADES);
+		const int shade = grid__shade(grid, value, NR_SHADES);
 
 		if (i % grid->side == 0) {
 			table__cell(&table, "%" PRId64,
@@ -68,7 +68,7 @@ static bool print_numbers(FILE *file, const char *prefix,
 			continue;
 		}
 		table__cell(&table, "%.*f", value < 1000, value);
-		table__style(&table, shades[level].style);
+		table__style(&table, shades[shade].style);
 	}
 	fits = table__width(&table) < term__width(file);
 	if (fits)
@@ -98,14 +98,14 @@ static void print_ruler(FILE *file, const struct grid *grid, int label_width,
 static void print_key(FILE *file, const char *prefix, const struct grid *grid,
 		      const char *unit)
 {
-	for (int level = 0; level < NR_SHADES; level++) {
-		const double from = grid__level_edge(grid, level, NR_SHADES);
-		const double to = grid__level_edge(grid, level + 1, NR_SHADES);
+	for (int shade = 0; shade < NR_SHADES; shade++) {
+		const double from = grid__shade_edge(grid, shade, NR_SHADES);
+		const double to = grid__shade_edge(grid, shade + 1, NR_SHADES);
 
 		if (from > grid->greatest)
 			break;
 		fputs(prefix, file);
-		print_shade(file, level, 2);
+		print_shade(file, shade, 2);
 		term__print_line(
 			file, " ",
 			intern_format(
@@ -140,7 +140,7 @@ static void print_map(FILE *file, const char *prefix, const struct grid *grid,
 				continue;
 			}
 			fprintf(file, "%*s", owed, "");
-			print_shade(file, grid__level(grid, value, NR_SHADES),
+			print_shade(file, grid__shade(grid, value, NR_SHADES),
 				    width);
 			owed = 0;
 		}

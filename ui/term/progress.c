@@ -1,5 +1,4 @@
 /* Draws the progress line, and has it wiped before any error line. */
-#include "ui/term/progress.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/query.h"
-#include "ui/views/row-keys.h"
+#include "ui/views/internal.h"
 
 #define NARROWEST_KEYS 8
 #define FIGURE_MAX 24

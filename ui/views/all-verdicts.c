@@ -1,6 +1,5 @@
 /* One table of the verdicts on every benchmark, the most urgent first. */
-#include "ui/views/row-keys.h"
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 static const char *benchmark_text(const struct row *row)
 {
@@ -11,24 +10,23 @@ static const char *benchmark_text(const struct row *row)
 }
 
 static struct row_keys keys_of(const struct comparison *comparison,
-			       const struct names *tags)
+			       const struct names *titles)
 {
 	struct row_keys keys = { 0 };
 
 	array_for_each(row, comparison->rows, comparison->nr_rows)
-		array_push(
-			keys.items, keys.nr,
-			(struct row_key){
-				.benchmark = benchmark_text(row),
-				.metric = row->metric,
-				.series =
-					tags->nr > 2 ?
-						tags->items[MIN(row->side,
-								tags->nr - 1)] :
-						NULL,
-				.workload = row->workload,
-				.old = &row->old.params,
-				.new = &row->new.params });
+		array_push(keys.items, keys.nr,
+			   (struct row_key){
+				   .benchmark = benchmark_text(row),
+				   .metric = row->metric,
+				   .series = titles->nr > 2 ?
+						     titles->items[MIN(
+							     row->side,
+							     titles->nr - 1)] :
+						     NULL,
+				   .workload = row->workload,
+				   .old = &row->old.params,
+				   .new = &row->new.params });
 	row_keys__choose(&keys);
 	return keys;
 }
@@ -49,10 +47,10 @@ static void add_row(struct table *table, const struct row *row)
 
 void add_all_verdicts(struct document *document,
 		      const struct comparison *comparison,
-		      const struct names *tags)
+		      const struct names *titles)
 {
 	struct table *table = document__add_table(document, true);
-	struct row_keys keys = keys_of(comparison, tags);
+	struct row_keys keys = keys_of(comparison, titles);
 	const struct key_look look = { 0 };
 
 	row_keys__add_columns(&keys, table, look);
@@ -60,9 +58,9 @@ void add_all_verdicts(struct document *document,
 	table__column(table, ALIGN_LEFT, "verdict");
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(table, ALIGN_RIGHT, "interval");
-	table__column(table, ALIGN_RIGHT, tags->items[0]);
+	table__column(table, ALIGN_RIGHT, titles->items[0]);
 	table__column(table, ALIGN_RIGHT,
-		      tags->nr > 2 ? "new" : tags->items[1]);
+		      titles->nr > 2 ? "new" : titles->items[1]);
 	table__column(table, ALIGN_RIGHT, "n");
 	for (enum verdict verdict = 0; verdict < NR_VERDICTS; verdict++) {
 		for (size_t i = 0; i < comparison->nr_rows; i++) {

@@ -20,7 +20,7 @@ void view__bench(struct document *document, const struct dataset *set,
 
 		if (!suite && ending != ENDING_STEPS)
 			add_sweep(document, &layout);
-		add_steps(document, &layout);
+		add_cache_steps(document, &layout);
 		if (ending == ENDING_WHOLE)
 			add_counters(document, &layout);
 		row_params__exit(&layout.params);

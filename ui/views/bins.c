@@ -1,5 +1,5 @@
 /* Every bucket lies wholly in one bin, so the bins' counts are exact. */
-#include "ui/views/bins.h"
+#include "ui/views/internal.h"
 
 #include <math.h>
 

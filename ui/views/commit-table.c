@@ -4,11 +4,10 @@
  */
 #include <math.h>
 
-#include "ui/views/row-keys.h"
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 #define NARROWEST_KEYS 8
-#define COMMIT_TAG_MAX 32
+#define COMMIT_TITLE_MAX 32
 
 enum interval_look {
 	INTERVAL_WHOLE,
@@ -27,16 +26,16 @@ struct look {
 struct commit_table {
 	const struct point_list *points;
 	const struct row_keys *keys;
-	const struct names *tags;
+	const struct names *titles;
 	double level;
 	size_t first, end;
 };
 
-static void add_tag_column(struct table *table, enum align align,
-			   const char *tag)
+static void add_side_column(struct table *table, enum align align,
+			    const char *title)
 {
 	table__column(table, align,
-		      shortened_text(intern_ascii(tag), COMMIT_TAG_MAX));
+		      shortened_text(intern_ascii(title), COMMIT_TITLE_MAX));
 }
 
 static void add_figure(struct table *table, double figure, const char *unit)
@@ -72,21 +71,21 @@ static struct phrase verdict_text(struct row row)
 static void add_columns(struct table *table, const struct commit_table *commit,
 			const struct look *look)
 {
-	const bool alone = commit->tags->nr == 2;
+	const bool alone = commit->titles->nr == 2;
 	const struct phrase interval =
 		phrase("%.4g%%%s", 100 * (1 - commit->level),
 		       look->interval == INTERVAL_WHOLE ? " interval" : "");
 
 	row_keys__add_columns(commit->keys, table, look->keys);
 	if (look->nr_figures)
-		add_tag_column(table, ALIGN_RIGHT, commit->tags->items[0]);
+		add_side_column(table, ALIGN_RIGHT, commit->titles->items[0]);
 	for (size_t i = commit->first; i < commit->end; i++) {
-		const char *tag = commit->tags->items[i];
+		const char *title = commit->titles->items[i];
 
 		if (look->nr_figures == 2)
-			add_tag_column(table, ALIGN_RIGHT, tag);
-		add_tag_column(table, ALIGN_RIGHT,
-			       look->nr_figures == 2 ? "change" : tag);
+			add_side_column(table, ALIGN_RIGHT, title);
+		add_side_column(table, ALIGN_RIGHT,
+				look->nr_figures == 2 ? "change" : title);
 		if (look->interval != INTERVAL_NONE)
 			table__column(table, ALIGN_RIGHT,
 				      alone ? interval.text : "");
@@ -154,7 +153,7 @@ static bool fit_table(struct table *table, const struct commit_table *commit)
 {
 	const bool several_sides = commit->end - commit->first > 1;
 	struct look look = { .keys.ascii = true,
-			     .nr_figures = commit->tags->nr == 2 ? 2 : 1 };
+			     .nr_figures = commit->titles->nr == 2 ? 2 : 1 };
 	int excess;
 
 	do {
@@ -176,18 +175,18 @@ static bool fit_table(struct table *table, const struct commit_table *commit)
 
 void add_commit_tables(struct document *document,
 		       const struct point_list *points,
-		       const struct row_keys *keys, const struct names *tags,
+		       const struct row_keys *keys, const struct names *titles,
 		       double level)
 {
-	struct commit_table commit = { points, keys, tags, level, 1, 1 };
+	struct commit_table commit = { points, keys, titles, level, 1, 1 };
 
-	for (; commit.first < tags->nr; commit.first = commit.end) {
+	for (; commit.first < titles->nr; commit.first = commit.end) {
 		struct table *table;
 
 		if (commit.first > 1)
 			document__add(document, ELEMENT_BLANK_LINE);
 		table = document__add_table(document, false);
-		commit.end = MIN(tags->nr, commit.first + SIDES_ACROSS_MAX);
+		commit.end = MIN(titles->nr, commit.first + SIDES_ACROSS_MAX);
 		while (!fit_table(table, &commit))
 			commit.end--;
 	}

@@ -5,8 +5,7 @@
 
 #include "analysis/counts.h"
 #include "analysis/drift.h"
-#include "ui/views/row-keys.h"
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 /* Blank lines are left out if more than this many would surround the rows... */
 #define SURROUNDING_LINES_MAX 10
@@ -81,12 +80,12 @@ static void add_machine(struct document *document,
 
 /* A long command that only adds to the baseline's need not repeat it. */
 static const char *command_text(const struct side_summary *sides, size_t index,
-				const char *tag)
+				const char *title)
 {
 	const char *command = sides[index].command, *rest;
 
 	if (!index || !sides->command ||
-	    strlen(tag) + strlen(": ") + strlen(command) <= COMMIT_COLUMNS ||
+	    strlen(title) + strlen(": ") + strlen(command) <= COMMIT_COLUMNS ||
 	    !text__starts_with(command, sides->command))
 		return command;
 	rest = command + strlen(sides->command);
@@ -98,23 +97,23 @@ static const char *command_text(const struct side_summary *sides, size_t index,
 
 static void add_sides(struct document *document,
 		      const struct side_summary *sides, size_t nr,
-		      const struct names *tags)
+		      const struct names *titles)
 {
 	for (size_t i = 0; i < nr; i++) {
-		const char *tag = tags ? tags->items[i] : sides[i].name;
+		const char *title = titles ? titles->items[i] : sides[i].name;
 		char *text = NULL;
 
 		if (!share_system(sides, nr))
 			text__append(&text, ", %s",
 				     system_text(&sides[i].machine));
-		if (sides[i].name && strcmp(sides[i].name, tag) != 0)
+		if (sides[i].name && strcmp(sides[i].name, title) != 0)
 			text__append(&text, ", %s", sides[i].name);
 		if (sides[i].command)
 			text__append(&text, ", %s",
-				     command_text(sides, i, tag));
+				     command_text(sides, i, title));
 		if (text)
-			document__add_text(document, ELEMENT_FACT, "%s:%s", tag,
-					   text + 1);
+			document__add_text(document, ELEMENT_FACT, "%s:%s",
+					   title, text + 1);
 		free(text);
 	}
 }
@@ -181,18 +180,20 @@ static void tell_figures(char **text, const struct comparison *comparison,
 
 /* With a column for each, the sides' own work has no place among the keys. */
 static void tell_differences(char **text, const struct comparison *comparison,
-			     const struct names *tags)
+			     const struct names *titles)
 {
 	struct list differences = { 0 };
 
 	array_for_each(row, comparison->rows, comparison->nr_rows)
 		if (*row__difference_text(row) &&
-		    (tags->nr > 2 || row->new.benchmark != row->old.benchmark))
+		    (titles->nr > 2 ||
+		     row->new.benchmark != row->old.benchmark))
 			list__add(&differences,
-				  intern_format("%s runs %s",
-						tags->items[MIN(row->side,
-								tags->nr - 1)],
-						row__difference_text(row)));
+				  intern_format(
+					  "%s runs %s",
+					  titles->items[MIN(row->side,
+							    titles->nr - 1)],
+					  row__difference_text(row)));
 	list__tell(&differences, text, " Here ");
 }
 
@@ -239,7 +240,7 @@ static void tell_moved(char **text, const struct comparison *comparison)
 }
 
 static void tell_drift(char **text, const struct comparison *comparison,
-		       const struct names *tags)
+		       const struct names *titles)
 {
 	size_t nr = 0;
 
@@ -251,7 +252,7 @@ static void tell_drift(char **text, const struct comparison *comparison,
 				text,
 				" The machine itself ran %s for %s (a fixed loop: %+.1f%%).",
 				change > 0 ? "slower" : "faster",
-				tags->items[i], change);
+				titles->items[i], change);
 	}
 	array_for_each(row, comparison->rows, comparison->nr_rows)
 		nr += row->is_adjusted;
@@ -270,14 +271,15 @@ static bool has_moved_table(const struct comparison *comparison)
 
 /* Allocated. Each sentence has a blank before it. */
 static char *paragraph_of(const struct comparison *comparison,
-			  const struct row_keys *keys, const struct names *tags)
+			  const struct row_keys *keys,
+			  const struct names *titles)
 {
 	const char *mismatch = mismatch_text(comparison, true);
 	char *text = xstrdup("");
 
 	if (comparison->nr_rows)
 		tell_figures(&text, comparison, keys);
-	tell_differences(&text, comparison, tags);
+	tell_differences(&text, comparison, titles);
 	if (!has_moved_table(comparison))
 		tell_moved(&text, comparison);
 	if (*mismatch)
@@ -290,7 +292,7 @@ static char *paragraph_of(const struct comparison *comparison,
 		text__append(&text, " %zu result%s not compared.",
 			     comparison->nr_unmatched,
 			     plural(comparison->nr_unmatched));
-	tell_drift(&text, comparison, tags);
+	tell_drift(&text, comparison, titles);
 	tell_machines(&text, comparison->sides, comparison->nr_sides);
 	return text;
 }
@@ -317,24 +319,25 @@ static struct row_keys keys_of(const struct point_list *points, size_t nr_sides)
 
 static void add_body(struct document *document, size_t first,
 		     const struct comparison *comparison,
-		     const struct point_list *points, const struct names *tags)
+		     const struct point_list *points,
+		     const struct names *titles)
 {
-	struct row_keys keys = keys_of(points, tags->nr);
-	char *paragraph = paragraph_of(comparison, &keys, tags);
+	struct row_keys keys = keys_of(points, titles->nr);
+	char *paragraph = paragraph_of(comparison, &keys, titles);
 	/* Two blank lines and the titles. A lifted title adds one, below. */
 	size_t lines = count_lines(paragraph) + 3;
 	bool roomy;
 
 	for (size_t i = first; i < document->nr_elements; i++)
 		lines += count_lines(document->elements[i].text);
-	array_for_each(tag, tags->items, tags->nr)
-		lines += strlen(*tag) >= LIFTED_TITLE_MIN;
+	array_for_each(title, titles->items, titles->nr)
+		lines += strlen(*title) >= LIFTED_TITLE_MIN;
 	roomy = lines <= SURROUNDING_LINES_MAX ||
 		lines + points->nr <= SHORT_MESSAGE_LINES;
 	if (points->nr && roomy && document->nr_elements > first)
 		document__add(document, ELEMENT_BLANK_LINE);
 	if (points->nr)
-		add_commit_tables(document, points, &keys, tags,
+		add_commit_tables(document, points, &keys, titles,
 				  comparison__level(comparison));
 	if (*paragraph)
 		document__add_text(document,
@@ -348,24 +351,24 @@ void view__commit(struct document *document,
 		  const struct comparison *comparison)
 {
 	const size_t first = document->nr_elements;
-	struct names tags = choose_tags(comparison);
+	struct names titles = side_titles(comparison);
 	const struct row **rows = xcalloc(comparison->nr_rows, sizeof(*rows));
 	struct point_list points;
 
 	for (size_t i = 0; i < comparison->nr_rows; i++)
 		rows[i] = &comparison->rows[i];
-	points = point_list__of(rows, comparison->nr_rows, tags.nr);
+	points = point_list__of(rows, comparison->nr_rows, titles.nr);
 	document->prefix = "";
 	add_machine(document, comparison->sides, comparison->nr_sides);
-	add_sides(document, comparison->sides, comparison->nr_sides, &tags);
-	add_body(document, first, comparison, &points, &tags);
+	add_sides(document, comparison->sides, comparison->nr_sides, &titles);
+	add_body(document, first, comparison, &points, &titles);
 	if (has_moved_table(comparison))
-		add_moved(document, rows, comparison->nr_rows, tags.items,
-			  tags.nr);
-	add_counter_notes(document, comparison, tags.items);
+		add_moved(document, rows, comparison->nr_rows, titles.items,
+			  titles.nr);
+	add_counter_notes(document, comparison, titles.items);
 	point_list__exit(&points);
 	free(rows);
-	free(tags.items);
+	free(titles.items);
 }
 
 void view__commit_figures(struct document *document, const struct dataset *set,

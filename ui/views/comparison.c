@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 /* The rows of one benchmark and metric. */
 struct verdict_table {
@@ -19,7 +19,7 @@ struct verdict_table {
 
 static void add_sides(struct document *document,
 		      const struct comparison *comparison,
-		      const struct names *tags)
+		      const struct names *titles)
 {
 	const struct side_summary *sides = comparison->sides;
 	const struct fields *machine = comparison->nr_sides ? &sides->machine :
@@ -32,10 +32,10 @@ static void add_sides(struct document *document,
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		const char *command = sides[i].command;
 		const char *name = sides[i].name ?: "";
-		const bool named = strcmp(name, tags->items[i]) != 0;
+		const bool named = strcmp(name, titles->items[i]) != 0;
 
 		document__add_text(document, ELEMENT_FACT, "%s: %s%s%s%s%s",
-				   tags->items[i],
+				   titles->items[i],
 				   system_text(&sides[i].machine),
 				   named ? ", " : "", named ? name : "",
 				   command ? ", " : "", command ?: "");
@@ -113,14 +113,14 @@ static void add_heading(struct document *document,
 
 static void add_columns(struct table *table,
 			const struct verdict_table *verdicts,
-			const struct names *tags)
+			const struct names *titles)
 {
 	row_params__add_columns(&verdicts->params, table);
 	if (verdicts->workloads)
 		table__column(table, ALIGN_RIGHT, "workload");
 	table->nr_keys = table->nr_columns;
-	table__column(table, ALIGN_RIGHT, tags->items[0]);
-	table__column(table, ALIGN_RIGHT, tags->items[1]);
+	table__column(table, ALIGN_RIGHT, titles->items[0]);
+	table__column(table, ALIGN_RIGHT, titles->items[1]);
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(
 		table, ALIGN_RIGHT,
@@ -155,25 +155,25 @@ static void add_outcome(struct table *table, const struct row *row)
 }
 
 static const char *interval_label(const struct verdict_table *verdicts,
-				  const struct names *tags,
+				  const struct names *titles,
 				  const struct row *row)
 {
 	struct table table = { 0 };
 	const char *label;
 
-	add_columns(&table, verdicts, tags);
+	add_columns(&table, verdicts, titles);
 	add_keys(&table, verdicts, row);
 	label = table__spell(&table, 1, 0, table.nr_keys, " ");
 	table__exit(&table);
 	if (!verdicts->side_columns)
 		return label;
 	return intern_format("%s%s%s", label, *label ? ", " : "",
-			     tags->items[MIN(row->side, tags->nr - 1)]);
+			     titles->items[MIN(row->side, titles->nr - 1)]);
 }
 
 static void add_intervals(struct document *document,
 			  const struct verdict_table *verdicts,
-			  const struct names *tags, double threshold)
+			  const struct names *titles, double threshold)
 {
 	struct interval_chart *chart = document__alloc(document, 1,
 						       sizeof(*chart));
@@ -187,7 +187,7 @@ static void add_intervals(struct document *document,
 		const struct row *row = verdicts->rows[i];
 
 		chart->intervals[i] = (struct interval){
-			.label = interval_label(verdicts, tags, row),
+			.label = interval_label(verdicts, titles, row),
 			.verdict = verdict_names[row->verdict],
 			.style = verdict_styles[row->verdict],
 			.change = { row->change, row->low, row->high },
@@ -200,13 +200,13 @@ static void add_intervals(struct document *document,
 
 static void add_two_sides(struct document *document,
 			  const struct verdict_table *verdicts,
-			  const struct names *tags, bool judged)
+			  const struct names *titles, bool judged)
 {
 	struct table *table = document__add_table(document, true);
 
 	if (!judged)
 		table__column(table, ALIGN_LEFT, "metric");
-	add_columns(table, verdicts, tags);
+	add_columns(table, verdicts, titles);
 	if (judged) {
 		table__column(table, ALIGN_RIGHT, "n");
 		table__column(table, ALIGN_LEFT, "verdict");
@@ -224,40 +224,40 @@ static void add_two_sides(struct document *document,
 
 static void add_table(struct document *document,
 		      const struct verdict_table *verdicts,
-		      const struct names *tags, bool judged)
+		      const struct names *titles, bool judged)
 {
 	struct point_list points;
 
 	if (!verdicts->side_columns) {
-		add_two_sides(document, verdicts, tags, judged);
+		add_two_sides(document, verdicts, titles, judged);
 		return;
 	}
-	points = point_list__of(verdicts->rows, verdicts->nr_rows, tags->nr);
-	add_side_columns(document, &points, tags, judged);
+	points = point_list__of(verdicts->rows, verdicts->nr_rows, titles->nr);
+	add_side_columns(document, &points, titles, judged);
 	point_list__exit(&points);
 }
 
 static void add_verdicts(struct document *document,
 			 struct verdict_table *verdicts,
-			 const struct names *tags, double threshold)
+			 const struct names *titles, double threshold)
 {
-	verdicts->side_columns = tags->nr > 2;
+	verdicts->side_columns = titles->nr > 2;
 	find_keys(verdicts);
 	if (!verdicts->side_columns && verdicts->nr_rows > 1)
 		find_changed(verdicts);
 	add_heading(document, verdicts);
 	add_caption(document, verdicts);
-	add_intervals(document, verdicts, tags, threshold);
-	add_table(document, verdicts, tags, true);
+	add_intervals(document, verdicts, titles, threshold);
+	add_table(document, verdicts, titles, true);
 	fields__exit(&verdicts->changed);
 	row_params__exit(&verdicts->params);
 }
 
 static void add_unjudged(struct document *document,
 			 const struct comparison *unjudged,
-			 const struct names *tags)
+			 const struct names *titles)
 {
-	struct verdict_table verdicts = { .side_columns = tags->nr > 2 };
+	struct verdict_table verdicts = { .side_columns = titles->nr > 2 };
 
 	for (size_t i = 0; i < unjudged->nr_rows; i++)
 		array_push(verdicts.rows, verdicts.nr_rows, &unjudged->rows[i]);
@@ -265,7 +265,7 @@ static void add_unjudged(struct document *document,
 	find_keys(&verdicts);
 	document__add_text(document, ELEMENT_HEADING,
 			   "Also measured, with no verdict");
-	add_table(document, &verdicts, tags, false);
+	add_table(document, &verdicts, titles, false);
 	row_params__exit(&verdicts.params);
 	free(verdicts.rows);
 }
@@ -296,35 +296,35 @@ static size_t sort_rows(const struct comparison *comparison,
 void view__comparison(struct document *document,
 		      const struct comparison *comparison)
 {
-	const struct names tags = choose_tags(comparison);
+	const struct names titles = side_titles(comparison);
 	struct verdict_table *tables = xcalloc(comparison->nr_rows,
 					       sizeof(*tables));
 	const size_t nr_tables = sort_rows(comparison, tables);
 
-	add_sides(document, comparison, &tags);
+	add_sides(document, comparison, &titles);
 	if (nr_tables > 1) {
 		const size_t first = document->nr_elements;
 
-		add_all_verdicts(document, comparison, &tags);
+		add_all_verdicts(document, comparison, &titles);
 		document__restrict(document, first, MEDIUM_HTML);
 	}
 	array_for_each(table, tables, nr_tables) {
 		const size_t first = document->nr_elements;
 
 		table->level = comparison__level(comparison);
-		add_verdicts(document, table, &tags, comparison->threshold);
+		add_verdicts(document, table, &titles, comparison->threshold);
 		/* On a page, the table of all verdicts has said as much. */
 		if (nr_tables > 1 && table->nr_rows == 1 &&
 		    !table->rows[0]->nr_moved)
 			document__restrict(document, first, MEDIA_TEXT);
-		add_moved(document, table->rows, table->nr_rows, tags.items,
-			  tags.nr);
+		add_moved(document, table->rows, table->nr_rows, titles.items,
+			  titles.nr);
 		free(table->rows);
 	}
 	if (comparison->unjudged && comparison->unjudged->nr_rows)
-		add_unjudged(document, comparison->unjudged, &tags);
-	add_comparison_notes(document, comparison, tags.items);
-	add_counter_notes(document, comparison, tags.items);
+		add_unjudged(document, comparison->unjudged, &titles);
+	add_comparison_notes(document, comparison, titles.items);
+	add_counter_notes(document, comparison, titles.items);
 	free(tables);
-	free(tags.items);
+	free(titles.items);
 }

@@ -24,13 +24,13 @@ static void add_value(struct table *table, enum counter counter, double value)
 }
 
 static void add_moved_table(struct document *document, const struct row *row,
-			    const char *old_tag, const char *new_tag)
+			    const char *old_title, const char *new_title)
 {
 	struct table *table = document__add_table(document, false);
 
 	table__column(table, ALIGN_LEFT, "counter");
-	table__column(table, ALIGN_RIGHT, old_tag);
-	table__column(table, ALIGN_RIGHT, new_tag);
+	table__column(table, ALIGN_RIGHT, old_title);
+	table__column(table, ALIGN_RIGHT, new_title);
 	table__column(table, ALIGN_RIGHT, "change");
 	table__column(table, ALIGN_LEFT, "scope");
 	table->nr_keys = 1;
@@ -54,17 +54,17 @@ static void add_moved_table(struct document *document, const struct row *row,
 
 /* Which row of its table this is: " at threads=64", or "". */
 static const char *place_of(const struct row *row, const struct fields *varying,
-			    const char *new_tag, size_t nr_sides)
+			    const char *new_title, size_t nr_sides)
 {
 	const char *params = params__text(&row->new.params, varying);
 
 	return intern_format("%s%s%s%s", nr_sides > 2 ? " in " : "",
-			     nr_sides > 2 ? new_tag : "", *params ? " at " : "",
-			     params);
+			     nr_sides > 2 ? new_title : "",
+			     *params ? " at " : "", params);
 }
 
 void add_moved(struct document *document, const struct row *const *rows,
-	       size_t nr_rows, const char *const *tags, size_t nr_tags)
+	       size_t nr_rows, const char *const *titles, size_t nr_titles)
 {
 	struct fields varying = { 0 };
 	bool mixed = false;
@@ -76,12 +76,13 @@ void add_moved(struct document *document, const struct row *const *rows,
 				      &(*row)->old.params);
 	for (size_t i = 0; i < nr_rows; i++) {
 		const struct row *row = rows[i];
-		const char *tag = tags[MIN(row->side, nr_tags - 1)], *place;
+		const char *title = titles[MIN(row->side, nr_titles - 1)],
+			   *place;
 
 		if (!row__has_changed(row) ||
 		    row->counter_test != COUNTERS_TESTED)
 			continue;
-		place = place_of(row, &varying, tag, nr_tags);
+		place = place_of(row, &varying, title, nr_titles);
 		if (mixed)
 			place = intern_format(" of %s%s", row->old.benchmark,
 					      place);
@@ -97,14 +98,14 @@ void add_moved(struct document *document, const struct row *const *rows,
 			"What moved with %s%s, for each %s%s", row->metric,
 			place, counted_per_names[row->moved->per],
 			row->basis == BASIS_TRIALS ? " (provisional)" : "");
-		add_moved_table(document, row, tags[0], tag);
+		add_moved_table(document, row, titles[0], title);
 	}
 	fields__exit(&varying);
 }
 
 void add_counter_notes(struct document *document,
 		       const struct comparison *comparison,
-		       const char *const *tags)
+		       const char *const *titles)
 {
 	size_t too_few = 0, absent = 0;
 	bool all_have = true;
@@ -118,7 +119,7 @@ void add_counter_notes(struct document *document,
 		document__add_text(
 			document, ELEMENT_NOTE,
 			"%s has no counters: it ran without --why, or is an older perfkit or another tool.",
-			tags[i]);
+			titles[i]);
 	}
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
 		if (!row__has_changed(row))

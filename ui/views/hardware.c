@@ -1,5 +1,5 @@
 /* Lays out cores, PMUs and caches. A machine's own words are shown as ASCII. */
-#include "ui/views/hardware.h"
+#include "ui/views/views.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 #include "util/number.h"
 
 /* Each history has its own note as well. */

@@ -6,12 +6,13 @@
 #include "analysis/history.h"
 #include "ui/units.h"
 #include "ui/views/views.h"
+#include "util/stats.h"
 
 /* A web page's charts of bars and of intervals draw only so many rows. */
 #define CHART_ROWS_MAX 60
 #define CURVES_MAX ((size_t)(6 * NR_PENS))
 
-/* words.c */
+/* titles.c */
 
 /* Text of over @most bytes loses its middle to "...". @most is at least 5. */
 const char *shortened_text(const char *text, size_t most);
@@ -59,25 +60,25 @@ void add_params_caption(struct document *document, const struct fields *params);
 void add_cut_caption(struct document *document, size_t shown, size_t nr,
 		     const char *what);
 
-/* notes.c: @tags names each side in short; if NULL, their own names do. */
+/* notes.c: @titles names each side in short; if NULL, their own names do. */
 void add_evidence_notes(struct document *document,
 			const struct comparison *comparison);
 void add_comparison_notes(struct document *document,
 			  const struct comparison *comparison,
-			  const char *const *tags);
+			  const char *const *titles);
 void add_warnings(struct document *document, const struct side_summary *sides,
-		  size_t nr_sides, const char *const *tags);
+		  size_t nr_sides, const char *const *titles);
 
-/* counters.c: @rows are those of one table, and @tags names each side. */
+/* counters.c: @rows are those of one table, and @titles names each side. */
 void add_moved(struct document *document, const struct row *const *rows,
-	       size_t nr_rows, const char *const *tags, size_t nr_tags);
+	       size_t nr_rows, const char *const *titles, size_t nr_titles);
 void add_counter_notes(struct document *document,
 		       const struct comparison *comparison,
-		       const char *const *tags);
+		       const char *const *titles);
 /* Each group's medians. */
 void add_counters(struct document *document, const struct layout *layout);
 
-/* overview.c */
+/* cover.c */
 void add_cover(struct document *document, const struct report *report);
 
 /* machines.c */
@@ -107,17 +108,18 @@ bool add_two_way(struct document *document, const struct layout *layout,
 /* headline.c: curves if a param is swept, else bars. */
 void add_headline_chart(struct document *document, const struct layout *layout);
 
-/* steps.c */
+/* cache-steps.c */
 bool cache_size__holds_data(const struct cache_size *cache);
-void add_steps(struct document *document, const struct layout *layout);
+void add_cache_steps(struct document *document, const struct layout *layout);
 
 /* scaling.c: "93%" or "-"; and the curves of it, with a caption. */
 const char *efficiency_text(const struct group *group);
 void add_scaling(struct document *document, const struct layout *layout);
 
 /* shapes.c: histograms and heat maps, group by group or else side by side. */
-void add_shapes_in_turn(struct document *document, const struct layout *layout);
-void add_shapes_together(struct document *document,
+void add_shapes_by_group(struct document *document,
+			 const struct layout *layout);
+void add_shapes_overlaid(struct document *document,
 			 const struct layout *layout);
 
 /* timeline.c */
@@ -130,5 +132,127 @@ void add_history_steps(struct document *document, const struct history *history,
 /* The same for all series in one table, the regressions first. */
 void add_all_steps(struct document *document,
 		   const struct histories *histories);
+
+/* bins.c: a histogram's buckets, gathered into the few bins of a chart. */
+
+/* Buckets in runs of equal ratio; @first and @width in 64ths of a doubling. */
+struct bins {
+	int first, width, nr;
+};
+
+/* At most @max bins, two or more, from the value @low to the value @high. */
+struct bins bins__covering(double low, double high, int max);
+/* Where a bin starts, and the one before it ends. */
+double bins__edge(const struct bins *bins, int bin);
+/* The first and last bins also count all that lies beyond them. */
+double bins__count(const struct bins *bins, int bin,
+		   const struct histogram *histogram);
+
+/*
+ * row-keys.c: the leading columns of a table whose rows come from any
+ * benchmarks. They show only the params that were set or that vary.
+ */
+
+/* The widest line of a commit message. */
+#define COMMIT_COLUMNS 72
+
+struct row_key {
+	const char *benchmark, *metric;
+	const char *series; /* NULL if there is only one */
+	int64_t workload;
+	/* The params, twice; or those of each side of a comparison. */
+	const struct fields *old, *new;
+
+	struct fields shown; /* as text */
+	/* The first row whose label starts and ends as this one's does. */
+	const struct row_key *alike;
+	/* In that first row: the offset at which those labels differ, or 0. */
+	size_t differs_at;
+};
+
+/* Zero is empty. Push the items, then call row_keys__choose(). */
+struct row_keys {
+	struct row_key *items;
+	size_t nr;
+
+	struct fields common; /* set alike in every row, so left out of them */
+	struct fields names; /* of what the rows show */
+	bool are_full; /* every row shows every name */
+	const char *collection; /* "futex/" if all are in it; else "" */
+};
+
+/* How to fit the keys into less room. Zero is not at all. */
+struct key_look {
+	bool ascii;
+	bool short_names; /* the collection moves into the title */
+	size_t most; /* if not 0, all keys are one column of at most this width
+		      */
+};
+
+void row_keys__choose(struct row_keys *keys);
+void row_keys__add_columns(const struct row_keys *keys, struct table *table,
+			   struct key_look look);
+void row_keys__add_cells(const struct row_keys *keys, size_t index,
+			 struct table *table, struct key_look look);
+/* "futex/wake threads=8". */
+const char *row_keys__label(const struct row_keys *keys, size_t index);
+void row_keys__exit(struct row_keys *keys);
+
+/* verdict-words.c: what the tables of a comparison share. */
+
+extern const enum style verdict_styles[NR_VERDICTS];
+
+/*
+ * The title of each side's column; there are at least two. It is the side's
+ * name, less a directory and a file type that all share. Free .items.
+ */
+struct names side_titles(const struct comparison *comparison);
+
+/* "+1.5%" and "[+0.9, +2.1]"; "-" if there is none. */
+struct phrase row__change_text(const struct row *row);
+struct phrase row__interval_text(const struct row *row);
+/* The larger figure over the smaller, if the change is very large; else 0. */
+double row__ratio(const struct row *row);
+/* "worse", "better* (4.0x)" or "unsure ~40". */
+struct phrase row__verdict_text(const struct row *row);
+/* "8", or "8/6" if the sides differ. */
+struct phrase row__count_text(const struct row *row);
+/* What the new side ran that the baseline did not, as "threads=80"; or "". */
+const char *row__difference_text(const struct row *row);
+
+/* The rows that set every other side against one figure of the baseline. */
+struct point_rows {
+	const struct row *first;
+	const struct row **by_side; /* NULL where a side has no row */
+};
+
+/* In order of first appearance. */
+struct point_list {
+	struct point_rows *items;
+	size_t nr;
+};
+
+struct point_list point_list__of(const struct row *const *rows, size_t nr_rows,
+				 size_t nr_sides);
+void point_list__exit(struct point_list *points);
+
+/* all-verdicts.c: a line for each row, across benchmarks. */
+void add_all_verdicts(struct document *document,
+		      const struct comparison *comparison,
+		      const struct names *titles);
+
+/* side-columns.c: a column for each side. Unless @judged, no verdicts. */
+void add_side_columns(struct document *document,
+		      const struct point_list *points,
+		      const struct names *titles, bool judged);
+
+/* commit-table.c: @keys has an item for each point. */
+void add_commit_tables(struct document *document,
+		       const struct point_list *points,
+		       const struct row_keys *keys, const struct names *titles,
+		       double level);
+
+/* notes.c: why some rows seem not to add up; "" if all do. */
+const char *mismatch_text(const struct comparison *comparison, bool brief);
 
 #endif

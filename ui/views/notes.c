@@ -5,7 +5,7 @@
 #include "analysis/counts.h"
 #include "analysis/drift.h"
 #include "analysis/ranks.h"
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 /* A reader who divides the medians notices a gap of this many percent. */
 #define MISMATCH 0.5
@@ -251,28 +251,29 @@ static const char *warned_text(const struct side_summary *side,
 }
 
 void add_warnings(struct document *document, const struct side_summary *sides,
-		  size_t nr_sides, const char *const *tags)
+		  size_t nr_sides, const char *const *titles)
 {
 	const size_t first = document->nr_elements;
 
 	for (size_t i = 0; i < nr_sides; i++) {
 		const struct warnings *warnings = &sides[i].warnings;
-		const char *tag = tags ? tags[i] : sides[i].name;
+		const char *title = titles ? titles[i] : sides[i].name;
 
 		if (warnings->nr && document->nr_elements == first)
 			document__add_text(document, ELEMENT_NOTE, "Warnings:");
 		array_for_each(entry, warnings->items, warnings->nr)
 			document__add_text(document, ELEMENT_ITEM,
-					   "%s%s%zu of %zu records: %s%s", tag,
-					   *tag ? ", " : "", entry->count,
-					   sides[i].nr_records, entry->text,
+					   "%s%s%zu of %zu records: %s%s",
+					   title, *title ? ", " : "",
+					   entry->count, sides[i].nr_records,
+					   entry->text,
 					   warned_text(&sides[i], entry->code));
 	}
 }
 
 static void add_drift(struct document *document,
 		      const struct comparison *comparison,
-		      const char *const *tags)
+		      const char *const *titles)
 {
 	/* Pairs have met the same drift. */
 	if (comparison->interleaved && !comparison->is_adjusted)
@@ -284,10 +285,10 @@ static void add_drift(struct document *document,
 			document__add_text(
 				document, ELEMENT_NOTE,
 				"The machine itself ran %s for %s: a fixed loop in user space took %.1f%% %s than for %s.",
-				change > 0 ? "slower" : "faster", tags[i],
+				change > 0 ? "slower" : "faster", titles[i],
 				fabs(change),
 				change > 0 ? "more time" : "less time",
-				tags[0]);
+				titles[0]);
 	}
 }
 
@@ -328,19 +329,19 @@ static void add_adjusted(struct document *document,
 
 void add_comparison_notes(struct document *document,
 			  const struct comparison *comparison,
-			  const char *const *tags)
+			  const char *const *titles)
 {
 	if (comparison->nr_rows)
 		add_legend(document, comparison);
 	add_mismatch(document, comparison);
 	add_evidence_notes(document, comparison);
 	add_turns(document, comparison);
-	add_drift(document, comparison, tags);
+	add_drift(document, comparison, titles);
 	if (comparison->is_adjusted)
 		add_adjusted(document, comparison);
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);
-	add_warnings(document, comparison->sides, comparison->nr_sides, tags);
+	add_warnings(document, comparison->sides, comparison->nr_sides, titles);
 	document__add_text(
 		document, ELEMENT_NOTE,
 		"Each dot is a change and its line the %.4g%% interval. The shaded zone lies inside the threshold.",

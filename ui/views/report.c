@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "ui/views/internal.h"
-#include "ui/views/survey.h"
+#include "ui/views/views.h"
 
 /* A browser slows to a crawl over many more. Text has them all. */
 #define HTML_COMPARISONS_MAX 20
@@ -84,9 +84,9 @@ static void add_metric(struct document *document, const struct layout *layout,
 
 	first = document->nr_elements;
 	add_scaling(document, layout);
-	add_steps(document, layout);
-	add_shapes_in_turn(document, layout);
-	add_shapes_together(document, layout);
+	add_cache_steps(document, layout);
+	add_shapes_by_group(document, layout);
+	add_shapes_overlaid(document, layout);
 	add_counters(document, layout);
 	/* Text that was asked for one metric keeps to its figures. */
 	if (metric)

@@ -1,5 +1,5 @@
 /* Chooses what tells the rows of several benchmarks apart, and spells it. */
-#include "ui/views/row-keys.h"
+#include "ui/views/internal.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "analysis/dataset.h"
-#include "ui/views/bins.h"
 #include "ui/views/internal.h"
 
 #define HISTOGRAM_ROWS 14
@@ -137,7 +136,7 @@ static void add_group_shapes(struct document *document,
 	add_matrix(document, &group->matrix, group->matrix_unit);
 }
 
-void add_shapes_in_turn(struct document *document, const struct layout *layout)
+void add_shapes_by_group(struct document *document, const struct layout *layout)
 {
 	const size_t first = document->nr_elements;
 	size_t nr = 0;
@@ -227,7 +226,7 @@ static void add_distributions(struct document *document,
 	}
 }
 
-void add_shapes_together(struct document *document, const struct layout *layout)
+void add_shapes_overlaid(struct document *document, const struct layout *layout)
 {
 	const size_t first = document->nr_elements;
 	struct heat_maps *maps = NULL;

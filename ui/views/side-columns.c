@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 enum part {
 	PART_DIFFERENCE,
@@ -17,7 +17,7 @@ enum part {
 
 struct side_columns {
 	const struct point_list *points;
-	const struct names *tags;
+	const struct names *titles;
 	bool judged, workloads;
 	struct row_params params;
 };
@@ -64,10 +64,10 @@ static void add_columns(struct table *table, const struct side_columns *columns)
 		table__column(table, ALIGN_RIGHT, "workload");
 	if (columns->judged)
 		table__column(table, ALIGN_RIGHT, "n");
-	array_for_each(tag, columns->tags->items, columns->tags->nr)
-		table__column(table, ALIGN_RIGHT, *tag);
+	array_for_each(title, columns->titles->items, columns->titles->nr)
+		table__column(table, ALIGN_RIGHT, *title);
 	/* Each piece of a table that is split needs the baseline. */
-	table->nr_keys = table->nr_columns - columns->tags->nr + 1;
+	table->nr_keys = table->nr_columns - columns->titles->nr + 1;
 	table->splits = true;
 }
 
@@ -102,7 +102,7 @@ static void add_keys(struct table *table, const struct side_columns *columns,
 	if (columns->workloads)
 		table__cell(table, "%" PRId64, row->workload);
 	if (columns->judged)
-		add_count(table, point, columns->tags->nr);
+		add_count(table, point, columns->titles->nr);
 	table__cell(table, "%s",
 		    units__short_figure(row->old.median, row->unit).text);
 }
@@ -116,7 +116,7 @@ static void add_lines(struct table *table, const struct side_columns *columns,
 		for (size_t i = 0; part != PART_FIGURE && i < table->nr_keys;
 		     i++)
 			table__cell(table, "%s", "");
-		for (size_t i = 1; i < columns->tags->nr; i++) {
+		for (size_t i = 1; i < columns->titles->nr; i++) {
 			const struct row *row = point->by_side[i];
 
 			table__cell(table, "%s", part_text(columns, row, part));
@@ -132,7 +132,7 @@ static void add_line(struct table *table, const struct side_columns *columns,
 		     const struct point_rows *point)
 {
 	add_keys(table, columns, point);
-	for (size_t i = 1; i < columns->tags->nr; i++) {
+	for (size_t i = 1; i < columns->titles->nr; i++) {
 		const struct row *row = point->by_side[i];
 		const char *difference = part_text(columns, row,
 						   PART_DIFFERENCE);
@@ -150,12 +150,12 @@ static void add_line(struct table *table, const struct side_columns *columns,
 }
 
 void add_side_columns(struct document *document,
-		      const struct point_list *points, const struct names *tags,
-		      bool judged)
+		      const struct point_list *points,
+		      const struct names *titles, bool judged)
 {
 	const struct row *first = points->items[0].first;
 	struct side_columns columns = { .points = points,
-					.tags = tags,
+					.titles = titles,
 					.judged = judged };
 	struct table *tall, *wide;
 

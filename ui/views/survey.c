@@ -1,5 +1,5 @@
 /* Fits a survey on one screen, however many CPUs. Unknowns are left out. */
-#include "ui/views/survey.h"
+#include "ui/views/views.h"
 
 #include <inttypes.h>
 #include <math.h>

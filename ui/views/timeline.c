@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 #include "util/number.h"
 
 /* The latest stretches are marked and listed, each by a letter. */

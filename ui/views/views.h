@@ -1,11 +1,13 @@
 /*
- * Views add typed results to a document, which ui/media.h then draws. The
+ * Views add typed results to a document, which a medium then draws. The
  * document borrows from what it was built from, so draw it before freeing that.
  */
 #ifndef PERFKIT_UI_VIEWS_VIEWS_H
 #define PERFKIT_UI_VIEWS_VIEWS_H
 
 #include "analysis/history.h"
+#include "record/hardware.h"
+#include "record/survey.h"
 #include "ui/document.h"
 
 struct report {
@@ -55,5 +57,21 @@ void view__bench(struct document *document, const struct dataset *set,
 void view__histogram(struct document *document, const struct metric *metric);
 void view__counters(struct document *document, const struct counters *counters);
 void view__matrix(struct document *document, const struct metric *metric);
+
+/* The records of `cpuid` and `cacheline`. Unknowns are left out. */
+
+void view__cpuid(struct document *document, const struct cpuid_record *record);
+/* A line for each core type, for scripts. */
+void cpuid_record__print_simple(const struct cpuid_record *record, FILE *file);
+void view__cacheline(struct document *document,
+		     const struct cacheline_record *record);
+
+/* The record of `perfkit machine`. */
+
+/* Adds a heading with @title, the facts, the noise and the advice. */
+void view__survey(struct document *document, const struct survey *survey,
+		  const char *title);
+/* A chapter of a report, for saved records; nothing if there are none. */
+void view__surveys(struct document *document, const struct records *records);
 
 #endif

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "ui/html/html.h"
-#include "ui/html/plot.h"
 #include "ui/units.h"
 #include "util/map.h"
 #include "util/number.h"

@@ -1,5 +1,5 @@
 /* Draws bars and timelines in characters. */
-#include "ui/term/charts.h"
+#include "ui/term/term.h"
 
 #include <math.h>
 #include <stdlib.h>

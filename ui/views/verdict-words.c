@@ -1,12 +1,12 @@
 /* Names the sides and words the rows of a comparison, alike for every table. */
-#include "ui/views/verdicts.h"
+#include "ui/views/internal.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A longer name loses its middle above a column, and is given whole nearby. */
-#define TAG_MAX 40
+#define TITLE_MAX 40
 /* From here on a ratio is easier to grasp than a percentage. */
 #define LARGE_RATIO 2
 
@@ -46,36 +46,37 @@ static size_t shared_directory(const struct names *names)
 	return length;
 }
 
-static void shorten_tags(struct names *tags)
+static void shorten_titles(struct names *titles)
 {
-	const size_t type = shared_file_type(tags);
-	const size_t directory = type ? shared_directory(tags) : 0;
+	const size_t type = shared_file_type(titles);
+	const size_t directory = type ? shared_directory(titles) : 0;
 
-	array_for_each(tag, tags->items, tags->nr)
-		*tag = shortened_text(
-			intern_take(xstrndup(*tag + directory,
-					     strlen(*tag) - directory - type)),
-			TAG_MAX);
+	array_for_each(title, titles->items, titles->nr)
+		*title = shortened_text(intern_take(xstrndup(*title + directory,
+							     strlen(*title) -
+								     directory -
+								     type)),
+					TITLE_MAX);
 }
 
-struct names choose_tags(const struct comparison *comparison)
+struct names side_titles(const struct comparison *comparison)
 {
-	struct names tags = { 0 };
+	struct names titles = { 0 };
 	struct map distinct = { 0 };
 
 	for (size_t i = 0; i < MAX(comparison->nr_sides, 2); i++)
-		array_push(tags.items, tags.nr,
+		array_push(titles.items, titles.nr,
 			   i < comparison->nr_sides ?
 				   comparison->sides[i].name ?: "" :
 				   "");
-	shorten_tags(&tags);
-	array_for_each(tag, tags.items, tags.nr)
-		if (**tag)
-			map__place(&distinct, tag, sizeof(*tag));
-	for (size_t i = 0; distinct.nr < tags.nr && i < tags.nr; i++)
-		tags.items[i] = intern(side_name(i, tags.nr).text);
+	shorten_titles(&titles);
+	array_for_each(title, titles.items, titles.nr)
+		if (**title)
+			map__place(&distinct, title, sizeof(*title));
+	for (size_t i = 0; distinct.nr < titles.nr && i < titles.nr; i++)
+		titles.items[i] = intern(side_name(i, titles.nr).text);
 	map__exit(&distinct);
-	return tags;
+	return titles;
 }
 
 struct phrase row__change_text(const struct row *row)

@@ -128,7 +128,7 @@ static const char *size_param(const struct results *results)
 	return NULL;
 }
 
-void add_steps(struct document *document, const struct layout *layout)
+void add_cache_steps(struct document *document, const struct layout *layout)
 {
 	const char *axis = size_param(layout->results);
 	struct curves curves;

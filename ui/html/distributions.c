@@ -2,15 +2,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ui/grid.h"
+#include "ui/charts.h"
 #include "ui/html/html.h"
-#include "ui/html/plot.h"
 #include "ui/units.h"
 
 #define DISTRIBUTIONS_UNFOLDED 2
 #define MAP_SIDE 256
 #define NUMBERED_SIDE 8
-#define NR_LEVELS 16
+#define NR_SHADES 16
 
 static void print_outline(FILE *file, const struct outline *outline, int nr,
 			  const struct scale *scale, const char *kind)
@@ -73,31 +72,31 @@ void html__distributions(FILE *file, const struct distributions *all)
 }
 
 /* Lightness falls steadily, so the map reads the same in grey. */
-static struct phrase colour_of(int level)
+static struct phrase colour_of(int shade)
 {
-	const double depth = (double)level / (NR_LEVELS - 1);
+	const double depth = (double)shade / (NR_SHADES - 1);
 
 	return phrase("hsl(%.0f,%.0f%%,%.0f%%)", 180 + 50 * depth,
 		      60 + 10 * depth, 90 - 58 * depth);
 }
 
-static int level_at(const struct grid *grid, size_t row, size_t column)
+static int shade_at(const struct grid *grid, size_t row, size_t column)
 {
 	const double value = grid->cells[row * grid->side + column];
 
-	return isnan(value) ? -1 : grid__level(grid, value, NR_LEVELS);
+	return isnan(value) ? -1 : grid__shade(grid, value, NR_SHADES);
 }
 
-/* One path for all the cells of a level, with neighbours run together. */
-static void print_level(FILE *file, const struct grid *grid, int level)
+/* One path for all the cells of a shade, with neighbours run together. */
+static void print_shade(FILE *file, const struct grid *grid, int shade)
 {
-	fprintf(file, "<path fill=\"%s\" d=\"", colour_of(level).text);
+	fprintf(file, "<path fill=\"%s\" d=\"", colour_of(shade).text);
 	for (size_t row = 0; row < grid->side; row++) {
 		for (size_t column = 0; column < grid->side; column++) {
 			const size_t start = column;
 
 			while (column < grid->side &&
-			       level_at(grid, row, column) == level)
+			       shade_at(grid, row, column) == shade)
 				column++;
 			if (column > start)
 				fprintf(file, "M%zu %zuh%zuv1H%zuz", start, row,
@@ -116,12 +115,12 @@ static void print_numbers(FILE *file, const struct grid *grid)
 {
 	for (size_t i = 0; i < grid->side * grid->side; i++) {
 		const size_t row = i / grid->side, column = i % grid->side;
-		const int level = level_at(grid, row, column);
+		const int shade = shade_at(grid, row, column);
 
-		if (level >= 0)
+		if (shade >= 0)
 			fprintf(file,
 				"<text class=\"cell%s\" x=\"%.2f%%\" y=\"%.2f%%\" dy=4 text-anchor=middle>%.*f</text>",
-				level > NR_LEVELS * 5 / 8 ? " deep" : "",
+				shade > NR_SHADES * 5 / 8 ? " deep" : "",
 				middle_of(grid, column), middle_of(grid, row),
 				grid->cells[i] < 100, grid->cells[i]);
 	}
@@ -138,8 +137,8 @@ static void print_map(FILE *file, const struct grid *grid)
 		"<svg viewBox=\"0 0 %zu %zu\" preserveAspectRatio=none shape-rendering=crispEdges>\n",
 		grid->side <= 4 ? " few" : "", grid->nr_cpus, grid->side,
 		grid->side);
-	for (int level = 0; level < NR_LEVELS; level++)
-		print_level(file, grid, level);
+	for (int shade = 0; shade < NR_SHADES; shade++)
+		print_shade(file, grid, shade);
 	fputs("</svg>", file);
 	for (size_t i = 0; i < grid->side; i += every)
 		fprintf(file,
@@ -159,14 +158,14 @@ static void print_key(FILE *file, const struct grid *grid, const char *unit)
 	html__element(file, "span", units__figure(grid->least, unit).text);
 	fprintf(file,
 		"<svg viewBox=\"0 0 %d 1\" preserveAspectRatio=none shape-rendering=crispEdges aria-hidden=true>",
-		NR_LEVELS);
-	for (int level = 0; level < NR_LEVELS; level++)
+		NR_SHADES);
+	for (int shade = 0; shade < NR_SHADES; shade++)
 		fprintf(file, "<rect x=%d width=1 height=1 fill=\"%s\"/>",
-			level, colour_of(level).text);
+			shade, colour_of(shade).text);
 	fputs("</svg>", file);
 	html__element(file, "span",
-		      units__figure(grid__level_edge(grid, NR_LEVELS,
-						     NR_LEVELS),
+		      units__figure(grid__shade_edge(grid, NR_SHADES,
+						     NR_SHADES),
 				    unit)
 			      .text);
 	fputs("</div>\n<p class=caption>From the row's CPU to the column's, in the last trial. The scale is logarithmic.</p>\n",
