@@ -28,7 +28,7 @@ CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 NATIVE_x86_64 := x86
 NATIVE_aarch64 := arm64
 
-LAYERS := builtin cli bench harness ui analysis record arch util
+LAYERS := builtin cli bench harness ui analysis profile record arch util
 SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c tests/unit/*.c \
 	$(LAYERS:=/*.c) $(LAYERS:=/*/*.c))) \
 	$(wildcard arch/$(or $(NATIVE_$(CPU)),generic)/native.c))
@@ -46,7 +46,7 @@ ALL_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VER
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
 ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s -Xlinker --gc-sections) $(LDFLAGS)
-LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lyaml -lm $(LDLIBS)
+LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lyaml -lelf -lm $(LDLIBS)
 
 # The map keeps the checkout's path out of the binary.
 COMPILE := $(CC) $(ALL_CPPFLAGS) -ffile-prefix-map="$$PWD"=. $(ALL_CFLAGS)
@@ -80,7 +80,7 @@ $(BINARY): $(OBJECTS) $(OBJ)/link-command
 $(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
 	$(call say,AR,$@)
 	$(Q)$(CC) -r -nostdlib $(if $(filter -flto%,$(CFLAGS)),-flto -flinker-output=nolto-rel) \
-		-o $(OBJ)/libperfkit.o $(filter %.o,$^) $(FETCHED:%=-L%/lib -lbsd -lmd -ljansson -lyaml)
+		-o $(OBJ)/libperfkit.o $(filter %.o,$^) $(FETCHED:%=-L%/lib -lbsd -lmd -ljansson -lyaml -lelf)
 	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='pk_*' $(OBJ)/libperfkit.o
 	$(Q)rm -f $@ && $(AR) rcsD $@ $(OBJ)/libperfkit.o
 

@@ -73,7 +73,7 @@ mistake in a descriptor gives one error line and status 1.
 
 The header compiles as C11 and C++. The library is static and exports only names
 that begin with *pk\_*, so a program may define any name that the C library,
-libbsd, jansson and libyaml do not.
+libbsd, jansson, libyaml and libelf do not.
 
 # LOCKS
 

@@ -38,6 +38,8 @@ links jansson.h '(json_t *)json_object()' -ljansson "$@" ||
 	apt="$apt libjansson-dev" dnf="$dnf jansson-devel"
 links yaml.h 'yaml_get_version_string()' -lyaml "$@" ||
 	apt="$apt libyaml-dev" dnf="$dnf libyaml-devel"
+links gelf.h 'elf_version(EV_CURRENT)' -lelf "$@" ||
+	apt="$apt libelf-dev" dnf="$dnf elfutils-libelf-devel"
 [ -n "$apt" ] || exit 0
 
 cpu=$("$@" -dumpmachine | cut -d- -f1)

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 . scripts/apt.sh
 
-packages=(libmd-dev libbsd-dev libjansson-dev libyaml-dev)
+packages=(libmd-dev libbsd-dev libjansson-dev libyaml-dev libelf-dev)
 
 unpack_binaries() {
 	local root=$scratch/root
@@ -28,6 +28,20 @@ build_source() (
 	quietly build install
 )
 
+# Only libelf of elfutils. It wants zlib to be built, though perfkit links none of that part.
+build_libelf() (
+	cd "$scratch"
+	quietly private_apt get source --only-source zlib elfutils
+	cd zlib-*/
+	CHOST=$cpu-linux-gnu quietly ./configure --static --prefix="$scratch/zlib"
+	quietly build install
+	cd ../elfutils-*/
+	quietly ./configure --host="$cpu-linux-gnu" --prefix="$staging" --disable-nls \
+		--disable-debuginfod --disable-libdebuginfod --disable-demangler CFLAGS=-O2 \
+		CPPFLAGS="-I$scratch/zlib/include" LDFLAGS="-L$scratch/zlib/lib"
+	quietly build -C libelf install-libLIBRARIES install-includeHEADERS
+)
+
 build_sources() {
 	local name
 	say "there are no $arch packages: building the libraries from source packages"
@@ -36,6 +50,7 @@ build_sources() {
 	for name in libmd libbsd jansson libyaml; do
 		build_source "$name"
 	done
+	build_libelf
 }
 
 if [ $# -gt 0 ]; then
@@ -45,7 +60,7 @@ else
 	cpu=$(gcc -dumpmachine | cut -d- -f1)
 	arch=$(dpkg --print-architecture)
 fi
-[ ! -d "build/libraries/$cpu" ] || exit 0
+[ "$(cat "build/libraries/$cpu/packages" 2>/dev/null)" != "${packages[*]}" ] || exit 0
 
 make_scratch
 staging=$scratch/staging
@@ -57,7 +72,8 @@ if [ $# -eq 0 ] || private_apt cache show "${packages[0]}" >/dev/null 2>&1; then
 else
 	build_sources
 fi
+echo "${packages[*]}" >"$staging/packages"
 # Renamed last, so that an interrupted run leaves nothing that looks complete.
-rm -rf "build/libraries/.$cpu"
+rm -rf "build/libraries/.$cpu" "build/libraries/$cpu"
 cp -R "$staging" "build/libraries/.$cpu"
 mv -T "build/libraries/.$cpu" "build/libraries/$cpu"

@@ -16,7 +16,7 @@ declare -A groups=(
 	[x86_64]='x86_64-linux-gnu-gcc=gcc-x86-64-linux-gnu =libc6-dev-amd64-cross'
 	[aarch64]='aarch64-linux-gnu-gcc=gcc-aarch64-linux-gnu =libc6-dev-arm64-cross'
 	[riscv64]='riscv64-linux-gnu-gcc=gcc-riscv64-linux-gnu =libc6-dev-riscv64-cross'
-	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool'
+	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool m4'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
 	[faults]='python3'
 	[peers]='hyperfine jq =time bzip2 perf=linux-perf hackbench=rt-tests strace lscpu=util-linux'
@@ -43,7 +43,7 @@ survey() {
 	done
 	[ "$1" = build ] || return 0
 	gcc -E -include stdio.h - </dev/null >/dev/null 2>&1 || missing+=(libc6-dev)
-	build check-libraries >/dev/null 2>&1 || libraries=(libbsd-dev libjansson-dev libyaml-dev)
+	build check-libraries >/dev/null 2>&1 || libraries=(libbsd-dev libjansson-dev libyaml-dev libelf-dev)
 }
 
 # Asks for a password only at a terminal, and only of a user whom sudo is likely to accept.

@@ -11,7 +11,7 @@ two_cpus=$(perfkit bench syscall basic -l 1 --json | jq -r '.machine.cpus | spli
 # build PROGRAM FLAG...
 build() {
 	cc -O2 -I"$root/include" "${@:2}" "$root/scripts/peers/lock.c" -o "$1" \
-		"$root/build/libperfkit.a" -lbsd -ljansson -lyaml -lm -pthread
+		"$root/build/libperfkit.a" -lbsd -ljansson -lyaml -lelf -lm -pthread
 }
 
 # time_each ARGUMENT...: nanoseconds for each acquisition of one thread.

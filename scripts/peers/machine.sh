@@ -83,7 +83,7 @@ link_switchable() {
 		sed "s|^|$source_tree/|" | paste -sd ' ')"
 	mkdir -p switchable
 	cc -O2 -pthread -o switchable/perfkit switch.c "${objects[@]}" \
-		-Wl,-z,now,--wrap=speed__count_step -lbsd -ljansson -lyaml -lm
+		-Wl,-z,now,--wrap=speed__count_step -lbsd -ljansson -lyaml -lelf -lm
 }
 
 # A row for each kind of step: rounds, rounds that sleep, loops and free work.

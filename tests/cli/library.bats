@@ -8,7 +8,7 @@ LIBRARY=$ROOT/build/libperfkit.a
 
 # link COMPILER SOURCE PROGRAM
 link() {
-	local libraries=(-lbsd -ljansson -lyaml)
+	local libraries=(-lbsd -ljansson -lyaml -lelf)
 	[ ! -d "$ROOT/build/libraries/$(uname -m)" ] || libraries=()
 	"$1" -O2 -Wall -Werror -I"$ROOT/include" "$2" -o "$3" "$LIBRARY" "${libraries[@]}" -lm -pthread
 }

@@ -40,7 +40,7 @@ script_gives() {
 	mock make false
 	script_gives 0 scripts/packages.sh build test
 	expect 0 cat calls
-	[[ $output == *' update'$'\n'*' --no-install-recommends jq procps libbsd-dev libjansson-dev libyaml-dev' ]]
+	[[ $output == *' update'$'\n'*' --no-install-recommends jq procps libbsd-dev libjansson-dev libyaml-dev libelf-dev' ]]
 }
 
 @test "packages.sh goes through a sudo that agrees" {

@@ -47,7 +47,7 @@ fuzz() {
 	mkdir -p "$corpus" "$scratch/$target" "$out/found"
 	clang -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 "${flags[@]}" -fsanitize=fuzzer -o "$out/$target" \
 		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" \
-		-isystem "$fetched/include" -L"$fetched/lib" -lbsd -lmd -ljansson -lyaml -lm
+		-isystem "$fetched/include" -L"$fetched/lib" -lbsd -lmd -ljansson -lyaml -lelf -lm
 	cd "$scratch/$target"
 	"$top/$out/$target" "${limits[@]}" -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
 		-artifact_prefix="$top/$out/found/$target-" "$corpus" "$top/tests/fuzz/seeds/$target"
