@@ -97,12 +97,15 @@ static int run_as_child(void *arg)
 		session->point,
 		&(struct run_options){ .invocation = session->invocation,
 				       .may_take_turns = true });
+	char *line;
 
 	if (!record) {
 		signals__reraise();
 		return STATUS_FAILED;
 	}
-	record__print(record, stdout);
+	line = record__unmasked_line(record);
+	fputs(line, stdout);
+	free(line);
 	record__delete(record);
 	return STATUS_OK;
 }

@@ -29,13 +29,55 @@ static char *dump(const json_t *json, size_t flags)
 	return text;
 }
 
-char *json__line(json_t *record)
+/* NULL if @json can stay. */
+static json_t *masked_copy(const char *name, json_t *json)
+{
+	const char *text = json_string_value(json), *mask = NULL;
+	char *masked;
+	json_t *copy;
+
+	if (text)
+		mask = secret__mask_value(name, text);
+	else if (json_is_integer(json) && secret__is_named(name))
+		mask = secret__mask_value(
+			name, phrase("%lld", json_integer_value(json)).text);
+	else
+		json__mask(json);
+	if (mask || !text)
+		return json_string(mask);
+	masked = secrets__mask(text);
+	copy = json__string(masked);
+	free(masked);
+	return copy;
+}
+
+void json__mask(json_t *json)
+{
+	json_t *value, *masked;
+	const char *name;
+	size_t i;
+
+	json_object_foreach(json, name, value)
+		if ((masked = masked_copy(name, value)))
+			json_object_set_new(json, name, masked);
+	json_array_foreach(json, i, value)
+		if ((masked = masked_copy("", value)))
+			json_array_set_new(json, i, masked);
+}
+
+char *json__unmasked_line(json_t *record)
 {
 	char *line = dump(record, LINE_FLAGS);
 
 	json_decref(record);
 	text__append(&line, "\n");
 	return line;
+}
+
+char *json__line(json_t *record)
+{
+	json__mask(record);
+	return json__unmasked_line(record);
 }
 
 void json__print(json_t *record, FILE *file)

@@ -15,7 +15,11 @@
 json_t *json__record(const char *kind);
 /* These take over @record. The line has its newline, and is allocated. */
 char *json__line(json_t *record);
+char *json__unmasked_line(json_t *record);
 void json__print(json_t *record, FILE *file);
+
+/* Masks the secrets in an object or list, at any depth. */
+void json__mask(json_t *json);
 
 /* Takes over @value; NULL is stored as null. */
 void json__set(json_t *object, const char *key, json_t *value);

@@ -157,6 +157,7 @@ static int accept_record(struct reading *reading, json_t *json)
 			json__get_text(json, "perfkit") ?: "of unknown version",
 			RECORD_FORMAT);
 	record = record__new_undated();
+	json__mask(json);
 	record->source = json_incref(json);
 	flaw = read_json(record, json);
 	if (!flaw)
@@ -237,12 +238,18 @@ static bool is_of_records(const struct reading *reading)
 	return reading->nr_records || reading->nr_broken;
 }
 
+static int hand_on_imported(void *arg, struct record *record)
+{
+	record__mask(record);
+	return hand_on(arg, record);
+}
+
 static int import_text(struct reading *reading)
 {
 	reading->nr_faults = 0;
 	return import__all(
 		&(struct import){ .log = &reading->log,
-				  .take = hand_on,
+				  .take = hand_on_imported,
 				  .damage = note_fault,
 				  .arg = reading,
 				  .look_up = reading->loader->look_up });

@@ -105,6 +105,46 @@ double record__figure(const struct record *record)
 	return headline && record->status == TRIAL_OK ? headline->value : NAN;
 }
 
+static void mask_text(const char **text)
+{
+	char *masked = *text ? secrets__mask(*text) : NULL;
+
+	if (masked)
+		*text = intern_take(masked);
+}
+
+static void mask_fields(struct fields *fields)
+{
+	fields__for_each(field, fields) {
+		char *value = secret__is_named(field->name) ?
+				      value__plain(field->value) :
+				      NULL;
+		const char *mask =
+			value ? secret__mask_value(field->name, value) : NULL;
+
+		if (mask)
+			field->value = value__of_text(mask);
+		else if (field->value.type == VALUE_TEXT)
+			mask_text(&field->value.text);
+		free(value);
+	}
+}
+
+void record__mask(struct record *record)
+{
+	mask_text(&record->benchmark);
+	mask_text(&record->label);
+	mask_text(&record->reason);
+	mask_text(&record->pair.name);
+	mask_text(&record->pair.command);
+	mask_fields(&record->params);
+	mask_fields(&record->machine);
+	mask_fields(&record->tags);
+	mask_fields(&record->detail.others);
+	array_for_each(entry, record->warnings.items, record->warnings.nr)
+		mask_text(&entry->text);
+}
+
 bool record__has_failed(const struct record *record)
 {
 	return record->status == TRIAL_SKIPPED && record->reason &&

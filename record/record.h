@@ -121,6 +121,9 @@ struct metric *record__metric(const struct record *record, const char *name);
 /* The headline's value; NAN if it has none or the status is not ok. */
 double record__figure(const struct record *record);
 
+/* Masks the secrets in a bench record that was not read from JSON. */
+void record__mask(struct record *record);
+
 /* Skipped, but not on purpose. */
 bool record__has_failed(const struct record *record);
 /* Of one of a file's several commands, which both a label and a param name. */

@@ -1,5 +1,4 @@
 /* Each record goes out whole, or its loss is reported. */
-#include "record/write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,18 +8,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/json.h"
+#include "record/load.h"
+#include "record/write.h"
 #include "util/file.h"
 #include "util/signals.h"
 
+#define RECORD_OPENING "{\"format\": 1, \"kind\""
+/* A log may have other text before its first record. */
+#define LINES_SEARCHED 1000
 #define LOCK_TRIES 500
 #define LOCK_PAUSE_US 1000
 
 /*
  * With "-o /dev/stdout >FILE" or "-o FILE >FILE", our text would go to an
- * offset of its own, on top of the records.
+ * offset of its own, on top of the records. Returns how many of the standard
+ * streams go to @file, or -1.
  */
 static int make_streams_append(const struct stat *file)
 {
+	int nr = 0;
+
 	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
 		struct stat stream;
 		int flags;
@@ -33,36 +41,90 @@ static int make_streams_append(const struct stat *file)
 		flags = fcntl(fd, F_GETFL);
 		if (flags < 0 || fcntl(fd, F_SETFL, flags | O_APPEND))
 			return -1;
+		nr++;
 	}
-	return 0;
+	return nr;
+}
+
+static int refuse_contents(const char *path)
+{
+	return fail(
+		"'%s' holds something other than records, so none will be added; name a new file",
+		path);
+}
+
+static bool is_record(const struct lines *lines)
+{
+	json_t *json = json_loadb(lines->text, lines->length, JSON_ALLOW_NUL,
+				  NULL);
+	const bool whole = json_is_number(json_object_get(json, "format")) &&
+			   json_is_string(json_object_get(json, "kind"));
+
+	json_decref(json);
+	/* A crash, or another writer, may leave a first record unfinished. */
+	return whole || (!json && lines->length > strlen("{") &&
+			 !strncmp(lines->text, RECORD_OPENING,
+				  MIN(lines->length, strlen(RECORD_OPENING))));
+}
+
+/* "perfkit time sort -o data.txt" must not add records to someone's data. */
+static int check_contents(const char *path)
+{
+	bool has_text = false, has_record = false;
+	struct lines lines;
+	int got = 0;
+
+	if (lines__open(&lines, path, RECORD_LINE_MAX, RECORD_FILE_MAX))
+		return -1;
+	lines.may_be_binary = true;
+	while (!has_record && lines.number < LINES_SEARCHED &&
+	       (got = lines__next(&lines)) > 0) {
+		if (strspn(lines.text, " \t") == lines.length)
+			continue;
+		has_text = true;
+		has_record = is_record(&lines);
+	}
+	lines__close(&lines);
+	if (got < 0)
+		return -1;
+	return has_record || (!has_text && !got) ? 0 : refuse_contents(path);
+}
+
+static int open_regular(struct store *store, const struct stat *status)
+{
+	const int nr_streams = make_streams_append(status);
+
+	if (nr_streams >= 0)
+		store->read_fd = open(store->path, O_RDONLY | O_CLOEXEC);
+	/* A file that we may only write will do, as long as it is empty. */
+	if (nr_streams < 0 || (store->read_fd < 0 && errno != EACCES))
+		return fail_errno(errno, "cannot open '%s'", store->path);
+	/* Where our own text is sent, the user expects a mixture. */
+	return status->st_size && !nr_streams ? check_contents(store->path) : 0;
 }
 
 int store__open(struct store *store, const char *path)
 {
 	struct stat status;
-	int fd;
+	int fd, error = 0;
 
 	if (!strcmp(path, "-"))
 		return fail(
 			"records cannot be saved to '-'; name a file, or print them with --json");
 	fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-	if (fd < 0 || fstat(fd, &status) ||
-	    (S_ISREG(status.st_mode) && make_streams_append(&status))) {
+	if (fd < 0 || fstat(fd, &status)) {
 		file__close(&fd);
 		return fail_errno(errno, "cannot open '%s'", path);
 	}
 	*store = (struct store){ xstrdup(path), fd, -1,
 				 S_ISFIFO(status.st_mode) };
-	if (!S_ISREG(status.st_mode))
-		return 0;
-	store->read_fd = open(path, O_RDONLY | O_CLOEXEC);
-	/* A file that we may only write is still worth appending to. */
-	if (store->read_fd < 0 && errno != EACCES) {
-		complain(errno, "cannot open '%s'", path);
+	if (S_ISBLK(status.st_mode))
+		error = refuse_contents(path);
+	else if (S_ISREG(status.st_mode))
+		error = open_regular(store, &status);
+	if (error)
 		store__close(store);
-		return -1;
-	}
-	return 0;
+	return error;
 }
 
 /*

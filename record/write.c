@@ -27,6 +27,11 @@ char *record__line(const struct record *record)
 	return json__line(record_json(record));
 }
 
+char *record__unmasked_line(const struct record *record)
+{
+	return json__unmasked_line(record_json(record));
+}
+
 void record__print(const struct record *record, FILE *file)
 {
 	json__print(record_json(record), file);

@@ -11,6 +11,9 @@
 bool record__can_hold(const char *text);
 /* One line with its newline, allocated. */
 char *record__line(const struct record *record);
+/* For a pipe to our own parent, which tells all its children's secrets apart.
+ */
+char *record__unmasked_line(const struct record *record);
 void record__print(const struct record *record, FILE *file);
 /* As a record that is dated now. */
 void comparison__print(const struct comparison *comparison, FILE *file);
@@ -55,6 +58,7 @@ struct store {
 	bool is_pipe;
 };
 
+/* Refuses a file that is neither empty nor of records. */
 int store__open(struct store *store, const char *path);
 /* One write. Does nothing to a closed store. */
 int store__append(struct store *store, const struct record *record);

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "util/text.h"
+
 struct element *document__add(struct document *document, enum element_kind kind)
 {
 	array_push(document->elements, document->nr_elements,
@@ -19,7 +21,7 @@ struct element *document__add_text(struct document *document,
 	va_list args;
 
 	va_start(args, format);
-	element->text = intern_take(xvasprintf(format, args));
+	element->text = intern_take(without_secrets(xvasprintf(format, args)));
 	va_end(args);
 	return element;
 }

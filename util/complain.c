@@ -30,14 +30,15 @@ void complain__set_source(const char *name)
 void complain(int error, const char *format, ...)
 {
 	const int saved_errno = errno;
-	char message[MESSAGE_MAX];
-	char *printable;
+	char *message, *printable;
 	va_list args;
-	int length;
+	size_t length;
 
 	va_start(args, format);
-	length = vsnprintf(message, sizeof(message), format, args);
+	message = without_secrets(xvasprintf(format, args));
 	va_end(args);
+	length = strlen(message);
+	message[MIN(length, MESSAGE_MAX - 1)] = '\0';
 
 	printable = text__printable(message);
 	fprintf(stderr, "%sperfkit: %s%s%s%s%s%s\n", lead, source ? source : "",
@@ -45,6 +46,7 @@ void complain(int error, const char *format, ...)
 		length >= MESSAGE_MAX ? "..." : "", error ? ": " : "",
 		error ? strerror(error) : "");
 	free(printable);
+	free(message);
 	nr_complaints++;
 	errno = saved_errno;
 }

@@ -40,6 +40,23 @@ static inline const char *plural(uint64_t count)
 	return count == 1 ? "" : "s";
 }
 
+/*
+ * In secrets.c. Error lines, JSON and documents mask their own text, and
+ * record__mask() does it for a record.
+ */
+
+/*
+ * A copy with "***" for the values in API_TOKEN=x, --password x, user:x@host
+ * and the like; or NULL if @text has none. Masking twice changes nothing.
+ */
+char *secrets__mask(const char *text);
+/* The same in place of the allocated @text, and never NULL. */
+char *without_secrets(char *text);
+bool secret__is_named(const char *name);
+/* What stands for all of @value if @name is secret; else NULL. Not to be freed.
+ */
+const char *secret__mask_value(const char *name, const char *value);
+
 /* Finds the known name nearest to a mistyped one. */
 struct suggestion {
 	const char *typed;

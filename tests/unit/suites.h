@@ -26,5 +26,6 @@ extern const struct test_suite suite_noise;
 extern const struct test_suite suite_locks;
 extern const struct test_suite suite_histories;
 extern const struct test_suite suite_evidence;
+extern const struct test_suite suite_secrets;
 
 #endif

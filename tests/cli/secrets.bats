@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+# Nothing is lost or leaked: what -o appends to, and the masking of secrets.
+
+load helpers
+load results
+
+# No secret of these tests is in $output, $stderr or the named files.
+keeps_secrets() {
+	! cat "$@" - <<<"${output:-} ${stderr:-}" | grep hush
+}
+
+@test "-o appends only to a file that is empty or holds records" {
+	for data in 'b\na\n' '{\n "a": 1\n}\n' '{"format": "png", "kind": "image"}\n' '\037\213\0'; do
+		printf '%b' "$data" | tee before >data
+		refuses 1 'other than records' perfkit time --trials 1 -o data true
+		refuses 1 'other than records' perfkit bench --time 1ms -o data syscall basic
+		refuses 1 'other than records' perfkit machine -o data
+		cmp before data
+	done
+	printf '\r\n' >blank
+	printf '{"format": 1, "ki' >torn
+	{ echo '# notes' && records 1 5; } | sed 's/$/\r/' >annotated
+	for file in blank torn annotated; do
+		expect 0 perfkit time --trials 1 -o "$file" true
+		tail -n 1 "$file" | jq -e '.benchmark == "command"'
+	done
+}
+
+@test "a command's secrets are neither saved nor printed" {
+	for format in default json markdown commit csv; do
+		expect 0 perfkit time --trials 2 -f "$format" -o saved --tag password=hush \
+			'API_TOKEN=hush1 true' 'API_TOKEN=hush2 true'
+		keeps_secrets saved
+	done
+	jq -es 'map(.pair.command) | unique == ["API_TOKEN=*** true", "API_TOKEN=***2 true"]' saved
+	expect 0 perfkit time --trials 1 -f commit 'true --password hush'
+	keeps_secrets
+	expect 0 perfkit bench --time 1ms -f csv --label 'pg://me:hush@host' syscall basic
+	keeps_secrets
+	refuses 1 'false --api-key ***' perfkit time 'false --api-key hush'
+	expect 1 perfkit compare 'false --token=hush' 'false --token=hush'
+	keeps_secrets
+}
+
+@test "nor are those of old records and other tools' results" {
+	records 1 5 '.tags.db_password = "hush" | .label = "TOKEN=hush" | .new = [{url: "a://b:hush@c"}]' >old
+	printf 'password: hush\nBenchmarkA/token=hush-2 1 5 ns/op\n' >go.txt
+	jq -n '{results: [range(2) | {command: "A_TOKEN=hush\(.) x", times: [1, 1, 1, 1, 1, 1]}]}' >hyperfine.json
+	for file in old go.txt hyperfine.json; do
+		for output_option in -fdefault --json -fcsv -fgo -fcommit --html=-; do
+			expect 0 perfkit report "$output_option" "$file"
+			keeps_secrets
+		done
+	done
+	perfkit report --json hyperfine.json >converted
+	expect 0 perfkit diff --json converted
+	holds '[.sides[].name] == ["A_TOKEN=*** x", "A_TOKEN=***2 x"]'
+}

@@ -1,0 +1,326 @@
+/*
+ * Finds the values of secret-looking names, and puts "***" in their place.
+ *
+ * A second value of the same name becomes "***2", and so on, so two sides that
+ * differ only in a secret stay two. The number gives only the order in which
+ * this process met the values. A digest would also tell them apart across
+ * processes, but would let anyone test a guess.
+ */
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/map.h"
+#include "util/text.h"
+
+#define MASK "***"
+#define DIGITS "0123456789"
+#define BLANKS " \t\r\n"
+/* What ends a word of the shell's, or a value in a URL's query. */
+#define WORD_ENDS BLANKS ";&|<>)"
+/* In https://NAME@host, a name this long is a token. */
+#define URL_TOKEN_MIN 20
+
+/* Names match in lower case, without punctuation or a number at the end. */
+static const char *const secret_endings[] = {
+	"password",    "passwd",     "passphrase",    "secret",
+	"token",       "credential", "credentials",   "authorization",
+	"cookie",      "apikey",     "accesskey",     "secretkey",
+	"privatekey",  "signingkey", "encryptionkey", "licensekey",
+	"requirepass", "masterauth", "sshpass",	      "dbpass",
+	"storepass",   "bearer",
+};
+
+/* Too common in options, as in sort --key=2, but telling in a variable. */
+static const char *const secret_variables[] = {
+	"*_KEY",    "*_PASS",	  "*_PWD",   "*_AUTH",	  "*_PAT",
+	"*SECRET*", "*PASSWORD*", "TOKEN_*", "*_TOKEN_*",
+};
+
+static const char *const harmless_names[] = {
+	"no-*",	  "ask-*",    "*_FILE",	 "*_PATH",  "*_DIR",
+	"*_SIZE", "*_LENGTH", "*_COUNT", "*_LIMIT",
+};
+
+/* References to a secret, and values that are switches. */
+static const char *const harmless_values[] = {
+	"",	 "$*",	       "\"$*", "`*",	"{*}",	"\\*\\*\\**",
+	"[0-9]", "[0-9][0-9]", "true", "false", "yes",	"no",
+	"on",	 "off",	       "none", "''",	"\"\"",
+};
+
+struct span {
+	const char *start, *end;
+};
+
+static bool matches_any(const char *text, const char *const *patterns,
+			size_t nr)
+{
+	array_for_each(pattern, patterns, nr)
+		if (!fnmatch(*pattern, text, 0))
+			return true;
+	return false;
+}
+
+static bool is_variable(struct span name)
+{
+	while (name.start < name.end && !islower((unsigned char)*name.start))
+		name.start++;
+	return name.start == name.end;
+}
+
+static bool has_secret_ending(struct span name)
+{
+	char *letters = xmalloc(name.end - name.start + 1), *end = letters;
+	bool found = false;
+
+	for (const char *c = name.start; c < name.end; c++)
+		if (isalpha((unsigned char)*c))
+			*end++ = (char)tolower((unsigned char)*c);
+	*end = '\0';
+	array_for_each(ending, secret_endings, ARRAY_SIZE(secret_endings))
+		found |= strlen(*ending) <= (size_t)(end - letters) &&
+			 !strcmp(end - strlen(*ending), *ending);
+	free(letters);
+	return found;
+}
+
+static bool is_secret(struct span name)
+{
+	char *text = xstrndup(name.start, name.end - name.start);
+	const bool secret = !matches_any(text, harmless_names,
+					 ARRAY_SIZE(harmless_names)) &&
+			    (has_secret_ending(name) ||
+			     matches_any(text, secret_variables,
+					 ARRAY_SIZE(secret_variables)));
+
+	free(text);
+	return secret;
+}
+
+/*
+ * The mask of each value that @name has had, or NULL unless it is secret. The
+ * answer is kept, since every record repeats the same few names.
+ */
+static struct map *masks_of(struct span name)
+{
+	static struct map not_secret;
+	static struct map names;
+	void **masks = map__place(&names, name.start, name.end - name.start);
+
+	if (!*masks)
+		*masks = is_secret(name) ? xcalloc(1, sizeof(struct map)) :
+					   &not_secret;
+	return *masks == &not_secret ? NULL : *masks;
+}
+
+/* NULL if @value can stay. */
+static const char *mask_of(struct map *masks, struct span value)
+{
+	char *text = xstrndup(value.start, value.end - value.start);
+	const bool harmless = matches_any(text, harmless_values,
+					  ARRAY_SIZE(harmless_values));
+	void **mask;
+
+	free(text);
+	if (harmless)
+		return NULL;
+	mask = map__place(masks, value.start, value.end - value.start);
+	if (!*mask)
+		*mask = masks->nr > 1 ? xasprintf(MASK "%zu", masks->nr) :
+					xstrdup(MASK);
+	return *mask;
+}
+
+bool secret__is_named(const char *name)
+{
+	return masks_of((struct span){ name, strchr(name, 0) });
+}
+
+const char *secret__mask_value(const char *name, const char *value)
+{
+	struct map *masks = masks_of((struct span){ name, strchr(name, 0) });
+
+	return masks ? mask_of(masks,
+			       (struct span){ value, strchr(value, 0) }) :
+		       NULL;
+}
+
+static const char *closing_quote(const char *at, char quote)
+{
+	for (; *at && *at != quote; at++)
+		at += quote == '"' && *at == '\\' && at[1];
+	return at;
+}
+
+/*
+ * The shell word at @start. The whole command may itself stand in quotes, so a
+ * quote with no more of the word after it ends the word instead of opening one.
+ */
+static struct span word_at(const char *start)
+{
+	const char *at = start;
+
+	while (*at && !strchr(WORD_ENDS, *at)) {
+		if (*at == '\'' || *at == '"') {
+			if (at > start && strchr(WORD_ENDS "'\",:", at[1]))
+				break;
+			at = closing_quote(at + 1, *at);
+		} else if (*at == '\\') {
+			at++;
+		}
+		at += *at != '\0';
+	}
+	return (struct span){ start, at };
+}
+
+static struct span up_to(const char *start, const char *ends)
+{
+	return (struct span){ start, start + strcspn(start, ends) };
+}
+
+/* In "user:password". A pair of numbers is a user and a group. */
+static struct span password_in(struct span login)
+{
+	const char *colon = memchr(login.start, ':', login.end - login.start);
+
+	if (!colon || colon + 1 + strspn(colon + 1, DIGITS) >= login.end)
+		return (struct span){ 0 };
+	return (struct span){ colon + 1, login.end };
+}
+
+/* @start follows the "://". A password may hold a slash or an at sign. */
+static struct span password_in_url(const char *start)
+{
+	const struct span url = up_to(start, BLANKS "'\"");
+	const char *host_end = up_to(start, BLANKS "'\"/?").end;
+	const char *at = memrchr(start, '@', host_end - start);
+	const char *colon = memchr(start, ':', (at ?: host_end) - start);
+
+	if (!at && *start != '[' &&
+	    password_in((struct span){ start, host_end }).start)
+		at = memchr(colon, '@', url.end - colon);
+	if (at && colon)
+		return (struct span){ colon + 1, at };
+	return at && at - start >= URL_TOKEN_MIN ? (struct span){ start, at } :
+						   (struct span){ 0 };
+}
+
+/* The password of a URL, or of curl's -u, that follows @name. */
+static struct span login_after(struct span name)
+{
+	struct span login;
+
+	if (text__starts_with(name.end, "://"))
+		return password_in_url(name.end + strlen("://"));
+	if (!text__starts_with(name.start, "-u ") &&
+	    !text__starts_with(name.start, "--user ") &&
+	    !text__starts_with(name.start, "--user="))
+		return (struct span){ 0 };
+	login = word_at(name.end + 1);
+	if (*login.start == '\'' || *login.start == '"')
+		login.end = closing_quote(login.start + 1, *login.start);
+	return password_in(login);
+}
+
+/* Unquoted, "ParseToken: time" is more likely a heading than a setting. */
+static bool names_a_setting(struct span name)
+{
+	return is_variable(name) || !strncasecmp(name.start, "password:", 9) ||
+	       !strncasecmp(name.start, "authorization:", 14);
+}
+
+/* The value that @name is given within @text, if there is one. */
+static struct span value_after(struct span name, const char *text)
+{
+	const char before = name.start > text ? name.start[-1] : ' ';
+	const char *rest = name.end, *next;
+
+	if (!*rest)
+		return (struct span){ 0 };
+	next = rest + 1 + strspn(rest + 1, " \t");
+	if (*rest == '=')
+		return word_at(rest + 1);
+	/* A text that starts with an option is a message about it. */
+	if (*name.start == '-' && name.start > text && strchr(" \t", *rest) &&
+	    *next != '-')
+		return word_at(next);
+	/* A header, as in -H 'X-Api-Key: value'. */
+	if (*rest == ':' && (before == '\'' || before == '"'))
+		return (struct span){ next, closing_quote(next, before) };
+	if (text__starts_with(rest, ": ") && names_a_setting(name))
+		return up_to(next, "\r\n");
+	/* JSON, as in -d '{"password": "value"}'. */
+	if (before == '"' && text__starts_with(rest, "\":")) {
+		next = rest + 2 + strspn(rest + 2, " \t");
+		if (*next == '"')
+			return (struct span){ next + 1,
+					      closing_quote(next + 1, '"') };
+	}
+	return (struct span){ 0 };
+}
+
+static bool is_in_name(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '-' || c == '.';
+}
+
+/* Sets @value to what follows @name, and returns its mask; or returns NULL. */
+static const char *mask_after(struct span name, const char *text,
+			      struct span *value)
+{
+	static struct map logins;
+	struct map *masks;
+
+	*value = login_after(name);
+	if (value->start)
+		return mask_of(&logins, *value);
+	if (!*name.end || (*name.start != '-' && !strchr("=:\"", *name.end)))
+		return NULL;
+	masks = masks_of((struct span){
+		MIN(name.start + strspn(name.start, "-"), name.end),
+		name.end });
+	if (masks)
+		*value = value_after(name, text);
+	return value->start ? mask_of(masks, *value) : NULL;
+}
+
+char *secrets__mask(const char *text)
+{
+	const char *copied = text, *at = text;
+	char *masked = NULL;
+	size_t length = 0;
+	FILE *stream = NULL;
+
+	while (*at) {
+		struct span name = { at, at }, value;
+		const char *mask;
+
+		while (is_in_name(*name.end))
+			name.end++;
+		mask = name.end > at ? mask_after(name, text, &value) : NULL;
+		at = mask ? value.end : MAX(name.end, at + 1);
+		if (!mask)
+			continue;
+		stream = stream ?: open_memstream(&masked, &length);
+		if (!stream)
+			out_of_memory();
+		fprintf(stream, "%.*s%s", (int)(value.start - copied), copied,
+			mask);
+		copied = at;
+	}
+	if (stream && (fputs(copied, stream) < 0 || fclose(stream)))
+		out_of_memory();
+	return masked;
+}
+
+char *without_secrets(char *text)
+{
+	char *masked = secrets__mask(text);
+
+	if (masked)
+		free(text);
+	return masked ?: text;
+}
