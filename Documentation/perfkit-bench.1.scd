@@ -10,11 +10,14 @@ perfkit-bench - measure what waking threads and sharing cache lines costs
 
 *perfkit bench* [_common options_] [_COLLECTION_] *all* [_options_]
 
+*perfkit bench* [_common options_] _COLLECTION_[/_BENCHMARK_],... [_options_]
+
 # DESCRIPTION
 
 The collections are *sched*, *syscall*, *mem*, *futex*, *epoll*, *lock*, *cache*
 and *scale*, each with a page such as *perfkit-bench-futex*(1). Without a
-collection, or without a benchmark, the choices are listed.
+collection, or without a benchmark, the choices are listed. *futex/wake* is *futex
+wake*, and *syscall,futex/wake* adds a whole collection to it.
 
 A _round_ is one timed operation, such as waking all waiters. A _run_ is a batch of
 rounds, and its figure is their median. A benchmark that counts operations has

@@ -249,22 +249,34 @@ static void keep_members_for_perf(struct bench_line *line)
 	suite->nr_members = nr;
 }
 
+static int unknown_member(const struct collection *collection, const char *name)
+{
+	if (collection)
+		return unknown_benchmark(collection, name);
+	collection = collection__find(name__collection(name));
+	return collection ?
+		       unknown_benchmark(collection, name__benchmark(name)) :
+		       unknown_collection(name__collection(name));
+}
+
 static int choose_members(struct bench_line *line, const char *names)
 {
 	const char *unknown = suite__add(&line->suite, line->collection, names);
-	const bool listed = strchr(names, ',');
 
-	if (line->as_perf && (unknown || listed))
+	if (line->as_perf && (unknown || strpbrk(names, ",/")))
 		return STATUS_HAND_OVER;
 	if (unknown)
-		return unknown_benchmark(line->collection, unknown);
-	line->by_name = strcmp(names, "all") != 0;
-	if (line->by_name && !listed)
+		return unknown_member(line->collection, unknown);
+	line->by_name = !line->suite.has_collection;
+	if (line->by_name && !strchr(names, ',')) {
 		line->bench = line->suite.members[0];
-	else if (line->as_perf)
+		line->collection = collection__find(
+			name__collection(line->bench->pk.name));
+	} else if (line->as_perf) {
 		keep_members_for_perf(line);
-	else
+	} else {
 		suite__merge_options(&line->suite, bench_common_options);
+	}
 	return STATUS_PROCEED;
 }
 
@@ -278,8 +290,8 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 		bench_help__list_collections(line->command);
 		return STATUS_OK;
 	}
-	if (!strcmp(**argv, "all"))
-		return choose_members(line, "all");
+	if (word__names_suite(**argv))
+		return choose_members(line, **argv);
 	line->collection = collection__find(**argv);
 	if (!line->collection)
 		return line->as_perf ? STATUS_HAND_OVER :

@@ -20,10 +20,11 @@ enum {
 extern const struct pk_option bench_common_options[];
 
 struct bench_line {
-	const struct collection *collection; /* NULL for "all" */
+	const struct collection
+		*collection; /* NULL unless just one was named */
 	const struct benchmark *bench; /* NULL unless just one was named */
 	struct suite suite; /* every benchmark to run */
-	bool by_name; /* not by "all" */
+	bool by_name; /* none came as part of a whole collection */
 	/* The options to use, those of the environment first. */
 	struct opt_line options;
 	/* The common ones among them, as values. */

@@ -12,24 +12,51 @@ static void add_member(struct suite *suite, const struct benchmark *bench)
 	array_push(suite->members, suite->nr_members, bench);
 }
 
+/* "futex/wake", "futex/all" and "futex" need no collection before them. */
+static bool add_named(struct suite *suite, const struct collection *collection,
+		      const char *name)
+{
+	const struct benchmark *named;
+
+	if (!collection && strcmp(name, "all") != 0) {
+		collection = collection__find(name__collection(name));
+		if (!collection)
+			return false;
+		name = name__benchmark(name);
+	}
+	if (!strcmp(name, "all")) {
+		collection__for_each(bench, collection)
+			add_member(suite, bench);
+		suite->has_collection = true;
+		return true;
+	}
+	named = collection__benchmark(collection, name);
+	if (named)
+		add_member(suite, named);
+	return named;
+}
+
+const char *name__collection(const char *name)
+{
+	return intern_format("%.*s", (int)strcspn(name, "/"), name);
+}
+
+const char *name__benchmark(const char *name)
+{
+	const char *slash = strchr(name, '/');
+
+	return slash ? slash + 1 : "all";
+}
+
 const char *suite__add(struct suite *suite, const struct collection *collection,
 		       const char *names)
 {
 	char *copy = xstrdup(names), *rest = copy;
 	const char *name, *unknown = NULL;
 
-	while (!unknown && (name = strsep(&rest, ","))) {
-		const struct benchmark *named =
-			collection__benchmark(collection, name);
-
-		if (!strcmp(name, "all"))
-			collection__for_each(bench, collection)
-				add_member(suite, bench);
-		else if (named)
-			add_member(suite, named);
-		else
+	while (!unknown && (name = strsep(&rest, ",")))
+		if (!add_named(suite, collection, name))
 			unknown = intern(name);
-	}
 	free(copy);
 	return unknown;
 }

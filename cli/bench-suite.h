@@ -5,6 +5,8 @@
 #ifndef PERFKIT_CLI_BENCH_SUITE_H
 #define PERFKIT_CLI_BENCH_SUITE_H
 
+#include <string.h>
+
 #include "bench/bench.h"
 
 #define NR_LETTERS 128
@@ -13,6 +15,7 @@
 struct suite {
 	const struct benchmark **members;
 	size_t nr_members;
+	bool has_collection; /* some came as part of a whole one */
 
 	/* These two are set by suite__merge_options(). */
 	struct pk_option *options;
@@ -20,9 +23,18 @@ struct suite {
 	const char *refusals[NR_LETTERS];
 };
 
+/* The parts of "futex/wake". "futex" is short for "futex/all". */
+const char *name__collection(const char *name);
+const char *name__benchmark(const char *name);
+/* Whether @word names benchmarks by itself, with no collection before it. */
+static inline bool word__names_suite(const char *word)
+{
+	return strpbrk(word, "/,") || !strcmp(word, "all");
+}
+
 /*
- * @names is "all", or names with commas between. A NULL @collection holds every
- * benchmark. Returns the first name that is unknown, or NULL.
+ * @names is "all", or names with commas between. Without a @collection each
+ * begins with its own. Returns the first name that is unknown, or NULL.
  */
 const char *suite__add(struct suite *suite, const struct collection *collection,
 		       const char *names);

@@ -84,8 +84,7 @@ static void pass_name(struct position *at, const char *name)
 	const bool in_bench = at->expected == EXPECT_COLLECTION ||
 			      at->expected == EXPECT_BENCHMARK;
 
-	if ((in_bench && !strcmp(name, "all")) ||
-	    (at->expected == EXPECT_BENCHMARK && strchr(name, ','))) {
+	if (in_bench && word__names_suite(name)) {
 		enter_suite(at, name);
 	} else if (at->expected == EXPECT_COMMAND) {
 		const struct command *command = command__find(name);
@@ -158,7 +157,7 @@ static void offer_listed(const struct command *command, const char *typed)
 		offer(typed, word, description);
 }
 
-/* After a comma, the names before it stay. */
+/* After a comma, the names before it stay. With no collection, in full. */
 static void offer_benchmarks(const struct collection *collection,
 			     const char *typed)
 {
@@ -168,7 +167,8 @@ static void offer_benchmarks(const struct collection *collection,
 	collection__for_each(bench, collection)
 		offer(typed,
 		      intern_format("%.*s%s", kept, typed,
-				    benchmark__short_name(bench)),
+				    collection ? benchmark__short_name(bench) :
+						 bench->pk.name),
 		      bench->pk.summary);
 }
 
@@ -185,6 +185,8 @@ static void offer_names(const struct position *at, const char *typed)
 		     collection->name; collection++)
 			offer(typed, collection->name, collection->summary);
 		offer(typed, "all", "Run every benchmark");
+		if (strpbrk(typed, "/,"))
+			offer_benchmarks(NULL, typed);
 		break;
 	case EXPECT_BENCHMARK:
 		offer_benchmarks(at->collection, typed);

@@ -37,6 +37,19 @@ locks() {
 	all_hold '.[1].metrics.wake.runs | length == 2'
 }
 
+@test "benchmarks go by the names in records, and collections can be listed" {
+	expect 0 perfkit bench futex/hash -t 2 -f 5 --time 1ms --repeat 1 --json
+	all_hold '[.[] | [.benchmark, .params.futexes]] == [["futex/hash", 5]]'
+	expect 0 perfkit bench "${QUICK[@]}" futex/wake,syscall,epoll/all,syscall/basic --threads 2 --json
+	all_hold '[.[].benchmark] == ["futex/wake", "syscall/basic", "syscall/getpgid", "syscall/fork",
+		"syscall/execve", "epoll/wait", "epoll/ctl"] and .[0].params.threads == 2'
+	refuses 2 "unknown benchmark 'wak' in futex; did you mean 'wake'" perfkit bench futex/wak
+	refuses 2 "Unknown collection: 'futx'; did you mean 'futex'" perfkit bench syscall,futx/wake
+	refuses 2 "Unknown collection: ''" perfkit bench syscall,
+	expect 0 perfkit --complete bench syscall,futex/wai
+	[[ $output == syscall,futex/waitv$'\t'* ]]
+}
+
 @test "a suite is checked whole before anything runs" {
 	refuses 2 "unknown option '--nrequeue'" perfkit bench futex wake,hash --nrequeue 2
 	refuses 2 '-w is --nwakes in futex/wake but --nwakers in futex/wake-parallel' perfkit bench futex all -w2
