@@ -75,6 +75,7 @@ struct side_summary side__summary(const struct side *side)
 {
 	struct side_summary summary = { .name = side->name,
 					.command = side->command,
+					.guest = side->guest,
 					.nr_records = side->nr_records,
 					.steal = NAN,
 					.reference_change = NAN };

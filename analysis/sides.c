@@ -282,6 +282,8 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 	else
 		add_once(sides, &side->labels, record->label);
 	add_once(sides, &side->comparisons, comparison);
+	if (!side->guest.accel)
+		side->guest = record->guest;
 	if (record->machine.nr)
 		note_machine(sides, side, &record->machine);
 	if (record->status == TRIAL_OK && !isnan(record->detail.steal))

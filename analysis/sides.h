@@ -51,6 +51,7 @@ struct side {
 
 	const struct fields **machines; /* each once, without its boot */
 	size_t nr_machines;
+	struct guest guest; /* of its first record from one */
 	struct numbers steals;
 	struct warnings warnings;
 };

@@ -31,6 +31,8 @@ struct benchmark {
 	bool whole_runs;
 	/* Turns would change its figure, so compare runs whole trials. */
 	bool no_turns;
+	/* Why a count of its instructions on one CPU means nothing; or NULL. */
+	const char *uncountable;
 	/* Metrics measured to follow the reference loop. Ends with NULL. */
 	const char *const *follow_reference;
 	/* For rounds: the last one was good, and is being kept. */

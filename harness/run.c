@@ -170,11 +170,14 @@ struct record *trial__run(struct pk_trial *trial,
 
 	if (begin_record(trial) || prepare(trial))
 		trial->failed = true;
-	else if (turn__arrive(trial) || load__start(trial))
+	else if (instructions__admit(trial) || turn__arrive(trial) ||
+		 load__start(trial))
 		note_error(trial);
 	else
 		set_up_and_measure(trial);
 	load__stop(trial);
+	if (!trial->failed)
+		instructions__convert(trial);
 	if (signals__stop_ticks())
 		trial->failed = true;
 	if (cpuset__set_affinity(&trial->cpus))

@@ -103,6 +103,7 @@ struct pk_trial {
 	bool misused; /* the failure is a mistake in how hooks were written */
 	int64_t started; /* after set-up and warm-up */
 	int64_t away; /* time since then that is not the benchmark's own */
+	int64_t cpu_before; /* set-up, if the clock counts instructions */
 	bool pauses; /* the main thread has slept on purpose */
 	double done; /* the share of it, if it is not timed; else negative */
 	int spoiled_in_a_row;
@@ -154,6 +155,13 @@ unsigned int trial__disturbances(const struct pk_trial *trial);
 int trial__check_affinity(struct pk_trial *trial);
 /* Unmaps and closes what the trial owns, unless a worker may still use it. */
 void trial__release(struct pk_trial *trial);
+
+/* These two do nothing unless the clock counts instructions. */
+
+/* Skips the trial, and returns -1, if a count of it would mean nothing. */
+int instructions__admit(struct pk_trial *trial);
+/* Once its workers are reaped: turns the record's times into counts. */
+void instructions__convert(struct pk_trial *trial);
 
 /*
  * The busy tasks of --load. They are processes, so that they share no memory or

@@ -41,6 +41,20 @@ struct warned_point {
 	struct fields params; /* those that tell the benchmark's points apart */
 };
 
+/* A guest's programs find its accelerator in this variable. */
+#define GUEST_VARIABLE "PERFKIT_GUEST"
+#define ACCEL_KVM "kvm"
+#define ACCEL_ICOUNT "icount"
+/* What times become under ACCEL_ICOUNT. */
+#define UNIT_INSTRUCTIONS "instructions"
+
+/* The virtual machine of `compare --kernel` in which a trial ran. */
+struct guest {
+	const char *accel; /* NULL if it ran in none */
+	const char *kernel; /* the image, as it was typed */
+	const char *append; /* the user's kernel arguments, or NULL */
+};
+
 /* What the records of one side have in common. */
 struct side_summary {
 	const char *name;
@@ -48,6 +62,7 @@ struct side_summary {
 	size_t nr_records;
 	/* All as text; where the records differ, their values are joined. */
 	struct fields machine;
+	struct guest guest; /* of its first record from one */
 	double steal; /* the median */
 	double reference_change; /* against the baseline, in percent */
 	struct warnings warnings;

@@ -194,6 +194,7 @@ static json_t *write_fresh(const struct record *record)
 		  json_string(trial_status_names[record->status]));
 	params_json__write(json, "params", &record->params);
 	json__set(json, "machine", json__fields(&record->machine));
+	guest_json__write(json, &record->guest);
 	if (record->tags.nr)
 		json__set(json, "tags", json__fields(&record->tags));
 	if (record->reason)
@@ -228,6 +229,8 @@ static json_t *write_again(const struct record *record)
 
 	json_object_update_missing_new(params, json__fields(&record->params));
 	json__set(json, "params", params);
+	if (!json_object_get(json, "guest"))
+		guest_json__write(json, &record->guest);
 	if (record->tags.nr)
 		json__set(json, "tags", json__fields(&record->tags));
 	if (record->warnings.nr >
@@ -278,6 +281,7 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
 	record->machine = json__read_fields(machine);
+	record->guest = guest_json__read(json);
 	record->tags = json__read_fields(tags);
 	record->rounds = json__get_count(json, "rounds", COUNT_UNKNOWN);
 	record->dropped = json__get_count(json, "dropped", COUNT_UNKNOWN);

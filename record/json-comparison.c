@@ -45,6 +45,7 @@ static json_t *write_side(const struct side_summary *side)
 	json__set(json, "name", json__string(side->name));
 	json__set(json, "records", json__count((int64_t)side->nr_records));
 	json__set(json, "machine", json__fields(&side->machine));
+	guest_json__write(json, &side->guest);
 	json__set(json, "steal", json__figure(side->steal));
 	json__set(json, "warnings",
 		  warnings_json__write(&side->warnings, true));
@@ -68,6 +69,7 @@ static const char *read_side(struct side_summary *side, const json_t *json)
 		.name = json__get_text(json, "name") ?: intern(""),
 		.nr_records = json__get_count(json, "records", 0),
 		.machine = json__read_fields(machine),
+		.guest = guest_json__read(json),
 		.steal = json__get_number(json, "steal"),
 		.reference_change = json__get_number(json, "reference_change"),
 		.command = json__get_text(json, "command"),

@@ -51,6 +51,10 @@ void params_json__write(json_t *owner, const char *key,
 			const struct fields *params);
 const char *params_json__read(struct fields *params, const json_t *owner,
 			      const char *key);
+/* The key "guest" of @parent, which is left out where there is no guest. */
+void guest_json__write(json_t *parent, const struct guest *guest);
+struct guest guest_json__read(const json_t *parent);
+
 json_t *warnings_json__write(const struct warnings *warnings, bool counted);
 const char *warnings_json__read(struct warnings *warnings, const json_t *json);
 const char *better_json__read(enum better *better, const json_t *owner);

@@ -291,3 +291,22 @@ const char *level_json__read(double *level, const json_t *json)
 	*level = 0;
 	return "its level is not a number from 0.000001 to 0.05";
 }
+
+void guest_json__write(json_t *parent, const struct guest *guest)
+{
+	if (guest->accel)
+		json__set(parent, "guest",
+			  json_pack("{s:o?, s:o?, s:o?}", "accel",
+				    json__string(guest->accel), "kernel",
+				    json__string(guest->kernel), "append",
+				    json__string(guest->append)));
+}
+
+struct guest guest_json__read(const json_t *parent)
+{
+	const json_t *json = json_object_get(parent, "guest");
+
+	return (struct guest){ .accel = json__get_text(json, "accel"),
+			       .kernel = json__get_text(json, "kernel"),
+			       .append = json__get_text(json, "append") };
+}

@@ -79,6 +79,7 @@ struct record {
 	const char *reason;
 	struct fields params;
 	struct fields machine; /* see machine__fact() */
+	struct guest guest;
 	struct fields tags;
 	struct pair pair;
 	bool took_turns;
@@ -98,8 +99,9 @@ struct record {
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,
-	 * so nothing is lost; only added params and warnings, tags, a changed
-	 * label, and a changed invocation with its pair are laid over it.
+	 * so nothing is lost; only added params and warnings, tags, a guest, a
+	 * changed label, and a changed invocation with its pair are laid over
+	 * it.
 	 */
 	struct json_t *source;
 };

@@ -142,4 +142,5 @@ const struct benchmark bench_cache_atomic = {
 	.pk.work = atomic_work,
 	.pk.finish = atomic_finish,
 	.print = atomic_print,
+	.uncountable = "it measures contention between CPUs",
 };

@@ -170,4 +170,5 @@ const struct benchmark bench_cache_c2c = {
 	.pk.finish = c2c_finish,
 	.keep = c2c_keep,
 	.print = c2c_print,
+	.uncountable = "it measures caches and memory",
 };

@@ -173,4 +173,5 @@ const struct benchmark bench_cache_latency = {
 	.swept = "size",
 	.default_sweep = latency_sizes,
 	.print = latency_print,
+	.uncountable = "it measures caches and memory",
 };

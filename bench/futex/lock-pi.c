@@ -88,4 +88,5 @@ const struct benchmark bench_futex_lock_pi = {
 	.rate_per_thread = true,
 	.classic_time = 10 * NSEC_PER_SEC,
 	.print = lock_pi_print,
+	.uncountable = "it measures contention between CPUs",
 };

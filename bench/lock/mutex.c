@@ -157,4 +157,5 @@ const struct benchmark bench_lock_mutex = {
 	.pk.work = mutex_work,
 	.pk.finish = mutex_finish,
 	.print = mutex_print,
+	.uncountable = "it measures contention between CPUs",
 };

@@ -162,4 +162,5 @@ const struct benchmark bench_lock_rwlock = {
 	.pk.finish = rwlock_finish,
 	.counters = counters,
 	.print = rwlock_print,
+	.uncountable = "it measures contention between CPUs",
 };

@@ -122,6 +122,7 @@ const struct benchmark bench_mem_memcpy = {
 	.each_help = copy_help,
 	.default_loops = 1,
 	.print = mem__print,
+	.uncountable = "it measures caches and memory",
 };
 
 const struct benchmark bench_mem_memset = {
@@ -142,4 +143,5 @@ const struct benchmark bench_mem_memset = {
 	.each_help = fill_help,
 	.default_loops = 1,
 	.print = mem__print,
+	.uncountable = "it measures caches and memory",
 };

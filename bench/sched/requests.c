@@ -130,4 +130,5 @@ const struct benchmark bench_sched_requests = {
 	.pk.round = requests_round,
 	.pk.finish = requests_finish,
 	.print = requests_print,
+	.uncountable = "it sleeps on timers",
 };

@@ -166,4 +166,5 @@ const struct benchmark bench_sched_timer = {
 	.pk.round = timer_round,
 	.pk.finish = timer_finish,
 	.print = timer_print,
+	.uncountable = "it sleeps on timers",
 };
