@@ -333,6 +333,7 @@ void dataset__add(struct dataset *set, const struct record *record)
 		return;
 	}
 	add_trial(set, group, record);
+	group->judged = group->judged ?: record->judged;
 	if (record->detail.scales_with && !group->alone)
 		link_to_one_task(set, group, record->detail.scales_with);
 	if (set->keep_shapes)

@@ -60,6 +60,7 @@ struct group {
 	struct side *side;
 	struct trial_summary *trials;
 	size_t nr_trials;
+	const char *judged; /* as in the first record that has it */
 	/* "skipped: REASON" or "interrupted", if any record had no figure. */
 	const char *problem;
 	/* Of the newest such record. */

@@ -15,7 +15,7 @@ struct matcher {
 	const struct dataset *set;
 	struct side *const *sides; /* the baseline first */
 	size_t nr_sides;
-	struct names metrics;
+	const char *metrics; /* as given to --metric, or NULL */
 	struct partners partners;
 
 	struct comparison *comparison;
@@ -236,6 +236,7 @@ static void match_group(struct matcher *matcher, const struct group *old,
 {
 	const struct side *side = matcher->sides[place];
 	const struct group *new = partner_of(matcher, old, side);
+	struct names metrics;
 	bool any = false;
 
 	if (!has_figures(new)) {
@@ -244,8 +245,10 @@ static void match_group(struct matcher *matcher, const struct group *old,
 				     side));
 		return;
 	}
-	array_for_each(name, matcher->metrics.items, matcher->metrics.nr)
+	metrics = metrics__split(matcher->metrics ?: old->judged);
+	array_for_each(name, metrics.items, metrics.nr)
 		any |= match_metric(matcher, old, new, place, *name);
+	free(metrics.items);
 	if (!any)
 		leave_out(matcher, old, false, "it has no chosen metric");
 }
@@ -273,7 +276,9 @@ static void match_all(struct matcher *matcher)
 		for (size_t i = 0; i < side->nr_groups; i++) {
 			const struct point *point = side->groups[i]->point;
 
-			if (!partner_of(matcher, side->groups[i], baseline))
+			if (!partner_of(matcher, side->groups[i], baseline) &&
+			    (side->groups[i]->nr_trials ||
+			     !side->groups[i]->nr_failed))
 				leave_out(matcher, side->groups[i], false,
 					  why_absent(matcher, point, baseline));
 		}
@@ -286,7 +291,11 @@ static void list_problems(struct matcher *matcher, const struct side *side)
 	for (size_t i = 0; i < side->nr_groups; i++) {
 		const struct group *group = side->groups[i];
 
-		if (has_figures(group) && group->nr_problems)
+		/* A benchmark that failed counts even if it is new. */
+		if (has_figures(group) ?
+			    group->nr_problems :
+			    group->nr_failed && !partner_of(matcher, group,
+							    matcher->sides[0]))
 			leave_out_some(matcher, group, group->nr_problems,
 				       group->nr_blank || group->nr_failed,
 				       group->problem);
@@ -392,7 +401,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		comparison->level = level__stricter(comparison->level,
 						    (*side)->level);
 	matcher->comparison = comparison;
-	matcher->metrics = metrics__split(question->metrics);
+	matcher->metrics = question->metrics;
 	match_all(matcher);
 	comparison__judge(comparison, matcher->sources);
 	array_for_each(row, matcher->sources, matcher->nr_sources) {
@@ -420,7 +429,6 @@ static struct comparison *compare_sides(struct matcher *matcher,
 	    comparison__count(comparison).bases[BASIS_PAIRS] ==
 		    comparison->nr_rows)
 		comparison->interleaved = true;
-	free(matcher->metrics.items);
 	free(matcher->sources);
 	partners__exit(&matcher->partners);
 	return comparison;

@@ -171,6 +171,7 @@ static const char *read_metrics(struct record *record, const json_t *json)
 							  BETTER_NEITHER),
 				       metric);
 	record->headline = headline;
+	record->judged = json__get_text(json, "judged");
 
 	metric = json_object_get(metrics, headline);
 	value = json_object_get(metric, "value");
@@ -209,6 +210,8 @@ static json_t *write_fresh(const struct record *record)
 	json__set(json, "warnings",
 		  warnings_json__write(&record->warnings, false));
 	json__set(json, "headline", json__string(record->headline));
+	if (record->judged)
+		json__set(json, "judged", json__string(record->judged));
 	json__set(json, "metrics", write_metrics(record));
 	if (record->counters)
 		json__set(json, "counters",

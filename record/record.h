@@ -87,6 +87,7 @@ struct record {
 	double reference; /* the loop's time in ns; NAN if unknown */
 	struct warnings warnings;
 	const char *headline;
+	const char *judged; /* what --metric defaults to, if not the headline */
 	struct metric *metrics;
 	size_t nr_metrics;
 	struct detail detail;

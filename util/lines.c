@@ -72,6 +72,7 @@ static int read_line(struct lines *lines)
 						    lines->capacity *= 2, 1);
 		lines->text[length++] = (char)c;
 	}
+	lines->unfinished = c == EOF;
 	if (c == '\r' && (c = getc_unlocked(file)) != '\n')
 		ungetc(c, file);
 	if (ferror(file))

@@ -11,6 +11,7 @@ struct lines {
 	char *text;
 	size_t length;
 	size_t number;
+	bool unfinished; /* the file ends within it */
 	const char *name;
 
 	FILE *file;
