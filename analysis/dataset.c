@@ -219,10 +219,8 @@ static void add_trial(struct dataset *set, struct group *group,
 		.time = record->time,
 		.pair = record->pair.index,
 		.pair_side = record->pair.side,
-		.exit_status = record->detail.exit_status,
 		.rounds = record->rounds,
 		.counters = counters__copy(record->counters),
-		.calibration = record->detail.calibration,
 		.reference = record->reference,
 		.least_run = headline->value,
 		.greatest_run = headline->value,
@@ -230,6 +228,8 @@ static void add_trial(struct dataset *set, struct group *group,
 				   sizeof(struct figure)),
 	};
 
+	for (int i = 0; i < NR_CONDITIONS; i++)
+		trial.conditions[i] = record__condition(record, i);
 	add_metric(set, &trial, headline);
 	array_for_each(metric, record->metrics, record->nr_metrics)
 		if (metric != headline)

@@ -39,8 +39,7 @@ struct trial_summary {
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
 	size_t pair_side;
-	int64_t exit_status; /* COUNT_UNKNOWN unless it is a command's */
-	int64_t calibration; /* COUNT_UNKNOWN unless it ran the delay loop */
+	int64_t conditions[NR_CONDITIONS];
 	double reference; /* NAN if unknown */
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */

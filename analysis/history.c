@@ -4,13 +4,11 @@
  */
 #include "analysis/history.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/ranks.h"
-#include "arch/work.h"
 #include "util/number.h"
 
 /* A trial's figure. */
@@ -184,18 +182,18 @@ static const char *doubt_records(const struct history *history,
 			return intern_format(
 				"it mixes CPUs (%s, %s); give each a --label",
 				trial->cpu, newest->cpu);
-		if (trial->calibration != newest->calibration &&
-		    trial->calibration != COUNT_UNKNOWN &&
-		    newest->calibration != COUNT_UNKNOWN)
-			return intern_format(
-				"it mixes amounts of work (%" PRId64
-				" and %" PRId64
-				" steps a microsecond); set %s for every run",
-				trial->calibration, newest->calibration,
-				CALIBRATION_VARIABLE);
+		for (int i = 0; i < NR_CONDITIONS; i++)
+			if (conditions[i].mixes &&
+			    condition__differs(trial->conditions[i],
+					       newest->conditions[i]))
+				return conditions[i].mixes(
+					trial->conditions[i],
+					newest->conditions[i]);
 		/* A command that fails early looks fast. */
 		if (trial->time >= newest->time &&
-		    trial->exit_status != entries->items->trial->exit_status)
+		    trial->conditions[CONDITION_EXIT_STATUS] !=
+			    entries->items->trial
+				    ->conditions[CONDITION_EXIT_STATUS])
 			return "the command's exit status has changed";
 	}
 	return NULL;

@@ -9,7 +9,6 @@
 #include "analysis/drift.h"
 #include "analysis/query.h"
 #include "analysis/verdict.h"
-#include "arch/work.h"
 
 struct matcher {
 	const struct dataset *set;
@@ -325,48 +324,18 @@ static void list_unpaired(struct matcher *matcher, const struct source *source,
 			"not in a whole pair");
 }
 
-/* A command that fails early is quick, but no better for that. */
-static void check_statuses(struct warnings *warnings, const struct group *old,
-			   const struct group *group)
-{
-	const int64_t usual = old->trials[0].exit_status;
-
-	array_for_each(trial, group->trials, group->nr_trials)
-		if (trial->exit_status != usual && usual != COUNT_UNKNOWN &&
-		    trial->exit_status != COUNT_UNKNOWN)
-			warnings__add(
-				warnings, WARNING_EXIT_STATUS,
-				intern_format(
-					"exit status %" PRId64
-					" differs from the baseline's first, %" PRId64,
-					trial->exit_status, usual));
-}
-
-/* Runs that were calibrated apart did different work for the same options. */
-static void check_calibrations(struct warnings *warnings,
-			       const struct group *old,
-			       const struct group *group)
-{
-	const int64_t usual = old->trials[0].calibration;
-
-	array_for_each(trial, group->trials, group->nr_trials)
-		if (trial->calibration != usual && usual != COUNT_UNKNOWN &&
-		    trial->calibration != COUNT_UNKNOWN)
-			warnings__add(
-				warnings, WARNING_CALIBRATION,
-				intern_format(
-					"the amount of work differs: %" PRId64
-					" steps a microsecond, and %" PRId64
-					" in the baseline's first; measure again with %s=%" PRId64,
-					trial->calibration, usual,
-					CALIBRATION_VARIABLE, usual));
-}
-
 static void check_trials(struct warnings *warnings, const struct group *old,
 			 const struct group *group)
 {
-	check_statuses(warnings, old, group);
-	check_calibrations(warnings, old, group);
+	const int64_t *usual = old->trials[0].conditions;
+
+	for (int i = 0; i < NR_CONDITIONS; i++)
+		array_for_each(trial, group->trials, group->nr_trials)
+			if (condition__differs(trial->conditions[i], usual[i]))
+				warnings__add(warnings, conditions[i].warning,
+					      conditions[i].differs(
+						      trial->conditions[i],
+						      usual[i]));
 }
 
 static void check_sides(struct matcher *matcher)

@@ -39,6 +39,8 @@ struct benchmark {
 	void (*keep)(struct pk_trial *trial);
 	/* For work: the headline is the threads' mean rate, not their sum. */
 	bool rate_per_thread;
+	/* For work that contends: what it means that a run counted nothing. */
+	const char *no_count;
 	/* For work: names of the kinds of operation. Ends with NULL. */
 	const char *const *counters;
 

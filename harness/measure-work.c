@@ -110,22 +110,20 @@ static int warm_slice(void *arg)
 	return time < 0 ? -1 : trial__check(work->trial);
 }
 
-/* Runs for @length, and on until there is a count: 0 says only "not yet". */
+/* Runs for @length, and then until an operation ends, so that no rate is 0. */
 static int fill_run(struct work *work, struct run *run, int64_t length)
 {
 	struct pk_trial *trial = work->trial;
+	int64_t next;
 
 	for (int i = 0; i < work->nr_workers; i++)
 		work->current[i] = (struct counts){ 0 };
 	while (run->time < length)
 		if (add_slice(work, run, length - run->time))
 			return -1;
-	/* A collapsed lock may need seconds for one, so it is given one. */
-	trial->shared->slices.needs_count = trial->preempts;
-	if (trial->preempts && !counts__of(&run->counts, ANY_KIND))
-		pk_warn(trial, "no_count",
-			"nobody got the lock in a whole run, which counts as once, so the rate is an upper bound; raise --time");
-	for (int64_t more = trial->preempts ? NAP : MAX(run->time, NAP);
+	next = trial__await_count(trial, run->time,
+				  counts__of(&run->counts, ANY_KIND));
+	for (int64_t more = next;
 	     !run->time || !counts__of(&run->counts, ANY_KIND);
 	     more = MIN(2 * more, LONGEST_SLICE))
 		if (add_slice(work, run, more))

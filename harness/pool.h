@@ -146,6 +146,12 @@ int worker__work(struct pk_worker *worker);
  * Gives the time that their counts cover, or -1.
  */
 int64_t trial__run_slice(struct pk_trial *trial, int64_t length);
+/*
+ * After a run of @time with @count operations: the length of the next slice, if
+ * the run has to go on for lack of any.
+ */
+int64_t trial__await_count(struct pk_trial *trial, int64_t time,
+			   uint64_t count);
 /* Between slices: what it has counted in all of them. */
 struct counts worker__timed_counts(const struct pk_worker *worker);
 

@@ -252,6 +252,22 @@ int worker__contend(struct pk_worker *worker, int (*work)(struct pk_worker *))
 	return result;
 }
 
+/*
+ * Under heavy contention one operation can take seconds. Rather than wait for
+ * it, the next slice opens its window around an operation of the last worker.
+ */
+int64_t trial__await_count(struct pk_trial *trial, int64_t time, uint64_t count)
+{
+	trial->shared->slices.needs_count = trial->preempts;
+	if (!trial->preempts)
+		return MAX(time, NAP);
+	if (!count)
+		pk_warn(trial, "no_count",
+			"%s in a whole run, which counts as once, so the rate is an upper bound; raise --time",
+			trial->bench->no_count ?: "no operation ended");
+	return NAP;
+}
+
 int64_t trial__longest_slice(const struct pk_trial *trial)
 {
 	return trial->shared->slices.longest;

@@ -107,6 +107,30 @@ struct record {
 	struct json_t *source;
 };
 
+/*
+ * A condition is a detail that trials must share for their figures to be
+ * comparable. Unlike a param it is not chosen, so a mismatch is a fault.
+ */
+enum {
+	CONDITION_EXIT_STATUS,
+	CONDITION_CALIBRATION,
+	NR_CONDITIONS
+};
+
+extern const struct condition {
+	size_t offset; /* in struct detail */
+	/* The code and the interned text of a comparison's warning. */
+	const char *warning;
+	const char *(*differs)(int64_t value, int64_t baseline);
+	/* Why a history cannot be judged; NULL if its older trials may differ.
+	 */
+	const char *(*mixes)(int64_t value, int64_t newest);
+} conditions[NR_CONDITIONS];
+
+/* COUNT_UNKNOWN if the record has none. That differs from no other value. */
+int64_t record__condition(const struct record *record, int condition);
+bool condition__differs(int64_t a, int64_t b);
+
 /* Call it first: running out of memory then never leaves out a key. */
 void records__set_up(void);
 

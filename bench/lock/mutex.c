@@ -151,6 +151,7 @@ const struct benchmark bench_lock_mutex = {
 	.pk.workload = 1,
 	.pk.state_size = sizeof(struct contention),
 	.pk.worker_size = sizeof(struct holder),
+	.no_count = "nobody got the lock",
 	.pk.options = options,
 	.pk.resolve = contention__resolve,
 	.pk.setup = mutex_setup,

@@ -155,6 +155,7 @@ const struct benchmark bench_lock_rwlock = {
 	.pk.workload = 1,
 	.pk.state_size = sizeof(struct rwlock),
 	.pk.worker_size = sizeof(struct holder),
+	.no_count = "nobody got the lock",
 	.pk.options = options,
 	.pk.resolve = contention__resolve,
 	.pk.setup = rwlock_setup,
