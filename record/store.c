@@ -14,7 +14,6 @@
 #include "util/file.h"
 #include "util/signals.h"
 
-#define RECORD_OPENING "{\"format\": 1, \"kind\""
 /* A log may have other text before its first record. */
 #define LINES_SEARCHED 1000
 #define LOCK_TRIES 500
@@ -53,41 +52,54 @@ static int refuse_contents(const char *path)
 		path);
 }
 
-static bool is_record(const struct lines *lines)
+enum line_kind {
+	LINE_RECORD,
+	LINE_HARMLESS,
+	LINE_OTHER
+};
+
+static enum line_kind classify(const struct lines *lines)
 {
+	json_error_t error;
 	json_t *json = json_loadb(lines->text, lines->length, JSON_ALLOW_NUL,
-				  NULL);
-	const bool whole = json_is_number(json_object_get(json, "format")) &&
-			   json_is_string(json_object_get(json, "kind"));
+				  &error);
+	const bool is_record =
+		json_is_number(json_object_get(json, "format")) &&
+		json_is_string(json_object_get(json, "kind"));
+	/* A crash, or another writer, may leave a first record unfinished. */
+	const bool is_torn = !json && text__starts_with(lines->text, "{\"") &&
+			     (size_t)error.position >= lines->length;
 
 	json_decref(json);
-	/* A crash, or another writer, may leave a first record unfinished. */
-	return whole || (!json && lines->length > strlen("{") &&
-			 !strncmp(lines->text, RECORD_OPENING,
-				  MIN(lines->length, strlen(RECORD_OPENING))));
+	if (is_record)
+		return LINE_RECORD;
+	return is_torn || strspn(lines->text, " \t") == lines->length ?
+		       LINE_HARMLESS :
+		       LINE_OTHER;
 }
 
 /* "perfkit time sort -o data.txt" must not add records to someone's data. */
 static int check_contents(const char *path)
 {
-	bool has_text = false, has_record = false;
+	enum line_kind kind = LINE_HARMLESS;
+	bool has_other = false;
 	struct lines lines;
 	int got = 0;
 
 	if (lines__open(&lines, path, RECORD_LINE_MAX, RECORD_FILE_MAX))
 		return -1;
 	lines.may_be_binary = true;
-	while (!has_record && lines.number < LINES_SEARCHED &&
+	while (kind != LINE_RECORD && lines.number < LINES_SEARCHED &&
 	       (got = lines__next(&lines)) > 0) {
-		if (strspn(lines.text, " \t") == lines.length)
-			continue;
-		has_text = true;
-		has_record = is_record(&lines);
+		kind = classify(&lines);
+		has_other |= kind == LINE_OTHER;
 	}
 	lines__close(&lines);
 	if (got < 0)
 		return -1;
-	return has_record || (!has_text && !got) ? 0 : refuse_contents(path);
+	return kind != LINE_RECORD && (has_other || got) ?
+		       refuse_contents(path) :
+		       0;
 }
 
 static int open_regular(struct store *store, const struct stat *status)

@@ -10,7 +10,7 @@ keeps_secrets() {
 }
 
 @test "-o appends only to a file that is empty or holds records" {
-	for data in 'b\na\n' '{\n "a": 1\n}\n' '{"format": "png", "kind": "image"}\n' '\037\213\0'; do
+	for data in 'b\na\n' '{\n "a": 1\n}\n' '{"format": "png", "kind": "image"}\n' '{"a": 1,\n"b": 2}' '\037\213\0'; do
 		printf '%b' "$data" | tee before >data
 		refuses 1 'other than records' perfkit time --trials 1 -o data true
 		refuses 1 'other than records' perfkit bench --time 1ms -o data syscall basic

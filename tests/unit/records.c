@@ -108,7 +108,7 @@ static void test_concurrent_writers(void)
 
 	if (fd < 0 || access(path.text, W_OK))
 		test__skip("no /proc to name a file in memory");
-	CHECK_INT(file__write_all(fd, "{\"form", 6), 0);
+	CHECK_INT(file__write_all(fd, "{\"torn", 6), 0);
 	for (size_t i = 0; i < ARRAY_SIZE(writers); i++) {
 		writers[i] = child__fork();
 		CHECK(writers[i] >= 0);
