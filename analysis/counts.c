@@ -20,7 +20,6 @@ struct verdict_counts comparison__count(const struct comparison *comparison)
 		counts.provisional[row->verdict] += row->basis == BASIS_TRIALS;
 		counts.bases[row->basis]++;
 		counts.turns += row->turns;
-		counts.by_blocks += row->by_blocks;
 		counts.pooled += row->pooled;
 		counts.by_differences += row->by_differences;
 		counts.directed += directed;

@@ -9,7 +9,7 @@ struct verdict_counts {
 	size_t verdicts[NR_VERDICTS];
 	size_t provisional[NR_VERDICTS];
 	size_t bases[NR_BASES];
-	size_t turns, by_blocks;
+	size_t turns;
 	size_t too_few;
 	size_t tied; /* of those, that would have enough but for ties */
 	size_t few_rounds; /* for their percentile; not among too_few */

@@ -178,8 +178,7 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 		array_push(trial->turns, trial->nr_turns,
 			   (struct turn_figures){
 				   find_measure(set, metric, -1),
-				   numbers__copy(&metric->turns),
-				   numbers__copy(&metric->blocks) });
+				   numbers__copy(&metric->turns) });
 }
 
 static size_t count_figures(const struct record *record)
@@ -220,6 +219,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.pair = record->pair.index,
 		.pair_side = record->pair.side,
 		.rounds = record->rounds,
+		.elapsed = record->elapsed,
 		.counters = counters__copy(record->counters),
 		.reference = record->reference,
 		.least_run = headline->value,
@@ -342,10 +342,8 @@ void dataset__add(struct dataset *set, const struct record *record)
 
 static void trial_summary__exit(struct trial_summary *trial)
 {
-	array_for_each(figures, trial->turns, trial->nr_turns) {
+	array_for_each(figures, trial->turns, trial->nr_turns)
 		free(figures->turns.items);
-		free(figures->blocks.items);
-	}
 	free(trial->turns);
 	free(trial->buckets);
 	free(trial->counters);

@@ -19,6 +19,12 @@ struct measure {
 	int percentile; /* -1 for the metric's value */
 };
 
+/* Costs add up, and rates do not: a rate's cost is its inverse, and back. */
+static inline double measure__cost(const struct measure *measure, double value)
+{
+	return measure->better == BETTER_HIGHER ? 1 / value : value;
+}
+
 struct figure {
 	const struct measure *measure;
 	double value;
@@ -29,7 +35,7 @@ struct figure {
 /* The figures of a trial's turns, as in its metric. */
 struct turn_figures {
 	const struct measure *measure;
-	struct numbers turns, blocks;
+	struct numbers turns;
 };
 
 /* What is kept of a record that has a figure. */
@@ -46,7 +52,7 @@ struct trial_summary {
 	size_t nr_figures;
 	struct turn_figures *turns;
 	size_t nr_turns;
-	int64_t rounds; /* may be COUNT_UNKNOWN */
+	int64_t rounds, elapsed; /* each may be COUNT_UNKNOWN */
 	/* The headline's histogram, if the dataset keeps buckets. */
 	struct bucket *buckets;
 	size_t nr_buckets;

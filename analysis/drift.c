@@ -82,12 +82,9 @@ static void adjust_trial(struct trial_summary *trial,
 		return;
 	figure->value *= factor;
 	figure->is_adjusted = true;
-	array_for_each(turns, trial->turns, trial->nr_turns) {
-		if (turns->measure != measure)
-			continue;
-		scale_numbers(&turns->turns, factor);
-		scale_numbers(&turns->blocks, factor);
-	}
+	array_for_each(turns, trial->turns, trial->nr_turns)
+		if (turns->measure == measure)
+			scale_numbers(&turns->turns, factor);
 }
 
 static void adjust_point(const struct group *baseline)

@@ -7,6 +7,9 @@
 
 /* The first look has one share in this many. Later ones have slowly less. */
 #define FIRST_SHARE 5
+/* A rare cost has its size to within this many points, or this share of it. */
+#define SIZED_POINTS 5
+#define SIZED_SHARE 0.5
 
 double looks__level(const struct looks *looks)
 {
@@ -26,8 +29,8 @@ static bool needs_more(const struct looks *looks, const struct row *row)
 	/* More pairs cannot mend a row that has no test. */
 	if (isnan(row->p))
 		return false;
-	if (looks->until_sure &&
-	    (row->verdict == VERDICT_UNSURE || row->may_hide_stalls))
+	if (row->in_doubt ||
+	    (looks->until_sure && row->verdict == VERDICT_UNSURE))
 		return true;
 	/* Nor can they give a percentage of a count of 0. */
 	if (looks->precision <= 0 || (row->by_differences && isnan(row->low)))
@@ -36,12 +39,51 @@ static bool needs_more(const struct looks *looks, const struct row *row)
 		 row->change - row->low <= looks->precision);
 }
 
-bool looks__take(struct looks *looks, const struct comparison *comparison)
+enum look looks__take(struct looks *looks, const struct comparison *comparison)
 {
+	enum look look = LOOK_ENOUGH;
+
 	looks->nr_taken++;
 	looks->due *= 2;
-	array_for_each(row, comparison->rows, comparison->nr_rows)
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
 		if (needs_more(looks, row))
-			return false;
-	return true;
+			return LOOK_GO_ON;
+		if (!isnan(row->p) && !row__has_changed(row))
+			look = LOOK_SAME;
+	}
+	return look;
+}
+
+/* Judged on the cost, since a rate's interval shrinks as it nears -100%. */
+static bool is_sized(const struct row *row)
+{
+	const double width = (row->high - row->low) / 2;
+	const double scale = row->better == BETTER_HIGHER ?
+				     fmin(1 + row->change / 100, 1) :
+				     1;
+
+	return width <= scale * fmax(SIZED_POINTS * scale,
+				     SIZED_SHARE * fabs(row->change));
+}
+
+static const char *why_more(const struct row *row, double threshold, bool gated)
+{
+	if (row->in_doubt)
+		return "the totals differed from the typical figures, which a rare or late cost would explain";
+	if (row->by_totals && !is_sized(row))
+		return "a rare or late cost takes longer to size";
+	if (gated && row->verdict == VERDICT_UNSURE && !isnan(row->p) &&
+	    -row->better * row->change > threshold)
+		return "a gated row was unsure, and looked worse than the threshold";
+	return NULL;
+}
+
+const char *comparison__wants_more(const struct comparison *comparison,
+				   bool gated)
+{
+	const char *reason = NULL;
+
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		reason = reason ?: why_more(row, comparison->threshold, gated);
+	return reason;
 }

@@ -29,7 +29,28 @@ void looks__plan(struct looks *looks, size_t nr_rows);
  * this level too, in its place.
  */
 double looks__level(const struct looks *looks);
-/* Takes the look that is due. True if there is no reason to go on. */
-bool looks__take(struct looks *looks, const struct comparison *comparison);
+
+enum look {
+	LOOK_GO_ON,
+	/*
+	 * A row reads "same", which a rare or late cost could still overturn.
+	 * That is enough only once the default time is spent.
+	 */
+	LOOK_SAME,
+	LOOK_ENOUGH,
+};
+
+/* Takes the look that is due. */
+enum look looks__take(struct looks *looks, const struct comparison *comparison);
+
+/*
+ * A run that passes its default time is judged again each time that its length
+ * has doubled. To allow for that, its further records carry this level.
+ */
+#define LEVEL_WHEN_LONGER 0.01
+
+/* Why a run should go on past its default time, to follow "as"; or NULL. */
+const char *comparison__wants_more(const struct comparison *comparison,
+				   bool gated);
 
 #endif

@@ -355,6 +355,28 @@ static void check_sides(struct matcher *matcher)
 	}
 }
 
+/* Each row looked as far as its shorter side, and the least of them counts. */
+static void measure_reach(struct matcher *matcher)
+{
+	int64_t life = INT64_MAX, runs = INT64_MAX;
+
+	for (size_t i = 0; i < 2 * matcher->nr_sources; i++) {
+		const struct row_sources *row = &matcher->sources[i / 2];
+		const struct group *group = (i % 2 ? row->new : row->old).group;
+		int64_t longest = 0, nr = 0;
+
+		array_for_each(trial, group->trials, group->nr_trials) {
+			longest = MAX(longest, trial->elapsed);
+			nr += trial->conditions[CONDITION_EXIT_STATUS] !=
+			      COUNT_UNKNOWN;
+		}
+		life = MIN(life, longest);
+		runs = MIN(runs, nr);
+		matcher->comparison->longest_life = life;
+		matcher->comparison->nr_runs = runs;
+	}
+}
+
 static struct comparison *compare_sides(struct matcher *matcher,
 					const struct question *question,
 					bool interleaved)
@@ -394,6 +416,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 	}
 	comparison__find_moved(comparison, matcher->sources);
 	check_sides(matcher);
+	measure_reach(matcher);
 	if (comparison->nr_rows &&
 	    comparison__count(comparison).bases[BASIS_PAIRS] ==
 		    comparison->nr_rows)

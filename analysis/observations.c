@@ -1,4 +1,7 @@
-/* The trials that share a pair, or an invocation, become one: their median. */
+/*
+ * The trials that share a pair, or an invocation, become one observation. Its
+ * value is their median, and its cost is their mean cost.
+ */
 #include "analysis/observations.h"
 
 #include <math.h>
@@ -13,7 +16,7 @@ struct observation {
 	int64_t number;
 
 	size_t pair_side, nr_trials;
-	double value;
+	double value, cost;
 	const struct turn_figures *turns; /* of its only trial, or NULL */
 	bool took_turns;
 };
@@ -40,13 +43,16 @@ static void merge_equal_keys(struct observed *seen)
 
 	qsort(items, seen->nr, sizeof(*items), compare_keys);
 	for (size_t start = 0, end = 0; start < seen->nr; start = end) {
+		double cost = 0;
+
 		while (end < seen->nr &&
 		       !compare_keys(&items[start], &items[end])) {
 			values[end - start] = items[end].value;
-			end++;
+			cost += items[end++].cost;
 		}
 		items[kept] = items[start];
 		items[kept].nr_trials = end - start;
+		items[kept].cost = cost / (double)(end - start);
 		if (end - start > 1)
 			items[kept].turns = NULL;
 		items[kept++].value = median(values, end - start);
@@ -75,6 +81,7 @@ static struct observed observe_side(const struct source *source,
 		if (isnan(item.value))
 			continue;
 		seen.nr_trials++;
+		item.cost = measure__cost(source->measure, item.value);
 		array_for_each(turns, trial->turns, trial->nr_turns)
 			if (turns->measure == source->measure)
 				item.turns = turns;
@@ -107,35 +114,32 @@ static void keep_whole_pairs(struct observed *old, struct observed *new)
 	old->nr = new->nr = kept;
 }
 
-/* A pair without turns or blocks stands in with the next best ratio. */
-static void observe_turns(struct observations *pairs,
+static void observe_pairs(struct observations *pairs,
 			  const struct observed *old,
 			  const struct observed *new)
 {
-	bool any = false;
-
 	for (size_t i = 0; i < old->nr; i++) {
-		pairs->took_turns |= old->items[i].took_turns &&
-				     new->items[i].took_turns;
-		any |= old->items[i].turns && new->items[i].turns;
-	}
-	for (size_t i = 0; i < old->nr && any; i++) {
 		const struct observation *a = &old->items[i],
 					 *b = &new->items[i];
-		double by_turns = NAN, by_blocks = NAN;
+		double ratio = NAN;
 
-		if (a->turns && b->turns) {
-			by_turns = turns__log_ratio(&a->turns->turns,
-						    &b->turns->turns);
-			by_blocks = turns__log_ratio(&a->turns->blocks,
-						     &b->turns->blocks);
-		}
-		if (isnan(by_turns))
-			by_turns = log(b->value) - log(a->value);
-		array_push(pairs->by_turns.items, pairs->by_turns.nr, by_turns);
-		array_push(pairs->by_blocks.items, pairs->by_blocks.nr,
-			   isnan(by_blocks) ? by_turns : by_blocks);
+		pairs->took_turns |= a->took_turns && b->took_turns;
+		if (a->turns && b->turns)
+			ratio = turns__log_ratio(&a->turns->turns,
+						 &b->turns->turns);
+		array_push(pairs->log_ratios.items, pairs->log_ratios.nr,
+			   isnan(ratio) ? log(b->value) - log(a->value) :
+					  ratio);
 	}
+}
+
+static struct numbers list_costs(const struct observed *seen)
+{
+	struct numbers costs = { 0 };
+
+	array_for_each(item, seen->items, seen->nr)
+		array_push(costs.items, costs.nr, item->cost);
+	return costs;
 }
 
 /* Trials that no run of compare made. */
@@ -199,7 +203,9 @@ static struct observations observe_trials(struct source *old,
 			struct observations seen = { .basis = basis };
 
 			if (basis == BASIS_PAIRS)
-				observe_turns(&seen, &a, &b);
+				observe_pairs(&seen, &a, &b);
+			seen.old_costs = list_costs(&a);
+			seen.new_costs = list_costs(&b);
 			seen.old = take_values(&a, old);
 			seen.new = take_values(&b, new);
 			return seen;
@@ -213,8 +219,9 @@ void observations__exit(struct observations *seen)
 {
 	free(seen->old.items);
 	free(seen->new.items);
-	free(seen->by_turns.items);
-	free(seen->by_blocks.items);
+	free(seen->old_costs.items);
+	free(seen->new_costs.items);
+	free(seen->log_ratios.items);
 }
 
 struct observations observe(struct source *old, struct source *new,

@@ -23,8 +23,10 @@ struct observations {
 	bool took_turns; /* any of the pairs */
 	/* If one has too few rounds for its percentile, the fewest; else 0. */
 	int64_t rounds_needed;
-	/* If turns have the figure, each pair's log ratio in these two ways. */
-	struct numbers by_turns, by_blocks;
+	/* What each cost in all: see measure__cost(). Empty if pooled. */
+	struct numbers old_costs, new_costs;
+	/* Of each pair: that of its typical turn, or else of its values. */
+	struct numbers log_ratios;
 };
 
 /* On the best basis that could be significant among the rows. */

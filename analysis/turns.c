@@ -4,11 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/ranks.h"
 #include "util/stats.h"
 
-/* Well below 5%, or choosing the blocks would itself raise false alarms. */
-#define STALL_SIGNIFICANCE 0.005
 /* A median's standard error, from one value's median absolute deviation. */
 #define ERROR_PER_DEVIATION (1.253 * 1.483)
 #define FEWEST_FOR_ERROR 4
@@ -74,44 +71,4 @@ bool pair_spread__is_wide(const struct pair_spread *spread)
 {
 	return spread->nr_jumps >= 3 &&
 	       2 * spread->nr_jumps >= spread->nr_pairs;
-}
-
-/* Of @values less @base, which may be NULL. */
-static struct shift shift_of(const double *values, const double *base,
-			     size_t nr)
-{
-	double *differences = xcalloc(nr, sizeof(*differences));
-	struct shift shift;
-
-	for (size_t i = 0; i < nr; i++)
-		differences[i] = values[i] - (base ? base[i] : 0);
-	shift = ranks__paired(differences, nr);
-	free(differences);
-	return shift;
-}
-
-static bool reaches(double log_ratio, double threshold)
-{
-	return fabs(100 * expm1(log_ratio)) >= threshold;
-}
-
-bool turns__hide_stalls(const double *by_turns, const double *by_blocks,
-			size_t nr, double threshold)
-{
-	const struct shift gap = shift_of(by_blocks, by_turns, nr);
-	const struct shift blocks = shift_of(by_blocks, NULL, nr);
-	const struct shift turns = shift_of(by_turns, NULL, nr);
-
-	if (gap.p < STALL_SIGNIFICANCE)
-		return true;
-	/*
-	 * With few pairs no gap is that certain. Yet the turns must not say
-	 * "same", give the wrong direction, or tell under half of a change.
-	 */
-	if (gap.p >= 2 * SIGNIFICANCE + ranks__least_p_paired(nr) ||
-	    !reaches(blocks.estimate, threshold))
-		return false;
-	return !reaches(turns.estimate, threshold) ||
-	       (turns.p < SIGNIFICANCE &&
-		fabs(gap.estimate) > fabs(turns.estimate));
 }

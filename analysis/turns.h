@@ -9,17 +9,10 @@
 #include "record/metric.h"
 
 /*
- * The median, over the turns or blocks that both sides took, of the logarithm
+ * The median, over the turns that both sides took, of the logarithm
  * of their ratio. NAN if there are none, or if a turn counted nothing.
  */
 double turns__log_ratio(const struct numbers *old, const struct numbers *new);
-
-/*
- * The median of turns hides a cost that falls in few of them. Says whether the
- * blocks show one, given both log ratios for @nr pairs and the threshold.
- */
-bool turns__hide_stalls(const double *by_turns, const double *by_blocks,
-			size_t nr, double threshold);
 
 /* Whether pairs differ far more than their own turns explain. Starts as 0. */
 struct pair_spread {

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/ranks.h"
-#include "analysis/turns.h"
+#include "analysis/totals.h"
 
 #define MOST_NEEDED 100000
 #define Z_95 1.96
@@ -18,7 +17,6 @@ struct row_test {
 	double least_p; /* that so many observations could give */
 	bool by_differences;
 	double base; /* that differences are a percentage of; may be 0 */
-	struct shift blocks; /* if single turns gave the shift; else zeros */
 };
 
 /* What the verdict on one row needs to know of the others. */
@@ -105,36 +103,50 @@ static struct row_test run_test(struct observations *seen, double level)
 	return test;
 }
 
-/* Makes the difference within each pair of logarithms that of its turns. */
-static void prefer_turns(struct row *row, struct observations *seen,
-			 double threshold)
+/* Lets the totals stand in for the typical figures where those mislead. */
+static void check_totals(struct row *row, struct row_test *test,
+			 const struct totals *totals,
+			 const struct comparison *comparison)
 {
-	const size_t nr = seen->by_turns.nr;
+	const struct totals_check check =
+		totals__check(totals, &test->shift,
+			      comparison__level(comparison),
+			      comparison->threshold);
 
-	row->by_blocks = nr && turns__hide_stalls(seen->by_turns.items,
-						  seen->by_blocks.items, nr,
-						  threshold);
-	for (size_t i = 0; i < nr; i++) {
-		seen->old.items[i] = 0;
-		seen->new.items[i] = (row->by_blocks ? seen->by_blocks :
-						       seen->by_turns)
-					     .items[i];
-	}
+	row->by_totals = check.prevail;
+	row->in_doubt = check.in_doubt;
+	row->other_change = round_figure(to_percent(
+		test, (check.prevail ? test->shift : check.shift).estimate));
+	if (!check.prevail)
+		return;
+	test->shift = check.shift;
+	row->old.median = round_figure(check.old);
+	row->new.median = round_figure(check.new);
 }
 
 static struct row_test test_ratios(const struct comparison *comparison,
-				   struct row *row, struct observations *seen)
+				   struct row *row, struct observations *seen,
+				   const struct measure *measure)
 {
-	const double level = comparison__level(comparison);
 	struct row_test test;
 
 	take_logs(&seen->old);
 	take_logs(&seen->new);
-	prefer_turns(row, seen, comparison->threshold);
-	test = run_test(seen, level);
-	if (seen->by_blocks.nr && !row->by_blocks)
-		test.blocks = ranks__paired_at(seen->by_blocks.items,
-					       seen->by_blocks.nr, level);
+	for (size_t i = 0; i < seen->log_ratios.nr; i++) {
+		seen->old.items[i] = 0;
+		seen->new.items[i] = seen->log_ratios.items[i];
+	}
+	test = run_test(seen, comparison__level(comparison));
+	/* Percentiles do not add up to a total. */
+	if (measure->percentile < 0 && isfinite(test.shift.low))
+		check_totals(row, &test,
+			     &(struct totals){ .old = &seen->old_costs,
+					       .new = &seen->new_costs,
+					       .paired = seen->basis ==
+							 BASIS_PAIRS,
+					       .of_rates = measure->better ==
+							   BETTER_HIGHER },
+			     comparison);
 	return test;
 }
 
@@ -205,7 +217,8 @@ static struct row_test test_row(const struct comparison *comparison,
 		row->old.median = row->new.median = NAN;
 	} else if (seen.old.nr && seen.new.nr) {
 		if (least_of(&seen.old) > 0 && least_of(&seen.new) > 0)
-			test = test_ratios(comparison, row, &seen);
+			test = test_ratios(comparison, row, &seen,
+					   sources->old.measure);
 		else if (may_be_zero(row->unit))
 			test = test_differences(row, &seen,
 						comparison__level(comparison));
@@ -264,16 +277,6 @@ static enum verdict decide(const struct row_test *test, enum better better,
 	return VERDICT_UNSURE;
 }
 
-/* Whether the blocks leave room for a change that the verdict does not tell. */
-static bool blocks_allow_more(const struct row *row,
-			      const struct row_test *test, double threshold)
-{
-	const double told = row->verdict == VERDICT_SAME ? 0 : row->change;
-
-	return (told <= 0 && to_percent(test, test->blocks.high) > threshold) ||
-	       (told >= 0 && to_percent(test, test->blocks.low) < -threshold);
-}
-
 static double shown_percent(const struct row_test *test, double shift)
 {
 	const double percent = to_percent(test, shift);
@@ -298,7 +301,6 @@ static void conclude(struct row *row, const struct row_test *test,
 						 NAN;
 	row->p = round_figure(shift->p);
 	row->verdict = decide(test, row->better, rules);
-	row->may_hide_stalls = blocks_allow_more(row, test, rules->threshold);
 	/*
 	 * Ties may rule out a verdict too, unless they make it "same". Counts
 	 * of 0 usually tie, which fails no gate where they could not be worse.

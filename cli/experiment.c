@@ -286,7 +286,8 @@ static void take_look(struct experiment *experiment)
 	struct comparison *comparison =
 		dataset__compare(&experiment->set, &experiment->judge.question);
 
-	experiment->has_enough = looks__take(&experiment->looks, comparison);
+	experiment->has_enough = looks__take(&experiment->looks, comparison) !=
+				 LOOK_GO_ON;
 	comparison__delete(comparison);
 }
 

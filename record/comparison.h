@@ -77,7 +77,7 @@ struct row_side {
 	const char *name;
 	const char *benchmark;
 	struct fields params;
-	double median;
+	double median; /* in a row by totals, the mean */
 	size_t nr; /* of observations */
 };
 
@@ -116,8 +116,10 @@ struct row {
 	enum basis basis;
 	bool pooled; /* each observation is of several trials' histograms */
 	bool turns; /* its pairs took turns */
-	bool by_blocks; /* since single turns would hide stalls */
-	bool may_hide_stalls; /* its blocks allow another verdict; not saved */
+	/* The totals give its figures, in place of the typical observations. */
+	bool by_totals;
+	bool in_doubt; /* the two differ, perhaps only by chance */
+	double other_change; /* with either: by the one that is not shown */
 	bool is_adjusted; /* for the machine's speed */
 	double change, low, high; /* in percent */
 	bool by_differences; /* not by ratios, since a count was 0 */
@@ -157,11 +159,16 @@ struct comparison {
 	struct unmatched *unmatched;
 	size_t nr_unmatched;
 	bool seeks_moved; /* a side has counters, or --why asked for them */
+	/* How far it looked. Each is 0 if unknown. */
+	int64_t longest_life; /* of a trial's process, in ns */
+	int64_t nr_runs; /* of each timed command */
 
 	const char *invocation;
 	/* Only compare itself knows these. */
 	const char *
 		why_whole; /* some or all trials took no turns, as this is so */
+	const char
+		*why_longer; /* it ran past its default time, as this is so */
 	bool has_seed;
 	int64_t seed;
 	bool interrupted;

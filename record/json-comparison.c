@@ -106,8 +106,13 @@ static json_t *write_change(const struct row *row)
 		json__set(json, "turns", json_true());
 	if (row->pooled)
 		json__set(json, "pooled", json_true());
-	if (row->by_blocks)
-		json__set(json, "by_blocks", json_true());
+	if (row->by_totals)
+		json__set(json, "by_totals", json_true());
+	if (row->in_doubt)
+		json__set(json, "in_doubt", json_true());
+	if (row->by_totals || row->in_doubt)
+		json__set(json, "other_change",
+			  json__figure(row->other_change));
 	if (row->is_adjusted)
 		json__set(json, "adjusted", json_true());
 	json__set(json, "change", json__figure(row->change));
@@ -163,7 +168,9 @@ static const char *read_change(struct row *row, const json_t *json)
 				     basis,
 		.turns = json__get_flag(json, "turns"),
 		.pooled = json__get_flag(json, "pooled"),
-		.by_blocks = json__get_flag(json, "by_blocks"),
+		.by_totals = json__get_flag(json, "by_totals"),
+		.in_doubt = json__get_flag(json, "in_doubt"),
+		.other_change = json__get_number(json, "other_change"),
 		.is_adjusted = json__get_flag(json, "adjusted"),
 		.change = json__get_number(json, "change"),
 		.low = json__get_number(json, "low"),
@@ -270,6 +277,18 @@ static double reference_change(const struct comparison *comparison)
 	return most;
 }
 
+static void add_length(json_t *json, const struct comparison *comparison)
+{
+	if (comparison->why_longer)
+		json__set(json, "why_longer",
+			  json__string(comparison->why_longer));
+	if (comparison->longest_life)
+		json__set(json, "longest_life",
+			  json__count(comparison->longest_life));
+	if (comparison->nr_runs)
+		json__set(json, "runs", json__count(comparison->nr_runs));
+}
+
 json_t *comparison_json__write(const struct comparison *comparison)
 {
 	json_t *json = json__record("comparison"), *sides = json_array();
@@ -287,6 +306,7 @@ json_t *comparison_json__write(const struct comparison *comparison)
 	if (comparison->why_whole)
 		json__set(json, "why_whole",
 			  json__string(comparison->why_whole));
+	add_length(json, comparison);
 	json__set(json, "threshold", json__figure(comparison->threshold));
 	if (comparison->level > 0)
 		json__set(json, "level", json__figure(comparison->level));
@@ -335,6 +355,9 @@ const char *comparison_json__read(struct comparison *comparison,
 		.threshold = json__get_number(json, "threshold"),
 		.invocation = json__get_text(json, "invocation"),
 		.why_whole = json__get_text(json, "why_whole"),
+		.why_longer = json__get_text(json, "why_longer"),
+		.longest_life = json__get_count(json, "longest_life", 0),
+		.nr_runs = json__get_count(json, "runs", 0),
 		.has_seed = seed != COUNT_UNKNOWN,
 		.seed = seed,
 		.interrupted = json__get_flag(json, "interrupted"),

@@ -2,6 +2,7 @@
 #ifndef PERFKIT_UTIL_RANDOM_H
 #define PERFKIT_UTIL_RANDOM_H
 
+#include <math.h>
 #include <stdint.h>
 
 struct random {
@@ -27,6 +28,14 @@ static inline uint64_t random__below(struct random *random, uint64_t limit)
 static inline double random__fraction(struct random *random)
 {
 	return (double)(random__next(random) >> 11) * 0x1p-53;
+}
+
+/* With a mean of 0 and a standard deviation of 1 (Box and Muller). */
+static inline double random__normal(struct random *random)
+{
+	const double radius = sqrt(-2 * log1p(-random__fraction(random)));
+
+	return radius * cos(2 * M_PI * random__fraction(random));
 }
 
 static inline void random__shuffle(struct random *random, int *items,

@@ -4,6 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define BETA_TERMS 80
+/* With more degrees of freedom, Student's distribution is taken as normal. */
+#define NORMAL_FREEDOM 1e5
+
 /* Welford's update, which keeps its precision beside a large mean. */
 void stats__add(struct stats *stats, double value)
 {
@@ -76,19 +80,54 @@ double median(double *values, size_t nr)
 	return nr ? (values[(nr - 1) / 2] + values[nr / 2]) / 2 : NAN;
 }
 
-double normal_bound(double alpha)
+/* The incomplete beta function's continued fraction (DLMF 8.17.22). */
+static double incomplete_beta(double x, double a, double b)
+{
+	double fraction = 1;
+
+	for (int i = BETA_TERMS; i > 0; i--) {
+		const double m = floor(i / 2.0);
+		const double term = i % 2 ? -(a + m) * (a + b + m) :
+					    m * (b - m);
+
+		fraction = 1 + term * x / ((a + i - 1) * (a + i)) / fraction;
+	}
+	return exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a) -
+		   lgamma(b)) /
+	       (a * fraction);
+}
+
+double student_p(double t, double freedom)
+{
+	const double x = freedom / (freedom + t * t), a = freedom / 2;
+
+	if (freedom > NORMAL_FREEDOM)
+		return erfc(fabs(t) / M_SQRT2);
+	/* The fraction converges quickly only on its own side of the mean. */
+	return x < (a + 1) / (a + 2.5) ? incomplete_beta(x, a, 0.5) :
+					 1 - incomplete_beta(1 - x, 0.5, a);
+}
+
+double student_bound(double alpha, double freedom)
 {
 	double low = 0, high = 40;
 
+	while (student_p(high, freedom) > alpha)
+		high *= 2;
 	for (int i = 0; i < 60; i++) {
-		const double z = (low + high) / 2;
+		const double t = (low + high) / 2;
 
-		if (erfc(z / M_SQRT2) > alpha)
-			low = z;
+		if (student_p(t, freedom) > alpha)
+			low = t;
 		else
-			high = z;
+			high = t;
 	}
 	return high;
+}
+
+double normal_bound(double alpha)
+{
+	return student_bound(alpha, INFINITY);
 }
 
 static int bucket_of(double value)

@@ -32,6 +32,9 @@ double median(double *values, size_t nr);
 
 /* How many standard deviations leave @alpha in a normal curve's two tails. */
 double normal_bound(double alpha);
+/* The chance in both tails of Student's distribution beyond @t, and back. */
+double student_p(double t, double freedom);
+double student_bound(double alpha, double freedom);
 
 /*
  * Each doubling from 2^-8 to 2^48 is cut into 64 buckets, so a bucket's middle

@@ -111,19 +111,19 @@ both_alive() {
 	done
 }
 
-# in_turns SIDE TURNS BLOCKS: a record of ten pairs, whose figures are 100 times these.
+# in_turns SIDE TURNS VALUE: a record of ten pairs, whose figures are 100 times these.
 in_turns() {
-	records 1 100 | jq -c --argjson side "$1" --argjson turns "$2" --argjson blocks "$3" '
+	records 1 100 | jq -c --argjson side "$1" --argjson turns "$2" --argjson value "$3" '
 		range(10) as $i | .invocation = "a" | .turns = true | .label = ["old", "new"][$side] |
 		.pair = {index: $i, side: $side, name: .label, threshold: 2} |
 		.metrics[.headline] += {turns: ($turns | map(100 * . + $side * $i / 100)),
-			blocks: ($blocks | map(100 * . + $side * $i / 10))}'
+			value: (100 * $value + $side * $i / 10)}'
 }
 
 @test "a pair's observation is the median of its turns' ratios" {
 	{
-		in_turns 0 '[1, 2, 4]' '[]'
-		in_turns 1 '[1.1, 9, 4.2]' '[]'
+		in_turns 0 '[1, 2, 4]' 1
+		in_turns 1 '[1.1, 9, 4.2]' 1.096
 	} >saved
 	expect 0 perfkit diff --json --labels old,new saved
 	holds '.rows[0] | .n_old == 10 and (.change - 10.045 | fabs) < 0.01 and .verdict == "worse"'
@@ -131,31 +131,31 @@ in_turns() {
 
 @test "a side with turns that counted nothing is judged by its totals" {
 	{
-		in_turns 0 '[1, 1, 1]' '[]'
-		in_turns 1 '[1, 1, 1]' '[]' | jq -c '.metrics[.headline] |= (.turns[1] = 0 | .value = 150)'
+		in_turns 0 '[1, 1, 1]' 1
+		in_turns 1 '[1, 1, 1]' 1 | jq -c '.metrics[.headline] |= (.turns[1] = 0 | .value = 150)'
 	} >saved
 	expect 3 perfkit diff --json --fail-on-regression --labels old,new saved
 	holds '.rows[0].change - 50 | fabs < 0.01'
 }
 
-@test "a cost that falls in few turns is judged by blocks" {
+@test "a cost that falls in few turns is judged by the totals" {
 	{
-		in_turns 0 '[1, 1, 1, 1]' '[1]'
-		in_turns 1 '[1, 1, 2, 1]' '[1.25]'
+		in_turns 0 '[1, 1, 1, 1]' 1
+		in_turns 1 '[1, 1, 2, 1]' 1.25
 	} >saved
 	expect 3 perfkit diff --fail-on-regression --labels old,new saved
 	prints '\+25\.[45]% .* worse$'
-	prints 'occasional stalls'
+	prints 'rare or late costs'
 }
 
-@test "among few pairs, blocks overrule turns that have the wrong sign or size" {
+@test "among few pairs, the totals overrule turns that have the wrong sign or size" {
 	for turn in 0.95 1.03; do
 		{
-			in_turns 0 '[1, 1, 1, 1]' '[1]'
-			in_turns 1 "[$turn, $turn, 2, $turn]" '[1.25]'
+			in_turns 0 '[1, 1, 1, 1]' 1
+			in_turns 1 "[$turn, $turn, 2, $turn]" 1.25
 		} | jq -c 'select(.pair.index < 7)' >saved
 		expect 3 perfkit diff --json --fail-on-regression --labels old,new saved
-		holds '.rows[0] | .by_blocks and (.change - 25.3 | fabs) < 0.01'
+		holds '.rows[0] | .by_totals and (.change - 25.3 | fabs) < 0.01'
 	done
 }
 

@@ -61,8 +61,7 @@ static const struct row *judge(struct dataset *set, const char *metrics)
 static double draw_noise(const struct simulation *simulation,
 			 struct random *random)
 {
-	const double radius = sqrt(-2 * log1p(-random__fraction(random)));
-	const double normal = radius * cos(2 * M_PI * random__fraction(random));
+	const double normal = random__normal(random);
 	const bool stalled = simulation->outliers && !random__below(random, 8);
 
 	return simulation->noise * normal +
@@ -104,7 +103,8 @@ static struct comparison *run_once(const struct simulation *simulation,
 			continue;
 		comparison__delete(comparison);
 		comparison = dataset__compare(&set, &question);
-		*enough = nr == looks.due && looks__take(&looks, comparison);
+		*enough = nr == looks.due &&
+			  looks__take(&looks, comparison) != LOOK_GO_ON;
 	}
 	record__delete(record);
 	dataset__exit(&set);
@@ -221,41 +221,40 @@ static void test_precision(void)
 	}
 }
 
-/* The turns of both sides are alike, and the blocks differ by up to @scatter.
- */
-static bool is_enough_with_blocks(double scatter)
+/* Eight pairs whose turns differ by @even. One new trial is @stall longer. */
+static enum look first_look(double even, double stall)
 {
 	struct dataset set = two_sides(SIDES_BY_PAIR);
 	struct record *record = new_record("ns");
 	struct metric *metric = record->metrics;
 	struct looks looks = { .until_sure = true };
 	struct comparison *comparison;
-	bool enough;
+	enum look look;
 
-	array_push(metric->turns.items, metric->turns.nr, 1);
-	array_push(metric->blocks.items, metric->blocks.nr, 1);
+	numbers__add(&metric->turns, 1);
 	for (int i = 0; i < 16; i++) {
 		record->pair = (struct pair){ .index = i / 2,
 					      .side = i % 2,
 					      .level = looks__level(&looks) };
-		metric->blocks.items[0] = 1 +
-					  (i % 4 == 0 || i % 4 == 3) * scatter;
+		metric->turns.items[0] = 1 + i % 2 * even;
+		metric->value = metric->turns.items[0] + (i == 5) * stall;
 		dataset__add(&set, record);
 	}
 	comparison = dataset__compare(
 		&set, &(struct question){ .threshold = DEFAULT_THRESHOLD });
-	CHECK_INT(comparison->rows->verdict, VERDICT_SAME);
-	enough = looks__take(&looks, comparison);
+	look = looks__take(&looks, comparison);
 	comparison__delete(comparison);
 	record__delete(record);
 	dataset__exit(&set);
-	return enough;
+	return look;
 }
 
 static void test_stalls(void)
 {
-	CHECK(is_enough_with_blocks(0.01));
-	CHECK(!is_enough_with_blocks(0.1));
+	CHECK_INT(first_look(0.1, 0), LOOK_ENOUGH);
+	CHECK_INT(first_look(0, 0.01), LOOK_SAME);
+	CHECK_INT(first_look(0, 1), LOOK_GO_ON);
+	CHECK_INT(first_look(-0.1, 2), LOOK_GO_ON);
 }
 
 /* Eight pairs whose tails double. One trial has @rounds, and the rest plenty.
@@ -398,7 +397,7 @@ const struct test_suite suite_evidence = {
 			{ "Clear cases are settled", test_clear_cases },
 			{ "Stopping at a precision keeps the coverage",
 			  test_precision },
-			{ "No look stops while blocks may hide stalls",
+			{ "No look stops while the totals are in doubt",
 			  test_stalls },
 			{ "A tail needs five rounds beyond it", test_tails },
 			{ "An invocation's histograms are pooled",

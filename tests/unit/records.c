@@ -251,6 +251,7 @@ static void test_comparison_keys(void)
 	check_round_trip(
 		"comparison",
 		"'interleaved': true, 'turns': true, 'why_whole': 'w', "
+		"'why_longer': 'l', 'longest_life': 7, 'runs': 6, "
 		"'threshold': 2.5, 'reference_change': 1.5, 'sides': [{'name': "
 		"'o', 'records': 1, 'machine': {'kernel': 'k'}, 'guest': "
 		"{'accel': 'icount', 'kernel': 'i', 'append': null}, 'steal': "
@@ -262,7 +263,8 @@ static void test_comparison_keys(void)
 		"'new_benchmark': 'a/c', 'side': 2, 'old_name': 'o', "
 		"'new_name': 'n', 'old': 1.5, 'new': 2.5, 'n_old': 3, "
 		"'n_new': 4, 'basis': 'pairs', 'turns': true, "
-		"'by_blocks': true, 'change': 5.5, 'low': -6.5, "
+		"'by_totals': true, 'in_doubt': true, 'other_change': 0.5, "
+		"'change': 5.5, 'low': -6.5, "
 		"'high': 7.5, 'p': 0.25, 'verdict': 'unsure', "
 		"'provisional': false, 'too_few': true, 'needed': 8}], "
 		"'unmatched': [{'benchmark': 'a/d', 'workload': 3, "

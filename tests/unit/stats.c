@@ -118,6 +118,24 @@ static void test_pair_spread(void)
 	CHECK(is_wide(1, 1.1));
 }
 
+/* One and two degrees of freedom have closed forms. The rest are from tables.
+ */
+static void test_student(void)
+{
+	for (int i = 0; i < 20; i++) {
+		const double t = exp2(i - 6);
+
+		CHECK_NEAR(student_p(t, 1), 2 * atan(1 / t) / M_PI, 1e-9);
+		CHECK_NEAR(student_p(-t, 2), 1 - t / sqrt(2 + t * t), 1e-6);
+	}
+	CHECK_NEAR(student_p(0, 5), 1, 1e-9);
+	CHECK_NEAR(student_bound(0.05, 4), 2.776, 1e-3);
+	CHECK_NEAR(student_bound(0.001, 10), 4.587, 1e-3);
+	CHECK_NEAR(student_bound(0.01, 120), 2.617, 1e-3);
+	CHECK_NEAR(student_bound(0.1, 90000), 1.645, 1e-3);
+	CHECK_NEAR(normal_bound(0.05), 1.960, 1e-3);
+}
+
 const struct test_suite suite_stats = {
 	.name = "stats",
 	.cases =
@@ -126,6 +144,7 @@ const struct test_suite suite_stats = {
 			  test_moments },
 			{ "Precision beside a large mean", test_large_mean },
 			{ "Medians", test_median },
+			{ "Student's distribution", test_student },
 			{ "Percentiles within 1%", test_percentiles },
 			{ "The median of more samples than are kept",
 			  test_long_run },

@@ -4,11 +4,59 @@
 #include "analysis/counts.h"
 #include "ui/views/internal.h"
 
+static void add_totals(struct document *document, const struct row *row,
+		       bool named)
+{
+	const char *params = params__text(&row->old.params, NULL);
+	const char *name = intern_format("%s%s%s, %s of %s: ",
+					 row->old.benchmark, *params ? " " : "",
+					 params, row->metric, row->new.name);
+
+	if (!row->by_totals)
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"%sThe totals differ by %+.1f%%, through a few observations that may be chance.",
+			named ? name : "", row->other_change);
+	else
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"%sThe typical change is %+.1f%%, but %s, so the figures are means and the change is that of the totals.",
+			named ? name : "", row->other_change,
+			row->in_doubt ? "it may hide a rare or late cost" :
+					"rare or late costs count too");
+}
+
+static void add_reach(struct document *document,
+		      const struct comparison *comparison)
+{
+	if (comparison->why_longer)
+		document__add_text(document, ELEMENT_NOTE,
+				   "It ran past the default time, as %s.",
+				   comparison->why_longer);
+	if (comparison->nr_runs)
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"It looked at %" PRId64
+			" run%s a side: a rarer cost would not show.",
+			comparison->nr_runs, plural(comparison->nr_runs));
+	else if (comparison->longest_life)
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"Trials lasted up to %s: a cost that comes later would not show.",
+			units__short_figure((double)comparison->longest_life,
+					    "ns")
+				.text);
+}
+
 void add_evidence_notes(struct document *document,
 			const struct comparison *comparison)
 {
 	const struct verdict_counts counts = comparison__count(comparison);
 
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		if (row->by_totals || row->in_doubt)
+			add_totals(document, row, comparison->nr_rows > 1);
+	add_reach(document, comparison);
 	if (comparison->level > 0 && comparison->nr_rows)
 		document__add_text(
 			document, ELEMENT_NOTE,

@@ -163,18 +163,6 @@ static void add_turns(struct document *document,
 		document__add_text(document, ELEMENT_NOTE,
 				   "Whole trials, without turns, as %s.",
 				   comparison->why_whole);
-	if (!counts.by_blocks)
-		return;
-	document__add_text(
-		document, ELEMENT_NOTE,
-		"Part of the change lies in occasional stalls, so blocks of turns give the verdict%s",
-		nr > 1 ? " on:" : ".");
-	array_for_each(row, comparison->rows, nr)
-		if (row->by_blocks && nr > 1)
-			document__add_text(document, ELEMENT_ITEM, "%s %s: %s",
-					   row->old.benchmark,
-					   params__text(&row->old.params, NULL),
-					   row->metric);
 }
 
 static void add_unmatched(struct document *document,
