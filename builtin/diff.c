@@ -79,8 +79,7 @@ static int check_usage(struct diff *diff)
 				strcmp(*diff->files.items, "-") != 0 &&
 				access(*diff->files.items, F_OK)))
 		return ask_for_sides();
-	if (diff->adjust &&
-	    (diff->judge.fail_on_regression || diff->judge.fail_on_unsure))
+	if (diff->adjust && judge__is_gate(&diff->judge))
 		return fail(
 			"--adjust cannot decide a gate, since it would hide a kernel that slows everything; leave it out");
 	if (diff->labels && add_labelled_sides(diff))
@@ -132,23 +131,10 @@ static int load_sides(struct diff *diff, struct loader *loader)
 	return metrics__check(&diff->set, diff->judge.question.metrics);
 }
 
-/* These formats have no room for a note. */
-static void say_adjusted(const struct comparison *comparison, int format)
-{
-	size_t nr = 0;
-
-	if (format != FORMAT_SIMPLE && format != JUDGE_FORMAT_CSV)
-		return;
-	array_for_each(row, comparison->rows, comparison->nr_rows)
-		nr += row->is_adjusted;
-	warning("adjusted for the machine's speed in %zu of %zu row%s", nr,
-		comparison->nr_rows, plural(comparison->nr_rows));
-}
-
 static int diff_files(struct diff *diff)
 {
 	struct loader loader = judge__loader(take_record, &diff->set);
-	struct comparison *comparison;
+	struct result result = { 0 };
 	int status;
 
 	diff->set.sides.rule = choose_rule(diff);
@@ -163,12 +149,12 @@ static int diff_files(struct diff *diff)
 		return STATUS_USAGE;
 	if (diff->adjust && drift__adjust(&diff->set))
 		return STATUS_FAILED;
-	comparison = dataset__compare(&diff->set, &diff->judge.question);
-	judge__print(&diff->judge, comparison);
-	if (diff->adjust)
-		say_adjusted(comparison, diff->judge.format);
-	status = judge__status(&diff->judge, comparison, loader.nr_damaged);
-	comparison__delete(comparison);
+	result.comparison = dataset__compare(&diff->set, &diff->judge.question);
+	result.nr_damaged = loader.nr_damaged;
+	status = result__print(&result, &diff->judge) ?
+			 STATUS_FAILED :
+			 result__status(&result, &diff->judge);
+	comparison__delete(result.comparison);
 	return status;
 }
 
@@ -179,6 +165,7 @@ static int run_diff(int argc, char **argv)
 
 	if (status == STATUS_PROCEED)
 		status = diff_files(&diff);
+	judge__exit(&diff.judge);
 	dataset__exit(&diff.set);
 	free(diff.files.items);
 	return status;

@@ -1,18 +1,11 @@
 /* perfkit report: shows saved records again. */
-#include <errno.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/query.h"
 #include "builtin/builtin.h"
-#include "cli/command.h"
 #include "cli/filter.h"
 #include "cli/judge.h"
 #include "record/survey.h"
-#include "record/write.h"
-#include "ui/document.h"
-#include "ui/views/views.h"
 #include "util/file.h"
 
 struct comparisons {
@@ -24,7 +17,6 @@ struct reporter {
 	struct judge judge;
 	struct string_list files;
 	struct filter filter;
-	const char *html;
 	bool history, summary;
 
 	struct names metrics;
@@ -33,7 +25,6 @@ struct reporter {
 	struct dataset pairs; /* from compare, to judge again */
 	struct comparisons saved, judged;
 	struct records surveys, hardware;
-	struct exporter exporter;
 	size_t nr_bench, nr_timeless, nr_other, nr_damaged;
 };
 
@@ -56,8 +47,8 @@ static const struct pk_option options[] = {
 	  .help = "with --history, exit with 3 if a step for the worse is not undone, or 1 if that could not be seen" },
 	{ PK_FLAG(0, "summary", struct reporter, summary),
 	  .help = "only each point's figure and interval; as JSON or CSV, with a stable key" },
-	{ PK_STRING(0, "html", struct reporter, html), .value_name = "OUT",
-	  .help = "write one self-contained page to OUT" },
+	{ PK_STRING(0, "html", struct reporter, judge.html),
+	  .value_name = "OUT", .help = "write one self-contained page to OUT" },
 	OPT_METRIC(struct reporter),
 	OPT_THRESHOLD(struct reporter, -1,
 		      " (default: as given to compare, or 2)"),
@@ -65,16 +56,10 @@ static const struct pk_option options[] = {
 	{ 0 },
 };
 
-static bool is_export(int format)
-{
-	return format != FORMAT_DEFAULT && format != JUDGE_FORMAT_MARKDOWN &&
-	       format != JUDGE_FORMAT_COMMIT;
-}
-
 /* Whether each record is printed as it is read. */
 static bool passes_records_on(const struct reporter *reporter)
 {
-	return is_export(reporter->judge.format) && !reporter->history &&
+	return judge__exports(&reporter->judge) && !reporter->history &&
 	       !reporter->summary;
 }
 
@@ -88,7 +73,7 @@ static int check_usage(struct reporter *reporter)
 	if (!reporter->files.nr)
 		return fail(
 			"report needs a file of records, or '-' for standard input");
-	if (reporter->html && format != FORMAT_DEFAULT)
+	if (reporter->judge.html && format != FORMAT_DEFAULT)
 		return fail(
 			"--html and --format %s both choose the output; give one",
 			formats[format]);
@@ -117,7 +102,6 @@ static int check_usage(struct reporter *reporter)
 
 static void take_bench(struct reporter *reporter, const struct record *record)
 {
-	const int format = reporter->judge.format;
 	/* One side alone is just figures. */
 	const bool paired = record__is_paired(record) &&
 			    reporter->filter.labels.nr != 1 &&
@@ -125,16 +109,10 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 
 	reporter->nr_bench++;
 	reporter->nr_timeless += !record->time_text;
-	if (paired && (!is_export(format) || format == FORMAT_JSON))
+	if (paired)
 		dataset__add(&reporter->pairs, record);
-	if (!passes_records_on(reporter) && (!paired || reporter->html))
+	if (!passes_records_on(reporter) && (!paired || reporter->judge.html))
 		dataset__add(&reporter->figures, record);
-	else if (format == JUDGE_FORMAT_CSV)
-		export__csv(&reporter->exporter, record, stdout);
-	else if (format == JUDGE_FORMAT_GO)
-		export__go(&reporter->exporter, record, stdout);
-	else if (format == FORMAT_SIMPLE && !isnan(record__figure(record)))
-		printf("%.15g\n", record__figure(record));
 }
 
 /* Keeps the last with each label; of cpuid and of cacheline, one each. */
@@ -159,9 +137,8 @@ static void take_survey(struct records *surveys, struct record *record)
 
 static void take_selected(struct reporter *reporter, struct record *record)
 {
-	if (reporter->judge.format == FORMAT_JSON &&
-	    passes_records_on(reporter))
-		record__print(record, stdout);
+	if (passes_records_on(reporter))
+		judge__print_record(&reporter->judge, record);
 	if (record->kind == RECORD_BENCH) {
 		take_bench(reporter, record);
 	} else if (record->kind == RECORD_COMPARISON && !reporter->history &&
@@ -170,11 +147,11 @@ static void take_selected(struct reporter *reporter, struct record *record)
 			   record->comparison);
 		record->comparison = NULL;
 	} else if (record->kind == RECORD_MACHINE &&
-		   !is_export(reporter->judge.format) &&
+		   !judge__exports(&reporter->judge) &&
 		   reporter->judge.format != JUDGE_FORMAT_COMMIT) {
 		take_survey(&reporter->surveys, record);
 	} else {
-		if (record->survey && reporter->html)
+		if (record->survey && reporter->judge.html)
 			take_survey(&reporter->hardware, record);
 		reporter->nr_other++;
 	}
@@ -256,186 +233,40 @@ static void judge_again(struct reporter *reporter)
 	map__exit(&answered);
 }
 
-static void export_comparisons(struct reporter *reporter)
-{
-	array_for_each(judged, reporter->judged.items, reporter->judged.nr)
-		comparison__print(*judged, stdout);
-	/* A table has one header, so verdicts do not follow figures. */
-	if (reporter->judge.format == FORMAT_JSON || reporter->nr_bench)
-		return;
-	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
-		judge__export(&reporter->judge, &reporter->exporter, *saved);
-}
-
-static void export_summary(struct reporter *reporter, const struct group *group)
-{
-	if (!group->nr_trials)
-		warning("--summary leaves out %s (%s)",
-			group->point->results->benchmark, group->problem);
-	array_for_each(metric, reporter->metrics.items, reporter->metrics.nr) {
-		const struct measure *measure = group__measure(group, *metric);
-		struct series_summary summary;
-
-		if (!measure)
-			continue;
-		summary = group__series_summary(group, measure);
-		if (reporter->judge.format == FORMAT_JSON)
-			series_summary__print(&summary, stdout);
-		else
-			export__summary_csv(&reporter->exporter, &summary,
-					    stdout);
-	}
-}
-
-/* What can be exported only once every record is read. */
-static void export_rest(struct reporter *reporter)
-{
-	const struct dataset *set = &reporter->figures;
-
-	for (size_t i = 0; reporter->summary && i < set->nr_results; i++)
-		results__for_each_group(group, set->results[i])
-			export_summary(reporter, group);
-	array_for_each(history, reporter->histories.items,
-		       reporter->histories.nr)
-		series_steps__print(&history->found, stdout);
-	export_comparisons(reporter);
-}
-
-static int write_page(const char *path, const struct document *document)
-{
-	FILE *file = strcmp(path, "-") ? fopen(path, "we") : stdout;
-	bool failed;
-
-	if (!file)
-		return fail_errno(errno, "cannot open '%s'", path);
-	html__draw(document, file);
-	if (file == stdout)
-		return 0;
-	failed = ferror(file);
-	if (fclose(file) || failed)
-		return fail_errno(errno, "cannot write to '%s'", path);
-	return 0;
-}
-
-static void print_commit(const struct comparison *comparison, bool first)
-{
-	struct document document = { 0 };
-
-	if (!first)
-		putchar('\n');
-	view__commit(&document, comparison);
-	commit__draw(&document, "", stdout);
-	document__exit(&document);
-}
-
-/* Series that have points in common are compared, as diff would. */
-static void print_commits(struct reporter *reporter)
-{
-	const struct question *question = &reporter->judge.question;
-	struct comparison *series = NULL;
-	struct document document = { 0 };
-	size_t nr = 0;
-
-	array_for_each(judged, reporter->judged.items, reporter->judged.nr)
-		print_commit(*judged, !nr++);
-	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
-		print_commit(*saved, !nr++);
-	if (reporter->figures.sides.nr > 1)
-		series = dataset__compare(&reporter->figures, question);
-	if (series && series->nr_rows) {
-		print_commit(series, !nr);
-	} else if (reporter->figures.nr_records) {
-		if (nr)
-			putchar('\n');
-		view__commit_figures(&document, &reporter->figures,
-				     &reporter->metrics, NULL);
-		commit__draw(&document, "", stdout);
-	}
-	comparison__delete(series);
-	document__exit(&document);
-}
-
-static int draw(struct reporter *reporter)
-{
-	struct comparisons *all = &reporter->judged;
-	struct document document = { 0 };
-	int error = 0;
-
-	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
-		array_push(all->items, all->nr, *saved);
-	reporter->saved.nr = 0;
-	if (reporter->html && reporter->figures.sides.nr == 2 &&
-	    !reporter->history && !reporter->summary && !all->nr)
-		array_push(all->items, all->nr,
-			   dataset__compare(&reporter->figures,
-					    &reporter->judge.question));
-	if (reporter->html || reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
-		text__assume_utf8();
-	view__report(&document,
-		     &(struct report){
-			     .figures = &reporter->figures,
-			     .comparisons = all->items,
-			     .nr_comparisons = all->nr,
-			     .surveys = reporter->surveys,
-			     .hardware = reporter->hardware,
-			     .metrics = reporter->metrics.items,
-			     .nr_metrics = reporter->metrics.nr,
-			     .histories = reporter->history ?
-						  &reporter->histories :
-						  NULL,
-			     .summary = reporter->summary });
-	if (reporter->html)
-		error = write_page(reporter->html, &document);
-	else if (reporter->judge.format == JUDGE_FORMAT_MARKDOWN)
-		markdown__draw(&document, stdout);
-	else
-		term__draw(&document, stdout);
-	document__exit(&document);
-	return error;
-}
-
 /* "report --html old.jsonl new.jsonl" must not cost anyone their records. */
 static int check_output(const struct reporter *reporter)
 {
-	const int status = reporter->html ?
-				   overwrite__check_page(reporter->html) :
+	const int status = reporter->judge.html ?
+				   overwrite__check_page(reporter->judge.html) :
 				   STATUS_PROCEED;
 
 	if (status != STATUS_PROCEED)
 		return status;
-	return overwrite__check_inputs(reporter->html ?: "-", &reporter->files);
+	return overwrite__check_inputs(reporter->judge.html ?: "-",
+				       &reporter->files);
 }
 
-static int show(struct reporter *reporter)
+/* The comparisons that were saved join the others, unless already printed. */
+static void add_saved(struct reporter *reporter)
 {
-	int status;
+	struct comparisons *all = &reporter->judged;
 
-	if (reporter->judge.format == JUDGE_FORMAT_COMMIT) {
-		print_commits(reporter);
-		return STATUS_OK;
-	}
-	if (is_export(reporter->judge.format)) {
-		export_rest(reporter);
-		return STATUS_OK;
-	}
-	/* The command that feeds standard input may have saved there too. */
-	status = check_output(reporter);
-	if (status != STATUS_PROCEED)
-		return status;
-	return draw(reporter) ? STATUS_FAILED : STATUS_OK;
+	if (reporter->judge.format == FORMAT_JSON)
+		return;
+	array_for_each(saved, reporter->saved.items, reporter->saved.nr)
+		array_push(all->items, all->nr, *saved);
+	reporter->saved.nr = 0;
 }
 
-static int report_files(struct reporter *reporter)
+/* The caller deletes its .series. */
+static struct result judge_records(struct reporter *reporter)
 {
 	const struct question *question = &reporter->judge.question;
-	int status = check_usage(reporter) ? STATUS_USAGE :
-					     check_output(reporter);
+	const size_t nr_series = reporter->figures.sides.nr;
+	struct comparison *series = NULL;
 
-	if (status != STATUS_PROCEED)
-		return status;
-	if (load_files(reporter))
-		return STATUS_FAILED;
 	judge_again(reporter);
+	add_saved(reporter);
 	reporter->metrics = metrics__split(question->metrics);
 	if (reporter->history)
 		reporter->histories =
@@ -443,12 +274,48 @@ static int report_files(struct reporter *reporter)
 					 question->threshold < 0 ?
 						 DEFAULT_THRESHOLD :
 						 question->threshold);
-	status = show(reporter);
-	if (status != STATUS_OK || !reporter->judge.fail_on_regression)
+	else if (!reporter->summary && nr_series > 1 && nr_series <= SIDES_MAX)
+		series = dataset__compare(&reporter->figures, question);
+	return (struct result){
+		.report = { .figures = &reporter->figures,
+			    .comparisons = reporter->judged.items,
+			    .nr_comparisons = reporter->judged.nr,
+			    .surveys = reporter->surveys,
+			    .hardware = reporter->hardware,
+			    .metrics = reporter->metrics.items,
+			    .nr_metrics = reporter->metrics.nr,
+			    .histories = reporter->history ?
+						 &reporter->histories :
+						 NULL,
+			    .summary = reporter->summary },
+		.series = series,
+		.nr_damaged = reporter->nr_damaged,
+		.nr_timeless = reporter->nr_timeless,
+	};
+}
+
+static int report_files(struct reporter *reporter)
+{
+	int status = check_usage(reporter) ? STATUS_USAGE :
+					     check_output(reporter);
+	struct result result;
+
+	if (status != STATUS_PROCEED)
 		return status;
-	return history_gate__status(&reporter->histories, &reporter->figures,
-				    reporter->nr_damaged +
-					    reporter->nr_timeless);
+	if (load_files(reporter))
+		return STATUS_FAILED;
+	/* The command that feeds standard input may have saved there meanwhile.
+	 */
+	if (!judge__exports(&reporter->judge))
+		status = check_output(reporter);
+	if (status != STATUS_PROCEED)
+		return status;
+	result = judge_records(reporter);
+	status = result__print(&result, &reporter->judge) ?
+			 STATUS_FAILED :
+			 result__status(&result, &reporter->judge);
+	comparison__delete(result.series);
+	return status;
 }
 
 static void comparisons__exit(struct comparisons *comparisons)
@@ -474,7 +341,7 @@ static int run_report(int argc, char **argv)
 	comparisons__exit(&reporter.judged);
 	records__exit(&reporter.surveys);
 	records__exit(&reporter.hardware);
-	exporter__exit(&reporter.exporter);
+	judge__exit(&reporter.judge);
 	free(reporter.files.items);
 	filter__exit(&reporter.filter);
 	return status;

@@ -20,7 +20,6 @@ struct timing {
 	struct string_list params;
 	int64_t warm_ups;
 
-	struct exporter exporter;
 	int64_t next_estimate;
 };
 
@@ -174,68 +173,39 @@ static void try_baseline(struct experiment *experiment)
 static int print_trial(struct experiment *experiment,
 		       const struct record *record)
 {
-	struct timing *timing = (struct timing *)experiment;
 	const int format = experiment->judge.format;
 
 	if (format != FORMAT_JSON && format != JUDGE_FORMAT_CSV)
 		return 0;
 	if (term__is_terminal(stdout))
 		progress__clear(&experiment->progress);
-	if (format == FORMAT_JSON)
-		record__print(record, stdout);
-	else
-		export__csv(&timing->exporter, record, stdout);
+	judge__print_record(&experiment->judge, record);
 	return file__flush_stdout();
-}
-
-static void print_medians(const struct side *side, const struct names *metrics)
-{
-	array_for_each(group, side->groups, side->nr_groups)
-		array_for_each(name, metrics->items, metrics->nr)
-			printf("%.15g\n",
-			       group__summary(*group,
-					      group__measure(*group, *name))
-				       .median);
 }
 
 static int show_figures(struct timing *timing)
 {
 	struct experiment *experiment = &timing->experiment;
-	const struct judge *judge = &experiment->judge;
-	const char *chosen = judge->question.metrics;
-	struct document document = { 0 };
+	struct judge *judge = &experiment->judge;
+	const char *usual = judge->format == FORMAT_SIMPLE ? NULL :
+							     "time,cpu,max_rss";
 	struct names metrics;
+	int error;
 
 	if (!experiment__close(experiment))
 		return STATUS_FAILED;
-	if (judge->format == FORMAT_SIMPLE) {
-		metrics = metrics__split(chosen);
-		print_medians(experiment->set.sides.items[0], &metrics);
-	} else {
-		metrics = metrics__split(chosen ?: "time,cpu,max_rss");
-	}
-	if (judge->format == JUDGE_FORMAT_COMMIT) {
-		view__commit_figures(&document, &experiment->set, &metrics,
-				     experiment->commands.items[0]);
-		commit__draw(&document, "", stdout);
-	}
-	if (judge->format == JUDGE_FORMAT_MARKDOWN)
-		text__assume_utf8();
-	if (judge->format == FORMAT_DEFAULT ||
-	    judge->format == JUDGE_FORMAT_MARKDOWN) {
-		view__trials(&document, &experiment->set,
-			     experiment->names.nr ?
-				     experiment->names.items[0] :
-				     experiment->commands.items[0],
-			     &metrics);
-		if (judge->format == FORMAT_DEFAULT)
-			term__draw(&document, stdout);
-		else
-			markdown__draw(&document, stdout);
-	}
-	document__exit(&document);
+	metrics = metrics__split(judge->question.metrics ?: usual);
+	error = result__print(
+		&(struct result){ .report = { .figures = &experiment->set,
+					      .metrics = metrics.items,
+					      .nr_metrics = metrics.nr },
+				  .command = experiment->commands.items[0],
+				  .name = experiment->names.nr ?
+						  experiment->names.items[0] :
+						  NULL },
+		judge);
 	free(metrics.items);
-	return experiment->save_failed ? STATUS_FAILED : STATUS_OK;
+	return error || experiment->save_failed ? STATUS_FAILED : STATUS_OK;
 }
 
 static int show_comparison(struct timing *timing)
@@ -279,7 +249,6 @@ static int run_time(int argc, char **argv)
 
 	if (status == STATUS_PROCEED)
 		status = time_commands(&timing);
-	exporter__exit(&timing.exporter);
 	time_params__exit(&timing.timer.params);
 	free(timing.params.items);
 	experiment__exit(&timing.experiment);

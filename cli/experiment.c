@@ -356,12 +356,12 @@ struct comparison *experiment__judge(struct experiment *experiment)
 int experiment__end(struct experiment *experiment,
 		    struct comparison *comparison)
 {
+	const struct result result = { .comparison = comparison };
 	int status = STATUS_FAILED;
 
-	if (comparison)
-		judge__print(&experiment->judge, comparison);
-	if (comparison && !comparison->interrupted)
-		status = judge__status(&experiment->judge, comparison, 0);
+	if (comparison && !result__print(&result, &experiment->judge) &&
+	    !comparison->interrupted)
+		status = result__status(&result, &experiment->judge);
 	comparison__delete(comparison);
 	if (experiment->bisect && experiment->baseline_failed) {
 		complain(0, "the baseline fails, so no commit can be judged");
@@ -373,6 +373,7 @@ int experiment__end(struct experiment *experiment,
 
 void experiment__exit(struct experiment *experiment)
 {
+	judge__exit(&experiment->judge);
 	dataset__exit(&experiment->set);
 	free(experiment->commands.items);
 	free(experiment->names.items);

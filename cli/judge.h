@@ -1,15 +1,13 @@
-/*
- * What compare, diff and report share: their options, their output and the
- * gate. The gate passes only if it could have failed.
+/* What compare, time, diff and report share: options, input, output and gate.
  */
 #ifndef PERFKIT_CLI_JUDGE_H
 #define PERFKIT_CLI_JUDGE_H
 
-#include "analysis/history.h"
 #include "analysis/match.h"
 #include "cli/command.h"
 #include "record/load.h"
 #include "record/write.h"
+#include "ui/views/views.h"
 
 enum {
 	JUDGE_FORMAT_CSV = NR_BASIC_FORMATS,
@@ -21,12 +19,14 @@ enum {
 #define JUDGE_FORMAT_NAMES BASIC_FORMAT_NAMES, "csv", "markdown", "commit"
 #define THRESHOLD_MAX 1000
 
-#define gate_fails(...) fail("the gate fails: " __VA_ARGS__)
-
 struct judge {
 	int format;
+	const char *html; /* a page to write instead; "-" is standard output */
 	struct question question;
 	bool fail_on_regression, fail_on_unsure;
+
+	struct exporter exporter;
+	bool has_printed_trials;
 };
 
 extern const char *const judge_formats[];
@@ -62,22 +62,43 @@ struct loader judge__loader(int (*take)(void *arg, struct record *record),
 /* Fails if standard input is named twice. */
 int judge__check_files(const struct string_list *files);
 
-void judge__print(const struct judge *judge,
-		  const struct comparison *comparison);
-/* As CSV or simple lines. What they leave out goes to stderr. */
-void judge__export(const struct judge *judge, struct exporter *exporter,
-		   const struct comparison *comparison);
-/* The exit status, with its reason on stderr. */
-int judge__status(const struct judge *judge,
-		  const struct comparison *comparison, size_t nr_damaged);
+/* What a command has found, whatever the format. It owns nothing. */
+struct result {
+	/* Of compare, diff, or time with several commands. */
+	struct comparison *comparison;
+	/* Of report. For a page or one command, others set figures and metrics.
+	 */
+	struct report report;
+	/* Of time with one command, which may have no name. */
+	const char *command, *name;
+	/* Of report: its series against the first, as diff would judge them. */
+	struct comparison *series;
+	/* Lines and records that had to be left out. */
+	size_t nr_damaged, nr_timeless;
+};
 
-/* report --history --fail-on-regression. It passes only if it could fail. */
+/* Output: see output.c. */
 
-/*
- * The exit status, with its reason on stderr. @nr_unread counts the lines that
- * are damaged and the records that have no time.
+/* Whether the format is one for programs. */
+bool judge__exports(const struct judge *judge);
+/* For such a format: prints @record now, if the format has a line for it. */
+void judge__print_record(struct judge *judge, const struct record *record);
+/* Fails only if the page cannot be written. */
+int result__print(const struct result *result, struct judge *judge);
+void judge__exit(struct judge *judge);
+
+/* The gate: see gate.c. */
+
+static inline bool judge__is_gate(const struct judge *judge)
+{
+	return judge->fail_on_regression || judge->fail_on_unsure;
+}
+
+/* The exit status, with its reason on stderr. A gate needs verdicts to judge.
  */
-int history_gate__status(const struct histories *histories,
-			 const struct dataset *set, size_t nr_unread);
+int result__status(const struct result *result, const struct judge *judge);
+/* Where there is no gate: says what would have failed one and is not in a row.
+ */
+void comparison__warn_as_gate(const struct comparison *comparison);
 
 #endif

@@ -26,7 +26,7 @@ static int take_for_both(void *arg, struct record *record)
 /* What compare does once its commands have run, which is too slow to fuzz. */
 static void compare_output(const char *path)
 {
-	const struct judge judge = { .question.threshold = DEFAULT_THRESHOLD };
+	struct judge judge = { .question.threshold = DEFAULT_THRESHOLD };
 	struct dataset set = { .sides.rule = SIDES_BY_PAIR };
 	struct loader loader = judge__loader(take_for_both, &set);
 	struct lines lines;
@@ -39,7 +39,8 @@ static void compare_output(const char *path)
 		struct comparison *comparison =
 			dataset__compare(&set, &judge.question);
 
-		judge__print(&judge, comparison);
+		result__print(&(struct result){ .comparison = comparison },
+			      &judge);
 		comparison__delete(comparison);
 	}
 	lines__close(&lines);

@@ -203,8 +203,9 @@ static void test_no_gate_passes(void)
 		struct scenario scenario = make_scenario(seed, false);
 		struct comparison *comparison = judge_by(
 			&scenario, seed % 3 ? SIDES_BY_FILE : SIDES_BY_LABEL);
-		const int status = judge__status(&scenario.judge, comparison,
-						 0);
+		const int status = result__status(
+			&(struct result){ .comparison = comparison },
+			&scenario.judge);
 
 		nr_plain += is_plain_to_see(&scenario);
 		if ((status == STATUS_OK && has_baseline(&scenario)) ||
