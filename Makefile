@@ -28,7 +28,7 @@ CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 NATIVE_x86_64 := x86
 NATIVE_aarch64 := arm64
 
-LAYERS := builtin cli bench harness ui analysis profile record arch util
+LAYERS := builtin cli bench experiment harness ui analysis profile record arch util
 SOURCES := $(sort $(filter-out arch/%/native.c,$(wildcard perfkit.c tests/unit/*.c \
 	$(LAYERS:=/*.c) $(LAYERS:=/*/*.c))) \
 	$(wildcard arch/$(or $(NATIVE_$(CPU)),generic)/native.c))
@@ -87,7 +87,7 @@ $(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
 # Unless CFLAGS is given, code that is never timed is built for size, so that the static
 # binary stays under 2 MB. Debuggers unwind it by the tables that -g adds.
 ifeq ($(origin CFLAGS),file)
-TIMED := bench/% harness/% util/% arch/reference.c arch/delay.c cli/spawn.c
+TIMED := bench/% harness/% util/% arch/reference.c arch/delay.c experiment/spawn.c
 $(patsubst %.c,$(OBJ)/%.o,$(filter-out $(TIMED),$(SOURCES))): \
 	FOR_SIZE := -Os -fno-asynchronous-unwind-tables -fno-unwind-tables
 endif

@@ -9,11 +9,13 @@
 
 #include "builtin/builtin.h"
 #include "cli/bench-output.h"
+#include "harness/turn-protocol.h"
 #include "record/load.h"
 #include "record/write.h"
 #include "ui/term/term.h"
 #include "util/child.h"
 #include "util/signals.h"
+#include <string.h>
 
 struct session {
 	struct bench_line line;
@@ -197,6 +199,10 @@ static enum outcome run_point(struct session *session, const struct plan *plan,
 	if (!record)
 		return signals__interrupt() ? ABANDONED : FAILED;
 
+	if (record->reason && !strcmp(record->reason, REASON_PROBED)) {
+		record__delete(record);
+		return DONE;
+	}
 	status = record->status;
 	reason = record->reason;
 	if (bench_output__add(&session->output, session->point, record) ||

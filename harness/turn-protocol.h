@@ -8,11 +8,15 @@
 #ifndef PERFKIT_HARNESS_TURN_PROTOCOL_H
 #define PERFKIT_HARNESS_TURN_PROTOCOL_H
 
-#include <stdint.h>
+#include <sys/types.h>
 
-/* "VERSION:DESCRIPTOR:INODE" of an inherited SOCK_SEQPACKET socket. */
+#include "util/text.h"
+
+/* Holds the offer of turns; see turn_offer(). */
 #define TURNS_VARIABLE "PERFKIT_TURNS"
-#define TURNS_VERSION 1
+#define TURNS_VERSION 2
+/* The reason in the skipped record of a trial that was told to leave. */
+#define REASON_PROBED "compare only probed it"
 
 enum turn_state {
 	TURN_ARRIVED, /* nothing is set up yet */
@@ -48,6 +52,7 @@ enum turn_order {
 	GRANT_WHOLE, /* do all that is left of the trial */
 	GRANT_SET_UP,
 	GRANT_TURN,
+	GRANT_LEAVE, /* end the trial without measuring, as after a probe */
 };
 
 struct turn_grant {
@@ -57,7 +62,19 @@ struct turn_grant {
 	/* Long enough for what the last holder left running to have ended. */
 	int64_t warm_up;
 	int32_t ends_block;
-	int32_t is_first_pair; /* so take time to be sure of an obstacle */
+	int32_t is_probe; /* so take time to be sure of an obstacle */
 };
+
+/*
+ * Names an inherited SOCK_SEQPACKET socket. A benchmark accepts only the very
+ * text that it would write itself, and otherwise runs whole trials. The sizes
+ * of the messages are in it, to catch a change that forgot the version.
+ */
+static inline struct phrase turn_offer(int fd, ino_t inode)
+{
+	return phrase("%d.%zu.%zu:%d:%ju", TURNS_VERSION,
+		      sizeof(struct turn_report), sizeof(struct turn_grant), fd,
+		      (uintmax_t)inode);
+}
 
 #endif

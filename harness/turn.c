@@ -59,9 +59,7 @@ static int find_channel(void)
 	struct stat status;
 
 	if (fd < 0 || fstat(fd, &status) || !S_ISSOCK(status.st_mode) ||
-	    strcmp(offer, phrase("%d:%d:%ju", TURNS_VERSION, fd,
-				 (uintmax_t)status.st_ino)
-				  .text) != 0)
+	    strcmp(offer, turn_offer(fd, status.st_ino).text) != 0)
 		return -1;
 	return fd;
 }
@@ -106,6 +104,8 @@ static int report_and_wait(struct pk_trial *trial, enum turn_state state)
 	if (got != sizeof(turn->grant))
 		return pk_fail(trial, 0,
 			       "compare has gone, so no turn will come");
+	if (turn->grant.order == GRANT_LEAVE)
+		return pk_unsupported(trial, REASON_PROBED);
 	turn->taking = turn->grant.order != GRANT_WHOLE;
 	return turn->taking ? move_to(trial, turn->grant.cpu) : 0;
 }
@@ -189,7 +189,7 @@ static int has_busy_task(struct pk_trial *trial)
 
 static int time_step(struct turn *turn)
 {
-	const int tries = turn->grant.is_first_pair ? STEP_TRIES : 1;
+	const int tries = turn->grant.is_probe ? STEP_TRIES : 1;
 	int64_t quickest = INT64_MAX;
 
 	for (int i = 0; i < tries && quickest > LONGEST_STEP / 2; i++) {
@@ -221,7 +221,7 @@ static int find_needs(struct pk_trial *trial)
 	load__rest(trial);
 	if (turn->warm_up > LONGEST_WARM_UP)
 		report->obstacle = OBSTACLE_LONG_WARM_UP;
-	if (!report->obstacle && turn->grant.is_first_pair)
+	if (!report->obstacle && turn->grant.is_probe)
 		busy = has_busy_task(trial);
 	if (busy)
 		report->obstacle = OBSTACLE_BUSY;

@@ -2,7 +2,7 @@
 # usage: check-includes.sh FILE...   (paths from the top of the tree)
 # Holds the includes to the rules in Documentation/architecture.md: a file may
 # include from its own layer and from those after it in this list.
-exec awk -v order='examples perfkit.c builtin tests cli bench harness ui analysis profile record arch util include' '
+exec awk -v order='examples perfkit.c builtin tests cli bench experiment harness ui analysis profile record arch util include' '
 	function layer(path) {
 		# The fuzz targets run whole commands, so they stand beside perfkit.c.
 		if (path ~ /^tests\/fuzz\//)
@@ -30,6 +30,10 @@ exec awk -v order='examples perfkit.c builtin tests cli bench harness ui analysi
 			reject("is not for the harness, which only measures")
 		else if (FILENAME ~ /^(ui|analysis)\// && header ~ /^profile\//)
 			reject("is for those who measure; results come as records")
+		else if (FILENAME ~ /^experiment\// && header ~ /^ui\//)
+			reject("is not for an experiment, which prints no result")
+		else if (FILENAME !~ /^experiment\// && header ~ /^experiment\/(side|spawner|watchers)\.h/)
+			reject("is for experiment/ alone")
 		else if (FILENAME !~ /^record\// && header ~ json)
 			reject("is for record/ alone; elsewhere data is typed")
 		else if (FILENAME ~ /^record\/.*\.h$/ && FILENAME !~ json && header ~ json)

@@ -22,7 +22,9 @@
 
 /* One line on stderr, with control characters escaped. Keeps errno. */
 void complain(int error, const char *format, ...) PRINTF_LIKE(2);
-/* How many lines that has printed. */
+/* Lines that another program printed, indented under an error line. */
+void complain__quote(const char *text);
+/* How many lines complain() has printed. */
 unsigned int complain__count(void);
 /* What to print first, to wipe a progress line. */
 void complain__set_lead(const char *text);

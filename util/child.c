@@ -1,6 +1,7 @@
 /*
  * One loop watches the children's pipes, our signals and the deadlines, so no
- * child can hold us up, whatever it prints or ignores.
+ * child can hold us up, whatever it prints or ignores. Only SIGCHLD is blocked:
+ * an interrupt must also end a write of our own to a reader that has stalled.
  */
 #include "util/child.h"
 
@@ -103,7 +104,6 @@ int supervisor__open(struct supervisor *sup)
 	fdarray__init(&sup->fds, 4);
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
-	signals__add_interrupts(&signals);
 	if (sigprocmask(SIG_BLOCK, &signals, &sup->old_mask))
 		return fail_errno(errno, "cannot block signals");
 	fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
@@ -239,8 +239,7 @@ static int read_signals(int fd)
 	struct signalfd_siginfo info;
 
 	while (read(fd, &info, sizeof(info)) == sizeof(info))
-		if (info.ssi_signo != SIGCHLD)
-			signals__note((int)info.ssi_signo);
+		continue;
 	return errno == EAGAIN ? 0 : fail_errno(errno, "cannot read signals");
 }
 
@@ -394,6 +393,24 @@ int supervisor__wait(struct supervisor *sup, int fd)
 		more = pump(sup, 0, -1, &readable);
 	} while (more > 0);
 	return more;
+}
+
+int supervisor__remove(struct supervisor *sup, struct child *child)
+{
+	const int error = child->pid ? finish(child) : 0;
+
+	/* Something that escaped its group may hold its pipes open. */
+	for (int pos = POS_PIPES; pos < sup->fds.nr; pos++) {
+		const void *output = sup->fds.priv[pos].ptr;
+
+		if (output == &child->result.out ||
+		    output == &child->result.err)
+			close_entry(&sup->fds, pos, NULL);
+	}
+	array_for_each(each, sup->children, sup->nr_children)
+		if (*each == child)
+			*each = sup->children[--sup->nr_children];
+	return error;
 }
 
 int supervisor__close(struct supervisor *sup)

@@ -86,6 +86,8 @@ int supervisor__start(struct supervisor *supervisor, struct child *child);
  * soon as any child has ended, with its result complete.
  */
 int supervisor__wait(struct supervisor *supervisor, int fd);
+/* Kills one child if it still runs, and forgets it. */
+int supervisor__remove(struct supervisor *supervisor, struct child *child);
 /* Kills the children that still run. */
 int supervisor__close(struct supervisor *supervisor);
 

@@ -50,3 +50,16 @@ void complain(int error, const char *format, ...)
 	nr_complaints++;
 	errno = saved_errno;
 }
+
+void complain__quote(const char *text)
+{
+	char *lines = xstrdup(text);
+
+	for (char *rest = lines; rest && *rest;) {
+		char *line = text__printable(strsep(&rest, "\n"));
+
+		fprintf(stderr, "  %s\n", line);
+		free(line);
+	}
+	free(lines);
+}

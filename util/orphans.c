@@ -22,6 +22,11 @@ void orphans__adopt(struct orphans *orphans)
 			    !prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+void orphans__spare(struct orphans *orphans, pid_t pid)
+{
+	array_push(orphans->inherited.items, orphans->inherited.nr, pid);
+}
+
 /*
  * Returns those that still run. waitpid() vouches for each as our child, which
  * matters if /proc belongs to another PID namespace.

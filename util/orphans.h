@@ -14,7 +14,10 @@ struct orphans {
 /* Does nothing where the kernel cannot list a process's children. */
 void orphans__adopt(struct orphans *orphans);
 
-/* Call these only while no child of your own is running. */
+/* A child that was started later, and is not to be taken for an orphan. */
+void orphans__spare(struct orphans *orphans, pid_t pid);
+
+/* Call these only while every running child of yours is spared. */
 
 /* Collects those that have ended. */
 void orphans__reap(const struct orphans *orphans);

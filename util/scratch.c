@@ -26,10 +26,15 @@ static void forget(struct scratch *scratch)
 
 int scratch__make(struct scratch *scratch)
 {
+	/* Absolute, since those who use it may change directory. */
+	char *parent = realpath(scratch__parent(), NULL);
+
 	*scratch = (struct scratch){
-		.path = xasprintf("%s/perfkit-%d-%jx", scratch__parent(),
-				  getpid(), (uintmax_t)clock__now())
+		.path = xasprintf("%s/perfkit-%d-%jx",
+				  parent ?: scratch__parent(), getpid(),
+				  (uintmax_t)clock__now())
 	};
+	free(parent);
 	if (!cleaner__start(&scratch->cleaner, NULL, scratch->path, true)) {
 		if (!mkdir(scratch->path, 0700))
 			return 0;

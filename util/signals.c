@@ -39,7 +39,7 @@ static void tick_until_exit(void)
 	errno = saved_errno;
 }
 
-void signals__note(int signal)
+static void note(int signal)
 {
 	int none = 0;
 
@@ -65,7 +65,7 @@ static int unblock(int signal)
 /* A mask is inherited, and a blocked signal would never be noticed. */
 static int handle(int signal, int flags)
 {
-	const struct sigaction action = { .sa_handler = signals__note,
+	const struct sigaction action = { .sa_handler = note,
 					  .sa_flags = flags };
 
 	if (sigaction(signal, &action, NULL) || unblock(signal))
@@ -82,7 +82,7 @@ static bool is_ignored(int signal)
 	       action.sa_handler == SIG_IGN;
 }
 
-void signals__add_interrupts(sigset_t *set)
+static void add_interrupts(sigset_t *set)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
 		if (!is_ignored(interrupts[i]))
@@ -94,7 +94,7 @@ void signals__fill_main_thread(sigset_t *set)
 	sigemptyset(set);
 	sigaddset(set, SIGCONT);
 	sigaddset(set, SIGALRM);
-	signals__add_interrupts(set);
+	add_interrupts(set);
 }
 
 /* Handlers, since SIG_IGN would be passed on to the commands that we run. */
@@ -131,7 +131,7 @@ int signals__poll(void)
 		for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
 			if (sigismember(&pending, interrupts[i]) &&
 			    !is_ignored(interrupts[i]))
-				signals__note(interrupts[i]);
+				note(interrupts[i]);
 	return interrupt;
 }
 

@@ -21,12 +21,8 @@ int signals__survive_writes(void);
  * that are not ignored. After one of these it ticks until we exit.
  */
 int signals__catch(void);
-/* Adds the signals that ask us to end to @set. */
-void signals__add_interrupts(sigset_t *set);
 /* The signals that only the main thread may take. */
 void signals__fill_main_thread(sigset_t *set);
-/* For a signal that was taken from a descriptor, not by the handler. */
-void signals__note(int signal);
 
 /* The first signal that asked us to end, or 0. */
 int signals__interrupt(void);

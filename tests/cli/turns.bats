@@ -81,7 +81,14 @@ both_alive() {
 	whole 'lets the CPUs go idle' 'perfkit bench futex latency' 'perfkit bench futex latency --idle 100us'
 	whole 'a round too long' 'perfkit bench sched messaging -g 1 -l 1' 'perfkit bench sched messaging -g 1 -l 1'
 	whole 'too long to warm' 'perfkit bench cache latency -s 16K' 'perfkit bench cache latency -s 8M'
-	whole 'an older perfkit' "$BASIC" "env -u PERFKIT_TURNS $BASIC"
+}
+
+@test "a build that would write the offer of turns differently falls back to whole trials" {
+	whole 'another version of perfkit' "$BASIC" "env -u PERFKIT_TURNS $BASIC"
+	for edit in 's/^[0-9]*/1/' 's/\.[0-9]*:/.1:/'; do
+		refuses 1 'another version of perfkit' perfkit compare --turns "$BASIC" \
+			"PERFKIT_TURNS=\$(echo \$PERFKIT_TURNS | sed '$edit') $BASIC"
+	done
 }
 
 @test "--no-turns chooses whole trials, and --turns vouches for the commands or fails" {

@@ -1,7 +1,7 @@
 /*
  * Counts the running tasks of a command, and warns of sleep or parallel work.
  */
-#include "cli/activity.h"
+#include "experiment/watchers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * Each run is described in shared memory, and one byte each way on a socket
  * starts and ends it. Commands inherit the spawner's stderr, which we read.
  */
-#include "cli/spawner.h"
+#include "experiment/spawner.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,12 +11,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "cli/failure.h"
 #include "util/file.h"
 #include "util/signals.h"
 
-/* It marks the commands' processes for the cleaner. */
-#define MARK_VARIABLE "PERFKIT_TIME"
 /* Twice what the kernel usually lets one program have for its arguments. */
 #define SHARED_SIZE ((size_t)(4 * MIB))
 #define STDERR_PAUSE_US 1000
@@ -34,7 +31,8 @@ static int serve(void *arg)
 
 	file__close(&spawner->sockets[OUR_END]);
 	while (!signals__interrupt() && read(socket, &byte, 1) == 1) {
-		spawn_group__run(spawner->group, spawner->cleaner.group);
+		spawn_group__run(spawner->group,
+				 spawner->launcher->cleaner.group);
 		if (write(socket, &byte, 1) != 1)
 			break;
 	}
@@ -61,16 +59,7 @@ static void tick(void *arg)
 	spawner->tick(spawner->arg);
 }
 
-/* Between runs we may block on output, and an interrupt must end that. */
-static int let_signals_in(struct spawner *spawner)
-{
-	if (sigprocmask(SIG_SETMASK, &spawner->supervisor.old_mask,
-			&spawner->supervisor_mask))
-		return fail_errno(errno, "cannot unblock signals");
-	return 0;
-}
-
-int spawner__start(struct spawner *spawner, const char *invocation)
+int spawner__start(struct spawner *spawner)
 {
 	void *shared = mmap(NULL, SHARED_SIZE, PROT_READ | PROT_WRITE,
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -85,11 +74,6 @@ int spawner__start(struct spawner *spawner, const char *invocation)
 						 .arg = spawner,
 						 .errors = CHILD_STDERR_CAPTURE,
 						 .own_group = true };
-	if (signals__catch() ||
-	    cleaner__start(&spawner->cleaner, MARK_VARIABLE, invocation, false))
-		return -1;
-	if (setenv(MARK_VARIABLE, invocation, 1))
-		return fail_errno(errno, "cannot set " MARK_VARIABLE);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0,
 		       spawner->sockets))
 		return fail_errno(errno,
@@ -97,8 +81,8 @@ int spawner__start(struct spawner *spawner, const char *invocation)
 	if (supervisor__open(&spawner->supervisor) ||
 	    supervisor__start(&spawner->supervisor, &spawner->child))
 		return -1;
-	orphans__adopt(&spawner->orphans);
-	return let_signals_in(spawner);
+	orphans__spare(&spawner->launcher->orphans, spawner->child.pid);
+	return 0;
 }
 
 int spawner__stop(struct spawner *spawner)
@@ -108,10 +92,8 @@ int spawner__stop(struct spawner *spawner)
 	if (spawner->sockets[OUR_END] >= 0)
 		error = supervisor__close(&spawner->supervisor);
 	/* The spawner died in a run, as when a command ignores SIGTERM. */
-	if (spawner->cleaner.group && *spawner->cleaner.group)
-		kill(-*spawner->cleaner.group, SIGKILL);
-	orphans__end(&spawner->orphans);
-	cleaner__stop(&spawner->cleaner);
+	if (*spawner->launcher->cleaner.group)
+		kill(-*spawner->launcher->cleaner.group, SIGKILL);
 	child_result__exit(&spawner->child.result);
 	file__close(&spawner->sockets[OUR_END]);
 	file__close(&spawner->sockets[SPAWNER_END]);
@@ -168,10 +150,8 @@ static int wait_for_reply(struct spawner *spawner)
 	int replied;
 	char byte;
 
-	if (sigprocmask(SIG_SETMASK, &spawner->supervisor_mask, NULL))
-		return fail_errno(errno, "cannot block signals");
 	replied = supervisor__wait(&spawner->supervisor, socket);
-	if (replied < 0 || let_signals_in(spawner) || signals__interrupt())
+	if (replied < 0 || signals__interrupt())
 		return -1;
 	if (child->result.timed_out)
 		return 0;
@@ -192,13 +172,13 @@ int spawner__run(struct spawner *spawner)
 	child->result.err.text[0] = '\0';
 	child->result.err.length = 0;
 	spawner->stderr_seen = spawner->stderr_dropped = 0;
-	child->time_left = spawner->timeout;
+	child->time_left = spawner->launcher->timeout;
 	spawner->supervisor.last_look = clock__now();
 	if (write(spawner->sockets[OUR_END], "", 1) != 1)
 		return fail_errno(errno, "cannot write to a socket");
 	if (wait_for_reply(spawner))
 		return -1;
-	orphans__reap(&spawner->orphans);
+	orphans__reap(&spawner->launcher->orphans);
 	array_for_each(spawn, spawner->group->spawns, spawner->group->nr)
 		if (spawn->error)
 			return fail_errno(spawn->error, "cannot %s '%s'",

@@ -1,5 +1,5 @@
 /* In doubt a command needs the shell, which is always right. */
-#include "cli/words.h"
+#include "experiment/commands.h"
 
 #include <ctype.h>
 #include <paths.h>
@@ -123,5 +123,16 @@ char *word__find_program(const char *word)
 		}
 	}
 	free(folders);
+	return found;
+}
+
+bool command__gives_length(const char *words)
+{
+	char *copy = xstrdup(words), *rest = copy, *word;
+	bool found = false;
+
+	while ((word = strsep(&rest, " \t\n=")))
+		found |= !strcmp(word, "--time") || !strcmp(word, "--rounds");
+	free(copy);
 	return found;
 }

@@ -1,5 +1,5 @@
 /* Starts and times a program. Opening files and reading usage are untimed. */
-#include "cli/spawn.h"
+#include "experiment/spawner.h"
 
 #include <errno.h>
 #include <fcntl.h>

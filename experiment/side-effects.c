@@ -1,11 +1,10 @@
 /* Whatever is not known to be harmless counts as a side effect. */
-#include "cli/side-effects.h"
+#include "experiment/commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/words.h"
 #include "util/map.h"
 #include "util/text.h"
 

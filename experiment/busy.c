@@ -1,5 +1,5 @@
 /* Cuts an experiment into spans, and judges each as a trial would be judged. */
-#include "cli/busy.h"
+#include "experiment/watchers.h"
 
 void busy_watch__add_cpus(struct busy_watch *watch, const struct cpuset *cpus)
 {

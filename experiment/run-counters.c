@@ -1,5 +1,5 @@
 /* We do all that we can of the reading, so that the spawner stays small. */
-#include "cli/time-counters.h"
+#include "experiment/watchers.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* A value reaches the command as it was typed. A range gives its numbers. */
-#include "cli/time-params.h"
+#include "experiment/spec.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,14 +12,14 @@
 #define PARAMS_MAX 32
 #define NUMBER_MAX 0x1p53
 
-static void add_value(struct time_param *param, const char *text,
-		      struct value value, enum field_unit unit)
+static void add_value(struct param *param, const char *text, struct value value,
+		      enum field_unit unit)
 {
 	array_push(param->values, param->nr_values,
-		   (struct time_value){ intern(text),
-					{ .name = param->name,
-					  .value = value,
-					  .unit = unit } });
+		   (struct param_value){ intern(text),
+					 { .name = param->name,
+					   .value = value,
+					   .unit = unit } });
 }
 
 /* The first type of option that can take every number of the range. */
@@ -45,7 +45,7 @@ static int type_of_range(const char *range)
 	return durations && !integers ? PK_TYPE_DURATION : PK_TYPE_INT;
 }
 
-static int add_range(struct time_param *param, const char *range)
+static int add_range(struct param *param, const char *range)
 {
 	const struct pk_option option = {
 		.type = type_of_range(range),
@@ -79,7 +79,7 @@ static bool is_range(const char *item)
 	       strstr(item, "..") && !strchr(item, '/');
 }
 
-static int add_values(struct time_param *param, const char *list)
+static int add_values(struct param *param, const char *list)
 {
 	char *copy = xstrdup(list);
 	int error = 0;
@@ -97,7 +97,7 @@ static int add_values(struct time_param *param, const char *list)
 	return error;
 }
 
-static int add_param(struct time_params *params, const char *option)
+static int add_param(struct params *params, const char *option)
 {
 	size_t length = 0;
 	const char *name;
@@ -115,15 +115,13 @@ static int add_param(struct time_params *params, const char *option)
 			return fail(
 				"--param %s is given twice; put its values in one list",
 				name);
-	array_push(params->items, params->nr,
-		   (struct time_param){ .name = name });
+	array_push(params->items, params->nr, (struct param){ .name = name });
 	return add_values(&params->items[params->nr - 1], option + length + 1);
 }
 
-int time_params__parse(struct time_params *params,
-		       const struct string_list *options)
+int params__parse(struct params *params, const struct string_list *options)
 {
-	*params = (struct time_params){ .nr_points = 1 };
+	*params = (struct params){ .nr_points = 1 };
 	if (options->nr > PARAMS_MAX)
 		return fail("more than the limit of %d --param", PARAMS_MAX);
 	array_for_each(option, options->items, options->nr) {
@@ -138,17 +136,17 @@ int time_params__parse(struct time_params *params,
 	return 0;
 }
 
-void time_params__exit(struct time_params *params)
+void params__exit(struct params *params)
 {
 	array_for_each(param, params->items, params->nr)
 		free(param->values);
 	free(params->items);
 }
 
-static const struct time_value *value_at(const struct time_params *params,
-					 size_t index, size_t point)
+static const struct param_value *value_at(const struct params *params,
+					  size_t index, size_t point)
 {
-	const struct time_param *param = &params->items[index];
+	const struct param *param = &params->items[index];
 
 	for (size_t i = index + 1; i < params->nr; i++)
 		point /= params->items[i].nr_values;
@@ -156,7 +154,7 @@ static const struct time_value *value_at(const struct time_params *params,
 }
 
 /* Whether {NAME} stands at @at in @text. ${NAME} is the shell's. */
-static bool stands_at(const struct time_param *param, const char *text,
+static bool stands_at(const struct param *param, const char *text,
 		      const char *at)
 {
 	return *at == '{' && (at == text || at[-1] != '$') &&
@@ -164,7 +162,7 @@ static bool stands_at(const struct time_param *param, const char *text,
 	       at[1 + strlen(param->name)] == '}';
 }
 
-bool time_param__is_in(const struct time_param *param, const char *text)
+bool param__is_in(const struct param *param, const char *text)
 {
 	for (const char *at = text; *at; at++)
 		if (stands_at(param, text, at))
@@ -172,8 +170,8 @@ bool time_param__is_in(const struct time_param *param, const char *text)
 	return false;
 }
 
-char *time_params__expand(const struct time_params *params, size_t point,
-			  const char *text)
+char *params__expand(const struct params *params, size_t point,
+		     const char *text)
 {
 	const char *copied = text;
 	char *result = NULL;
@@ -191,8 +189,8 @@ char *time_params__expand(const struct time_params *params, size_t point,
 	return result;
 }
 
-void time_params__add_fields(const struct time_params *params, size_t point,
-			     struct fields *fields)
+void params__add_fields(const struct params *params, size_t point,
+			struct fields *fields)
 {
 	for (size_t i = 0; i < params->nr; i++) {
 		const struct field *field = &value_at(params, i, point)->field;

@@ -1,5 +1,5 @@
 /* Reporting nothing is an error, so that no gate times the wrong thing. */
-#include "cli/collect.h"
+#include "experiment/side.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "cli/judge.h"
 #include "util/number.h"
 
 static const char error_stream[] = "the command's standard error";
@@ -108,34 +107,46 @@ static int check_damage(const struct loader *loader, const char *command)
 		       0;
 }
 
-int collect_saved(const char *command, const char *path,
-		  struct records *records)
+static struct loader loader_for(const struct experiment_spec *spec,
+				const struct side_trial *trial)
 {
-	struct loader loader = judge__loader(take_record, records);
+	struct loader loader = spec->loader;
+
+	loader.take = take_record;
+	loader.arg = trial->records;
+	return loader;
+}
+
+int collect_saved(const struct experiment_spec *spec, struct side_trial *trial,
+		  const char *path)
+{
+	struct loader loader = loader_for(spec, trial);
 	struct stat status;
 
 	if (stat(path, &status))
 		return fail_errno(errno, "cannot read '%s'", path);
 	if (!status.st_size)
 		return 0;
-	return loader__read_file(&loader, path) ?:
-						  check_damage(&loader, command);
+	if (loader__read_file(&loader, path))
+		return -1;
+	return check_damage(&loader, trial->command);
 }
 
-int collect_printed(const char *command, struct child_result *result,
-		    const struct extractors *extractors,
-		    struct records *records)
+int collect_printed(const struct experiment_spec *spec,
+		    struct side_trial *trial)
 {
-	struct loader loader = judge__loader(take_record, records);
+	struct child_result *result = &trial->launch.child.result;
+	struct loader loader = loader_for(spec, trial);
+	const size_t nr_before = trial->records->nr;
 
-	if (read_output(&loader, command, result, extractors) ||
-	    check_damage(&loader, command))
+	if (read_output(&loader, trial->command, result, &spec->extractors) ||
+	    check_damage(&loader, trial->command))
 		return -1;
-	if (records->nr && loader.source == error_stream)
+	if (trial->records->nr == nr_before)
+		return fail(
+			"'%s' yielded no record; to time the command itself, use perfkit time; otherwise give --extract, or run perfkit bench (with --json under sudo, ssh or a container), %s",
+			trial->command, import__format_names());
+	if (loader.source == error_stream)
 		drop_figures(&result->err);
-	if (records->nr)
-		return 0;
-	return fail(
-		"'%s' yielded no record; to time the command itself, use perfkit time; otherwise give --extract, or run perfkit bench (with --json under sudo, ssh or a container), %s",
-		command, import__format_names());
+	return 0;
 }

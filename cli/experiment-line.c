@@ -1,0 +1,306 @@
+/* Checks the options of an experiment, runs it, and shows how it went. */
+#include "cli/experiment-line.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/query.h"
+#include "experiment/experiment.h"
+#include "ui/term/term.h"
+#include "ui/units.h"
+#include "util/file.h"
+
+#define PROGRESS_DELAY (200 * NSEC_PER_MSEC)
+#define COMMAND_METRICS "time,cpu,max_rss"
+
+struct session {
+	struct experiment_line line;
+	struct experiment experiment;
+	struct progress progress;
+	struct phrase estimate;
+	int64_t next_estimate;
+};
+
+/* The parser stops at the first fault, which may come before the option. */
+static bool mentions_bisect(int argc, char **argv)
+{
+	array_for_each(word, argv, argc)
+		if (!strcmp(*word, "--bisect") ||
+		    text__starts_with(*word, "--bisect="))
+			return true;
+	return false;
+}
+
+static int parse(struct experiment_line *line, const struct command *command,
+		 int argc, char **argv)
+{
+	const int status = command__parse(command, argc, argv, line,
+					  &line->commands);
+
+	if (status == STATUS_USAGE)
+		line->bisect = mentions_bisect(argc, argv);
+	if (line->bisect) {
+		process__use_bisect_statuses();
+		line->spec.looks.until_sure = true;
+		line->spec.checks_baseline = true;
+		line->judge.fail_on_unsure = true;
+	}
+	return status;
+}
+
+/* The option that lets the figures end the run, without dashes; or NULL. */
+static const char *stopping_option(const struct experiment_line *line)
+{
+	if (line->bisect)
+		return "bisect";
+	if (line->spec.looks.until_sure)
+		return "until-sure";
+	return looks__are_wanted(&line->spec.looks) ? "precision" : NULL;
+}
+
+/* An option that is given, and means nothing without a second command. */
+static const char *comparing_option(const struct experiment_line *line)
+{
+	if (line->schedule == SCHEDULE_TOGETHER)
+		return "together";
+	if (stopping_option(line))
+		return stopping_option(line);
+	if (line->judge.fail_on_regression)
+		return "fail-on-regression";
+	return line->judge.fail_on_unsure ? "fail-on-unsure" : NULL;
+}
+
+static int check_usage(const struct experiment_line *line)
+{
+	const size_t nr = line->commands.nr;
+
+	if (nr == 1 && comparing_option(line))
+		return fail("--%s needs two or more commands to compare",
+			    comparing_option(line));
+	if (line->spec.nr_pairs && line->spec.time)
+		return fail(
+			"--trials and --time both say how long to run; give one");
+	if (line->spec.nr_pairs && stopping_option(line))
+		return fail(
+			"--trials and --%s both say how long to run; give the limit with --time",
+			stopping_option(line));
+	if (line->names.nr && line->names.nr != nr)
+		return fail("%zu --name for %zu commands; give one for each",
+			    line->names.nr, nr);
+	if (line->prepares.nr > 1 && line->prepares.nr != nr)
+		return fail(
+			"%zu --prepare for %zu commands; give one, or one for each",
+			line->prepares.nr, nr);
+	return 0;
+}
+
+/* Of an option that is given once for all sides, or once for each. */
+static const char *text_for_side(const struct string_list *list, size_t side)
+{
+	return list->nr ? list->items[side % list->nr] : NULL;
+}
+
+static int add_side(struct experiment_line *line)
+{
+	struct experiment_spec *spec = &line->spec;
+	const size_t side = spec->nr_sides;
+	const char *name =
+		intern(text_for_side(&line->names, side) ?:
+			       side_name(side, line->commands.nr).text);
+	bool is_taken = !*name;
+
+	array_for_each(earlier, spec->sides, side)
+		is_taken |= earlier->name == name;
+	if (is_taken)
+		return fail("each side needs a --name of its own, not '%s'",
+			    name);
+	spec->sides[spec->nr_sides++] = (struct side_spec){
+		.name = name,
+		.command = line->commands.items[side],
+		.prepare = text_for_side(&line->prepares, side),
+	};
+	return 0;
+}
+
+static int make_spec(struct experiment_line *line)
+{
+	struct experiment_spec *spec = &line->spec;
+
+	if (check_usage(line))
+		return -1;
+	while (spec->nr_sides < line->commands.nr)
+		if (add_side(line))
+			return -1;
+	array_for_each(text, line->tags.items, line->tags.nr)
+		if (tags__parse(&spec->tags, *text))
+			return -1;
+	spec->named = line->names.nr;
+	spec->shares_prepare = line->prepares.nr == 1;
+	spec->schedule = line->schedule;
+	spec->question = line->judge.question;
+	spec->loader = judge__loader(NULL, NULL);
+	return 0;
+}
+
+static double first_median(const struct side *side,
+			   const struct measure *measure)
+{
+	return group__summary(side->groups[0], measure).median;
+}
+
+/* For the progress line: the first point's medians, and the first change. */
+static struct phrase estimate(const struct experiment *experiment)
+{
+	struct side *const *sides = experiment->set.sides.items;
+	struct names metrics =
+		metrics__split(experiment->spec->question.metrics);
+	const struct measure *measure = group__measure(sides[0]->groups[0],
+						       metrics.items[0]);
+	double old, new;
+
+	free(metrics.items);
+	if (!measure)
+		return phrase("%s", "");
+	old = first_median(sides[0], measure);
+	new = experiment->spec->nr_sides > 1 ? first_median(sides[1], measure) :
+					       0;
+	if (!(old > 0 && new > 0))
+		return phrase(", %s", units__figure(old, measure->unit).text);
+	return phrase(", %s -> %s (%s%%)",
+		      units__figure(old, measure->unit).text,
+		      units__figure(new, measure->unit).text,
+		      units__change(100 * (new / old - 1)).text);
+}
+
+static void show_progress(void *arg, const char *activity, double done)
+{
+	struct session *session = arg;
+
+	if (!session->progress.enabled)
+		return;
+	if (session->experiment.nr_pairs &&
+	    clock__now() >= session->next_estimate) {
+		session->estimate = estimate(&session->experiment);
+		session->next_estimate = clock__now() + PROGRESS_DELAY;
+	}
+	progress__update(&session->progress,
+			 phrase("%s%s", activity, session->estimate.text).text,
+			 done < 0 ? PROGRESS_UNKNOWN : done);
+}
+
+/* One command has no comparison, so these formats get its trials. */
+static int print_trial(void *arg, const struct record *record)
+{
+	struct session *session = arg;
+	const int format = session->line.judge.format;
+
+	if (format != FORMAT_JSON && format != JUDGE_FORMAT_CSV)
+		return 0;
+	if (term__is_terminal(stdout))
+		progress__clear(&session->progress);
+	judge__print_record(&session->line.judge, record);
+	return file__flush_stdout();
+}
+
+static int show_figures(struct session *session)
+{
+	const struct experiment_spec *spec = &session->line.spec;
+	struct judge *judge = &session->line.judge;
+	const char *usual = judge->format == FORMAT_SIMPLE ? NULL :
+							     COMMAND_METRICS;
+	const struct names metrics = metrics__split(judge->question.metrics ?:
+							    usual);
+	const struct result result = {
+		.report = { .figures = &session->experiment.set,
+			    .metrics = metrics.items,
+			    .nr_metrics = metrics.nr },
+		.command = spec->sides->command,
+		.name = spec->named ? spec->sides->name : NULL,
+	};
+	const int error = result__print(&result, judge);
+
+	free(metrics.items);
+	return error ? STATUS_FAILED : STATUS_OK;
+}
+
+static int show_comparison(struct session *session)
+{
+	const struct experiment *experiment = &session->experiment;
+	const struct result result = { .comparison =
+					       experiment__judge(experiment) };
+	int status = STATUS_FAILED;
+
+	if (experiment->spec->kind == &timed_sides)
+		comparison__add_unjudged(result.comparison, &experiment->set,
+					 COMMAND_METRICS);
+	if (!result__print(&result, &session->line.judge) &&
+	    !result.comparison->interrupted)
+		status = result__status(&result, &session->line.judge);
+	comparison__delete(result.comparison);
+	return status;
+}
+
+static int run_session(struct session *session)
+{
+	struct experiment *experiment = &session->experiment;
+	const bool is_alone = session->line.spec.nr_sides == 1;
+	int status = STATUS_FAILED;
+	bool has_result;
+
+	experiment->spec = &session->line.spec;
+	experiment->observer = (struct observer){
+		.progress = show_progress,
+		.record = is_alone ? print_trial : NULL,
+		.arg = session,
+	};
+	progress__start(&session->progress, PROGRESS_DELAY);
+	has_result = experiment__run(experiment);
+	progress__clear(&session->progress);
+	if (has_result)
+		status = is_alone ? show_figures(session) :
+				    show_comparison(session);
+
+	/* These are no commit's fault, so a bisection ends and does not skip.
+	 */
+	if (session->line.bisect && experiment->baseline_failed)
+		complain(0, "the baseline fails, so no commit can be judged");
+	if (session->line.bisect &&
+	    (experiment->baseline_failed || experiment->cannot_start))
+		return STATUS_USAGE;
+	return status == STATUS_OK && experiment->save_failed ? STATUS_FAILED :
+								status;
+}
+
+static void experiment_line__exit(struct experiment_line *line)
+{
+	struct string_list *const lists[] = {
+		&line->commands, &line->names,	&line->prepares,
+		&line->tags,	 &line->params, &line->extracts
+	};
+
+	array_for_each(list, lists, ARRAY_SIZE(lists))
+		free((*list)->items);
+	params__exit(&line->spec.params);
+	extractors__exit(&line->spec.extractors);
+	fields__exit(&line->spec.tags);
+}
+
+int experiment_line__run(const struct command *command, int argc, char **argv,
+			 int (*complete)(struct experiment_line *line))
+{
+	struct session *session = xcalloc(1, sizeof(*session));
+	struct experiment_line *line = &session->line;
+	int status = parse(line, command, argc, argv);
+
+	if (status == STATUS_PROCEED &&
+	    (params__parse(&line->spec.params, &line->params) ||
+	     complete(line) || make_spec(line)))
+		status = STATUS_USAGE;
+	if (status == STATUS_PROCEED)
+		status = run_session(session);
+	experiment__exit(&session->experiment);
+	judge__exit(&line->judge);
+	experiment_line__exit(line);
+	free(session);
+	return status;
+}

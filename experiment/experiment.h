@@ -1,0 +1,68 @@
+/*
+ * Runs sides against each other in pairs, in random order, until the budget or
+ * the stopping rule ends it. Every record is saved, but only whole pairs count
+ * towards the verdict. With a single side a pair is one trial. Nothing here
+ * prints a result.
+ */
+#ifndef PERFKIT_EXPERIMENT_EXPERIMENT_H
+#define PERFKIT_EXPERIMENT_EXPERIMENT_H
+
+#include "experiment/launcher.h"
+#include "experiment/spec.h"
+#include "record/write.h"
+#include "util/random.h"
+
+#define DONE_UNKNOWN (-1.0)
+
+/* How the caller follows an experiment. */
+struct observer {
+	/* Called a few times a second. @done is 0 to 1, or DONE_UNKNOWN. */
+	void (*progress)(void *arg, const char *activity, double done);
+	/* If set, gets each record of a whole pair. -1 ends the experiment. */
+	int (*record)(void *arg, const struct record *record);
+	void *arg;
+};
+
+/* Set .spec and .observer, and zero the rest. */
+struct experiment {
+	const struct experiment_spec *spec;
+	struct observer observer;
+
+	/* The outcome. */
+	struct dataset set;
+	size_t nr_pairs;
+	bool failed, save_failed;
+	bool baseline_failed; /* so no commit of a bisection can be judged */
+	bool cannot_start; /* for a reason that lies with no side */
+
+	/* The rest is for experiment/ alone. */
+	const char *invocation;
+	struct store store;
+	struct launcher launcher;
+	void *kind_state;
+	int64_t seed;
+	struct random random;
+	/* Unless NULL, progress shows this in place of the pair's number. */
+	const char *activity;
+
+	enum schedule schedule;
+	const char *why_no_turns; /* for some or all of the trials; or NULL */
+	struct turns *turns;
+
+	int64_t start, time;
+	size_t fewest_pairs;
+	struct looks looks;
+	bool has_enough; /* as the last look found, or as there is no row */
+	int64_t tail_rounds; /* that some trial was lengthened to; else 0 */
+};
+
+/*
+ * Runs it to its end, and ends what it started. False if a failure left nothing
+ * to show.
+ */
+bool experiment__run(struct experiment *experiment);
+/* The verdicts of two or more sides. Free it with comparison__delete(). */
+struct comparison *experiment__judge(const struct experiment *experiment);
+void experiment__exit(struct experiment *experiment);
+
+#endif

@@ -1,0 +1,318 @@
+/* The loop over pairs, and what comes before and after it. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/query.h"
+#include "analysis/ranks.h"
+#include "experiment/side.h"
+#include "record/fields.h"
+#include "util/signals.h"
+
+static bool is_alone(const struct experiment *experiment)
+{
+	return experiment->spec->nr_sides == 1;
+}
+
+static const char *pair_word(const struct experiment *experiment)
+{
+	return is_alone(experiment) ? "trial" : "pair";
+}
+
+/* From 0 to 1. It never looks at the figures, which would bias the test. */
+static double share_done(const struct experiment *experiment)
+{
+	const double pairs = (double)experiment->nr_pairs;
+
+	if (experiment->spec->nr_pairs)
+		return pairs / (double)experiment->spec->nr_pairs;
+	return fmax(fmin(pairs / (double)experiment->fewest_pairs,
+			 (double)(clock__now() - experiment->start) /
+				 (double)experiment->time),
+		    pairs / PAIRS_MAX);
+}
+
+void experiment__tick(void *arg)
+{
+	const struct experiment *experiment = arg;
+	const struct observer *observer = &experiment->observer;
+
+	if (experiment->activity)
+		observer->progress(observer->arg, experiment->activity,
+				   DONE_UNKNOWN);
+	else
+		observer->progress(observer->arg,
+				   phrase("%s %zu", pair_word(experiment),
+					  experiment->nr_pairs + 1)
+					   .text,
+				   share_done(experiment));
+}
+
+int experiment__blame(struct experiment *experiment, int side, bool in_prepare)
+{
+	/* One --prepare for all may be building the commit under test. */
+	if (!side && !signals__interrupt() &&
+	    !(in_prepare && experiment->spec->shares_prepare))
+		experiment->baseline_failed = true;
+	return -1;
+}
+
+static int set_up(struct experiment *experiment)
+{
+	const struct experiment_spec *spec = experiment->spec;
+
+	experiment->set.sides.rule = SIDES_BY_PAIR;
+	array_for_each(side, spec->sides, spec->nr_sides)
+		sides__add(&experiment->set.sides, side->name);
+	experiment->looks = spec->looks;
+	experiment->fewest_pairs = ranks__fewest(true, 1);
+	experiment->time = spec->time ?:
+				   looks__are_wanted(&spec->looks) ?
+				   spec->kind->default_limit :
+				   spec->kind->default_time;
+	experiment->invocation = new_invocation_id();
+	if (!experiment->invocation || clock__check() ||
+	    (spec->output && store__open(&experiment->store, spec->output)))
+		return -1;
+	experiment->seed = spec->seed >= 0 ?
+				   spec->seed :
+				   (uint32_t)strtoull(experiment->invocation,
+						      NULL, 16);
+	experiment->random.state = experiment->seed;
+	experiment->launcher = (struct launcher){ .timeout = spec->timeout,
+						  .tick = experiment__tick,
+						  .arg = experiment };
+	return launcher__open(&experiment->launcher, experiment->invocation);
+}
+
+/* With all that report needs to reach the same verdict. */
+static void stamp(const struct experiment *experiment, struct record *record,
+		  size_t side, bool whole_pair)
+{
+	const struct experiment_spec *spec = experiment->spec;
+	const char *name = intern(spec->sides[side].name);
+
+	record->invocation = experiment->invocation;
+	tags__merge(&record->tags, &spec->tags);
+	if (spec->named)
+		record->label = name;
+	if (is_alone(experiment))
+		return;
+	record->pair = (struct pair){
+		.index = (int64_t)experiment->nr_pairs,
+		.side = side,
+		.name = name,
+		.command = intern(spec->sides[side].command),
+		.threshold = spec->question.threshold,
+		.metrics = intern(spec->question.metrics),
+	};
+	/* Half a pair is not judged, so it must not change the level. */
+	if (whole_pair && looks__are_wanted(&experiment->looks))
+		record->pair.level = looks__level(&experiment->looks);
+	record->label = record->label ?: name;
+}
+
+static void keep_record(struct experiment *experiment, struct record *record,
+			int side, bool whole_pair)
+{
+	const struct observer *observer = &experiment->observer;
+
+	stamp(experiment, record, side, whole_pair);
+	/* The verdict is still worth having when the disk is full. */
+	if (!experiment->save_failed)
+		experiment->save_failed = store__append(&experiment->store,
+							record);
+	if (!whole_pair)
+		return;
+	dataset__add(&experiment->set, record);
+	if (observer->record && !experiment->failed)
+		experiment->failed = observer->record(observer->arg, record);
+}
+
+int experiment__run_pair(struct experiment *experiment,
+			 const struct trial_request *request)
+{
+	const struct side_kind *kind = experiment->spec->kind;
+	const int nr = (int)experiment->spec->nr_sides;
+	struct records records[SIDES_MAX] = { 0 };
+	int order[SIDES_MAX] = { 0 };
+	bool whole;
+
+	/* Not random__shuffle(): a saved seed must keep giving its order. */
+	for (int i = 0; i < nr; i++) {
+		const size_t place = random__below(&experiment->random, i + 1);
+
+		order[i] = order[place];
+		order[place] = i;
+	}
+	whole = !(kind->begin_pair && kind->begin_pair(experiment)) &&
+		!schedule__run_pair(experiment, request, order, records) &&
+		!(kind->end_pair && kind->end_pair(experiment, records));
+	array_for_each(side, order, nr) {
+		array_for_each(record, records[*side].items, records[*side].nr)
+			keep_record(experiment, *record, *side, whole);
+		records__exit(&records[*side]);
+	}
+	return whole ? 0 : -1;
+}
+
+static int run_counted_pair(struct experiment *experiment)
+{
+	const struct trial_request request = {
+		.time = experiment->turns ? turns__trial_time(experiment) :
+					    SHORT_TRIAL,
+		.rounds = metrics__fewest_rounds(
+			experiment->spec->question.metrics),
+	};
+
+	if (experiment__run_pair(experiment, &request))
+		return -1;
+	experiment->nr_pairs++;
+	return experiment->failed ? -1 : 0;
+}
+
+/* Whether the baseline has any figure to compare another side with. */
+static bool baseline_has_figure(const struct experiment *experiment)
+{
+	const struct side *baseline = experiment->set.sides.items[0];
+	struct names names = metrics__split(experiment->spec->question.metrics);
+	bool found = false;
+
+	array_for_each(group, baseline->groups, baseline->nr_groups)
+		array_for_each(name, names.items, names.nr)
+			found |= group__measure(*group, *name) != NULL;
+	free(names.items);
+	return found;
+}
+
+static struct comparison *compare_so_far(const struct experiment *experiment)
+{
+	return dataset__compare(&experiment->set, &experiment->spec->question);
+}
+
+/* Records show how many rows there are, and so how many pairs it takes. */
+static int plan_pairs(struct experiment *experiment)
+{
+	struct comparison *comparison;
+	size_t nr_tests;
+
+	if (metrics__check(&experiment->set,
+			   experiment->spec->question.metrics))
+		return experiment__blame(experiment, 0, false);
+	if (is_alone(experiment))
+		return 0;
+	experiment->baseline_failed = !baseline_has_figure(experiment);
+	comparison = compare_so_far(experiment);
+	/* With --why, the counters are the larger family of tests. */
+	nr_tests = comparison->nr_rows *
+		   (experiment->spec->why ? NR_COUNTERS : 1);
+	comparison__delete(comparison);
+	experiment->fewest_pairs = ranks__fewest(true, nr_tests);
+	if (looks__are_wanted(&experiment->looks)) {
+		looks__plan(&experiment->looks, nr_tests);
+		experiment->fewest_pairs = experiment->looks.due;
+	}
+	/* Without a row more pairs are no use. The result will say why. */
+	experiment->has_enough = !nr_tests;
+	return 0;
+}
+
+static void take_look(struct experiment *experiment)
+{
+	struct comparison *comparison = compare_so_far(experiment);
+
+	experiment->has_enough = looks__take(&experiment->looks, comparison) !=
+				 LOOK_GO_ON;
+	comparison__delete(comparison);
+}
+
+static int warm_up(struct experiment *experiment)
+{
+	const struct experiment_spec *spec = experiment->spec;
+
+	experiment->activity = "warm-up";
+	for (int64_t i = 0; i < spec->nr_warm_ups; i++)
+		for (size_t side = 0; side < spec->nr_sides; side++)
+			if (schedule__run_unmeasured(experiment, (int)side))
+				return -1;
+	experiment->activity = NULL;
+	return 0;
+}
+
+static int run_pairs(struct experiment *experiment)
+{
+	const struct side_kind *kind = experiment->spec->kind;
+
+	if ((kind->check && kind->check(experiment)) || warm_up(experiment))
+		return -1;
+	experiment->start = clock__now();
+	if (schedule__choose(experiment) || run_counted_pair(experiment) ||
+	    plan_pairs(experiment))
+		return -1;
+	while (!experiment->has_enough && share_done(experiment) < 1) {
+		if (run_counted_pair(experiment))
+			return -1;
+		if (experiment->nr_pairs == experiment->looks.due)
+			take_look(experiment);
+	}
+	return 0;
+}
+
+/* The order is random, so another side may only have failed first. */
+static void check_baseline(struct experiment *experiment)
+{
+	const struct side_kind *kind = experiment->spec->kind;
+
+	if (experiment->spec->checks_baseline && !experiment->nr_pairs &&
+	    !experiment->baseline_failed && !signals__interrupt() &&
+	    !(kind->begin_pair && kind->begin_pair(experiment)))
+		schedule__run_unmeasured(experiment, 0);
+}
+
+bool experiment__run(struct experiment *experiment)
+{
+	const struct side_kind *kind = experiment->spec->kind;
+
+	if (set_up(experiment) || kind->open(experiment)) {
+		experiment->failed = experiment->cannot_start = true;
+	} else if (run_pairs(experiment)) {
+		experiment->failed = true;
+		check_baseline(experiment);
+	}
+	if (experiment->kind_state && kind->close(experiment))
+		experiment->failed = true;
+	launcher__close(&experiment->launcher);
+	if (store__close(&experiment->store))
+		experiment->save_failed = true;
+	if (signals__interrupt())
+		warning("interrupted after %zu complete %s%s",
+			experiment->nr_pairs, pair_word(experiment),
+			plural(experiment->nr_pairs));
+	return experiment->nr_pairs &&
+	       (!experiment->failed || signals__interrupt());
+}
+
+struct comparison *experiment__judge(const struct experiment *experiment)
+{
+	struct comparison *comparison = compare_so_far(experiment);
+
+	for (size_t i = 0; i < comparison->nr_sides; i++)
+		comparison->sides[i].command =
+			intern(experiment->spec->sides[i].command);
+	comparison->invocation = experiment->invocation;
+	comparison->seeks_moved |= experiment->spec->why;
+	comparison->has_seed = true;
+	comparison->seed = experiment->seed;
+	comparison->interrupted = signals__interrupt();
+	comparison->limit_reached = looks__are_wanted(&experiment->looks) &&
+				    !experiment->has_enough &&
+				    !comparison->interrupted;
+	comparison->why_whole = experiment->why_no_turns;
+	comparison->tail_rounds = experiment->tail_rounds;
+	return comparison;
+}
+
+void experiment__exit(struct experiment *experiment)
+{
+	turns__delete(experiment->turns);
+	dataset__exit(&experiment->set);
+}

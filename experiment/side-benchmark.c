@@ -1,0 +1,242 @@
+/*
+ * Sides whose commands yield results. A benchmark's command gets a file for its
+ * records through the environment. Where that is dropped, as by sudo, it may
+ * print them instead. With --extract, only what a command prints is read.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <paths.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "arch/work.h"
+#include "experiment/commands.h"
+#include "experiment/side.h"
+#include "experiment/watchers.h"
+#include "harness/turn-protocol.h"
+#include "util/file.h"
+#include "util/scratch.h"
+
+#define RECORDS_VARIABLE "PERFKIT_RECORDS"
+#define OPTIONS_VARIABLE "PERFKIT_BENCH_OPTS"
+
+struct benchmark_sides {
+	struct scratch scratch; /* holds a file of records for each side */
+	bool took_printed; /* results that did not come through such a file */
+	struct busy_watch busy;
+};
+
+static int set_variable(const char *name, char *value)
+{
+	const int error = setenv(name, value, 1) ? errno : 0;
+
+	free(value);
+	return error ? fail_errno(error, "cannot set %s", name) : 0;
+}
+
+static int put_ourselves_on_path(void)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	const char *started_as = (const char *)getauxval(AT_EXECFN);
+	char *self = realpath("/proc/self/exe", NULL) ?:
+			     realpath(started_as, NULL);
+	char *path;
+
+	if (!self)
+		return fail_errno(errno, "cannot find perfkit's own directory");
+	path = xasprintf("%s:%s", dirname(self),
+			 getenv("PATH") ?: _PATH_DEFPATH);
+	free(self);
+	return set_variable("PATH", path);
+}
+
+/* So that --hold and --think are the same work on every side. */
+static int share_calibration(void)
+{
+	const int64_t steps = delay__calibration();
+
+	return steps < 0 ? -1 :
+			   set_variable(CALIBRATION_VARIABLE,
+					xasprintf("%jd", (intmax_t)steps));
+}
+
+static int open_sides(struct experiment *experiment)
+{
+	struct benchmark_sides *sides = xcalloc(1, sizeof(*sides));
+
+	experiment->kind_state = sides;
+	/* We may be a side of another comparison, whose turns are not ours. */
+	if (unsetenv(TURNS_VARIABLE))
+		return fail_errno(errno, "cannot unset " TURNS_VARIABLE);
+	if (put_ourselves_on_path() || share_calibration() ||
+	    scratch__make(&sides->scratch))
+		return -1;
+	orphans__spare(&experiment->launcher.orphans,
+		       sides->scratch.cleaner.pid);
+	if (!experiment->spec->why)
+		return 0;
+	return set_variable(OPTIONS_VARIABLE,
+			    xasprintf("--why %s",
+				      getenv(OPTIONS_VARIABLE) ?: ""));
+}
+
+static int close_sides(struct experiment *experiment)
+{
+	struct benchmark_sides *sides = experiment->kind_state;
+
+	if (sides->scratch.path && scratch__remove(&sides->scratch))
+		complain(errno, "cannot remove a directory in '%s'",
+			 scratch__parent());
+	free(sides);
+	return 0;
+}
+
+static const char *records_path(const struct experiment *experiment, int side)
+{
+	const struct benchmark_sides *sides = experiment->kind_state;
+
+	return intern_format("%s/records-%d", sides->scratch.path, side);
+}
+
+/*
+ * A trial is asked for a single run, whose figure is the median of its rounds.
+ * Ten runs would have about one round each, and their mean would take in every
+ * outlier.
+ */
+static void ask_for_length(struct side_trial *trial)
+{
+	const struct trial_request *request = trial->request;
+	const char *own = getenv(OPTIONS_VARIABLE) ?: "";
+	const struct phrase length =
+		request->rounds ? phrase("--rounds %" PRId64, request->rounds) :
+				  phrase("--time %s",
+					 format_duration(request->time).text);
+
+	if ((request->rounds || request->time) && !command__gives_length(own))
+		launch__set(&trial->launch,
+			    OPTIONS_VARIABLE "=%s --repeat 1%s%s", length.text,
+			    *own ? " " : "", own);
+}
+
+static int start(struct experiment *experiment, struct side_trial *trial)
+{
+	const char *path = records_path(experiment, trial->side);
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+	if (fd < 0)
+		return fail_errno(errno, "cannot empty '%s'", path);
+	file__close(&fd);
+	trial->launch.command = trial->command;
+	launch__set(&trial->launch, RECORDS_VARIABLE "=%s", path);
+	ask_for_length(trial);
+	return launcher__start(&experiment->launcher, &trial->launch);
+}
+
+static int wait_for(struct experiment *experiment UNUSED,
+		    struct side_trial *trials, size_t nr)
+{
+	array_for_each(trial, trials, nr)
+		if (launch__wait(&trial->launch))
+			return -1;
+	return 0;
+}
+
+/* A continuous benchmark counts its samples instead, and may overshoot. */
+static bool was_lengthened(const struct record *record,
+			   const struct side_trial *trial)
+{
+	array_for_each(metric, record->metrics, record->nr_metrics)
+		if (metric->samples >= trial->request->rounds)
+			return !command__gives_length(trial->command);
+	return record->rounds == trial->request->rounds;
+}
+
+static int collect(struct experiment *experiment, struct side_trial *trial)
+{
+	const struct experiment_spec *spec = experiment->spec;
+	struct benchmark_sides *sides = experiment->kind_state;
+	const size_t nr_before = trial->records->nr;
+
+	if (spec->kind == &benchmark_sides &&
+	    collect_saved(spec, trial, records_path(experiment, trial->side)))
+		return -1;
+	if (trial->records->nr > nr_before)
+		return 0;
+	sides->took_printed = true;
+	return collect_printed(spec, trial);
+}
+
+static int read_trial(struct experiment *experiment, struct side_trial *trial)
+{
+	const struct child_result *result = &trial->launch.child.result;
+
+	if (launcher__check(&experiment->launcher, trial->command, result))
+		return -1;
+	if (collect(experiment, trial)) {
+		records__exit(trial->records);
+		launcher__show_stderr(result);
+		return -1;
+	}
+	launch__show_new_stderr(&trial->launch);
+	array_for_each(record, trial->records->items, trial->records->nr)
+		if (trial->request->rounds && was_lengthened(*record, trial))
+			experiment->tail_rounds = trial->request->rounds;
+	return 0;
+}
+
+static int look_for_other_tasks(struct experiment *experiment,
+				struct records *records)
+{
+	struct benchmark_sides *sides = experiment->kind_state;
+	const size_t nr_sides = experiment->spec->nr_sides;
+
+	/*
+	 * A command that prints its results may have run elsewhere, as under
+	 * ssh, or as no child of ours, as in a container. Its own work would
+	 * then count as that of other tasks.
+	 */
+	if (sides->took_printed)
+		return 0;
+	array_for_each(own, records, nr_sides) {
+		array_for_each(record, own->items, own->nr) {
+			const char *list = machine__fact(&(*record)->machine,
+							 MACHINE_CPUS);
+			struct cpuset cpus;
+
+			if (list && cpuset__parse(&cpus, list))
+				busy_watch__add_cpus(&sides->busy, &cpus);
+		}
+	}
+	busy_watch__look(&sides->busy, 0);
+	array_for_each(own, records, nr_sides)
+		array_for_each(record, own->items, own->nr)
+			busy_watch__warn(&sides->busy, *record);
+	return 0;
+}
+
+const struct side_kind benchmark_sides = {
+	.default_time = USUAL_TIME,
+	.default_limit = USUAL_LIMIT,
+	.can_take_turns = true,
+	.open = open_sides,
+	.close = close_sides,
+	.start = start,
+	.wait = wait_for,
+	.read = read_trial,
+	.end_pair = look_for_other_tasks,
+};
+
+const struct side_kind extracted_sides = {
+	.default_time = USUAL_TIME,
+	.default_limit = USUAL_LIMIT,
+	.why_no_turns = "--extract reads the figure of a whole run",
+	.open = open_sides,
+	.close = close_sides,
+	.start = start,
+	.wait = wait_for,
+	.read = read_trial,
+};
