@@ -34,10 +34,6 @@ const struct benchmark *collection__next(const struct collection *collection,
 		     collection__next(collection, NULL); \
 	     (bench); (bench) = collection__next(collection, bench))
 
-/* Whether `perf bench all`, or with a @collection its `all`, runs @bench. */
-bool collection__runs_as_perf(const struct collection *collection,
-			      const struct benchmark *bench);
-
 const char *benchmark__short_name(const struct benchmark *bench);
 
 /* The hooks of struct loader, for records that an older release saved. */

@@ -71,33 +71,6 @@ static const struct collection built_in_collections[] = {
 BENCHMARKS(DECLARE)
 static const struct benchmark *const built_in[] = { BENCHMARKS(ADDRESS) };
 
-/* Under the name perf, `all` runs these for good: farms read its output. */
-static const char *const first_release[] = {
-	"sched/messaging",
-	"sched/pipe",
-	"sched/seccomp-notify",
-	"syscall/basic",
-	"syscall/getpgid",
-	"syscall/fork",
-	"syscall/execve",
-	"mem/memcpy",
-	"mem/memset",
-	"mem/mmap",
-	"futex/hash",
-	"futex/wake",
-	"futex/wake-parallel",
-	"futex/requeue",
-	"futex/lock-pi",
-	"futex/latency",
-	"futex/pingpong",
-	"futex/waitv",
-	"epoll/wait",
-	"epoll/ctl",
-	"cache/c2c",
-	"cache/latency",
-	"cache/atomic",
-};
-
 /* An addition replaces each with a longer copy. */
 const struct collection *collections = built_in_collections;
 static const struct benchmark *const *benchmarks = built_in;
@@ -154,20 +127,6 @@ static const struct benchmark *benchmark_named(const char *name)
 		    !strcmp(benchmarks[i]->pk.name, name))
 			return benchmarks[i];
 	return NULL;
-}
-
-bool collection__runs_as_perf(const struct collection *collection,
-			      const struct benchmark *bench)
-{
-	bool is_later_collection = true;
-
-	array_for_each(name, first_release, ARRAY_SIZE(first_release)) {
-		if (!strcmp(*name, bench->pk.name))
-			return true;
-		if (holds(collection, benchmark_named(*name)))
-			is_later_collection = false;
-	}
-	return is_later_collection;
 }
 
 /* A copy of @nr items, and zeros for @more. Frees @items unless @fixed. */

@@ -238,15 +238,17 @@ static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
 	return 0;
 }
 
+/* `all` means what perf has. A collection that perf lacks is run whole. */
 static void keep_members_for_perf(struct bench_line *line)
 {
 	struct suite *suite = &line->suite;
 	size_t nr = 0;
 
 	array_for_each(member, suite->members, suite->nr_members)
-		if (collection__runs_as_perf(line->collection, *member))
+		if ((*member)->in_perf)
 			suite->members[nr++] = *member;
-	suite->nr_members = nr;
+	if (nr)
+		suite->nr_members = nr;
 }
 
 static int unknown_member(const struct collection *collection, const char *name)

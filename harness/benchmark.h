@@ -21,7 +21,10 @@ struct printer;
 struct benchmark {
 	struct pk_benchmark pk;
 
-	/* --classic has perf's lengths and stacks, and no warm-up round. */
+	/*
+	 * perf has it too. So `perf bench all` runs it, and --classic has
+	 * perf's lengths and stacks, and no warm-up round.
+	 */
 	bool in_perf;
 	int64_t classic_time, default_loops;
 	/* Replaces pk.workload, where that depends on the params. */

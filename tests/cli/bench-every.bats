@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What must hold for every benchmark, whichever are added later.
-# shellcheck disable=SC2154 # for_each_benchmark sets $name and $bench
+# shellcheck disable=SC2154 # for_each_supported sets $name and $bench
 # shellcheck disable=SC2030,SC2031 # each test calls these checks in its own subshell
 
 load helpers
@@ -19,7 +19,7 @@ check_formats() {
 }
 
 @test "every format has a figure, however short the time" {
-	for_each_benchmark check_formats
+	for_each_supported check_formats
 }
 
 check_numbers() {
@@ -35,7 +35,7 @@ check_numbers() {
 }
 
 @test "every number is range-checked" {
-	for_each_benchmark check_numbers
+	for_each_supported check_numbers
 }
 
 check_negations() {
@@ -46,7 +46,7 @@ check_negations() {
 }
 
 @test "--no- restores every option's default" {
-	for_each_benchmark check_negations
+	for_each_supported check_negations
 	expect 0 perfkit bench cache latency -s 8KB --no-size --rounds 1 -r 1 --json
 	all_hold '.[0].params.size == 4096 and length > 1'
 }
@@ -65,7 +65,7 @@ check_mask() {
 @test "under taskset, the default count and all pinning stay inside the mask" {
 	needs_strace
 	cpu=$(last_cpu)
-	for_each_benchmark check_mask
+	for_each_supported check_mask
 }
 
 check_interrupt() {
@@ -79,7 +79,7 @@ check_interrupt() {
 }
 
 @test "Ctrl-C gives what was complete, marked, and leaves nothing behind" {
-	for_each_benchmark check_interrupt
+	for_each_supported check_interrupt
 }
 
 check_kill() {
@@ -93,7 +93,7 @@ check_kill() {
 }
 
 @test "no worker survives a SIGKILL of the parent" {
-	for_each_benchmark check_kill
+	for_each_supported check_kill
 }
 
 # Stops and continues come until it ends, so some must land while it measures.
@@ -112,7 +112,7 @@ check_stops() {
 
 @test "stops, continues and signals spoil rounds, never the result" {
 	dropped=0
-	for_each_benchmark check_stops
+	for_each_supported check_stops
 	[ "$dropped" -gt 0 ]
 }
 
@@ -137,7 +137,7 @@ check_worker_stop() {
 
 @test "a stop of one worker process spoils the round too" {
 	dropped=0
-	for_each_benchmark check_worker_stop
+	for_each_supported check_worker_stop
 	[ "$dropped" -gt 0 ]
 }
 
@@ -150,7 +150,7 @@ check_futex_failure() {
 
 @test "a failing futex call is status 1 with its errno" {
 	needs_strace
-	for_each_benchmark check_futex_failure
+	for_each_supported check_futex_failure
 }
 
 check_limits() {
@@ -160,7 +160,7 @@ check_limits() {
 }
 
 @test "a limit reached is status 1, says which to raise, and gives no figure" {
-	for_each_benchmark check_limits
+	for_each_supported check_limits
 	refuses 1 'started only' bash -c 'ulimit -v 60000; exec perfkit bench futex wake -t 3000'
 	refuses 1 'ulimit -Hn' bash -c 'ulimit -n 50; exec perfkit bench epoll wait'
 	refuses 1 'available' perfkit bench mem memset -s 60TB -f default

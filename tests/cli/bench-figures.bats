@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # One run, one figure: in the text, the record, report and the exports.
-# shellcheck disable=SC2154 # for_each_benchmark sets $name and $bench
+# shellcheck disable=SC2154 # for_each_supported sets $name and $bench
 # shellcheck disable=SC2016 # the variables in single quotes are jq's
 
 load helpers
@@ -82,7 +82,7 @@ check_figure() {
 }
 
 @test "every benchmark gives one figure, wherever it is shown" {
-	for_each_benchmark check_figure
+	for_each_supported check_figure
 }
 
 @test "a time that perf's lines round up is given truly in a note" {

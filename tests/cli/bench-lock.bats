@@ -88,11 +88,12 @@ load benchmarks
 	holds '.turns'
 }
 
-@test "under the name perf, all runs what the first release ran" {
+@test "under the name perf, all runs what perf has, or all of a collection that it lacks" {
 	ln -s "$PERFKIT" perf
 	expect 0 ./perf bench --no-classic --time 1us -r 1 --json all
-	diff <(jq -r .benchmark <<<"$output" | sort -u) \
-		<(jq -r 'select(.kind == "bench") | .benchmark' "$ROOT/tests/golden/released-0.1.0.jsonl" | sort -u)
+	diff <(jq -r .benchmark <<<"$output" | uniq) \
+		<(printf '%s\n' sched/{messaging,pipe,seccomp-notify} syscall/{basic,getpgid,fork,execve} \
+			mem/{memcpy,memset,mmap} futex/{hash,wake,wake-parallel,requeue,lock-pi} epoll/{wait,ctl})
 	expect 0 ./perf bench --time 1ms -r 1 --json lock all
 	all_hold 'length == 3'
 }

@@ -28,10 +28,10 @@ small() {
 	esac
 }
 
-# for_each_benchmark FUNCTION: calls it with $name, and the words of a short
+# for_each_supported FUNCTION: calls it with $name, and the words of a short
 # run in $bench, for each benchmark that this machine supports.
 # shellcheck disable=SC2034
-for_each_benchmark() {
+for_each_supported() {
 	local list=$BATS_FILE_TMPDIR/supported name bench seen=0
 	if [ ! -s "$list" ]; then
 		while read -r name; do
