@@ -3,6 +3,7 @@
 
 #include "builtin/builtin.h"
 #include "cli/command.h"
+#include "experiment/guest.h"
 
 const struct command *const builtin_commands[] = {
 	&cmd_bench,   &cmd_cpuid, &cmd_cacheline, &cmd_machine,
@@ -30,6 +31,7 @@ static int dispatch(int argc, char **argv)
 
 int builtin__main(int argc, char **argv)
 {
+	guest__serve_if_inside(argv[0]);
 	commands = builtin_commands;
 	if (process__begin())
 		return STATUS_FAILED;

@@ -14,11 +14,28 @@ static const struct pk_option options[] = {
 	{ OPT_PRESET(0, "turns", struct experiment_line, schedule),
 	  .initial = SCHEDULE_TURNS,
 	  .help = "take turns whatever the commands do, and fail if that is impossible" },
+	{ OPT_STRINGS(0, "kernel", struct experiment_line, kernels),
+	  .value_name = "FILE",
+	  .help = "run the bench command in a QEMU guest with this kernel image; once, or once for each side" },
+	{ OPT_STRINGS(0, "append", struct experiment_line, appends),
+	  .help = "arguments for that kernel; once, or once for each side" },
+	{ PK_FLAG(0, "emulate", struct experiment_line, spec.emulate),
+	  .help = "count the guests' instructions on one CPU, which needs no KVM" },
+	{ PK_INT(0, "guest-cpus", struct experiment_line, spec.guest_cpus, 1,
+		 GUEST_CPUS_MAX),
+	  .help = "CPUs of each guest (default: as many as perfkit may use)" },
+	{ PK_SIZE(0, "guest-memory", struct experiment_line, spec.guest_memory,
+		  16 * MIB, 1024 * GIB),
+	  .help = "memory of each guest (default 1GB)" },
 	{ 0 },
 };
 
 static int complete(struct experiment_line *line)
 {
+	line->spec.kind = line->extracts.nr ? &extracted_sides :
+					      &benchmark_sides;
+	if (experiment_line__add_guests(line))
+		return -1;
 	if (line->commands.nr < 2 || line->commands.nr > SIDES_MAX)
 		return fail(
 			"compare needs 2 to %d commands, each in quotes, as in 'perfkit bench futex wake'",
@@ -26,8 +43,6 @@ static int complete(struct experiment_line *line)
 	array_for_each(text, line->extracts.items, line->extracts.nr)
 		if (extractors__add(&line->spec.extractors, *text))
 			return -1;
-	line->spec.kind = line->extracts.nr ? &extracted_sides :
-					      &benchmark_sides;
 	return 0;
 }
 
@@ -42,7 +57,8 @@ const struct command cmd_compare = {
 	.arguments = "[options] COMMAND COMMAND...",
 	.example =
 		"perfkit compare 'perfkit bench futex wake -t 64' 'perfkit bench futex wake -t 64 -S'\n"
-		"perfkit compare 'perfkit bench futex latency' 'chrt -b 0 perfkit bench futex latency'",
+		"perfkit compare 'perfkit bench futex latency' 'chrt -b 0 perfkit bench futex latency'\n"
+		"perfkit compare --kernel old/bzImage --kernel new/bzImage 'perfkit bench futex wake -t 64'",
 	.options = options,
 	.run = run_compare,
 };

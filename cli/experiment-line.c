@@ -100,6 +100,18 @@ static const char *text_for_side(const struct string_list *list, size_t side)
 	return list->nr ? list->items[side % list->nr] : NULL;
 }
 
+static struct guest guest_for_side(const struct experiment_line *line,
+				   size_t side)
+{
+	if (!line->kernels.nr)
+		return (struct guest){ 0 };
+	return (struct guest){
+		.accel = intern(line->spec.emulate ? ACCEL_ICOUNT : ACCEL_KVM),
+		.kernel = intern(text_for_side(&line->kernels, side)),
+		.append = intern(text_for_side(&line->appends, side)),
+	};
+}
+
 static int add_side(struct experiment_line *line)
 {
 	struct experiment_spec *spec = &line->spec;
@@ -118,6 +130,7 @@ static int add_side(struct experiment_line *line)
 		.name = name,
 		.command = line->commands.items[side],
 		.prepare = text_for_side(&line->prepares, side),
+		.guest = guest_for_side(line, side),
 	};
 	return 0;
 }
@@ -273,10 +286,10 @@ static int run_session(struct session *session)
 
 static void experiment_line__exit(struct experiment_line *line)
 {
-	struct string_list *const lists[] = {
-		&line->commands, &line->names,	&line->prepares,
-		&line->tags,	 &line->params, &line->extracts
-	};
+	struct string_list *const lists[] = { &line->commands, &line->names,
+					      &line->prepares, &line->tags,
+					      &line->params,   &line->extracts,
+					      &line->kernels,  &line->appends };
 
 	array_for_each(list, lists, ARRAY_SIZE(lists))
 		free((*list)->items);

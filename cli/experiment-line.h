@@ -15,6 +15,7 @@ struct experiment_line {
 	struct experiment_spec spec;
 	struct judge judge;
 	struct string_list commands, names, prepares, tags, params, extracts;
+	struct string_list kernels, appends;
 	int schedule;
 	bool bisect;
 };
@@ -67,5 +68,8 @@ struct experiment_line {
  */
 int experiment_line__run(const struct command *command, int argc, char **argv,
 			 int (*complete)(struct experiment_line *line));
+
+/* kernel-line.c. With --kernel, sets the kind and a command for every side. */
+int experiment_line__add_guests(struct experiment_line *line);
 
 #endif

@@ -128,6 +128,19 @@ static void keep_record(struct experiment *experiment, struct record *record,
 		experiment->failed = observer->record(observer->arg, record);
 }
 
+static int run_trials(struct experiment *experiment,
+		      const struct trial_request *request, const int *order,
+		      struct records *records)
+{
+	const int64_t end = clock__now() + experiment->spec->kind->pair_time;
+
+	do {
+		if (schedule__run_pair(experiment, request, order, records))
+			return -1;
+	} while (clock__now() < end);
+	return 0;
+}
+
 int experiment__run_pair(struct experiment *experiment,
 			 const struct trial_request *request)
 {
@@ -145,7 +158,7 @@ int experiment__run_pair(struct experiment *experiment,
 		order[place] = i;
 	}
 	whole = !(kind->begin_pair && kind->begin_pair(experiment)) &&
-		!schedule__run_pair(experiment, request, order, records) &&
+		!run_trials(experiment, request, order, records) &&
 		!(kind->end_pair && kind->end_pair(experiment, records));
 	array_for_each(side, order, nr) {
 		array_for_each(record, records[*side].items, records[*side].nr)

@@ -54,7 +54,7 @@ static int run_at_once(struct experiment *experiment,
 		if (kind->start(experiment, &trials[i]))
 			error = experiment__blame(experiment, sides[i], false);
 	}
-	if (!error && kind->wait(experiment, trials, nr))
+	if (!error && kind->wait && kind->wait(experiment, trials, nr))
 		error = experiment__blame(experiment, sides[nr - 1], false);
 	for (size_t i = 0; i < nr && !error; i++)
 		if (kind->read(experiment, &trials[i]))

@@ -21,9 +21,6 @@
 #include "util/file.h"
 #include "util/scratch.h"
 
-#define RECORDS_VARIABLE "PERFKIT_RECORDS"
-#define OPTIONS_VARIABLE "PERFKIT_BENCH_OPTS"
-
 struct benchmark_sides {
 	struct scratch scratch; /* holds a file of records for each side */
 	bool took_printed; /* results that did not come through such a file */
@@ -64,6 +61,17 @@ static int share_calibration(void)
 					xasprintf("%jd", (intmax_t)steps));
 }
 
+int benchmarks__set_variables(const struct experiment_spec *spec)
+{
+	if (share_calibration())
+		return -1;
+	if (!spec->why)
+		return 0;
+	return set_variable(OPTIONS_VARIABLE,
+			    xasprintf("--why %s",
+				      getenv(OPTIONS_VARIABLE) ?: ""));
+}
+
 static int open_sides(struct experiment *experiment)
 {
 	struct benchmark_sides *sides = xcalloc(1, sizeof(*sides));
@@ -72,16 +80,13 @@ static int open_sides(struct experiment *experiment)
 	/* We may be a side of another comparison, whose turns are not ours. */
 	if (unsetenv(TURNS_VARIABLE))
 		return fail_errno(errno, "cannot unset " TURNS_VARIABLE);
-	if (put_ourselves_on_path() || share_calibration() ||
+	if (put_ourselves_on_path() ||
+	    benchmarks__set_variables(experiment->spec) ||
 	    scratch__make(&sides->scratch))
 		return -1;
 	orphans__spare(&experiment->launcher.orphans,
 		       sides->scratch.cleaner.pid);
-	if (!experiment->spec->why)
-		return 0;
-	return set_variable(OPTIONS_VARIABLE,
-			    xasprintf("--why %s",
-				      getenv(OPTIONS_VARIABLE) ?: ""));
+	return 0;
 }
 
 static int close_sides(struct experiment *experiment)
@@ -107,14 +112,16 @@ static const char *records_path(const struct experiment *experiment, int side)
  * Ten runs would have about one round each, and their mean would take in every
  * outlier.
  */
-static void ask_for_length(struct side_trial *trial)
+void side_trial__ask_for_length(struct side_trial *trial, int64_t shortest)
 {
 	const struct trial_request *request = trial->request;
 	const char *own = getenv(OPTIONS_VARIABLE) ?: "";
 	const struct phrase length =
-		request->rounds ? phrase("--rounds %" PRId64, request->rounds) :
-				  phrase("--time %s",
-					 format_duration(request->time).text);
+		request->rounds ?
+			phrase("--rounds %" PRId64, request->rounds) :
+			phrase("--time %s",
+			       format_duration(MAX(request->time, shortest))
+				       .text);
 
 	if ((request->rounds || request->time) && !command__gives_length(own))
 		launch__set(&trial->launch,
@@ -132,7 +139,7 @@ static int start(struct experiment *experiment, struct side_trial *trial)
 	file__close(&fd);
 	trial->launch.command = trial->command;
 	launch__set(&trial->launch, RECORDS_VARIABLE "=%s", path);
-	ask_for_length(trial);
+	side_trial__ask_for_length(trial, 0);
 	return launcher__start(&experiment->launcher, &trial->launch);
 }
 
@@ -153,6 +160,14 @@ static bool was_lengthened(const struct record *record,
 		if (metric->samples >= trial->request->rounds)
 			return !command__gives_length(trial->command);
 	return record->rounds == trial->request->rounds;
+}
+
+void side_trial__note_lengthening(const struct side_trial *trial,
+				  struct experiment *experiment)
+{
+	array_for_each(record, trial->records->items, trial->records->nr)
+		if (trial->request->rounds && was_lengthened(*record, trial))
+			experiment->tail_rounds = trial->request->rounds;
 }
 
 static int collect(struct experiment *experiment, struct side_trial *trial)
@@ -182,9 +197,7 @@ static int read_trial(struct experiment *experiment, struct side_trial *trial)
 		return -1;
 	}
 	launch__show_new_stderr(&trial->launch);
-	array_for_each(record, trial->records->items, trial->records->nr)
-		if (trial->request->rounds && was_lengthened(*record, trial))
-			experiment->tail_rounds = trial->request->rounds;
+	side_trial__note_lengthening(trial, experiment);
 	return 0;
 }
 

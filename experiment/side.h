@@ -36,6 +36,9 @@ struct side_trial {
 struct side_kind {
 	/* Without --time: the budget, and the limit of a stopping rule. */
 	int64_t default_time, default_limit;
+	/* Where begin_pair() is costly: the trials are repeated for this long.
+	 */
+	int64_t pair_time;
 	bool can_take_turns;
 	/* If it cannot, and users might expect it to: why not. */
 	const char *why_no_turns;
@@ -46,7 +49,10 @@ struct side_kind {
 	/* Optional. Finds what is wrong with a side before any has run. */
 	int (*check)(struct experiment *experiment);
 
-	/* Several trials may be started before they are waited for together. */
+	/*
+	 * Several trials may be started before they are waited for together.
+	 * Without wait(), start() runs a trial to its end.
+	 */
 	int (*start)(struct experiment *experiment, struct side_trial *trial);
 	int (*wait)(struct experiment *experiment, struct side_trial *trials,
 		    size_t nr);
@@ -110,6 +116,16 @@ void turns__delete(struct turns *turns);
 
 /* Many short trials give a narrower interval than a few long ones. */
 #define SHORT_TRIAL (5 * NSEC_PER_MSEC)
+#define RECORDS_VARIABLE "PERFKIT_RECORDS"
+#define OPTIONS_VARIABLE "PERFKIT_BENCH_OPTS"
+
+/* Puts what every trial of a benchmark is to know into our environment. */
+int benchmarks__set_variables(const struct experiment_spec *spec);
+/* Adds its request to the launch's settings, with a time of at least this. */
+void side_trial__ask_for_length(struct side_trial *trial, int64_t shortest);
+/* Sets .tail_rounds if its records have the rounds that were asked for. */
+void side_trial__note_lengthening(const struct side_trial *trial,
+				  struct experiment *experiment);
 
 /* collect.c */
 

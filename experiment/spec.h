@@ -10,6 +10,8 @@
 #include "util/options.h"
 
 #define PAIRS_MAX 1000000
+/* More would need an IOMMU in an x86 guest. */
+#define GUEST_CPUS_MAX 255
 /* The parameter that records get under SCHEDULE_TOGETHER. */
 #define TOGETHER_PARAM "together"
 
@@ -24,6 +26,7 @@ enum schedule {
 struct side_spec {
 	const char *name, *command;
 	const char *prepare; /* runs before each trial; may be NULL */
+	struct guest guest; /* its texts are interned */
 };
 
 struct param_value {
@@ -45,7 +48,8 @@ struct params {
 };
 
 /* The kinds of side; see experiment/side.h. */
-extern const struct side_kind benchmark_sides, extracted_sides, timed_sides;
+extern const struct side_kind benchmark_sides, extracted_sides, timed_sides,
+	guest_sides;
 
 struct experiment_spec {
 	const struct side_kind *kind;
@@ -72,6 +76,10 @@ struct experiment_spec {
 	/* For commands that yield results. Its .take and .arg are not used. */
 	struct loader loader;
 	struct extractors extractors;
+
+	/* For guests. */
+	int64_t guest_cpus, guest_memory;
+	bool emulate;
 
 	/* For timed commands. */
 	const char *input; /* may be NULL */

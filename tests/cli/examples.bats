@@ -29,6 +29,8 @@ setup() {
 runs() {
 	local status=0
 	echo "\$ $1"
+	# These need kernels, and would boot them.
+	[[ $1 != *' --kernel '* ]] || return 0
 	timeout 120 bash -eo pipefail -c "$1" >out 2>err </dev/null || status=$?
 	cat err
 	((status == 0)) || [[ $status == 3 && $1 == *--fail-on-regression* ]] ||

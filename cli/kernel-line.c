@@ -1,0 +1,148 @@
+/* Turns compare's options for kernels into sides that are guests. */
+#include <errno.h>
+#include <string.h>
+
+#include "cli/bench-line.h"
+#include "cli/experiment-line.h"
+#include "experiment/commands.h"
+
+#define USUAL_MEMORY GIB
+/* Linux takes 2048 bytes, of which perfkit's own arguments need some. */
+#define LONGEST_APPEND 1700
+
+/* The first given option that has a meaning only with --kernel, or NULL. */
+static const char *find_guest_option(const struct experiment_line *line)
+{
+	if (line->appends.nr)
+		return "append";
+	if (line->spec.emulate)
+		return "emulate";
+	if (line->spec.guest_cpus)
+		return "guest-cpus";
+	return line->spec.guest_memory ? "guest-memory" : NULL;
+}
+
+/* A guest has only the running program, which must not pass for another. */
+static bool is_this_program(const char *word)
+{
+	struct stat named, own;
+
+	if (!strchr(word, '/'))
+		return !strcmp(word, "perfkit") ||
+		       !strcmp(word, program_invocation_short_name);
+	return !stat(word, &named) && !stat("/proc/self/exe", &own) &&
+	       named.st_dev == own.st_dev && named.st_ino == own.st_ino;
+}
+
+static int check_bench_line(char **words, const char *command)
+{
+	struct bench_line line = { .command = command__find("bench") };
+	int nr = 0, status, error = -1;
+
+	while (words[nr])
+		nr++;
+	status = bench_line__parse(&line, nr, words);
+	if (status == STATUS_OK)
+		complain(0,
+			 "'%s' names no benchmark to run; see 'perfkit bench'",
+			 command);
+	else if (status == STATUS_PROCEED && line.config.output)
+		complain(
+			0,
+			"a guest's files are lost with it; give -o to compare, not to bench");
+	else if (status == STATUS_PROCEED)
+		error = 0;
+	bench_line__exit(&line);
+	return error;
+}
+
+/* Mistakes are found here, since a boot is a slow way to learn of them. */
+static int check_command(const char *command)
+{
+	char **words = words__split(command), **rest = words;
+	int error;
+
+	while (rest && *rest && word__is_assignment(*rest))
+		rest++;
+	if (rest && *rest && is_this_program(*rest) && rest[1] &&
+	    !strcmp(rest[1], "bench"))
+		error = check_bench_line(rest + 1, command);
+	else
+		error = fail(
+			"a guest has no shell and no program but this one, so it cannot run '%s'; give a line such as 'perfkit bench futex wake'",
+			command);
+	words__free(words);
+	return error;
+}
+
+static int check_count(const struct string_list *list, const char *what,
+		       size_t nr_sides)
+{
+	if (list->nr > 1 && list->nr != nr_sides)
+		return fail("%zu %s for %zu sides; give one, or one for each",
+			    list->nr, what, nr_sides);
+	return 0;
+}
+
+static int check_usage(const struct experiment_line *line, size_t nr_sides)
+{
+	if (!line->commands.nr)
+		return fail(
+			"--kernel needs a command in quotes, as in 'perfkit bench futex wake'");
+	if (nr_sides < 2 || nr_sides > SIDES_MAX)
+		return fail(
+			"compare needs 2 to %d sides; give --kernel, --append or a command once for each",
+			SIDES_MAX);
+	if (line->extracts.nr || line->schedule == SCHEDULE_TURNS)
+		return fail("--%s does not work with --kernel",
+			    line->extracts.nr ? "extract" : "turns");
+	if (line->spec.emulate && line->spec.guest_cpus > 1)
+		return fail(
+			"--emulate counts instructions on one CPU, so it takes no --guest-cpus");
+	if (check_count(&line->kernels, "--kernel", nr_sides) ||
+	    check_count(&line->appends, "--append", nr_sides) ||
+	    check_count(&line->commands, "commands", nr_sides))
+		return -1;
+	array_for_each(append, line->appends.items, line->appends.nr)
+		if (strlen(*append) > LONGEST_APPEND)
+			return fail("--append takes at most %d bytes",
+				    LONGEST_APPEND);
+	array_for_each(command, line->commands.items, line->commands.nr)
+		if (check_command(*command))
+			return -1;
+	return 0;
+}
+
+static int size_guests(struct experiment_spec *spec)
+{
+	struct cpuset cpus;
+
+	if (cpuset__get_affinity(&cpus))
+		return fail_errno(errno, "cannot read the affinity");
+	if (!spec->guest_cpus)
+		spec->guest_cpus = spec->emulate ? 1 :
+						   MIN(cpuset__count(&cpus),
+						       GUEST_CPUS_MAX);
+	spec->guest_memory = spec->guest_memory ?: USUAL_MEMORY;
+	return 0;
+}
+
+int experiment_line__add_guests(struct experiment_line *line)
+{
+	const size_t nr_sides = MAX(MAX(line->kernels.nr, line->appends.nr),
+				    line->commands.nr);
+
+	if (!line->kernels.nr)
+		return find_guest_option(line) ? fail("--%s needs --kernel",
+						      find_guest_option(line)) :
+						 0;
+	if (check_usage(line, nr_sides))
+		return -1;
+	while (line->commands.nr < nr_sides) {
+		const char *command = line->commands.items[0];
+
+		array_push(line->commands.items, line->commands.nr, command);
+	}
+	line->spec.kind = &guest_sides;
+	return size_guests(&line->spec);
+}

@@ -1,0 +1,12 @@
+#!/bin/bash
+# Stands in for QEMU under its name, so that no test reaches KVM: it runs the QEMU in
+# REAL_QEMU with software emulation as its accelerator. Each command line is added to QEMU_LOG.
+set -eu
+echo "$$ $*" >>"${QEMU_LOG:-/dev/null}"
+words=()
+for word; do
+	[ "$word" != kvm ] || word=tcg
+	words+=("$word")
+done
+[[ " ${words[*]} " == *' -accel tcg '* && " ${words[*]} " != *'-enable-kvm '* ]]
+exec "$REAL_QEMU" "${words[@]}"
