@@ -7,7 +7,7 @@
 
 #include "ui/table.h"
 
-/* So many pens, each a colour, dash and marker, can be told apart. */
+/* A pen is a colour, a dash and a marker. More could not be told apart. */
 #define NR_PENS 8
 
 /* A figure, and the span that it may lie in. */
@@ -115,7 +115,7 @@ struct heat_maps {
 struct timeline_dot {
 	double position; /* along the time axis, from 0 to 1 */
 	double value;
-	double level; /* that its neighbours share */
+	double level; /* the typical value between the steps around it */
 };
 
 /* A stretch of the time axis, marked by a letter. */

@@ -49,7 +49,7 @@ struct grid grid__of(const struct heat_map *map, size_t max_side)
 	return grid;
 }
 
-/* A narrow scale would paint noise as structure. */
+/* The shades span at least a factor of 1.5, so that noise looks even. */
 static double log_span(const struct grid *grid)
 {
 	return fmax(log(grid->greatest) - log(grid->least), log(1.5));

@@ -19,10 +19,13 @@ static void print_text(FILE *file, const char *text)
 
 static void print_row(FILE *file, const struct table *table, size_t row)
 {
-	array_for_each(cell, table__row(table, row), table->nr_columns) {
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		const struct table_cell *cell = &table__row(table, row)[i];
 		const bool strong = cell->style == STYLE_GOOD ||
 				    cell->style == STYLE_BAD;
 
+		if (table->columns[i].omitted)
+			continue;
 		fputs(strong ? "| **" : "| ", file);
 		print_text(file, cell->text);
 		fputs(strong ? "** " : " ", file);
@@ -34,7 +37,9 @@ static void print_table(FILE *file, const struct table *table)
 {
 	print_row(file, table, 0);
 	array_for_each(column, table->columns, table->nr_columns)
-		fputs(column->align == ALIGN_RIGHT ? "|---:" : "|:---", file);
+		if (!column->omitted)
+			fputs(column->align == ALIGN_RIGHT ? "|---:" : "|:---",
+			      file);
 	fputs("|\n", file);
 	for (size_t row = 1; row < table__nr_rows(table); row++)
 		print_row(file, table, row);

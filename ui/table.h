@@ -1,4 +1,4 @@
-/* Columns of text, aligned once all the cells are known. Zero is empty. */
+/* Columns of text, which a medium lays out. Zero is an empty table. */
 #ifndef PERFKIT_UI_TABLE_H
 #define PERFKIT_UI_TABLE_H
 
@@ -18,16 +18,26 @@ enum style {
 	NR_STYLES,
 };
 
-/* A shorter title is not worth a line of its own. */
-#define LIFTED_TITLE_MIN 13
+/* The widest line of a commit message. */
+#define COMMIT_COLUMNS 72
 
 enum align {
 	ALIGN_LEFT,
 	ALIGN_RIGHT,
 };
 
-struct table_column {
+/* A view declares these; every medium lays its table out from them. */
+struct column {
+	const char *title;
 	enum align align;
+	enum style style; /* of its cells */
+	bool key; /* says which row this is; keys come first */
+	bool omitted; /* it takes its cells like any other, but is not shown */
+	bool spare; /* omitted if the table is too wide, the last one first */
+	/* For a first column: a cell too wide gets a line above its row. */
+	bool juts;
+
+	/* These are set by the table. */
 	int width;
 	bool lifted; /* its title has a line to itself, above the others */
 };
@@ -39,19 +49,28 @@ struct table_cell {
 
 struct table {
 	const char *prefix; /* starts each line; may be NULL */
-	struct table_column *columns;
+	struct column *columns;
 	size_t nr_columns;
 	struct table_cell *cells; /* row by row, the titles first */
 	size_t nr_cells;
-	size_t nr_keys; /* leading columns that say which row this is */
 	/* If too wide, it may be several tables, each of which has the keys. */
 	bool splits;
 	bool tight; /* one blank between columns, not two */
 };
 
+#define COUNTED_ARRAY(type, ...) \
+	(type[]){ __VA_ARGS__ }, sizeof((type[]){ __VA_ARGS__ }) / sizeof(type)
+
 /* Add every column before any cell. If all titles are "" there is no header. */
-void table__column(struct table *table, enum align align, const char *title);
-/* Fills rows from left to right. Control characters are escaped. */
+void table__add_columns(struct table *table, const struct column *columns,
+			size_t nr);
+#define table__columns(table, ...) \
+	table__add_columns(table, COUNTED_ARRAY(struct column, __VA_ARGS__))
+
+/* Cells fill rows from left to right. Control characters are escaped. */
+void table__add_cells(struct table *table, const char *const *texts, size_t nr);
+#define table__cells(table, ...) \
+	table__add_cells(table, COUNTED_ARRAY(const char *, __VA_ARGS__))
 void table__cell(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 /* Styles the cell just added. */
 void table__style(struct table *table, enum style style);
@@ -59,14 +78,9 @@ void table__style(struct table *table, enum style style);
 /* The titles are row 0, and count as a row. */
 size_t table__nr_rows(const struct table *table);
 struct table_cell *table__row(const struct table *table, size_t row);
-/* A row's cells from column @from up to @to, each as "title=cell". Interned. */
-const char *table__spell(const struct table *table, size_t row, size_t from,
-			 size_t to, const char *separator);
-
-/* Narrows the columns that a long title widens. Call it after the last cell. */
-void table__lift_titles(struct table *table);
-int table__width(const struct table *table);
-void table__print(const struct table *table, FILE *file);
+/* A row's keys, or else its other cells, each as "title=cell". Interned. */
+const char *table__spell(const struct table *table, size_t row, bool keys,
+			 const char *separator);
 void table__exit(struct table *table);
 
 #endif

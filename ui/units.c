@@ -103,6 +103,12 @@ struct phrase units__change(double percent)
 		      fabs(percent) < 0.05 ? 0 : percent);
 }
 
+struct phrase units__percent(double percent)
+{
+	return isfinite(percent) ? phrase("%s%%", units__change(percent).text) :
+				   phrase("-");
+}
+
 const char *param__text(const struct field *param)
 {
 	double number;

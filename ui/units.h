@@ -18,6 +18,8 @@ bool units__is_rate(const char *unit);
 struct phrase units__bytes(double bytes);
 /* A percentage without its "%": "+1.5", to fewer places as it grows. */
 struct phrase units__change(double percent);
+/* The same with it; "-" unless it is finite. */
+struct phrase units__percent(double percent);
 
 /* These two return interned text, which is not yet escaped. */
 

@@ -6,7 +6,7 @@
 
 #include "util/text.h"
 
-/* A browser slows to a crawl over many more. */
+/* A table with many more rows is too slow in a browser. */
 #define TABLE_ROWS_MAX 2000
 /* A longer key may wrap, to keep the figures in sight. */
 #define UNBROKEN_KEY_MAX 16
@@ -45,13 +45,13 @@ static void print_row(FILE *file, const struct table *table, size_t row)
 		const struct table_cell *cell = &table__row(table, row)[i];
 		const bool right = table->columns[i].align == ALIGN_RIGHT;
 
-		if (table->columns[i].width)
+		if (table->columns[i].width && !table->columns[i].omitted)
 			html__element(
 				file,
 				phrase("%s class=\"%s%s%s\"", row ? "td" : "th",
 				       right ? "number" : "words",
 				       classes[cell->style] ?: "",
-				       i < table->nr_keys &&
+				       table->columns[i].key &&
 						       strlen(cell->text) >
 							       UNBROKEN_KEY_MAX ?
 					       " long" :

@@ -8,11 +8,11 @@
 #include "util/stats.h"
 
 #define MARKERS_MAX 80
-/* Nothing falls further, and one wild interval must not flatten the rest. */
+/* The scale ends at 100%, so that one huge interval leaves the rest legible. */
 #define CHANGE_MAX 100
 #define X_TICK_GAP 17 /* percent; leaves room for a label on a phone */
 
-/* With a new kernel each night, their letters would hide the steps. */
+/* More stretches than this get no letters, which would hide the steps. */
 #define LETTERS_MAX 10
 
 static const char *const style_classes[NR_STYLES] = {

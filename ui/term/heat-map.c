@@ -12,7 +12,7 @@
 #define NUMBERS_SIDE 16
 #define NR_SHADES 5
 
-/* Denser is larger, so colour only repeats what the shade says. */
+/* A denser character is a larger value, so the map reads without colour. */
 static const struct {
 	const char *ascii, *unicode;
 	int colour;
@@ -50,10 +50,11 @@ static bool print_numbers(FILE *file, const char *prefix,
 
 	if (grid->cpus_per_cell > 1 || grid->side > NUMBERS_SIDE)
 		return false;
-	table__column(&table, ALIGN_RIGHT, phrase("CPU, %s", unit).text);
+	table__columns(&table,
+		       { phrase("CPU, %s", unit).text, .align = ALIGN_RIGHT });
 	for (size_t i = 0; i < grid->side; i++)
-		table__column(&table, ALIGN_RIGHT,
-			      phrase("%" PRId64, grid->cpus[i]).text);
+		table__columns(&table, { phrase("%" PRId64, grid->cpus[i]).text,
+					 .align = ALIGN_RIGHT });
 	for (size_t i = 0; i < grid->side * grid->side; i++) {
 		const double value = grid->cells[i];
 		const int shade = grid__shade(grid, value, NR_SHADES);

@@ -24,6 +24,18 @@ void term__quote(FILE *file, const char *prefix, const char *text);
 /* Fills lines from column @indent, where the cursor is, and ends the last. */
 void term__wrap(FILE *file, int indent, const char *text);
 
+/* fit.c */
+
+#define TERM_INDENT "  "
+
+/* A paragraph. Unlike term__wrap(), it is safe in a commit message. */
+void term__fit_text(FILE *file, enum style style, int indent, int hanging,
+		    const char *text);
+void term__fit_table(FILE *file, const struct table *table);
+/* As wide as it is, without fitting. */
+void table__print(const struct table *table, FILE *file);
+int table__width(const struct table *table);
+
 /* progress.c: one line on a terminal's stderr, for work that takes a while. */
 
 /* Zero is a progress line that never shows. */

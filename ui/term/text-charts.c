@@ -48,20 +48,17 @@ void term__draw_bars(FILE *file, const char *prefix,
 	       (int)(strlen(prefix) + label + figure + note) - 7;
 	room = MIN(MAX(room, SHORTEST_BAR), LONGEST_BAR);
 
-	table__column(&table, ALIGN_RIGHT, "");
-	table__column(&table, ALIGN_RIGHT, "");
-	table__column(&table, ALIGN_LEFT, "");
-	table__column(&table, ALIGN_LEFT, "");
+	table__columns(&table, { "", .align = ALIGN_RIGHT },
+		       { "", .align = ALIGN_RIGHT },
+		       { "", .style = STYLE_ACCENT },
+		       { "", .align = ALIGN_LEFT });
 	array_for_each(bar, chart->bars, chart->nr) {
 		const double share = bar->length.value / chart->longest;
 		char *drawn = draw_bar(file,
 				       chart->longest > 0 ? room * share : 0);
 
-		table__cell(&table, "%s", bar->label);
-		table__cell(&table, "%s", bar->figure);
-		table__cell(&table, "%s", drawn);
-		table__style(&table, STYLE_ACCENT);
-		table__cell(&table, "%s", bar->note ?: "");
+		table__cells(&table, bar->label, bar->figure, drawn,
+			     bar->note ?: "");
 		free(drawn);
 	}
 	table__print(&table, file);
@@ -111,7 +108,7 @@ static void fill_canvas(struct canvas *canvas, const struct timeline *timeline)
 void term__draw_timeline(FILE *file, const struct timeline *timeline)
 {
 	const int room = term__width(file) - LABEL_WIDTH - 4;
-	/* A span of at least 2%, or a steady figure would look wild. */
+	/* The axis spans at least 2%, so that a steady figure looks flat. */
 	const double margin =
 		fmax(0.01 * fabs(timeline->greatest) -
 			     (timeline->greatest - timeline->least) / 2,

@@ -5,9 +5,6 @@
 #include "analysis/query.h"
 #include "ui/views/internal.h"
 
-#define NARROWEST_KEYS 8
-#define FIGURE_MAX 24
-
 struct figure_row {
 	const struct group *group;
 	const struct measure *measure; /* NULL if no trial has a figure */
@@ -95,55 +92,25 @@ const char *spread_meaning(size_t fewest_trials, size_t most_trials)
 	return "the far end of the runs, the trials or the 95% interval";
 }
 
-static void fill_table(struct table *table, const struct all_figures *all,
-		       struct key_look look)
+static void fill_table(struct table *table, const struct all_figures *all)
 {
-	row_keys__add_columns(&all->keys, table, look);
-	table__column(table, ALIGN_RIGHT, "figure");
-	table__column(table, ALIGN_RIGHT, "spread");
-	if (all->efficiency)
-		table__column(table, ALIGN_RIGHT, "efficiency");
-	if (all->most_trials > 1)
-		table__column(table, ALIGN_RIGHT, "trials");
+	row_keys__add_columns(&all->keys, table);
+	table__columns(table, { "figure", .align = ALIGN_RIGHT },
+		       { "spread", .align = ALIGN_RIGHT, .style = STYLE_DIM },
+		       { "efficiency", .align = ALIGN_RIGHT,
+			 .omitted = !all->efficiency },
+		       { "trials", .align = ALIGN_RIGHT,
+			 .omitted = all->most_trials < 2 });
 	for (size_t i = 0; i < all->nr_rows; i++) {
 		const struct figure_row *row = &all->rows[i];
-		const char *figure = intern(
-			units__figure(row->summary.median,
-				      row->measure ? row->measure->unit : "")
-				.text);
+		const char *unit = row->measure ? row->measure->unit : "";
 
-		if (look.ascii)
-			figure = shortened_text(intern_ascii(figure),
-						FIGURE_MAX);
-		row_keys__add_cells(&all->keys, i, table, look);
-		table__cell(table, "%s", figure);
-		table__cell(table, "%s",
-			    spread_text(summary__spread(row->summary)).text);
-		table__style(table, STYLE_DIM);
-		if (all->efficiency)
-			table__cell(table, "%s", efficiency_text(row->group));
-		if (all->most_trials > 1)
-			table__cell(table, "%zu", row->summary.nr);
-	}
-}
-
-/* Shortens the keys until the table is at most @width wide. */
-static void fit_table(struct table *table, const struct all_figures *all,
-		      struct key_look look, int width)
-{
-	fill_table(table, all, look);
-	while (table__width(table) > width && look.most != NARROWEST_KEYS) {
-		const int excess = table__width(table) - width;
-
-		if (look.most)
-			look.most = MAX(table->columns[0].width - excess,
-					NARROWEST_KEYS);
-		else if (look.short_names)
-			look.most = MAX(width, NARROWEST_KEYS);
-		look.short_names = true;
-		table__exit(table);
-		*table = (struct table){ 0 };
-		fill_table(table, all, look);
+		row_keys__add_cells(&all->keys, i, table);
+		table__cells(table,
+			     units__figure(row->summary.median, unit).text,
+			     spread_text(summary__spread(row->summary)).text,
+			     all->efficiency ? efficiency_text(row->group) : "",
+			     phrase("%zu", row->summary.nr).text);
 	}
 }
 
@@ -171,15 +138,12 @@ static void add_explanation(struct document *document,
 }
 
 void add_all_figures(struct document *document, const struct dataset *set,
-		     const char *const *metrics, size_t nr_metrics,
-		     bool for_commit)
+		     const char *const *metrics, size_t nr_metrics)
 {
 	struct all_figures all = gather(set, metrics, nr_metrics);
-	const struct key_look look = { .ascii = for_commit };
 
 	if (all.nr_rows) {
-		fit_table(document__add_table(document, !for_commit), &all,
-			  look, for_commit ? COMMIT_COLUMNS : INT32_MAX);
+		fill_table(document__add_table(document, true), &all);
 		add_explanation(document, &all,
 				nr_metrics == 1 ? metrics[0] : NULL);
 	}

@@ -20,9 +20,8 @@ static struct row_keys keys_of(const struct comparison *comparison,
 				   .benchmark = benchmark_text(row),
 				   .metric = row->metric,
 				   .series = titles->nr > 2 ?
-						     titles->items[MIN(
-							     row->side,
-							     titles->nr - 1)] :
+						     row__side_title(row,
+								     titles) :
 						     NULL,
 				   .workload = row->workload,
 				   .old = &row->old.params,
@@ -35,14 +34,11 @@ static void add_row(struct table *table, const struct row *row)
 {
 	table__cell(table, "%s", row__verdict_text(row).text);
 	table__style(table, verdict_styles[row->verdict]);
-	table__cell(table, "%s", row__change_text(row).text);
-	table__cell(table, "%s", row__interval_text(row).text);
-	table__style(table, STYLE_DIM);
-	table__cell(table, "%s",
-		    units__figure(row->old.median, row->unit).text);
-	table__cell(table, "%s",
-		    units__figure(row->new.median, row->unit).text);
-	table__cell(table, "%s", row__count_text(row).text);
+	table__cells(table, row__change_text(row).text,
+		     row__interval_text(row).text,
+		     units__figure(row->old.median, row->unit).text,
+		     units__figure(row->new.median, row->unit).text,
+		     row__count_text(row).text);
 }
 
 void add_all_verdicts(struct document *document,
@@ -51,22 +47,21 @@ void add_all_verdicts(struct document *document,
 {
 	struct table *table = document__add_table(document, true);
 	struct row_keys keys = keys_of(comparison, titles);
-	const struct key_look look = { 0 };
 
-	row_keys__add_columns(&keys, table, look);
+	row_keys__add_columns(&keys, table);
 	/* The verdict comes first, to be seen on a narrow screen. */
-	table__column(table, ALIGN_LEFT, "verdict");
-	table__column(table, ALIGN_RIGHT, "change");
-	table__column(table, ALIGN_RIGHT, "interval");
-	table__column(table, ALIGN_RIGHT, titles->items[0]);
-	table__column(table, ALIGN_RIGHT,
-		      titles->nr > 2 ? "new" : titles->items[1]);
-	table__column(table, ALIGN_RIGHT, "n");
+	table__columns(table, { "verdict", .align = ALIGN_LEFT },
+		       { "change", .align = ALIGN_RIGHT },
+		       { "interval", .align = ALIGN_RIGHT, .style = STYLE_DIM },
+		       { titles->items[0], .align = ALIGN_RIGHT },
+		       { titles->nr > 2 ? "new" : titles->items[1],
+			 .align = ALIGN_RIGHT },
+		       { "n", .align = ALIGN_RIGHT });
 	for (enum verdict verdict = 0; verdict < NR_VERDICTS; verdict++) {
 		for (size_t i = 0; i < comparison->nr_rows; i++) {
 			if (comparison->rows[i].verdict != verdict)
 				continue;
-			row_keys__add_cells(&keys, i, table, look);
+			row_keys__add_cells(&keys, i, table);
 			add_row(table, &comparison->rows[i]);
 		}
 	}

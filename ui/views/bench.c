@@ -23,13 +23,12 @@ void view__bench(struct document *document, const struct dataset *set,
 		add_cache_steps(document, &layout);
 		if (ending == ENDING_WHOLE)
 			add_counters(document, &layout);
-		row_params__exit(&layout.params);
+		key_columns__exit(&layout.keys);
 	}
 	if (suite && ending != ENDING_STEPS) {
 		if (document->nr_elements)
 			document__add(document, ELEMENT_BLANK_LINE);
-		add_all_figures(document, set, (const char *[]){ NULL }, 1,
-				false);
+		add_all_figures(document, set, (const char *[]){ NULL }, 1);
 	}
 	if (ending != ENDING_WHOLE)
 		return;

@@ -25,7 +25,7 @@ struct bins bins__covering(double low, double high, int max)
 	const double limit = histogram__upper_bound(HISTOGRAM_BUCKETS - 2);
 	const int first = position_of(fmin(low, limit));
 	const int last = MAX(position_of(fmin(high, limit)), first);
-	/* Any narrower, and some bins would get twice the buckets of others. */
+	/* In narrower bins, some would hold twice as many buckets as others. */
 	int width = 4;
 
 	while (last / width - first / width >= max)

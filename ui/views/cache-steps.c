@@ -5,7 +5,10 @@
 
 #include "ui/views/internal.h"
 
-/* A shared cache, or one indexed by physical address, spills early. */
+/*
+ * A step may lie this many times from its cache's size: one that is shared, or
+ * indexed by physical address, overflows before it is full.
+ */
 #define FURTHEST_RATIO 4
 
 /* A step, and how near to it the nearest cache is. */
@@ -30,7 +33,7 @@ static double distance(const struct step *step, const struct cache_size *cache)
 
 	if (!cache_size__holds_data(cache))
 		return INFINITY;
-	/* A cache that just holds the first size is the better explanation. */
+	/* The 1% breaks a tie in favour of the cache where the step starts. */
 	return fmax(1, fmax(step->from / size, 1.01 * size / step->to));
 }
 
@@ -53,8 +56,8 @@ static void add_step(struct table *table, const struct step *step,
 {
 	table__cell(table, "%s to %s", units__bytes(step->from).text,
 		    units__bytes(step->to).text);
-	table__cell(table, "%s", units__figure(step->before, unit).text);
-	table__cell(table, "%s", units__figure(step->after, unit).text);
+	table__cells(table, units__figure(step->before, unit).text,
+		     units__figure(step->after, unit).text);
 }
 
 static void add_cache(struct table *table, const struct curve *curve,
@@ -63,16 +66,13 @@ static void add_cache(struct table *table, const struct curve *curve,
 	const double size = (double)cache->size;
 	const bool swept = curve->points[0].x <= size && curve->last_x > size;
 
-	table__cell(table, "%s", cache->name);
-	table__cell(table, "%s", units__bytes(size).text);
+	table__cells(table, cache->name, units__bytes(size).text);
 	if (match) {
 		add_step(table, match->step, curve->measure->unit);
 		match->explained = true;
 		return;
 	}
-	table__cell(table, "%s", swept ? "none found" : "not swept");
-	table__cell(table, "%s", "");
-	table__cell(table, "%s", "");
+	table__cells(table, swept ? "none found" : "not swept", "", "");
 }
 
 static void fill_table(struct table *table, const struct curve *curve)
@@ -88,11 +88,11 @@ static void fill_table(struct table *table, const struct curve *curve)
 			matches[i].nearest = fmin(matches[i].nearest,
 						  distance(&steps[i], cache));
 	}
-	table__column(table, ALIGN_LEFT, "cache");
-	table__column(table, ALIGN_RIGHT, "size");
-	table__column(table, ALIGN_LEFT, "step in the curve");
-	table__column(table, ALIGN_RIGHT, "before");
-	table__column(table, ALIGN_RIGHT, "after");
+	table__columns(table, { "cache", .align = ALIGN_LEFT },
+		       { "size", .align = ALIGN_RIGHT },
+		       { "step in the curve", .align = ALIGN_LEFT },
+		       { "before", .align = ALIGN_RIGHT },
+		       { "after", .align = ALIGN_RIGHT });
 	array_for_each(cache, detail->caches, detail->nr_caches)
 		if (cache_size__holds_data(cache))
 			add_cache(table, curve, cache,
@@ -100,8 +100,7 @@ static void fill_table(struct table *table, const struct curve *curve)
 	array_for_each(match, matches, nr) {
 		if (match->explained)
 			continue;
-		table__cell(table, "-");
-		table__cell(table, "-");
+		table__cells(table, "-", "-");
 		add_step(table, match->step, curve->measure->unit);
 	}
 	free(matches);
@@ -117,7 +116,7 @@ static const char *pages_text(struct value huge_pages)
 		       "No huge pages, so TLB misses add to the larger sizes.";
 }
 
-/* Results that list caches give their size as their first param in bytes. */
+/* The swept size: the first param in bytes, of results that list caches. */
 static const char *size_param(const struct results *results)
 {
 	results__for_each_group(group, results)

@@ -330,8 +330,6 @@ static void add_body(struct document *document, size_t first,
 
 	for (size_t i = first; i < document->nr_elements; i++)
 		lines += count_lines(document->elements[i].text);
-	array_for_each(title, titles->items, titles->nr)
-		lines += strlen(*title) >= LIFTED_TITLE_MIN;
 	roomy = lines <= SURROUNDING_LINES_MAX ||
 		lines + points->nr <= SHORT_MESSAGE_LINES;
 	if (points->nr && roomy && document->nr_elements > first)
@@ -386,7 +384,7 @@ void view__commit_figures(struct document *document, const struct dataset *set,
 	if (command)
 		document__add_text(document, ELEMENT_FACT, "$ %s", command);
 	document__add(document, ELEMENT_BLANK_LINE);
-	add_all_figures(document, set, metrics->items, metrics->nr, true);
+	add_all_figures(document, set, metrics->items, metrics->nr);
 	tell_machines(&text, sides, nr);
 	if (text)
 		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);

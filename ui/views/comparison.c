@@ -1,21 +1,9 @@
 /* A comparison: its sides, and a table of verdicts for each benchmark and
  * metric. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ui/views/internal.h"
-
-/* The rows of one benchmark and metric. */
-struct verdict_table {
-	const struct row **rows;
-	size_t nr_rows;
-	struct row_params params;
-	struct fields changed; /* between the sides, alike in every row */
-	bool workloads;
-	bool side_columns; /* for three or more sides */
-	double level;
-};
 
 static void add_sides(struct document *document,
 		      const struct comparison *comparison,
@@ -42,11 +30,11 @@ static void add_sides(struct document *document,
 	}
 }
 
-/* Several rows need not each say how the new side differs from the old. */
+/* A param that differs between the sides alike in all rows is named once. */
 static void find_changed(struct verdict_table *verdicts)
 {
 	const struct row *first = verdicts->rows[0];
-	struct fields swept = { 0 }, *varying = &verdicts->params.varying;
+	struct fields swept = { 0 }, *varying = &verdicts->keys.varying;
 
 	array_for_each(row, verdicts->rows, verdicts->nr_rows) {
 		fields__add_differing(&swept, &first->old.params,
@@ -62,26 +50,26 @@ static void find_changed(struct verdict_table *verdicts)
 static void find_keys(struct verdict_table *verdicts)
 {
 	const struct row *first = verdicts->rows[0];
-	struct fields *varying = &verdicts->params.varying;
+	struct fields *varying = &verdicts->keys.varying;
 
 	for (size_t i = 0; i < verdicts->nr_rows; i++) {
 		const struct row *row = verdicts->rows[i];
 
 		fields__add_differing(varying, &first->old.params,
 				      &row->old.params);
-		if (!verdicts->side_columns)
+		if (verdicts->titles->nr == 2)
 			fields__add_differing(varying, &first->old.params,
 					      &row->new.params);
-		verdicts->workloads |= row->workload != first->workload;
+		verdicts->keys.workloads |= row->workload != first->workload;
 	}
-	verdicts->params.shared = fields__without(&first->old.params, varying);
+	verdicts->keys.shared = fields__without(&first->old.params, varying);
 }
 
 static void add_caption(struct document *document,
 			const struct verdict_table *verdicts)
 {
 	const struct row *row = verdicts->rows[0];
-	char *text = xstrdup(params__text(&verdicts->params.shared, NULL));
+	char *text = xstrdup(params__text(&verdicts->keys.shared, NULL));
 
 	fields__for_each(param, &verdicts->changed)
 		text__append(&text, "%s%s=%s->%s", *text ? " " : "",
@@ -100,7 +88,7 @@ static void add_heading(struct document *document,
 			const struct verdict_table *verdicts)
 {
 	const struct row *row = verdicts->rows[0];
-	const bool renamed = !verdicts->side_columns &&
+	const bool renamed = verdicts->titles->nr == 2 &&
 			     row->new.benchmark != row->old.benchmark;
 	const bool rate = units__is_rate(row->unit);
 
@@ -111,69 +99,32 @@ static void add_heading(struct document *document,
 			   direction_text(row->better));
 }
 
-static void add_columns(struct table *table,
-			const struct verdict_table *verdicts,
-			const struct names *titles)
-{
-	row_params__add_columns(&verdicts->params, table);
-	if (verdicts->workloads)
-		table__column(table, ALIGN_RIGHT, "workload");
-	table->nr_keys = table->nr_columns;
-	table__column(table, ALIGN_RIGHT, titles->items[0]);
-	table__column(table, ALIGN_RIGHT, titles->items[1]);
-	table__column(table, ALIGN_RIGHT, "change");
-	table__column(
-		table, ALIGN_RIGHT,
-		phrase("%.4g%% interval", 100 * (1 - verdicts->level)).text);
-}
-
 static void add_keys(struct table *table, const struct verdict_table *verdicts,
 		     const struct row *row)
 {
-	row_params__add_cells(&verdicts->params, table, &row->old.params,
-			      &row->new.params);
-	if (verdicts->workloads)
-		table__cell(table, "%" PRId64, row->workload);
-}
-
-static void add_change(struct table *table, const struct row *row)
-{
-	table__cell(table, "%s",
-		    units__short_figure(row->old.median, row->unit).text);
-	table__cell(table, "%s",
-		    units__short_figure(row->new.median, row->unit).text);
-	table__cell(table, "%s", row__change_text(row).text);
-	table__cell(table, "%s", row__interval_text(row).text);
-}
-
-static void add_outcome(struct table *table, const struct row *row)
-{
-	add_change(table, row);
-	table__cell(table, "%s", row__count_text(row).text);
-	table__cell(table, "%s", row__verdict_text(row).text);
-	table__style(table, verdict_styles[row->verdict]);
+	key_columns__add_cells(&verdicts->keys, table, &row->old.params,
+			       &row->new.params, row->workload, "");
 }
 
 static const char *interval_label(const struct verdict_table *verdicts,
-				  const struct names *titles,
 				  const struct row *row)
 {
 	struct table table = { 0 };
 	const char *label;
 
-	add_columns(&table, verdicts, titles);
+	key_columns__add(&verdicts->keys, &table);
 	add_keys(&table, verdicts, row);
-	label = table__spell(&table, 1, 0, table.nr_keys, " ");
+	label = table__spell(&table, 1, true, " ");
 	table__exit(&table);
-	if (!verdicts->side_columns)
+	if (verdicts->titles->nr == 2)
 		return label;
 	return intern_format("%s%s%s", label, *label ? ", " : "",
-			     titles->items[MIN(row->side, titles->nr - 1)]);
+			     row__side_title(row, verdicts->titles));
 }
 
 static void add_intervals(struct document *document,
 			  const struct verdict_table *verdicts,
-			  const struct names *titles, double threshold)
+			  double threshold)
 {
 	struct interval_chart *chart = document__alloc(document, 1,
 						       sizeof(*chart));
@@ -187,7 +138,7 @@ static void add_intervals(struct document *document,
 		const struct row *row = verdicts->rows[i];
 
 		chart->intervals[i] = (struct interval){
-			.label = interval_label(verdicts, titles, row),
+			.label = interval_label(verdicts, row),
 			.verdict = verdict_names[row->verdict],
 			.style = verdict_styles[row->verdict],
 			.change = { row->change, row->low, row->high },
@@ -198,75 +149,72 @@ static void add_intervals(struct document *document,
 	document__restrict(document, first, MEDIUM_HTML);
 }
 
-static void add_two_sides(struct document *document,
-			  const struct verdict_table *verdicts,
-			  const struct names *titles, bool judged)
-{
-	struct table *table = document__add_table(document, true);
-
-	if (!judged)
-		table__column(table, ALIGN_LEFT, "metric");
-	add_columns(table, verdicts, titles);
-	if (judged) {
-		table__column(table, ALIGN_RIGHT, "n");
-		table__column(table, ALIGN_LEFT, "verdict");
-	}
-	array_for_each(row, verdicts->rows, verdicts->nr_rows) {
-		if (!judged)
-			table__cell(table, "%s", (*row)->metric);
-		add_keys(table, verdicts, *row);
-		if (judged)
-			add_outcome(table, *row);
-		else
-			add_change(table, *row);
-	}
-}
-
 static void add_table(struct document *document,
-		      const struct verdict_table *verdicts,
-		      const struct names *titles, bool judged)
+		      const struct verdict_table *verdicts)
 {
-	struct point_list points;
+	const char *const *titles = verdicts->titles->items;
+	const bool judged = verdicts->judged;
+	struct table *table;
 
-	if (!verdicts->side_columns) {
-		add_two_sides(document, verdicts, titles, judged);
+	if (verdicts->titles->nr > 2) {
+		add_side_columns(document, verdicts);
 		return;
 	}
-	points = point_list__of(verdicts->rows, verdicts->nr_rows, titles->nr);
-	add_side_columns(document, &points, titles, judged);
-	point_list__exit(&points);
+	table = document__add_table(document, true);
+	table__columns(table, { "metric", .key = true, .omitted = judged });
+	key_columns__add(&verdicts->keys, table);
+	table__columns(table, { titles[0], .align = ALIGN_RIGHT },
+		       { titles[1], .align = ALIGN_RIGHT },
+		       { "change", .align = ALIGN_RIGHT },
+		       { interval_title(verdicts->level).text,
+			 .align = ALIGN_RIGHT },
+		       { "n", .align = ALIGN_RIGHT, .omitted = !judged },
+		       { "verdict", .omitted = !judged });
+	for (size_t i = 0; i < verdicts->nr_rows; i++) {
+		const struct row *row = verdicts->rows[i];
+
+		table__cells(table, row->metric);
+		add_keys(table, verdicts, row);
+		table__cells(
+			table,
+			units__short_figure(row->old.median, row->unit).text,
+			units__short_figure(row->new.median, row->unit).text,
+			row__change_text(row).text,
+			row__interval_text(row).text, row__count_text(row).text,
+			row__verdict_text(row).text);
+		table__style(table, verdict_styles[row->verdict]);
+	}
 }
 
 static void add_verdicts(struct document *document,
-			 struct verdict_table *verdicts,
-			 const struct names *titles, double threshold)
+			 struct verdict_table *verdicts, double threshold)
 {
-	verdicts->side_columns = titles->nr > 2;
 	find_keys(verdicts);
-	if (!verdicts->side_columns && verdicts->nr_rows > 1)
+	if (verdicts->titles->nr == 2 && verdicts->nr_rows > 1)
 		find_changed(verdicts);
 	add_heading(document, verdicts);
 	add_caption(document, verdicts);
-	add_intervals(document, verdicts, titles, threshold);
-	add_table(document, verdicts, titles, true);
+	add_intervals(document, verdicts, threshold);
+	add_table(document, verdicts);
 	fields__exit(&verdicts->changed);
-	row_params__exit(&verdicts->params);
+	key_columns__exit(&verdicts->keys);
 }
 
 static void add_unjudged(struct document *document,
 			 const struct comparison *unjudged,
 			 const struct names *titles)
 {
-	struct verdict_table verdicts = { .side_columns = titles->nr > 2 };
+	struct verdict_table verdicts = {
+		.titles = titles, .level = comparison__level(unjudged)
+	};
 
 	for (size_t i = 0; i < unjudged->nr_rows; i++)
 		array_push(verdicts.rows, verdicts.nr_rows, &unjudged->rows[i]);
-	verdicts.level = comparison__level(unjudged);
 	find_keys(&verdicts);
 	document__add_text(document, ELEMENT_HEADING,
 			   "Also measured, with no verdict");
-	add_table(document, &verdicts, titles, false);
-	row_params__exit(&verdicts.params);
+	add_table(document, &verdicts);
+	key_columns__exit(&verdicts.keys);
 	free(verdicts.rows);
 }
 
@@ -312,8 +260,11 @@ void view__comparison(struct document *document,
 		const size_t first = document->nr_elements;
 
 		table->level = comparison__level(comparison);
-		add_verdicts(document, table, &titles, comparison->threshold);
-		/* On a page, the table of all verdicts has said as much. */
+		table->titles = &titles;
+		table->judged = true;
+		add_verdicts(document, table, comparison->threshold);
+		/* A page leaves out a row that only repeats the table of all.
+		 */
 		if (nr_tables > 1 && table->nr_rows == 1 &&
 		    !table->rows[0]->nr_moved)
 			document__restrict(document, first, MEDIA_TEXT);

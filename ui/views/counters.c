@@ -13,14 +13,10 @@ static const char *scope_text(enum counter counter, bool user_only)
 	return user_only ? "our tasks, user mode" : "our tasks";
 }
 
-static void add_value(struct table *table, enum counter counter, double value)
+static struct phrase value_text(enum counter counter, double value)
 {
-	if (value == 0)
-		table__cell(table, "0");
-	else
-		table__cell(
-			table, "%s",
-			units__figure(value, counter_kinds[counter].unit).text);
+	return value == 0 ? phrase("0") :
+			    units__figure(value, counter_kinds[counter].unit);
 }
 
 static void add_moved_table(struct document *document, const struct row *row,
@@ -28,28 +24,19 @@ static void add_moved_table(struct document *document, const struct row *row,
 {
 	struct table *table = document__add_table(document, false);
 
-	table__column(table, ALIGN_LEFT, "counter");
-	table__column(table, ALIGN_RIGHT, old_title);
-	table__column(table, ALIGN_RIGHT, new_title);
-	table__column(table, ALIGN_RIGHT, "change");
-	table__column(table, ALIGN_LEFT, "scope");
-	table->nr_keys = 1;
-	array_for_each(moved, row->moved, row->nr_moved) {
-		const double change = moved__change(moved);
-
-		if (moved->minor)
-			continue;
-		table__cell(table, "%s", counter_kinds[moved->counter].name);
-		add_value(table, moved->counter, moved->old);
-		add_value(table, moved->counter, moved->new);
-		if (isfinite(change))
-			table__cell(table, "%s%%", units__change(change).text);
-		else
-			table__cell(table, "-");
-		table__cell(table, "%s",
-			    scope_text(moved->counter, moved->user_only));
-		table__style(table, STYLE_DIM);
-	}
+	table__columns(table, { "counter", .key = true },
+		       { old_title, .align = ALIGN_RIGHT },
+		       { new_title, .align = ALIGN_RIGHT },
+		       { "change", .align = ALIGN_RIGHT },
+		       { "scope", .style = STYLE_DIM });
+	array_for_each(moved, row->moved, row->nr_moved)
+		if (!moved->minor)
+			table__cells(
+				table, counter_kinds[moved->counter].name,
+				value_text(moved->counter, moved->old).text,
+				value_text(moved->counter, moved->new).text,
+				units__percent(moved__change(moved)).text,
+				scope_text(moved->counter, moved->user_only));
 }
 
 /* Which row of its table this is: " at threads=64", or "". */
@@ -144,20 +131,17 @@ static void add_counter_list(struct document *document,
 {
 	struct table *table = document__add_table(document, false);
 
-	table__column(table, ALIGN_LEFT, "counter");
-	table__column(table, ALIGN_RIGHT,
-		      phrase("each %s", counted_per_names[counters->per]).text);
-	table__column(table, ALIGN_LEFT, "scope");
-	table->nr_keys = 1;
-	for (int i = 0; i < NR_COUNTERS; i++) {
-		if (isnan(counters->values[i]))
-			continue;
-		table__cell(table, "%s", counter_kinds[i].name);
-		add_value(table, i, counters->values[i]);
-		table__cell(table, "%s",
-			    scope_text(i, counters__omit_kernel(counters, i)));
-		table__style(table, STYLE_DIM);
-	}
+	table__columns(
+		table, { "counter", .key = true },
+		{ phrase("each %s", counted_per_names[counters->per]).text,
+		  .align = ALIGN_RIGHT },
+		{ "scope", .style = STYLE_DIM });
+	for (int i = 0; i < NR_COUNTERS; i++)
+		if (!isnan(counters->values[i]))
+			table__cells(table, counter_kinds[i].name,
+				     value_text(i, counters->values[i]).text,
+				     scope_text(i, counters__omit_kernel(
+							   counters, i)));
 }
 
 /* The counters that are unknown in @counters, between commas; or NULL. */
@@ -197,26 +181,20 @@ static void add_counter_grid(struct document *document,
 	struct table *table = document__add_table(document, true);
 
 	table->splits = true;
-	row_params__add_columns(&layout->params, table);
-	if (layout->sides)
-		table__column(table, ALIGN_LEFT, "series");
-	table->nr_keys = table->nr_columns;
+	key_columns__add(&layout->keys, table);
 	for (int i = 0; i < NR_COUNTERS; i++)
-		if (!isnan(any->values[i]))
-			table__column(table, ALIGN_RIGHT,
-				      counter_kinds[i].name);
+		table__columns(table,
+			       { counter_kinds[i].name, .align = ALIGN_RIGHT,
+				 .omitted = isnan(any->values[i]) });
 	results__for_each_group(group, layout->results) {
 		const struct counters medians = group__median_counters(group);
-		const struct fields *params = &group->point->params;
 
 		if (!group__has_counters(group))
 			continue;
-		row_params__add_cells(&layout->params, table, params, params);
-		if (layout->sides)
-			table__cell(table, "%s", group->side->name);
+		key_columns__add_group(&layout->keys, table, group);
 		for (int i = 0; i < NR_COUNTERS; i++)
-			if (!isnan(any->values[i]))
-				add_value(table, i, medians.values[i]);
+			table__cells(table,
+				     value_text(i, medians.values[i]).text);
 	}
 }
 

@@ -1,7 +1,7 @@
 /* A benchmark's figures as a table with a row for each group, and as bars. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/query.h"
 #include "ui/views/internal.h"
@@ -53,23 +53,30 @@ static const char *spread_title(const struct figure_columns *columns)
 static void add_columns(struct table *table, const struct layout *layout,
 			const struct figure_columns *columns)
 {
-	row_params__add_columns(&layout->params, table);
-	if (layout->workloads)
-		table__column(table, ALIGN_RIGHT, "workload");
-	if (layout->sides)
-		table__column(table, ALIGN_LEFT, "series");
-	table->nr_keys = table->nr_columns;
-	if (columns->measure) {
-		table__column(table, ALIGN_RIGHT, columns->measure->name);
-		table__column(table, ALIGN_RIGHT, spread_title(columns));
-	}
-	if (columns->efficiency)
-		table__column(table, ALIGN_RIGHT, "efficiency");
-	if (columns->p99)
-		table__column(table, ALIGN_RIGHT, "p99");
-	if (columns->most_trials > 1)
-		table__column(table, ALIGN_RIGHT, "trials");
-	table__column(table, ALIGN_LEFT, "");
+	const struct measure *measure = columns->measure;
+
+	key_columns__add(&layout->keys, table);
+	table__columns(table,
+		       { measure ? measure->name : "", .align = ALIGN_RIGHT,
+			 .omitted = !measure },
+		       { spread_title(columns), .align = ALIGN_RIGHT,
+			 .style = STYLE_DIM, .omitted = !measure },
+		       { "efficiency", .align = ALIGN_RIGHT,
+			 .omitted = !columns->efficiency },
+		       { "p99", .align = ALIGN_RIGHT,
+			 .omitted = !columns->p99 },
+		       { "trials", .align = ALIGN_RIGHT,
+			 .omitted = columns->most_trials < 2 },
+		       { "", .style = STYLE_NOTICE });
+}
+
+static struct phrase range_text(struct summary summary)
+{
+	if (!(summary.median > 0 && summary.high > summary.low))
+		return phrase("-");
+	return phrase("%+.1f%% to %+.1f%%",
+		      100 * (summary.low / summary.median - 1),
+		      100 * (summary.high / summary.median - 1));
 }
 
 static struct phrase figure_of(struct summary summary,
@@ -82,54 +89,36 @@ static void add_row(struct table *table, const struct layout *layout,
 		    const struct figure_columns *columns,
 		    const struct group *group)
 {
-	const struct fields *params = &group->point->params;
 	const struct measure *measure = group__measure(group, columns->metric);
+	const struct measure *p99 =
+		columns->p99 ? group__measure(group, columns->p99) : NULL;
 	const struct summary summary = group__summary(group, measure);
 
-	row_params__add_cells(&layout->params, table, params, params);
-	if (layout->workloads)
-		table__cell(table, "%" PRId64, group->point->workload);
-	if (layout->sides)
-		table__cell(table, "%s", group->side->name);
-	if (columns->measure) {
-		table__cell(table, "%s", figure_of(summary, measure).text);
-		if (summary.median > 0 && summary.high > summary.low)
-			table__cell(table, "%+.1f%% to %+.1f%%",
-				    100 * (summary.low / summary.median - 1),
-				    100 * (summary.high / summary.median - 1));
-		else
-			table__cell(table, "-");
-		table__style(table, STYLE_DIM);
-	}
-	if (columns->efficiency)
-		table__cell(table, "%s", efficiency_text(group));
-	if (columns->p99) {
-		const struct measure *p99 = group__measure(group, columns->p99);
-
-		table__cell(table, "%s",
-			    figure_of(group__summary(group, p99), p99).text);
-	}
-	if (columns->most_trials > 1)
-		table__cell(table, "%zu", summary.nr);
+	key_columns__add_group(&layout->keys, table, group);
+	table__cells(table, figure_of(summary, measure).text,
+		     range_text(summary).text,
+		     columns->efficiency ? efficiency_text(group) : "",
+		     figure_of(group__summary(group, p99), p99).text,
+		     phrase("%zu", summary.nr).text);
 	table__cell(table, "%s%s",
 		    group->problem && summary.nr ? "others " : "",
 		    group->problem ?: "");
-	table__style(table, STYLE_NOTICE);
 }
 
 /* The keys of a row, cut short to leave room for the bar. */
-static const char *bar_label(const struct table *table,
-			     const struct layout *layout, size_t row)
+static const char *bar_label(const struct table *table, size_t row)
 {
-	const size_t nr_params = table->nr_keys - layout->workloads -
-				 layout->sides;
 	char *text = xstrdup("");
 	struct phrase label;
 
-	for (size_t i = 0; i < table->nr_keys; i++)
-		text__append(&text, " %s%s",
-			     layout->workloads && i == nr_params ? "w" : "",
-			     table__row(table, row)[i].text);
+	for (size_t i = 0; table->columns[i].key; i++)
+		if (!table->columns[i].omitted)
+			text__append(&text, " %s%s",
+				     strcmp(table->columns[i].title,
+					    "workload") ?
+					     "" :
+					     "w",
+				     table__row(table, row)[i].text);
 	label = phrase("%s", text__trim(text));
 	free(text);
 	return intern(label.text);
@@ -153,7 +142,7 @@ static void add_bars(struct document *document, const struct table *table,
 			continue;
 		chart->longest = fmax(chart->longest, summary.median);
 		chart->bars[chart->nr++] = (struct bar){
-			.label = bar_label(table, layout, row),
+			.label = bar_label(table, row),
 			.figure = intern(figure_of(summary, measure).text),
 			.note = columns->efficiency ? efficiency_text(group) :
 						      NULL,

@@ -120,10 +120,10 @@ static void add_pmu_table(struct document *document, const struct pmus *pmus)
 
 	document__add(document, ELEMENT_BLANK_LINE);
 	table = document__add_table(document, false);
-	table__column(table, ALIGN_LEFT, "PMU");
-	table__column(table, ALIGN_LEFT, "kind");
-	table__column(table, ALIGN_LEFT, "CPUs");
-	table__column(table, ALIGN_LEFT, "identifier");
+	table__columns(table, { "PMU", .align = ALIGN_LEFT },
+		       { "kind", .align = ALIGN_LEFT },
+		       { "CPUs", .align = ALIGN_LEFT },
+		       { "identifier", .align = ALIGN_LEFT });
 	for (size_t i = 0, nr; i < pmus->nr; i += nr) {
 		const struct pmu *pmu = &pmus->items[i];
 		const char *name = ascii_or(pmu->name, "");
@@ -138,9 +138,9 @@ static void add_pmu_table(struct document *document, const struct pmus *pmus)
 			table__cell(table, "%s", name);
 			nr = 1;
 		}
-		table__cell(table, "%s", pmu->is_core ? "core" : "other");
-		table__cell(table, "%s", ascii_or(pmu->cpus, "-"));
-		table__cell(table, "%s", ascii_or(pmu->identifier, "-"));
+		table__cells(table, pmu->is_core ? "core" : "other",
+			     ascii_or(pmu->cpus, "-"),
+			     ascii_or(pmu->identifier, "-"));
 	}
 }
 
@@ -219,21 +219,20 @@ static void add_cache_table(struct document *document,
 
 	document__add(document, ELEMENT_BLANK_LINE);
 	table = document__add_table(document, false);
-	table__column(table, ALIGN_LEFT, "cache");
-	table__column(table, ALIGN_RIGHT, "size");
-	table__column(table, ALIGN_RIGHT, "line");
-	table__column(table, ALIGN_RIGHT, "ways");
-	table__column(table, ALIGN_RIGHT, "instances");
-	table__column(table, ALIGN_LEFT, "CPUs");
+	table__columns(table, { "cache", .align = ALIGN_LEFT },
+		       { "size", .align = ALIGN_RIGHT },
+		       { "line", .align = ALIGN_RIGHT },
+		       { "ways", .align = ALIGN_RIGHT },
+		       { "instances", .align = ALIGN_RIGHT },
+		       { "CPUs", .align = ALIGN_LEFT });
 	for (size_t i = 0; i < caches->nr_kinds; i++) {
 		const struct cache_kind *kind = &caches->kinds[i];
 		const struct cache *cache = &kind->cache;
 
-		table__cell(table, "%s", cache__name(cache).text);
-		table__cell(table, "%s",
-			    cache->size ?
-				    units__bytes((double)cache->size).text :
-				    "-");
+		table__cells(table, cache__name(cache).text,
+			     cache->size ?
+				     units__bytes((double)cache->size).text :
+				     "-");
 		number_cell(table, cache->line_size, " B");
 		number_cell(table, cache->ways, "");
 		number_cell(table, kind->sharing_unknown ? 0 : kind->instances,

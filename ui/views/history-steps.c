@@ -6,7 +6,7 @@
 #include "ui/views/internal.h"
 #include "util/number.h"
 
-/* Each history has its own note as well. */
+/* The summary lists only so many; each history also shows its own doubt. */
 #define DOUBTS_LISTED 10
 /* A tag that is a whole commit id is cut short, as in a kernel's changelog. */
 #define HASH_DIGITS 40
@@ -54,13 +54,11 @@ static struct table *add_step_table(struct document *document,
 {
 	struct table *table = document__add_table(document, true);
 
-	table__column(table, ALIGN_LEFT, title);
-	table__column(table, ALIGN_LEFT, "since");
-	table->nr_keys = table->nr_columns;
-	table__column(table, ALIGN_RIGHT, "change");
-	table__column(table, ALIGN_RIGHT, "95% interval");
-	table__column(table, ALIGN_LEFT, "verdict");
-	table__column(table, ALIGN_LEFT, "between");
+	table__columns(table, { title, .key = true }, { "since", .key = true },
+		       { "change", .align = ALIGN_RIGHT },
+		       { "95% interval", .align = ALIGN_RIGHT },
+		       { "verdict", .align = ALIGN_LEFT },
+		       { "between", .align = ALIGN_LEFT });
 	return table;
 }
 
@@ -72,10 +70,9 @@ static void add_step(struct table *table, const char *name,
 				 .low = step->low,
 				 .high = step->high };
 
-	table__cell(table, "%s", name);
-	table__cell(table, "%s", format_date(step->after.time).text);
-	table__cell(table, "%s", row__change_text(&row).text);
-	table__cell(table, "%s", row__interval_text(&row).text);
+	table__cells(table, name, format_date(step->after.time).text,
+		     row__change_text(&row).text,
+		     row__interval_text(&row).text);
 	table__cell(table, "%s%s", verdict_names[step->verdict],
 		    step->undone ? ", undone" : "");
 	table__style(table,
@@ -105,7 +102,7 @@ void add_history_steps(struct document *document, const struct history *history,
 			found->nr_points, found->noise);
 }
 
-/* With what tells it from the others of its benchmark. */
+/* Includes the params that differ among its benchmark's series. */
 static const char *series_title(const struct history *history)
 {
 	const struct series *series = &history->found.series;

@@ -22,30 +22,32 @@ const char *direction_text(enum better better);
 const char *cpu_text(const struct fields *machine);
 /* "Linux 6.12", or the other tool that the results are from. */
 const char *system_text(const struct fields *machine);
-/* Few other tools name the CPU, so "unknown" would only be noise. */
+/* False for another tool's results that name no CPU, as most do not. */
 bool cpu_is_worth_naming(const struct fields *machine);
 
-/* The params of a table's rows. Its owner sets .varying, and then .shared. */
-struct row_params {
-	struct fields varying, shared;
+/* What tells the rows of one benchmark's table apart. Zero is nothing. */
+struct key_columns {
+	struct fields varying, shared; /* params */
+	bool workloads, sides;
 };
 
-/* A column for each that varies; if those are too many, one for all. */
-void row_params__add_columns(const struct row_params *params,
-			     struct table *table);
+/* A column for each param that varies; if those are too many, one for all. */
+void key_columns__add(const struct key_columns *keys, struct table *table);
 /* Where @new differs from @old, a cell shows both. */
-void row_params__add_cells(const struct row_params *params, struct table *table,
-			   const struct fields *old, const struct fields *new);
-void row_params__exit(struct row_params *params);
+void key_columns__add_cells(const struct key_columns *keys, struct table *table,
+			    const struct fields *old, const struct fields *new,
+			    int64_t workload, const char *side);
+void key_columns__add_group(const struct key_columns *keys, struct table *table,
+			    const struct group *group);
+void key_columns__exit(struct key_columns *keys);
 
 /* One benchmark's results, and what tells their groups apart. */
 struct layout {
 	const struct results *results;
-	struct row_params params;
-	bool workloads, sides;
+	struct key_columns keys;
 };
 
-/* Free it with row_params__exit() on its params. */
+/* Free it with key_columns__exit() on its keys. */
 struct layout layout__of(const struct results *results);
 const char *layout__group_title(const struct layout *layout,
 				const struct group *group);
@@ -92,8 +94,7 @@ void add_figures(struct document *document, const struct layout *layout,
 
 /* all-figures.c: one table for every benchmark, with a row for each metric. */
 void add_all_figures(struct document *document, const struct dataset *set,
-		     const char *const *metrics, size_t nr_metrics,
-		     bool for_commit);
+		     const char *const *metrics, size_t nr_metrics);
 /* From the figure to its far bound, in percent; NAN if it has no bounds. */
 double summary__spread(struct summary summary);
 /* "+-1.5%". */
@@ -153,9 +154,6 @@ double bins__count(const struct bins *bins, int bin,
  * benchmarks. They show only the params that were set or that vary.
  */
 
-/* The widest line of a commit message. */
-#define COMMIT_COLUMNS 72
-
 struct row_key {
 	const char *benchmark, *metric;
 	const char *series; /* NULL if there is only one */
@@ -164,10 +162,6 @@ struct row_key {
 	const struct fields *old, *new;
 
 	struct fields shown; /* as text */
-	/* The first row whose label starts and ends as this one's does. */
-	const struct row_key *alike;
-	/* In that first row: the offset at which those labels differ, or 0. */
-	size_t differs_at;
 };
 
 /* Zero is empty. Push the items, then call row_keys__choose(). */
@@ -178,22 +172,12 @@ struct row_keys {
 	struct fields common; /* set alike in every row, so left out of them */
 	struct fields names; /* of what the rows show */
 	bool are_full; /* every row shows every name */
-	const char *collection; /* "futex/" if all are in it; else "" */
-};
-
-/* How to fit the keys into less room. Zero is not at all. */
-struct key_look {
-	bool ascii;
-	bool short_names; /* the collection moves into the title */
-	size_t most; /* if not 0, all keys are one column of at most this width
-		      */
 };
 
 void row_keys__choose(struct row_keys *keys);
-void row_keys__add_columns(const struct row_keys *keys, struct table *table,
-			   struct key_look look);
+void row_keys__add_columns(const struct row_keys *keys, struct table *table);
 void row_keys__add_cells(const struct row_keys *keys, size_t index,
-			 struct table *table, struct key_look look);
+			 struct table *table);
 /* "futex/wake threads=8". */
 const char *row_keys__label(const struct row_keys *keys, size_t index);
 void row_keys__exit(struct row_keys *keys);
@@ -208,6 +192,10 @@ extern const enum style verdict_styles[NR_VERDICTS];
  */
 struct names side_titles(const struct comparison *comparison);
 
+const char *row__side_title(const struct row *row, const struct names *titles);
+
+/* "95% interval". */
+struct phrase interval_title(double level);
 /* "+1.5%" and "[+0.9, +2.1]"; "-" if there is none. */
 struct phrase row__change_text(const struct row *row);
 struct phrase row__interval_text(const struct row *row);
@@ -241,10 +229,20 @@ void add_all_verdicts(struct document *document,
 		      const struct comparison *comparison,
 		      const struct names *titles);
 
-/* side-columns.c: a column for each side. Unless @judged, no verdicts. */
+/* The rows of one benchmark and metric. */
+struct verdict_table {
+	const struct row **rows;
+	size_t nr_rows;
+	const struct names *titles;
+	struct key_columns keys;
+	struct fields changed; /* between the sides, alike in every row */
+	bool judged;
+	double level;
+};
+
+/* side-columns.c: the table of three or more sides, each a column. */
 void add_side_columns(struct document *document,
-		      const struct point_list *points,
-		      const struct names *titles, bool judged);
+		      const struct verdict_table *verdicts);
 
 /* commit-table.c: @keys has an item for each point. */
 void add_commit_tables(struct document *document,

@@ -108,7 +108,8 @@ static void note_report(struct values *facts, const struct report *report)
 
 	array_for_each(machine, set->sides.machines, set->sides.nr_machines)
 		note_machine(facts, *machine);
-	/* A side's facts are joined already, so single records come first. */
+	/* A comparison has only merged facts, so use it if there is no record.
+	 */
 	for (size_t i = 0; !set->nr_records && i < report->nr_comparisons; i++)
 		array_for_each(side, report->comparisons[i]->sides,
 			       report->comparisons[i]->nr_sides)
@@ -160,7 +161,6 @@ static void add_fact(struct table *table, const struct side_summary *sides,
 	if (!values[0] && !differs)
 		return;
 	table__cell(table, "%s", name);
-	table__style(table, STYLE_DIM);
 	for (size_t i = 0; i < nr; i++) {
 		table__cell(table, "%s",
 			    i && !differs ? "same" :
@@ -188,9 +188,9 @@ void add_machine_table(struct document *document,
 	document__add_text(document, ELEMENT_CHAPTER, "Machine%s", plural(nr));
 	document__add(document, ELEMENT_SECTION)->folds = true;
 	table = document__add_table(document, false);
-	table__column(table, ALIGN_LEFT, "");
+	table__columns(table, { "", .style = STYLE_DIM });
 	array_for_each(side, sides, nr)
-		table__column(table, ALIGN_LEFT, side->name);
+		table__columns(table, { side->name, .align = ALIGN_LEFT });
 	fields__for_each(fact, &names)
 		add_fact(table, sides, fact->name);
 	if (nr_sides > nr)

@@ -263,7 +263,7 @@ static void add_drift(struct document *document,
 		      const struct comparison *comparison,
 		      const char *const *titles)
 {
-	/* Pairs have met the same drift. */
+	/* Drift cancels within a pair, as both trials run close in time. */
 	if (comparison->interleaved && !comparison->is_adjusted)
 		return;
 	for (size_t i = 1; i < comparison->nr_sides; i++) {

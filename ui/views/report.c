@@ -4,7 +4,7 @@
 #include "ui/views/internal.h"
 #include "ui/views/views.h"
 
-/* A browser slows to a crawl over many more. Text has them all. */
+/* A page with many more is too slow in a browser. Text has no limit. */
 #define HTML_COMPARISONS_MAX 20
 #define HTML_HISTORIES_MAX 100
 
@@ -46,7 +46,7 @@ static void add_machine_lines(struct document *document,
 	}
 }
 
-/* One figure from two files could hide the very change that the user seeks. */
+/* Joining two files can hide a change between them, so the reader is told. */
 static void add_joined_note(struct document *document, const struct side *side)
 {
 	const struct names *files = &side->files;
@@ -74,7 +74,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 		document, ELEMENT_HEADING, "%s%s%s%s", results->benchmark,
 		measure ? ": " : "", measure ? measure->name : "",
 		direction_text(measure ? measure->better : BETTER_NEITHER));
-	add_params_caption(document, &layout->params.shared);
+	add_params_caption(document, &layout->keys.shared);
 	if (headline && measure)
 		add_headline_chart(document, layout);
 	if (!add_two_way(document, layout, metric))
@@ -88,7 +88,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_shapes_by_group(document, layout);
 	add_shapes_overlaid(document, layout);
 	add_counters(document, layout);
-	/* Text that was asked for one metric keeps to its figures. */
+	/* With --metric, text shows only that metric's figures. */
 	if (metric)
 		document__restrict(document, first, MEDIUM_HTML);
 }
@@ -161,10 +161,10 @@ static void add_benchmark(struct document *document,
 	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
 	array_for_each(metric, report->metrics, report->nr_metrics)
 		add_metric(document, &layout, *metric);
-	/* The table of all figures has said the rest. */
+	/* A page leaves out a section that only repeats the table of all. */
 	if (report->figures->nr_results > 1 && !has_detail(document, first))
 		document__restrict(document, first, MEDIA_TEXT);
-	row_params__exit(&layout.params);
+	key_columns__exit(&layout.keys);
 }
 
 static void add_benchmarks(struct document *document,
@@ -176,7 +176,7 @@ static void add_benchmarks(struct document *document,
 	if (report->summary || set->nr_results > 1) {
 		document__add(document, ELEMENT_SECTION);
 		add_all_figures(document, set, report->metrics,
-				report->nr_metrics, false);
+				report->nr_metrics);
 	}
 	if (report->summary)
 		return;

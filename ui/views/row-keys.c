@@ -1,19 +1,14 @@
 /* Chooses what tells the rows of several benchmarks apart, and spells it. */
 #include "ui/views/internal.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* With more names than this, most of their cells would be empty. */
 #define NAMED_COLUMNS_MAX 2
-/* The limit instead, if no cell would be empty. */
+/* A higher limit, for rows that all have every name. */
 #define FULL_COLUMNS_MAX 3
-/* Names this alike at both ends might be shortened to the same. */
-#define ALIKE_HEAD 16
-#define ALIKE_TAIL ((size_t)8)
-/* Each that is tried costs a pass over the rows. */
+/* Checking whether a param follows another costs a pass over the rows. */
 #define FOLLOWERS_MAX 8
 
 /* What differs between the rows of one benchmark. */
@@ -119,7 +114,7 @@ static bool follows(const struct row_keys *keys, const char *name,
 	return true;
 }
 
-/* A param whose default is the swept one's value needs no column. */
+/* A param that always equals the swept one is named once, not in a column. */
 static void find_followers(struct row_keys *keys)
 {
 	struct fields names = { 0 };
@@ -133,65 +128,6 @@ static void find_followers(struct row_keys *keys)
 			fields__add(&keys->common, names.items[i].name,
 				    value__of_text(names.items[0].name));
 	fields__exit(&names);
-}
-
-static const char *shared_collection(const struct row_keys *keys)
-{
-	const char *first = keys->items[0].benchmark;
-	const char *collection =
-		intern_take(xstrndup(first, strcspn(first, "/") + 1));
-
-	array_for_each(key, keys->items, keys->nr)
-		if (!strchr(collection, '/') ||
-		    !text__starts_with(key->benchmark, collection))
-			return "";
-	return collection;
-}
-
-static const char *label_of(const struct row_key *key, size_t skipped)
-{
-	return intern_format("%s%s%s", key->benchmark + skipped,
-			     key->shown.nr ? " " : "",
-			     params__text(&key->shown, NULL));
-}
-
-/* The first of the rows whose labels are alike at both ends. */
-static struct row_key *first_alike(struct map *index, struct row_key *key,
-				   const char *label)
-{
-	const size_t length = strlen(label);
-	const char *ends =
-		intern_format("%.*s%s", ALIKE_HEAD, label,
-			      label + length - MIN(length, ALIKE_TAIL));
-	void **place = map__place(index, &ends, sizeof(ends));
-
-	*place = *place ?: key;
-	return *place;
-}
-
-static void find_differences(struct row_keys *keys)
-{
-	const size_t skipped = strlen(keys->collection);
-	struct map index = { 0 };
-
-	array_for_each(key, keys->items, keys->nr) {
-		const char *label = intern_ascii(label_of(key, skipped));
-		struct row_key *first = first_alike(&index, key, label);
-		const char *other = intern_ascii(label_of(first, skipped));
-		size_t at = 0;
-
-		key->alike = first;
-		if (label == other)
-			continue;
-		while (label[at] == other[at])
-			at++;
-		/* A number is shown whole. */
-		while (at && isdigit((unsigned char)label[at - 1]))
-			at--;
-		if (!first->differs_at || at < first->differs_at)
-			first->differs_at = at;
-	}
-	map__exit(&index);
 }
 
 void row_keys__choose(struct row_keys *keys)
@@ -214,18 +150,6 @@ void row_keys__choose(struct row_keys *keys)
 	keys->are_full = true;
 	array_for_each(key, keys->items, keys->nr)
 		keys->are_full &= key->shown.nr == keys->names.nr;
-	keys->collection = shared_collection(keys);
-	find_differences(keys);
-}
-
-static const char *fit(const char *text, struct key_look look)
-{
-	if (look.ascii)
-		text = intern_ascii(text);
-	/* Git drops a line that starts with #, and takes "---" for the end. */
-	if (look.ascii && (*text == '#' || text__starts_with(text, "---")))
-		text = intern_format(" %s", text);
-	return look.most ? shortened_text(text, look.most) : text;
 }
 
 static bool has_named_columns(const struct row_keys *keys)
@@ -234,67 +158,38 @@ static bool has_named_columns(const struct row_keys *keys)
 	       (keys->are_full && keys->names.nr <= FULL_COLUMNS_MAX);
 }
 
-void row_keys__add_columns(const struct row_keys *keys, struct table *table,
-			   struct key_look look)
+void row_keys__add_columns(const struct row_keys *keys, struct table *table)
 {
-	const bool moved = look.short_names && *keys->collection;
-
-	table__column(table, ALIGN_LEFT,
-		      fit(moved ? keys->collection : "benchmark", look));
-	if (!look.most && !has_named_columns(keys))
-		table__column(table, ALIGN_LEFT, "parameters");
-	else if (!look.most)
+	table__columns(table, { "benchmark", .key = true },
+		       { "parameters", .key = true,
+			 .omitted = has_named_columns(keys) });
+	if (has_named_columns(keys))
 		fields__for_each(name, &keys->names)
-			table__column(table, ALIGN_RIGHT,
-				      fit(name->name, look));
-	table->nr_keys = table->nr_columns;
+			table__columns(table,
+				       { name->name, .align = ALIGN_RIGHT,
+					 .key = true });
+}
+
+void row_keys__add_cells(const struct row_keys *keys, size_t index,
+			 struct table *table)
+{
+	const struct row_key *key = &keys->items[index];
+
+	table__cells(table, key->benchmark, params__text(&key->shown, NULL));
+	if (has_named_columns(keys))
+		fields__for_each(name, &keys->names)
+			table__cells(
+				table,
+				value__text(fields__get(&key->shown, name->name)) ?:
+					"");
 }
 
 const char *row_keys__label(const struct row_keys *keys, size_t index)
 {
-	return label_of(&keys->items[index], 0);
-}
-
-/* Shortens @label, but keeps the place where it differs from those like it. */
-static const char *fit_label(const char *label, size_t differs_at,
-			     struct key_look look)
-{
-	const char *text = intern_ascii(label);
-	const size_t length = strlen(text), head = look.most / 3;
-
-	if (length <= look.most || look.most < 2 * ALIKE_TAIL ||
-	    differs_at <= head + strlen("...") || differs_at + head >= length)
-		return fit(label, look);
-	return fit(intern_format("%.*s...%s", (int)head, text,
-				 shortened_text(text + differs_at,
-						look.most - head -
-							strlen("..."))),
-		   (struct key_look){ .ascii = true, .most = look.most });
-}
-
-void row_keys__add_cells(const struct row_keys *keys, size_t index,
-			 struct table *table, struct key_look look)
-{
 	const struct row_key *key = &keys->items[index];
-	const size_t skipped = look.short_names ? strlen(keys->collection) : 0;
 
-	if (look.most) {
-		table__cell(table, "%s",
-			    fit_label(label_of(key, skipped),
-				      key->alike->differs_at, look));
-		return;
-	}
-	table__cell(table, "%s", fit(key->benchmark + skipped, look));
-	if (!has_named_columns(keys)) {
-		table__cell(table, "%s",
-			    fit(params__text(&key->shown, NULL), look));
-		return;
-	}
-	fields__for_each(name, &keys->names) {
-		const struct value value = fields__get(&key->shown, name->name);
-
-		table__cell(table, "%s", fit(value__text(value) ?: "", look));
-	}
+	return intern_format("%s%s%s", key->benchmark, key->shown.nr ? " " : "",
+			     params__text(&key->shown, NULL));
 }
 
 void row_keys__exit(struct row_keys *keys)

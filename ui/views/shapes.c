@@ -220,7 +220,7 @@ static void add_distributions(struct document *document,
 		distribution = document__alloc(document, 1,
 					       sizeof(*distribution));
 		distribution->title = params__text(&point->params,
-						   &layout->params.varying);
+						   &layout->keys.varying);
 		fill_distribution(distribution, groups, nr);
 		all->items[all->nr++] = distribution;
 	}

@@ -2,7 +2,6 @@
  * The table of three or more sides, each a column. What is said of one side at
  * one point fills a cell on a page, and a few short lines on a terminal.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "ui/views/internal.h"
@@ -15,14 +14,7 @@ enum part {
 	NR_PARTS,
 };
 
-struct side_columns {
-	const struct point_list *points;
-	const struct names *titles;
-	bool judged, workloads;
-	struct row_params params;
-};
-
-static const char *part_text(const struct side_columns *columns,
+static const char *part_text(const struct verdict_table *verdicts,
 			     const struct row *row, enum part part)
 {
 	if (!row)
@@ -39,8 +31,8 @@ static const char *part_text(const struct side_columns *columns,
 			units__short_figure(row->new.median, row->unit).text);
 	case PART_CHANGE:
 		return intern_format("%s%s%s", row__change_text(row).text,
-				     columns->judged ? " " : "",
-				     columns->judged ?
+				     verdicts->judged ? " " : "",
+				     verdicts->judged ?
 					     row__verdict_text(row).text :
 					     "");
 	default:
@@ -48,27 +40,31 @@ static const char *part_text(const struct side_columns *columns,
 	}
 }
 
-static enum style style_of(const struct side_columns *columns,
+static enum style style_of(const struct verdict_table *verdicts,
 			   const struct row *row)
 {
-	return row && columns->judged ? verdict_styles[row->verdict] :
-					STYLE_PLAIN;
+	return row && verdicts->judged ? verdict_styles[row->verdict] :
+					 STYLE_PLAIN;
 }
 
-static void add_columns(struct table *table, const struct side_columns *columns)
+static struct table *add_table(struct document *document,
+			       const struct verdict_table *verdicts,
+			       unsigned int media)
 {
-	if (!columns->judged)
-		table__column(table, ALIGN_LEFT, "metric");
-	row_params__add_columns(&columns->params, table);
-	if (columns->workloads)
-		table__column(table, ALIGN_RIGHT, "workload");
-	if (columns->judged)
-		table__column(table, ALIGN_RIGHT, "n");
-	array_for_each(title, columns->titles->items, columns->titles->nr)
-		table__column(table, ALIGN_RIGHT, *title);
-	/* Each piece of a table that is split needs the baseline. */
-	table->nr_keys = table->nr_columns - columns->titles->nr + 1;
+	struct table *table = document__add_table(document, true);
+
+	document__restrict(document, document->nr_elements - 1, media);
 	table->splits = true;
+	table__columns(table,
+		       { "metric", .key = true, .omitted = verdicts->judged });
+	key_columns__add(&verdicts->keys, table);
+	table__columns(table, { "n", .align = ALIGN_RIGHT, .key = true,
+				.omitted = !verdicts->judged });
+	/* As a key, the baseline is in each piece of a table that is split. */
+	for (size_t i = 0; i < verdicts->titles->nr; i++)
+		table__columns(table, { verdicts->titles->items[i],
+					.align = ALIGN_RIGHT, .key = !i });
+	return table;
 }
 
 static void add_count(struct table *table, const struct point_rows *point,
@@ -90,93 +86,75 @@ static void add_count(struct table *table, const struct point_rows *point,
 		table__cell(table, "%zu-%zu", least, most);
 }
 
-static void add_keys(struct table *table, const struct side_columns *columns,
+static void add_keys(struct table *table, const struct verdict_table *verdicts,
 		     const struct point_rows *point)
 {
 	const struct row *row = point->first;
 
-	if (!columns->judged)
-		table__cell(table, "%s", row->metric);
-	row_params__add_cells(&columns->params, table, &row->old.params,
-			      &row->old.params);
-	if (columns->workloads)
-		table__cell(table, "%" PRId64, row->workload);
-	if (columns->judged)
-		add_count(table, point, columns->titles->nr);
+	table__cells(table, row->metric);
+	key_columns__add_cells(&verdicts->keys, table, &row->old.params,
+			       &row->old.params, row->workload, "");
+	add_count(table, point, verdicts->titles->nr);
 	table__cell(table, "%s",
 		    units__short_figure(row->old.median, row->unit).text);
 }
 
-static void add_lines(struct table *table, const struct side_columns *columns,
+static void add_lines(struct table *table, const struct verdict_table *verdicts,
 		      const struct point_rows *point)
 {
 	for (enum part part = 0; part < NR_PARTS; part++) {
 		if (part == PART_FIGURE)
-			add_keys(table, columns, point);
-		for (size_t i = 0; part != PART_FIGURE && i < table->nr_keys;
+			add_keys(table, verdicts, point);
+		for (size_t i = 0; part != PART_FIGURE && table->columns[i].key;
 		     i++)
 			table__cell(table, "%s", "");
-		for (size_t i = 1; i < columns->titles->nr; i++) {
+		for (size_t i = 1; i < verdicts->titles->nr; i++) {
 			const struct row *row = point->by_side[i];
 
-			table__cell(table, "%s", part_text(columns, row, part));
+			table__cell(table, "%s",
+				    part_text(verdicts, row, part));
 			if (part == PART_CHANGE)
-				table__style(table, style_of(columns, row));
+				table__style(table, style_of(verdicts, row));
 			else if (part != PART_FIGURE)
 				table__style(table, STYLE_DIM);
 		}
 	}
 }
 
-static void add_line(struct table *table, const struct side_columns *columns,
+static void add_line(struct table *table, const struct verdict_table *verdicts,
 		     const struct point_rows *point)
 {
-	add_keys(table, columns, point);
-	for (size_t i = 1; i < columns->titles->nr; i++) {
+	add_keys(table, verdicts, point);
+	for (size_t i = 1; i < verdicts->titles->nr; i++) {
 		const struct row *row = point->by_side[i];
-		const char *difference = part_text(columns, row,
+		const char *difference = part_text(verdicts, row,
 						   PART_DIFFERENCE);
 
 		if (row)
 			table__cell(table, "%s%s%s, %s %s", difference,
 				    *difference ? ": " : "",
-				    part_text(columns, row, PART_FIGURE),
-				    part_text(columns, row, PART_CHANGE),
-				    part_text(columns, row, PART_INTERVAL));
+				    part_text(verdicts, row, PART_FIGURE),
+				    part_text(verdicts, row, PART_CHANGE),
+				    part_text(verdicts, row, PART_INTERVAL));
 		else
 			table__cell(table, "-");
-		table__style(table, style_of(columns, row));
+		table__style(table, style_of(verdicts, row));
 	}
 }
 
 void add_side_columns(struct document *document,
-		      const struct point_list *points,
-		      const struct names *titles, bool judged)
+		      const struct verdict_table *verdicts)
 {
-	const struct row *first = points->items[0].first;
-	struct side_columns columns = { .points = points,
-					.titles = titles,
-					.judged = judged };
-	struct table *tall, *wide;
+	struct point_list points = point_list__of(verdicts->rows,
+						  verdicts->nr_rows,
+						  verdicts->titles->nr);
+	struct table *tall = add_table(document, verdicts, MEDIUM_TERM);
+	struct table *wide = add_table(document, verdicts,
+				       MEDIUM_MARKDOWN | MEDIUM_HTML);
 
-	array_for_each(point, points->items, points->nr) {
-		fields__add_differing(&columns.params.varying,
-				      &first->old.params,
-				      &point->first->old.params);
-		columns.workloads |= point->first->workload != first->workload;
+	array_for_each(point, points.items, points.nr) {
+		add_lines(tall, verdicts, point);
+		add_line(wide, verdicts, point);
 	}
-	columns.params.shared = fields__without(&first->old.params,
-						&columns.params.varying);
-	tall = document__add_table(document, true);
-	document__restrict(document, document->nr_elements - 1, MEDIUM_TERM);
-	wide = document__add_table(document, true);
-	document__restrict(document, document->nr_elements - 1,
-			   MEDIUM_MARKDOWN | MEDIUM_HTML);
-	add_columns(tall, &columns);
-	add_columns(wide, &columns);
-	array_for_each(point, points->items, points->nr) {
-		add_lines(tall, &columns, point);
-		add_line(wide, &columns, point);
-	}
-	row_params__exit(&columns.params);
+	point_list__exit(&points);
 }

@@ -27,8 +27,8 @@ static struct facts facts__begin(struct document *document, const char *title)
 	facts.table = document__add_table(document, true);
 	document__restrict(document, document->nr_elements - 1,
 			   MEDIUM_MARKDOWN | MEDIUM_HTML);
-	table__column(facts.table, ALIGN_LEFT, "");
-	table__column(facts.table, ALIGN_LEFT, "");
+	table__columns(facts.table, { "", .align = ALIGN_LEFT },
+		       { "", .align = ALIGN_LEFT });
 	return facts;
 }
 
@@ -52,8 +52,7 @@ static void end_line(struct facts *facts, const char *label)
 	element->label = label;
 	element->folds = true;
 	element->media = MEDIUM_TERM;
-	table__cell(facts->table, "%s", label);
-	table__cell(facts->table, "%s", facts->line);
+	table__cells(facts->table, label, facts->line);
 	free(facts->line);
 	facts->line = NULL;
 }

@@ -99,9 +99,7 @@ static void add_timeline(struct document *document,
 
 static struct phrase change_between(double before, double after)
 {
-	if (before <= 0)
-		return phrase("-");
-	return phrase("%s%%", units__change(100 * (after / before - 1)).text);
+	return units__percent(before > 0 ? 100 * (after / before - 1) : NAN);
 }
 
 static void add_stretches(struct table *table, const struct history *history,
@@ -109,33 +107,29 @@ static void add_stretches(struct table *table, const struct history *history,
 {
 	const char *unit = history->found.series.unit;
 
-	table__column(table, ALIGN_LEFT, "mark");
-	table__column(table, ALIGN_LEFT, "since");
-	table__column(table, ALIGN_LEFT, "kernel");
-	table__column(table, ALIGN_RIGHT, "workload");
-	table->nr_keys = table->nr_columns;
-	table__column(table, ALIGN_RIGHT, "n");
-	table__column(table, ALIGN_RIGHT, "median");
-	table__column(table, ALIGN_RIGHT, "change");
+	table__columns(table, { "mark", .key = true }, { "since", .key = true },
+		       { "kernel", .key = true },
+		       { "workload", .align = ALIGN_RIGHT, .key = true },
+		       { "n", .align = ALIGN_RIGHT },
+		       { "median", .align = ALIGN_RIGHT },
+		       { "change", .align = ALIGN_RIGHT });
 	for (size_t i = nr_hidden; i < history->nr_stretches; i++) {
 		const struct stretch *stretch = &history->stretches[i];
+		const int64_t since =
+			history->points[stretch->first].trial->time;
 		struct phrase change = { "-" };
 
 		/* Different workloads are not compared. */
 		if (i && stretch[-1].workload == stretch->workload)
 			change = change_between(stretch[-1].median,
 						stretch->median);
-		table__cell(table, "%c", (char)('a' + i - nr_hidden));
-		table__cell(table, "%s",
-			    format_date(
-				    history->points[stretch->first].trial->time)
-				    .text);
-		table__cell(table, "%s", stretch->kernel);
-		table__cell(table, "%" PRId64, stretch->workload);
-		table__cell(table, "%zu", stretch->nr_points);
-		table__cell(table, "%s",
-			    units__figure(stretch->median, unit).text);
-		table__cell(table, "%s", change.text);
+		table__cells(table,
+			     phrase("%c", (char)('a' + i - nr_hidden)).text,
+			     format_date(since).text, stretch->kernel,
+			     phrase("%" PRId64, stretch->workload).text,
+			     phrase("%zu", stretch->nr_points).text,
+			     units__figure(stretch->median, unit).text,
+			     change.text);
 	}
 }
 

@@ -65,21 +65,25 @@ bool cpu_is_worth_naming(const struct fields *machine)
 	return !tool_of(machine) || machine__fact(machine, MACHINE_CPU_NAME);
 }
 
-void row_params__add_columns(const struct row_params *params,
-			     struct table *table)
+void key_columns__add(const struct key_columns *keys, struct table *table)
 {
-	if (params->varying.nr > PARAM_COLUMNS_MAX) {
-		table__column(table, ALIGN_LEFT, "parameters");
-		return;
-	}
-	fields__for_each(param, &params->varying)
-		table__column(table, ALIGN_RIGHT, param->name);
+	if (keys->varying.nr > PARAM_COLUMNS_MAX)
+		table__columns(table, { "parameters", .key = true });
+	else
+		fields__for_each(param, &keys->varying)
+			table__columns(table,
+				       { param->name, .align = ALIGN_RIGHT,
+					 .key = true });
+	table__columns(table,
+		       { "workload", .align = ALIGN_RIGHT, .key = true,
+			 .omitted = !keys->workloads },
+		       { "series", .key = true, .omitted = !keys->sides });
 }
 
-static const char *unshared_text(const struct row_params *params,
+static const char *unshared_text(const struct key_columns *keys,
 				 const struct fields *all)
 {
-	struct fields own = fields__without(all, &params->shared);
+	struct fields own = fields__without(all, &keys->shared);
 	const char *text = params__text(&own, &own);
 
 	fields__exit(&own);
@@ -94,34 +98,47 @@ static void add_cell(struct table *table, const char *old, const char *new)
 		table__cell(table, "%s->%s", old, new);
 }
 
-void row_params__add_cells(const struct row_params *params, struct table *table,
-			   const struct fields *old, const struct fields *new)
+void key_columns__add_cells(const struct key_columns *keys, struct table *table,
+			    const struct fields *old, const struct fields *new,
+			    int64_t workload, const char *side)
 {
-	if (params->varying.nr > PARAM_COLUMNS_MAX) {
-		add_cell(table, unshared_text(params, old),
-			 unshared_text(params, new));
-		return;
-	}
-	fields__for_each(param, &params->varying)
-		add_cell(table, param__text(fields__find(old, param->name)),
-			 param__text(fields__find(new, param->name)));
+	if (keys->varying.nr > PARAM_COLUMNS_MAX)
+		add_cell(table, unshared_text(keys, old),
+			 unshared_text(keys, new));
+	else
+		fields__for_each(param, &keys->varying)
+			add_cell(table,
+				 param__text(fields__find(old, param->name)),
+				 param__text(fields__find(new, param->name)));
+	table__cells(table, phrase("%" PRId64, workload).text, side);
 }
 
-void row_params__exit(struct row_params *params)
+void key_columns__add_group(const struct key_columns *keys, struct table *table,
+			    const struct group *group)
 {
-	fields__exit(&params->varying);
-	fields__exit(&params->shared);
+	const struct point *point = group->point;
+
+	key_columns__add_cells(keys, table, &point->params, &point->params,
+			       point->workload, group->side->name);
+}
+
+void key_columns__exit(struct key_columns *keys)
+{
+	fields__exit(&keys->varying);
+	fields__exit(&keys->shared);
 }
 
 struct layout layout__of(const struct results *results)
 {
-	struct layout layout = { .results = results,
-				 .params.varying = results__varying(results),
-				 .workloads = results__has_workloads(results),
-				 .sides = results__has_sides(results) };
+	struct layout layout = {
+		.results = results,
+		.keys = { .varying = results__varying(results),
+			  .workloads = results__has_workloads(results),
+			  .sides = results__has_sides(results) }
+	};
 
-	layout.params.shared = fields__without(&results->points[0]->params,
-					       &layout.params.varying);
+	layout.keys.shared = fields__without(&results->points[0]->params,
+					     &layout.keys.varying);
 	return layout;
 }
 
@@ -140,12 +157,12 @@ const char *layout__group_title(const struct layout *layout,
 				const struct group *group)
 {
 	const struct point *point = group->point;
-	const char *title = params__text(&point->params,
-					 &layout->params.varying);
+	const char *title = params__text(&point->params, &layout->keys.varying);
 
 	if (point->sibling != point)
 		title = join(title, ", ", workload_text(point).text);
-	return layout->sides ? join(title, ", ", group->side->name) : title;
+	return layout->keys.sides ? join(title, ", ", group->side->name) :
+				    title;
 }
 
 const char *layout__curve_title(const struct layout *layout,
@@ -156,9 +173,9 @@ const char *layout__curve_title(const struct layout *layout,
 	const char *side = curve->last->side->name;
 	const char *title = params__text(&point->params, &curves->others);
 
-	if (layout->workloads)
+	if (layout->keys.workloads)
 		title = join(title, " ", workload_text(point).text);
-	if (!layout->sides)
+	if (!layout->keys.sides)
 		return title;
 	return *title ? intern_format("%s, %s", side, title) : side;
 }

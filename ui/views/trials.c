@@ -30,8 +30,8 @@ static void add_row(struct table *table, const struct group *group,
 
 	array_for_each(trial, group->trials, group->nr_trials)
 		stats__add(&stats, trial_summary__value(trial, measure));
-	table__cell(table, "%s", measure->name);
-	table__cell(table, "%s", units__figure(summary.median, unit).text);
+	table__cells(table, measure->name,
+		     units__figure(summary.median, unit).text);
 	if (summary.nr >= SUMMARY_INTERVAL_TRIALS && summary.median > 0)
 		table__cell(
 			table, "%s%% to %s%%",
@@ -41,23 +41,23 @@ static void add_row(struct table *table, const struct group *group,
 				.text);
 	else
 		table__cell(table, "-");
-	table__style(table, STYLE_DIM);
-	table__cell(table, "%s", units__figure(stats.mean, unit).text);
-	table__cell(table, "%s", units__figure(stats.min, unit).text);
-	table__cell(table, "%s", units__figure(stats.max, unit).text);
+	table__cells(table, units__figure(stats.mean, unit).text,
+		     units__figure(stats.min, unit).text,
+		     units__figure(stats.max, unit).text);
 }
 
 static void add_table(struct document *document, const struct dataset *set,
 		      const struct group *group)
 {
-	static const char *const titles[] = { "median", "95% interval", "mean",
-					      "min", "max" };
 	struct table *table = document__add_table(document, false);
 
-	table__column(table, ALIGN_LEFT, "metric");
-	array_for_each(title, titles, ARRAY_SIZE(titles))
-		table__column(table, ALIGN_RIGHT, *title);
-	table->nr_keys = 1;
+	table__columns(table, { "metric", .key = true },
+		       { "median", .align = ALIGN_RIGHT },
+		       { "95% interval", .align = ALIGN_RIGHT,
+			 .style = STYLE_DIM },
+		       { "mean", .align = ALIGN_RIGHT },
+		       { "min", .align = ALIGN_RIGHT },
+		       { "max", .align = ALIGN_RIGHT });
 	array_for_each(measure, set->measures, set->nr_measures)
 		add_row(table, group, *measure);
 }
@@ -125,7 +125,7 @@ void view__trials(struct document *document, const struct dataset *set,
 			document__add_text(document, ELEMENT_HEADING,
 					   "%s: %zu trial%s", title, values.nr,
 					   plural(values.nr));
-			add_params_caption(document, &layout.params.shared);
+			add_params_caption(document, &layout.keys.shared);
 			add_table(document, set, group);
 			if (values.nr >= FEWEST_FOR_BINS)
 				add_bins(document, &values, measure);
@@ -134,6 +134,6 @@ void view__trials(struct document *document, const struct dataset *set,
 	}
 	add_counters(document, &layout);
 	add_warnings(document, &summary, 1, (const char *const[]){ "" });
-	row_params__exit(&layout.params);
+	key_columns__exit(&layout.keys);
 	side_summary__exit(&summary);
 }

@@ -2,7 +2,6 @@
  * A sweep over a choice and a number: a row for each number, and a column and a
  * line for each choice.
  */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,7 +23,7 @@ struct two_way {
 	struct field choice;
 	const char *choices[CHOICES_MAX];
 	size_t nr_choices;
-	struct row_params others; /* all that vary but the choice */
+	struct key_columns others; /* all that vary but the choice */
 	struct two_way_row *rows;
 	size_t nr_rows;
 	bool efficiency;
@@ -75,9 +74,10 @@ static bool sort_into_rows(struct two_way *sweep, const char *metric)
 	results__for_each_group(group, sweep->layout->results)
 		nr_cells++;
 	sweep->rows = xcalloc(nr_cells, sizeof(*sweep->rows));
-	sweep->others.varying = fields__without(&sweep->layout->params.varying,
+	sweep->others = sweep->layout->keys;
+	sweep->others.varying = fields__without(&sweep->layout->keys.varying,
 						&choice);
-	sweep->others.shared = fields__without(&sweep->layout->params.shared,
+	sweep->others.shared = fields__without(&sweep->layout->keys.shared,
 					       NULL);
 	results__for_each_group(group, sweep->layout->results) {
 		const struct point *point = group->point;
@@ -125,27 +125,14 @@ static void add_cell(struct table *table, const struct two_way *sweep,
 
 static void add_table(struct document *document, const struct two_way *sweep)
 {
-	const struct layout *layout = sweep->layout;
 	struct table *table = document__add_table(document, true);
 
-	row_params__add_columns(&sweep->others, table);
-	if (layout->workloads)
-		table__column(table, ALIGN_RIGHT, "workload");
-	if (layout->sides)
-		table__column(table, ALIGN_LEFT, "series");
-	table->nr_keys = table->nr_columns;
 	table->splits = true;
+	key_columns__add(&sweep->others, table);
 	array_for_each(choice, sweep->choices, sweep->nr_choices)
-		table__column(table, ALIGN_RIGHT, *choice);
+		table__columns(table, { *choice, .align = ALIGN_RIGHT });
 	array_for_each(row, sweep->rows, sweep->nr_rows) {
-		const struct point *point = row->first->point;
-
-		row_params__add_cells(&sweep->others, table, &point->params,
-				      &point->params);
-		if (layout->workloads)
-			table__cell(table, "%" PRId64, point->workload);
-		if (layout->sides)
-			table__cell(table, "%s", row->first->side->name);
+		key_columns__add_group(&sweep->others, table, row->first);
 		for (size_t i = 0; i < sweep->nr_choices; i++)
 			add_cell(table, sweep, row, i);
 	}
@@ -262,7 +249,7 @@ bool add_two_way(struct document *document, const struct layout *layout,
 
 	sweep.efficiency = results__have_efficiency(layout->results,
 						    sweep.measure);
-	fields__for_each(param, &layout->params.varying)
+	fields__for_each(param, &layout->keys.varying)
 		fits = fits || (sweep.measure && sweep.axis &&
 				take_choice(&sweep, param));
 	fits = fits && sort_into_rows(&sweep, metric);
@@ -270,10 +257,10 @@ bool add_two_way(struct document *document, const struct layout *layout,
 		add_table(document, &sweep);
 		add_caption(document, &sweep);
 	}
-	if (fits && sweep.others.varying.nr == 1 && !layout->sides &&
-	    !layout->workloads)
+	if (fits && sweep.others.varying.nr == 1 && !layout->keys.sides &&
+	    !layout->keys.workloads)
 		add_lines(document, &sweep);
-	row_params__exit(&sweep.others);
+	key_columns__exit(&sweep.others);
 	free(sweep.rows);
 	return fits;
 }

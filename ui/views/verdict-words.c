@@ -79,15 +79,24 @@ struct names side_titles(const struct comparison *comparison)
 	return titles;
 }
 
+const char *row__side_title(const struct row *row, const struct names *titles)
+{
+	/* A file can hold any number here. */
+	return titles->items[MIN(row->side, titles->nr - 1)];
+}
+
+struct phrase interval_title(double level)
+{
+	return phrase("%.4g%% interval", 100 * (1 - level));
+}
+
 struct phrase row__change_text(const struct row *row)
 {
 	if (isnan(row->change) && row->by_differences)
 		return phrase(
 			"%s%s", row->difference > 0 ? "+" : "",
 			units__short_figure(row->difference, row->unit).text);
-	return isnan(row->change) ?
-		       phrase("-") :
-		       phrase("%s%%", units__change(row->change).text);
+	return units__percent(row->change);
 }
 
 struct phrase row__interval_text(const struct row *row)
