@@ -124,7 +124,7 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 *-o*, *--output* _FILE_
 	Append each trial's records to _FILE_, from which *perfkit report* reaches
 	the same verdict. A record is labelled with its side's name, unless it
-	has a label and there is no *--name*. The commands are not saved.
+	has a label and there is no *--name*.
 
 *--extract* _NAME_[:_UNIT_[:*lower*|*higher*]]=_REGEX_
 	Take the metric _NAME_ from what each command prints, instead of any
@@ -156,10 +156,12 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 *--fail-on-unsure*
 	The same gate, but such a row makes the status 1.
 
+*--html* _FILE_
+	Also write a page, as *perfkit-report*(1) does.
+
 *-f*, *--format* _NAME_
-	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. *commit* is one
-	table for a commit message, with a line for each row: ASCII, 72 columns,
-	and no line that starts with #.
+	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. *commit* is
+	for a commit message: ASCII, 72 columns, and no line that starts with #.
 	*simple* prints a line for each row: the verdict, the
 	change in percent, the benchmark, the metric and the parameters.
 

@@ -96,10 +96,12 @@ baseline. Across files, each command is compared with itself.
 *--fail-on-unsure*
 	The same gate, but such a row makes the status 1.
 
+*--html* _FILE_
+	Also write a page, as *perfkit-report*(1) does.
+
 *-f*, *--format* _NAME_
-	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. *commit* is one
-	table for a commit message, with a line for each row: ASCII, 72 columns,
-	and no line that starts with #.
+	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. *commit* is
+	for a commit message: ASCII, 72 columns, and no line that starts with #.
 	*simple* prints a line for each row: the verdict, the
 	change in percent, the benchmark, the metric and the parameters.
 	Provisional verdicts, and results that it leaves out, are counted on

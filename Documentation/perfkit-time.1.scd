@@ -128,7 +128,7 @@ Nothing else in the environment changes.
 
 *-o*, *--output* _FILE_
 	Append a record for each run to _FILE_, for *perfkit report* and
-	*perfkit diff*. The commands are not saved.
+	*perfkit diff*.
 
 *--metric* _LIST_
 	Judge these metrics instead of the headline, such as cpu,max_rss. For one
@@ -142,6 +142,9 @@ Nothing else in the environment changes.
 
 *--fail-on-unsure*
 	The same gate, but a row that is unsure makes the status 1.
+
+*--html* _FILE_
+	Also write a page, as *perfkit-report*(1) does.
 
 *-f*, *--format* _NAME_
 	*default*, *simple*, *json*, *csv*, *markdown* or *commit*. For one command,

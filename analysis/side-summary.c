@@ -99,5 +99,8 @@ struct side_summary side__summary(const struct side *side)
 	array_for_each(entry, side->warnings.items, side->warnings.nr)
 		array_push(summary.warnings.items, summary.warnings.nr, *entry);
 	list_warned(&summary, side);
+	if (side->command_lines.nr <= COMMAND_LINES_MAX)
+		for (size_t i = 0; i < side->command_lines.nr; i++)
+			summary.command_lines[i] = side->command_lines.items[i];
 	return summary;
 }

@@ -275,6 +275,7 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 	} else if (side->command != record->pair.command) {
 		side->command = NULL;
 	}
+	add_once(sides, &side->command_lines, record->command_line);
 	side->took_turns |= record->took_turns;
 	side->nr_paired += record__is_paired(record);
 	if (record__is_one_command(record))
@@ -300,6 +301,7 @@ void sides__exit(struct sides *sides)
 		struct side *side = sides->items[i];
 
 		free(side->groups);
+		free(side->command_lines.items);
 		free(side->files.items);
 		free(side->labels.items);
 		free(side->comparisons.items);

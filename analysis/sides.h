@@ -46,6 +46,7 @@ struct side {
 	/* Of its first record, if that came from compare. */
 	struct pair pair;
 	const char *command; /* NULL unless all its records name the same */
+	struct names command_lines; /* that saved its records */
 	size_t nr_paired; /* records that came from compare */
 	double level; /* the strictest of their pairs; 0 if they have none */
 

@@ -163,6 +163,7 @@ static int run_diff(int argc, char **argv)
 	struct diff diff = { 0 };
 	int status = command__parse(&cmd_diff, argc, argv, &diff, &diff.files);
 
+	diff.judge.command_line = command_line__of(argc, argv, NULL);
 	if (status == STATUS_PROCEED)
 		status = diff_files(&diff);
 	judge__exit(&diff.judge);

@@ -331,6 +331,7 @@ static int run_report(int argc, char **argv)
 	int status = command__parse(&cmd_report, argc, argv, &reporter,
 				    &reporter.files);
 
+	reporter.judge.command_line = command_line__of(argc, argv, NULL);
 	if (status == STATUS_PROCEED)
 		status = report_files(&reporter);
 	histories__exit(&reporter.histories);

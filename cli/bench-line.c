@@ -376,8 +376,10 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 int bench_line__parse(struct bench_line *line, int argc, char **argv)
 {
 	struct opt_line typed = { 0 };
-	int status = scan_names(line, &typed, &argc, &argv);
+	int status;
 
+	line->command_line = command_line__of(argc, argv, NULL);
+	status = scan_names(line, &typed, &argc, &argv);
 	if (status == STATUS_PROCEED)
 		status = scan_rest(line, &typed, argc, argv);
 	opt_line__exit(&typed);

@@ -29,6 +29,7 @@ struct bench_line {
 	struct opt_line options;
 	/* The common ones among them, as values. */
 	struct bench_config config;
+	const char *command_line; /* for the records */
 	struct fields tags;
 	bool as_perf;
 	const struct command *command;

@@ -154,6 +154,7 @@ int bench_output__add(struct bench_output *output, struct pk_trial *point,
 	int error = 0;
 
 	tags__merge(&record->tags, &output->line->tags);
+	record->command_line = output->line->command_line;
 	record__mask(record);
 	/* Files first: stdout may block for as long as its reader likes. */
 	for (size_t i = 0; i < ARRAY_SIZE(output->stores) && !error; i++)

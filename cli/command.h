@@ -53,6 +53,14 @@ int command__unknown(const char *name);
 int command__parse(const struct command *command, int argc, char **argv,
 		   void *options, struct string_list *words);
 
+/*
+ * The line that repeats this command, for a shell; interned. @shell_commands,
+ * which
+ * may be NULL, are those words of @argv that are shell commands themselves.
+ */
+const char *command_line__of(int argc, char **argv,
+			     const struct string_list *shell_commands);
+
 /* Leaves out the letters that @shadowing, which may be NULL, has taken. */
 void print_options(const char *title, const struct pk_option *table,
 		   const struct pk_option *shadowing);

@@ -37,6 +37,8 @@ static int parse(struct experiment_line *line, const struct command *command,
 	const int status = command__parse(command, argc, argv, line,
 					  &line->commands);
 
+	line->spec.command_line = command_line__of(argc, argv, &line->commands);
+	line->judge.command_line = line->spec.command_line;
 	if (status == STATUS_USAGE)
 		line->bisect = mentions_bisect(argc, argv);
 	if (line->bisect) {

@@ -24,6 +24,7 @@ struct judge {
 	const char *html; /* a page to write instead; "-" is standard output */
 	struct question question;
 	bool fail_on_regression, fail_on_unsure;
+	const char *command_line; /* that repeats the result; may be NULL */
 
 	struct exporter exporter;
 	bool has_printed_trials;

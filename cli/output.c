@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/counts.h"
+#include "bench/bench.h"
 #include "cli/judge.h"
 #include "ui/document.h"
 
@@ -131,8 +132,51 @@ static struct names metrics_of(const struct report *report)
 			       report->nr_metrics };
 }
 
+static const char *describe_command(const char *metric)
+{
+	static const struct {
+		const char *metric, *words;
+	} metrics[] = {
+		{ "time", "Elapsed time of one run" },
+		{ "cpu", "CPU time of one run" },
+		{ "user", "CPU time of one run in user mode" },
+		{ "system", "CPU time of one run in the kernel" },
+		{ "max_rss", "Peak resident memory" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++)
+		if (!strcmp(metric, metrics[i].metric))
+			return metrics[i].words;
+	return intern_format("\"%s\" as the command reports it", metric);
+}
+
+/* A benchmark's summary describes its headline, such as "wake" or "wake.p99".
+ */
+static const char *describe_metric(const char *benchmark, const char *metric)
+{
+	const char *statistic = metric + strcspn(metric, ".");
+
+	if (!strcmp(benchmark, "command"))
+		return describe_command(metric);
+	collection__for_each(bench, NULL) {
+		const struct pk_benchmark *pk = &bench->pk;
+		const char *headline = pk->metrics ? pk->metrics->name :
+				       pk->work	   ? "rate" :
+						     "time";
+
+		if (!strcmp(pk->name, benchmark) && pk->summary &&
+		    !strcmp(metric, intern_format("%s%s", headline, statistic)))
+			return intern_format("%s: %s%s%s", benchmark,
+					     pk->summary,
+					     *statistic ? ", " : "",
+					     statistic + (*statistic == '.'));
+	}
+	return NULL;
+}
+
 /* A message for @comparison, or without one for the result's figures. */
 static void print_commit(const struct result *result,
+			 const struct commit_context *context,
 			 const struct comparison *comparison, bool first)
 {
 	const struct names metrics = metrics_of(&result->report);
@@ -141,25 +185,28 @@ static void print_commit(const struct result *result,
 	if (!first)
 		putchar('\n');
 	if (comparison)
-		view__commit(&document, comparison);
+		view__commit(&document, comparison, context);
 	else
 		view__commit_figures(&document, result->report.figures,
-				     &metrics, result->command);
+				     &metrics, context);
 	commit__draw(&document, "", stdout);
 	document__exit(&document);
 }
 
-static void print_commits(const struct result *result)
+static void print_commits(const struct result *result,
+			  const struct judge *judge)
 {
+	const struct commit_context context = { judge->command_line,
+						describe_metric };
 	const struct report *report = &result->report;
 	const size_t nr = report->nr_comparisons;
 
 	for (size_t i = 0; i < nr; i++)
-		print_commit(result, report->comparisons[i], !i);
+		print_commit(result, &context, report->comparisons[i], !i);
 	if (result->series && result->series->nr_rows)
-		print_commit(result, result->series, !nr);
+		print_commit(result, &context, result->series, !nr);
 	else if (result->comparison || report->figures->nr_records)
-		print_commit(result, result->comparison, !nr);
+		print_commit(result, &context, result->comparison, !nr);
 }
 
 static void view_result(struct document *document, const struct result *result)
@@ -233,7 +280,7 @@ int result__print(const struct result *result, struct judge *judge)
 	if (judge__exports(judge))
 		export_result(result, judge);
 	else if (judge->format == JUDGE_FORMAT_COMMIT)
-		print_commits(result);
+		print_commits(result, judge);
 	else
 		print_text(result, judge->format == JUDGE_FORMAT_MARKDOWN);
 	return 0;

@@ -92,6 +92,7 @@ static void stamp(const struct experiment *experiment, struct record *record,
 	const char *name = intern(spec->sides[side].name);
 
 	record->invocation = experiment->invocation;
+	record->command_line = experiment->spec->command_line;
 	tags__merge(&record->tags, &spec->tags);
 	if (spec->named)
 		record->label = name;

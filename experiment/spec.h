@@ -72,6 +72,7 @@ struct experiment_spec {
 
 	const char *output; /* the file that records are appended to, or NULL */
 	struct fields tags;
+	const char *command_line; /* for the records; interned */
 
 	/* For commands that yield results. Its .take and .arg are not used. */
 	struct loader loader;

@@ -55,10 +55,15 @@ struct guest {
 	const char *append; /* the user's kernel arguments, or NULL */
 };
 
+/* A side whose records came from more commands than this names none. */
+#define COMMAND_LINES_MAX 8
+
 /* What the records of one side have in common. */
 struct side_summary {
 	const char *name;
 	const char *command; /* from compare */
+	/* That saved its records, each once; NULL follows the last. */
+	const char *command_lines[COMMAND_LINES_MAX + 1];
 	size_t nr_records;
 	/* All as text; where the records differ, their values are joined. */
 	struct fields machine;

@@ -191,6 +191,9 @@ static json_t *write_fresh(const struct record *record)
 	json__set(json, "workload", json_integer(record->workload));
 	json__set(json, "label", json__string(record->label));
 	json__set(json, "invocation", json__string(record->invocation));
+	if (record->command_line)
+		json__set(json, "command_line",
+			  json__string(record->command_line));
 	json__set(json, "status",
 		  json_string(trial_status_names[record->status]));
 	params_json__write(json, "params", &record->params);
@@ -244,6 +247,9 @@ static json_t *write_again(const struct record *record)
 		json__set(json, "pair", write_pair(&record->pair));
 	if (adopted)
 		json__set(json, "invocation", json__string(record->invocation));
+	if (record->command_line)
+		json__set(json, "command_line",
+			  json__string(record->command_line));
 	if (record->label != json__get_text(json, "label"))
 		json__set(json, "label", json__string(record->label));
 	return json;

@@ -38,6 +38,15 @@ static const char *read_warned(struct side_summary *side, const json_t *list)
 	return flaw;
 }
 
+static json_t *write_command_lines(const struct side_summary *side)
+{
+	json_t *list = json_array();
+
+	for (const char *const *line = side->command_lines; *line; line++)
+		json_array_append_new(list, json__string(*line));
+	return list;
+}
+
 static json_t *write_side(const struct side_summary *side)
 {
 	json_t *json = json_object();
@@ -56,12 +65,15 @@ static json_t *write_side(const struct side_summary *side)
 			  json__figure(side->reference_change));
 	if (side->command)
 		json__set(json, "command", json__string(side->command));
+	if (*side->command_lines)
+		json__set(json, "command_lines", write_command_lines(side));
 	return json;
 }
 
 static const char *read_side(struct side_summary *side, const json_t *json)
 {
 	const json_t *machine = json_object_get(json, "machine");
+	const json_t *lines = json_object_get(json, "command_lines");
 
 	if (json_object_size(machine) > NAMES_MAX)
 		return TOO_MANY("facts about a machine");
@@ -74,6 +86,10 @@ static const char *read_side(struct side_summary *side, const json_t *json)
 		.reference_change = json__get_number(json, "reference_change"),
 		.command = json__get_text(json, "command"),
 	};
+	for (size_t i = 0; i < MIN(json_array_size(lines), COMMAND_LINES_MAX);
+	     i++)
+		side->command_lines[i] =
+			value__text(json__read_value(json_array_get(lines, i)));
 	return read_warned(side, json_object_get(json, "warned")) ?:
 		       warnings_json__read(&side->warnings,
 					   json_object_get(json, "warnings"));

@@ -47,6 +47,7 @@ static const char *read_json(struct record *record, const json_t *json)
 	record->benchmark = json__get_text(json, "benchmark");
 	record->label = json__get_text(json, "label");
 	record->invocation = json__get_text(json, "invocation");
+	record->command_line = json__get_text(json, "command_line");
 
 	if (!strcmp(kind, "bench"))
 		return bench_json__read(record, json);

@@ -72,6 +72,7 @@ struct record {
 	const char *time_text; /* as written */
 	int64_t time; /* seconds since 1970, if there is a text; else 0 */
 	const char *benchmark, *label, *invocation;
+	const char *command_line; /* of that invocation, fit to paste */
 
 	/* Of RECORD_BENCH. */
 	int64_t workload;

@@ -74,8 +74,9 @@ const char *table__spell(const struct table *table, size_t row, bool keys,
 		const char *cell = table__row(table, row)[i].text;
 
 		if (*cell && column->key == keys && !column->omitted)
-			text__append(&text, "%s%s=%s", *text ? separator : "",
-				     column->title, cell);
+			text__append(&text, "%s%s%s%s", *text ? separator : "",
+				     column->title, *column->title ? "=" : "",
+				     cell);
 	}
 	return intern_take(text);
 }

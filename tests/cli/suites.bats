@@ -119,62 +119,108 @@ locks() {
 	prints '^# threads +add +cas$'
 }
 
-@test "sixteen rows for a commit take 26 lines, with only the params that matter" {
+@test "sixteen rows for a commit take a line each, with only the params that matter" {
 	sixteen 1000 '.params.shared = true' >6.12.0-rc1-baseline.jsonl
 	sixteen 250 '.params.shared = true | .machine.kernel = "6.2"' >6.12.0-rc1-patched.jsonl
 	on_terminal 40 'perfkit diff -f commit 6.12.0-rc1-baseline.jsonl 6.12.0-rc1-patched.jsonl'
 	fits_commit_message
-	[ "$(wc -l <<<"$output")" -le 26 ]
-	[ "$(grep -cE '^[a-z/-]+ +[1248] .* -75.0% .* better \(4.0x\)$' <<<"$output")" -eq 16 ]
-	prints 'shared=true'
-	lacks 'buckets|pin='
+	[ "$(wc -l <<<"$output")" -le 30 ]
+	[ "$(grep -cE '^futex/[a-z-]+ threads=[1248] .* -75.0% \[-75.1, -74.9\] better$' <<<"$output")" -eq 16 ]
+	prints 'with shared \(lower is better\)'
+	prints '^6.12.0-rc1-patched: Linux 6.2$'
+	lacks 'buckets|pin=|true'
 	diffed=$output
 	expect 0 perfkit report -f commit 6.12.0-rc1-baseline.jsonl 6.12.0-rc1-patched.jsonl
-	[ "$output" = "$diffed" ]
+	[ "$output" = "${diffed/perfkit diff/perfkit report}" ]
 }
 
-@test "a commit table keeps a line for each row, whatever the records hold" {
+@test "a commit message keeps every row and its width, whatever the records hold" {
 	odd='.benchmark = "#\($i % 2) é" + "x" * 200 | .params = {"---": ("y" * 100)} | .metrics.wake.unit = "z" * 60'
 	for side in 1 2 3 4 5 6 7 8 9; do
 		records 20 "${side}000" "$odd" >"$side.jsonl"
 	done
 	expect 0 perfkit diff -f commit 1.jsonl 2.jsonl
 	fits_commit_message
-	[ "$(grep -c ' worse' <<<"$output")" -eq 2 ]
+	[ "$(grep -c worse <<<"$output")" -eq 2 ]
 	expect 0 perfkit diff -f commit {1..9}.jsonl
 	fits_commit_message
-	[ "$(grep -o ' worse' <<<"$output" | wc -l)" -eq 16 ]
+	[ "$(grep -c worse <<<"$output")" -eq 16 ]
 	expect 0 perfkit report -f commit 1.jsonl
 	fits_commit_message
-	[ "$(grep -c 'xxx' <<<"$output")" -eq 2 ]
+	[ "$(grep -c 'benchmark=#' <<<"$output")" -eq 2 ]
 }
 
-@test "compare and time give their commands for a commit" {
-	records 1 1000 >old.jsonl
-	records 1 3000 >new.jsonl
+@test "a commit message says what ran, where, and which way is better, in plain words" {
+	machine='.machine += {hypervisor: "KVM", cpus: "1", online: "0-3"}'
+	records 1 1000 "$machine" >old.jsonl
+	records 1 3000 "$machine"' | .warnings = [{code: "no_count", text: "it is odd; try again"}]' >new.jsonl
 	expect 0 perfkit compare -f commit --trials 6 --name unpatched --name with-patch 'cat old.jsonl' 'cat new.jsonl'
 	fits_commit_message
+	prints '^Linux 6.1 on Some CPU \(KVM virtual machine\), 1 of 4 CPUs\.$'
 	prints '^unpatched: cat old.jsonl$'
-	prints '^benchmark +unpatched +with-patch +change'
-	prints '^made/up +1.000 us +3.000 us +\+200% .* worse \(3.0x\)$'
+	prints '^made/up: wake \(lower is better\):$'
+	prints '^ +unpatched +with-patch +change +95% interval'
+	prints '^ +1.000 us +3.000 us +\+200% +\[\+200, \+200\] +worse +\(3.0x\)$'
+	[[ ${lines[*]} == *'Medians of 6 interleaved measurements'*'Warning: it is odd.'* ]]
+	lacks 'no_count'
+	expect 0 perfkit time -f commit --trials 2 --together true true
+	prints '^CPU time of one run \(lower is better\):$'
+	lacks 'together=|interval'
 	expect 0 perfkit time -f commit --trials 2 true
 	fits_commit_message
-	prints '^command +time +[0-9.]+ [mu]?s '
+	prints '^ *command +time +[0-9.]+ [mu]?s '
 }
 
-@test "sides keep their names, and each of three is a column" {
-	for side in 1 2 3; do
-		records 8 "${side}000" ".label = \"kernel-number-$((4 - side))\""
-	done >all.jsonl
-	labels=kernel-number-3,kernel-number-2,kernel-number-1
-	for format in default markdown; do
-		expect 0 perfkit diff -f "$format" --labels "$labels" all.jsonl
-		prints 'kernel-number-3[ |]+kernel-number-2[ |]+kernel-number-1'
-		prints '1.000 us.*2.001 us.*3.001 us'
+# Prints the commands that end a commit message, indented as git log would.
+repeating_commands() {
+	sed '1,/^To repeat:$/d; s/^/    /' <<<"$1"
+}
+
+# shellcheck disable=SC2016 # these are for other shells
+@test "the command that ends a commit message can be pasted, and does the same" {
+	long='printf "%s|" one two\ words "it'\''s  here!" '\''a  "b'\'' $? and quite a few more >>log'
+	odd=$'printf \'%s|\' é\\\\ >>log\n'
+	expect 0 perfkit time -f commit --trials 1 --seed 1 --name 'a b' --name "it's" "$long" "$odd"
+	fits_commit_message
+	prints '^a b: command 1 below$'
+	mv log first
+	repeating_commands "$output" >again
+	expect 0 bash -H again
+	cmp first log
+	grep -qF "one|two words|it's  here!|a  \"b|0|" log
+	prints "^it's: "
+}
+
+@test "a diff for a commit gives the commands that measured each side" {
+	for side in old new; do
+		HOME=$PWD perfkit bench "${QUICK[@]}" -o "$PWD/$side" --tag api_token=hunter2 syscall basic >/dev/null
 	done
-	expect 0 perfkit diff -f commit --labels "$labels" all.jsonl
-	prints '1.000 us +\+100% .* \+200% '
-	lacks 'new1'
+	expect 0 perfkit diff -f commit old new
+	prints '^syscall/basic: .*\(lower is better\):$'
+	lacks "hunter2|$PWD"
+	repeating_commands "$output" >again
+	rm old new
+	expect 0 env HOME="$PWD" bash again
+	prints '^  perfkit diff -f commit old new$'
+}
+
+@test "three or more sides keep their names and are ranked, and close ones share a rank" {
+	for side in slow=3000 base=2000 twin=2001 fast=1000; do
+		records 8 "${side#*=}" ".label = \"${side%=*}\""
+	done >all.jsonl
+	ranks() {
+		grep -oE '[1-4][. |]+(slow|base|twin|fast)' <<<"$output" | tr -d '. |' | xargs
+	}
+	for format in default markdown commit; do
+		expect 0 perfkit diff -f "$format" --labels base,slow,twin,fast all.jsonl
+		[ "$(ranks)" = '1fast 2base 2twin 4slow' ]
+		prints 'slow.*3.001 us.*\+50.0%.*\+50.0, \+50.[01].*worse'
+		prints 'base.*2.001 us.*baseline'
+		lacks 'new1'
+	done
+	jq -c '.metrics.wake.better = "higher"' all.jsonl >rates.jsonl
+	expect 0 perfkit diff --labels base,slow,twin,fast rates.jsonl
+	[ "$(ranks)" = '1slow 2twin 2base 4fast' ]
 }
 
 @test "notes explain a row that seems not to add up, and only such a row" {
@@ -193,14 +239,15 @@ locks() {
 	explains '.rows[0].verdict = "unsure" | .threshold = 10.01' 'perhaps too small to matter'
 }
 
-@test "-f commit keeps the part of long names that differs, and both ends of an interval" {
+@test "-f commit gives a long name a line of its own, and both ends of an interval" {
 	# shellcheck disable=SC2016 # jq's variable
 	name='.params = {engine: "an-implementation-of-a-rather-\($i % 3 * 111)-long-named-hash-table-thing-with-more"}'
 	records 24 1000 "$name" >old
 	records 24 1255 "$name" >new
 	expect 0 perfkit diff -f commit old new
 	for size in 0 111 222; do
-		prints "\.$size-.* \[\+25,\+26\] worse"
+		prints "^engine=.*-$size-.*-$"
 	done
+	[ "$(grep -cF '+25.5% [+25.4, +25.6] worse' <<<"$output")" -eq 3 ]
 	fits_commit_message
 }

@@ -119,13 +119,14 @@ two_sides() {
 	jq -cs 'to_entries[] | .key as $i | .value | .invocation = "one" |
 		.pair = {index: ($i % 10), side: ($i / 10 | floor), name: (if $i < 10 then "old" else "new" end)}' old new >paired
 	for command in 'report comparison' 'report -f markdown comparison' 'report --html - comparison' \
-		'diff -f markdown old new' 'diff -f commit old new' 'report paired'; do
+		'diff -f markdown old new' 'report paired'; do
 		# shellcheck disable=SC2086
 		expect 0 perfkit $command
 		prints 'What moved with wake'
 		prints 'migrations.*-49\.7%'
-		lacks 'Moved:'
 	done
+	expect 0 perfkit diff -f commit old new
+	[[ ${lines[*]} == *'Counters that changed too:'*'migrations -49.7%'* ]]
 	expect 0 perfkit report old
 	prints '^ +switches +10\.0[45] +our tasks$'
 }
@@ -148,7 +149,7 @@ two_sides() {
 	prints '^What moved with wake at threads=2'
 	prints '^No counter clearly moved with wake at threads=1'
 	expect 0 perfkit diff -f commit old new
-	[[ ${lines[*]} == *'Moved: faults +99.1%.'* ]]
+	[[ ${lines[*]} == *'Counters that changed too: faults +99.1%.'* ]]
 	lacks 'What moved'
 }
 

@@ -221,7 +221,8 @@ static void test_bench_keys(void)
 	check_round_trip(
 		"bench",
 		"'benchmark': 'a/b', 'workload': 2, 'label': 'l', "
-		"'invocation': 'i', 'status': 'interrupted', 'params': "
+		"'invocation': 'i', 'command_line': 'p bench a b', "
+		"'status': 'interrupted', 'params': "
 		"{'size': 4096, 'idle': 5, 'on': true, 'mode': 'm', "
 		"'share': 0.5, 'none': null}, 'params_units': {'size': 'B',"
 		" 'idle': 'ns'}, 'params_at_default': ['on'], 'machine': "
@@ -257,7 +258,8 @@ static void test_comparison_keys(void)
 		"{'accel': 'icount', 'kernel': 'i', 'append': null}, 'steal': "
 		"0.5, 'warnings': [{'code': 'c', 'text': 't', 'count': 2}],"
 		" 'reference_change': 1.5,"
-		" 'command': 'c'}], 'rows': [{'benchmark': 'a/b', "
+		" 'command': 'c', 'command_lines': ['p a', 'p b']}], "
+		"'rows': [{'benchmark': 'a/b', "
 		"'workload': 2, 'params': {'a': 1}, 'new_params': {'a': 2},"
 		" 'metric': 'm', 'unit': 'ns', 'better': 'lower', "
 		"'new_benchmark': 'a/c', 'side': 2, 'old_name': 'o', "

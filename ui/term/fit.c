@@ -38,18 +38,22 @@ static bool upsets_git(const char *line)
 	return *line == '#' || text__starts_with(line, "---");
 }
 
-/* How much of @text goes on a line: up to a blank, else a whole character. */
+/*
+ * How much of @text goes on a line: up to a blank. A word longer than a line is
+ * cut after punctuation, or else between any two characters.
+ */
 static int line_length(const char *text, int room)
 {
 	int length = (int)strnlen(text, room + 1);
 
 	if (length <= room)
 		return length;
-	length = room;
-	while (length && text[length] != ' ')
-		length--;
-	if (length)
-		return length;
+	for (length = room; length > 0; length--)
+		if (text[length] == ' ')
+			return length;
+	for (length = room; length > room / 2; length--)
+		if (strchr("/,-_", text[length - 1]))
+			return length;
 	length = room;
 	while (length > 1 && (text[length] & 0xc0) == 0x80)
 		length--;

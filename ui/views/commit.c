@@ -1,4 +1,7 @@
-/* Results for a commit message: the machine, one table and a paragraph. */
+/*
+ * Results for a commit message, whose reader may never have heard of perfkit:
+ * the machine, the sides, the tables, the evidence, and how to repeat it.
+ */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,24 +9,12 @@
 #include "analysis/counts.h"
 #include "analysis/drift.h"
 #include "ui/views/internal.h"
+#include "util/cpuset.h"
 
-/* Blank lines are left out if more than this many would surround the rows... */
-#define SURROUNDING_LINES_MAX 10
-/* ...unless the whole is no longer than this. */
-#define SHORT_MESSAGE_LINES 24
-/* About so many characters go on a line that is broken between words. */
-#define FILLED_COLUMNS 64
 /* A list in the paragraph names no more than this. */
 #define LISTED_MAX 8
-/* Of the counters that moved with a row. */
+/* Of the counters that moved with each of several rows. */
 #define MOVED_MAX 2
-
-static size_t count_lines(const char *text)
-{
-	const size_t length = strlen(text);
-
-	return length <= COMMIT_COLUMNS ? 1 : length / FILLED_COLUMNS + 1;
-}
 
 /* Names, each once, for a sentence. Zero is empty. */
 struct list {
@@ -52,63 +43,117 @@ static void list__tell(const struct list *list, char **text, const char *lead)
 		text__append(text, "%s.", list->more ? " and more" : "");
 }
 
-static bool share_system(const struct side_summary *sides, size_t nr)
+/* A name from the records, such as "cpu_user", as words. */
+static const char *words_of(const char *name)
+{
+	char *text = xstrdup(name);
+
+	for (char *c = text; (c = strchr(c, '_'));)
+		*c = ' ';
+	return intern_take(text);
+}
+
+static int count_cpus(const struct fields *machine, enum machine_fact fact)
+{
+	struct cpuset cpus;
+
+	return cpuset__parse(&cpus, machine__fact(machine, fact) ?: "") ?
+		       cpuset__count(&cpus) :
+		       0;
+}
+
+/* "AMD EPYC (KVM virtual machine), 1 of 2 CPUs"; "" if nothing is known. */
+static const char *host_text(const struct fields *machine)
+{
+	const char *hypervisor = machine__fact(machine, MACHINE_HYPERVISOR);
+	const char *cpu = machine__fact(machine, MACHINE_CPU_NAME) ?:
+				  machine__fact(machine, MACHINE_CPUID);
+	const int used = count_cpus(machine, MACHINE_CPUS);
+	const int online = count_cpus(machine, MACHINE_ONLINE);
+	char *text;
+
+	if (!cpu && !hypervisor && !used)
+		return intern("");
+	text = xstrdup(cpu ?: "an unknown CPU");
+	if (hypervisor && !strcmp(hypervisor, "unknown"))
+		text__append(&text, " (virtual machine)");
+	else if (hypervisor)
+		text__append(&text, " (%s virtual machine)", hypervisor);
+	if (used && used < online)
+		text__append(&text, ", %d of %d CPUs", used, online);
+	else if (used)
+		text__append(&text, ", %d CPU%s", used, plural(used));
+	return intern_take(text);
+}
+
+/* What @text_of gives for every side; "" if they differ. */
+static const char *shared_text(
+	const struct side_summary *sides, size_t nr,
+	const char *(*text_of)(const struct fields *machine))
 {
 	array_for_each(side, sides, nr)
-		if (system_text(&side->machine) != system_text(&sides->machine))
-			return false;
-	return true;
+		if (text_of(&side->machine) != text_of(&sides->machine))
+			return "";
+	return nr ? text_of(&sides->machine) : "";
 }
 
 static void add_machine(struct document *document,
 			const struct side_summary *sides, size_t nr)
 {
-	const char *system = nr && share_system(sides, nr) ?
-				     system_text(&sides->machine) :
-				     "";
-	const char *cpu = nr && cpu_is_worth_naming(&sides->machine) ?
-				  cpu_text(&sides->machine) :
-				  "";
-	const char *line = intern_format("%s%s%s", system,
-					 *system && *cpu ? " on " : "", cpu);
+	const char *system = shared_text(sides, nr, system_text);
+	const char *host = shared_text(sides, nr, host_text);
 
-	if (*line)
-		document__add_text(document, ELEMENT_FACT, "%s",
-				   shortened_text(intern_ascii(line),
-						  COMMIT_COLUMNS));
+	if (*system || *host)
+		document__add_text(document, ELEMENT_FACT, "%s%s%s%s.",
+				   text__starts_with(system, "from ") ?
+					   "Results " :
+					   "",
+				   *system ? system : "Measured",
+				   *host ? " on " : "", host);
 }
 
-/* A long command that only adds to the baseline's need not repeat it. */
+/* A command too long for its line is left to the command that repeats it. */
 static const char *command_text(const struct side_summary *sides, size_t index,
 				const char *title)
 {
 	const char *command = sides[index].command, *rest;
 
-	if (!index || !sides->command ||
-	    strlen(title) + strlen(": ") + strlen(command) <= COMMIT_COLUMNS ||
-	    !text__starts_with(command, sides->command))
+	if (strlen(title) + strlen(": ") + strlen(command) <= COMMIT_COLUMNS)
 		return command;
-	rest = command + strlen(sides->command);
-	if (!*rest)
-		return "the same command as the first";
-	return *rest == ' ' ? intern_format("the first command, and%s", rest) :
-			      command;
+	rest = index && sides->command &&
+			       text__starts_with(command, sides->command) ?
+		       command + strlen(sides->command) :
+		       NULL;
+	if (rest && !*rest)
+		return "the same command";
+	if (rest && *rest == ' ')
+		return intern_format("the first command, with%s", rest);
+	return *sides[index].command_lines ?
+		       intern_format("command %zu below", index + 1) :
+		       command;
 }
 
 static void add_sides(struct document *document,
 		      const struct side_summary *sides, size_t nr,
 		      const struct names *titles)
 {
+	const bool one_system = *shared_text(sides, nr, system_text);
+	const bool one_host = *shared_text(sides, nr, host_text);
+
 	for (size_t i = 0; i < nr; i++) {
-		const char *title = titles ? titles->items[i] : sides[i].name;
+		const struct side_summary *side = &sides[i];
+		const char *title = titles ? titles->items[i] : side->name;
 		char *text = NULL;
 
-		if (!share_system(sides, nr))
+		if (!one_system)
 			text__append(&text, ", %s",
-				     system_text(&sides[i].machine));
-		if (sides[i].name && strcmp(sides[i].name, title) != 0)
-			text__append(&text, ", %s", sides[i].name);
-		if (sides[i].command)
+				     system_text(&side->machine));
+		if (!one_host && *host_text(&side->machine))
+			text__append(&text, ", on %s",
+				     host_text(&side->machine));
+		if (side->name && !strstr(side->name, title))
+			text__append(&text, ", %s", side->name);
+		if (side->command && nr > 1)
 			text__append(&text, ", %s",
 				     command_text(sides, i, title));
 		if (text)
@@ -118,67 +163,119 @@ static void add_sides(struct document *document,
 	}
 }
 
+static bool is_on_sides_lines(const char *fact)
+{
+	static const enum machine_fact facts[] = { MACHINE_KERNEL,
+						   MACHINE_CPU_NAME,
+						   MACHINE_HYPERVISOR };
+
+	array_for_each(shown, facts, ARRAY_SIZE(facts))
+		if (!strcmp(fact, machine_fact_names[*shown]))
+			return true;
+	return false;
+}
+
 static void tell_machines(char **text, const struct side_summary *sides,
 			  size_t nr)
 {
-	struct list facts = { 0 }, warnings = { 0 };
+	struct list facts = { 0 }, codes = { 0 };
 	struct fields differing = { 0 };
 
-	array_for_each(side, sides, nr) {
+	array_for_each(side, sides, nr)
 		fields__add_differing(&differing, &sides->machine,
 				      &side->machine);
-		array_for_each(entry, side->warnings.items, side->warnings.nr)
-			list__add(&warnings, entry->code);
-	}
-	/* The lines of the sides name their kernels. */
 	fields__for_each(fact, &differing)
-		if (share_system(sides, nr) ||
-		    !text__starts_with(fact->name,
-				       machine_fact_names[MACHINE_KERNEL]))
-			list__add(&facts, fact->name);
-	list__tell(&facts, text, " The machines differ in ");
-	list__tell(&warnings, text, " Warnings: ");
+		if (!is_on_sides_lines(fact->name) &&
+		    (*shared_text(sides, nr, system_text) ||
+		     strcmp(fact->name,
+			    machine_fact_names[MACHINE_KERNEL_BUILD]) != 0))
+			list__add(&facts, words_of(fact->name));
+	list__tell(&facts, text, " The machines differ in: ");
 	fields__exit(&differing);
+	array_for_each(side, sides, nr) {
+		array_for_each(entry, side->warnings.items, side->warnings.nr) {
+			const size_t nr_told = codes.nr;
+
+			list__add(&codes, entry->code);
+			/* What follows a semicolon is advice to the one who ran
+			 * it. */
+			if (codes.nr > nr_told)
+				text__append(text, " Warning: %.*s.",
+					     (int)strcspn(entry->text, ";"),
+					     entry->text);
+		}
+	}
 }
 
-static void tell_figures(char **text, const struct comparison *comparison,
-			 const struct row_keys *keys)
+static const char *observations_text(const struct verdict_counts *counts,
+				     size_t nr_rows)
+{
+	if (counts->bases[BASIS_PAIRS] == nr_rows)
+		return "interleaved measurement";
+	if (counts->bases[BASIS_INVOCATIONS] == nr_rows)
+		return "separate run";
+	return "measurement";
+}
+
+static void tell_evidence(char **text, const struct comparison *comparison)
 {
 	const struct verdict_counts counts = comparison__count(comparison);
-	const char *common = params__text(&keys->common, NULL);
-	struct list metrics = { 0 }, bases = { 0 };
-	size_t least = SIZE_MAX, most = 0;
+	bool paired = false, unpaired = false, by_chance = false;
+	size_t least = SIZE_MAX, most = 0, nr_means = 0;
 
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
-		list__add(&metrics,
-			  units__is_rate(row->unit) ?
-				  intern_format("%s (%s)", row->metric,
-						row->unit) :
-				  row->metric);
-		list__add(&bases, basis_names[row->basis]);
 		least = MIN(least, MIN(row->old.nr, row->new.nr));
 		most = MAX(most, MAX(row->old.nr, row->new.nr));
+		by_chance |= row->verdict == VERDICT_UNSURE &&
+			     (row->low > 0 || row->high < 0) &&
+			     row->p >= comparison__level(comparison) &&
+			     comparison->nr_rows > 1;
+		nr_means += row->by_totals;
+		paired |= row__medians_disagree(row) &&
+			  row->basis == BASIS_PAIRS;
+		unpaired |= row__medians_disagree(row) &&
+			    row->basis != BASIS_PAIRS;
 	}
-	list__tell(&metrics, text, " Medians of ");
-	if (*common)
-		text__append(text, " With %s.", common);
-	text__append(text, " n=%zu", least);
-	if (most > least)
-		text__append(text, "-%zu", most);
-	list__tell(&bases, text, " ");
+	text__append(text, " %s of %zu%s %s%s of each side.",
+		     nr_means == comparison->nr_rows ? "Means" : "Medians",
+		     least, most > least ? phrase(" to %zu", most).text : "",
+		     observations_text(&counts, comparison->nr_rows),
+		     plural(most));
+	if (nr_means && nr_means < comparison->nr_rows)
+		text__append(
+			text,
+			" Rare or late costs matter in %zu row%s, so the figures there are means.",
+			nr_means, plural(nr_means));
+	if (paired || unpaired)
+		text__append(
+			text,
+			" The change comes from %s, so it need not match the medians.",
+			unpaired ? "all the measurements" :
+				   "pairs of neighbouring measurements");
 	if (comparison->nr_sides > 2)
-		text__append(text, " Intervals are %.4g%%.",
-			     100 * (1 - comparison__level(comparison)));
+		text__append(
+			text,
+			" Changes are from the baseline; sides too close to tell apart share a rank.");
 	if (!isnan(comparison->threshold))
-		text__append(text, " Threshold %g%%.", comparison->threshold);
+		text__append(text, " A change under %g%% counts as none.",
+			     comparison->threshold);
+	if (counts.verdicts[VERDICT_UNSURE])
+		text__append(text, " \"unsure\" means that %s.",
+			     counts.too_few ?
+				     "there are too few measurements to tell" :
+				     "the evidence does not settle it");
+	if (by_chance)
+		text__append(
+			text,
+			" Among so many rows, an interval can miss 0 by chance.");
 	if (counts.bases[BASIS_TRIALS])
-		text__append(text, " *Provisional: may be drift.");
-	if (counts.too_few)
-		text__append(text, " Too few for a verdict in %zu row%s.",
-			     counts.too_few, plural(counts.too_few));
+		text__append(
+			text,
+			" *Provisional: the sides ran at different times, so the machine may have drifted.");
 }
 
-/* With a column for each, the sides' own work has no place among the keys. */
+/* What a side ran in place of the baseline's work, unless its command shows it.
+ */
 static void tell_differences(char **text, const struct comparison *comparison,
 			     const struct names *titles)
 {
@@ -186,14 +283,13 @@ static void tell_differences(char **text, const struct comparison *comparison,
 
 	array_for_each(row, comparison->rows, comparison->nr_rows)
 		if (*row__difference_text(row) &&
+		    !(comparison->nr_sides && comparison->sides->command) &&
 		    (titles->nr > 2 ||
 		     row->new.benchmark != row->old.benchmark))
 			list__add(&differences,
-				  intern_format(
-					  "%s runs %s",
-					  titles->items[MIN(row->side,
-							    titles->nr - 1)],
-					  row__difference_text(row)));
+				  intern_format("%s runs %s",
+						row__side_title(row, titles),
+						row__difference_text(row)));
 	list__tell(&differences, text, " Here ");
 }
 
@@ -207,14 +303,14 @@ static const char *moved_text(double change)
 /* Each changed row's largest movers, with their range over all such rows. */
 static void tell_moved(char **text, const struct comparison *comparison)
 {
+	const size_t nr_each = comparison->nr_rows > 1 ? MOVED_MAX : LISTED_MAX;
 	double least[NR_COUNTERS], most[NR_COUNTERS];
 	struct list counters = { 0 };
 
 	for (int i = 0; i < NR_COUNTERS; i++)
 		least[i] = most[i] = NAN;
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
-		array_for_each(moved, row->moved,
-			       MIN(row->nr_moved, MOVED_MAX)) {
+		array_for_each(moved, row->moved, MIN(row->nr_moved, nr_each)) {
 			const double change = moved__change(moved);
 
 			if (moved->minor || !row__has_changed(row))
@@ -232,11 +328,11 @@ static void tell_moved(char **text, const struct comparison *comparison)
 		if (!isnan(least[i]))
 			list__add(&counters,
 				  intern_format("%s %s%s%s",
-						counter_kinds[i].name, from,
-						from == to ? "" : " to ",
+						words_of(counter_kinds[i].name),
+						from, from == to ? "" : " to ",
 						from == to ? "" : to));
 	}
-	list__tell(&counters, text, " Moved: ");
+	list__tell(&counters, text, " Counters that changed too: ");
 }
 
 static void tell_drift(char **text, const struct comparison *comparison,
@@ -263,114 +359,92 @@ static void tell_drift(char **text, const struct comparison *comparison,
 			nr, comparison->nr_rows, plural(comparison->nr_rows));
 }
 
-/* A table of counters for each of several rows would swamp the message. */
-static bool has_moved_table(const struct comparison *comparison)
-{
-	return comparison->nr_rows == 1;
-}
-
-/* Allocated. Each sentence has a blank before it. */
-static char *paragraph_of(const struct comparison *comparison,
-			  const struct row_keys *keys,
+static void add_paragraph(struct document *document,
+			  const struct comparison *comparison,
 			  const struct names *titles)
 {
-	const char *mismatch = mismatch_text(comparison, true);
-	char *text = xstrdup("");
+	char *text = NULL;
 
 	if (comparison->nr_rows)
-		tell_figures(&text, comparison, keys);
+		tell_evidence(&text, comparison);
 	tell_differences(&text, comparison, titles);
-	if (!has_moved_table(comparison))
-		tell_moved(&text, comparison);
-	if (*mismatch)
-		text__append(&text, " %s", mismatch);
+	tell_moved(&text, comparison);
 	if (comparison->limit_reached)
-		text__append(&text, " Stopped at the time limit.");
+		text__append(&text, " Measuring stopped at its time limit.");
 	if (comparison->interrupted)
-		text__append(&text, " Interrupted.");
+		text__append(&text, " Measuring was interrupted.");
 	if (comparison->nr_unmatched)
-		text__append(&text, " %zu result%s not compared.",
+		text__append(&text, " %zu result%s could not be compared.",
 			     comparison->nr_unmatched,
 			     plural(comparison->nr_unmatched));
 	tell_drift(&text, comparison, titles);
 	tell_machines(&text, comparison->sides, comparison->nr_sides);
-	return text;
+	if (text)
+		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);
+	free(text);
 }
 
-static struct row_keys keys_of(const struct point_list *points, size_t nr_sides)
+/* It has been broken into lines where a shell allows, so it is not wrapped. */
+static void add_command_line(struct document *document, struct map *shown,
+			     const char *command_line)
 {
-	struct row_keys keys = { 0 };
+	void **place = map__place(shown, &command_line, sizeof(command_line));
 
-	array_for_each(point, points->items, points->nr) {
-		const struct row *row = point->first;
+	if (*place)
+		return;
+	*place = document;
+	for (const char *line = command_line; *line;) {
+		const int length = (int)strcspn(line, "\n");
 
-		array_push(keys.items, keys.nr,
-			   (struct row_key){ .benchmark = row->old.benchmark,
-					     .metric = row->metric,
-					     .workload = row->workload,
-					     .old = &row->old.params,
-					     .new = nr_sides > 2 ?
-							    &row->old.params :
-							    &row->new.params });
+		document__add_text(document, ELEMENT_LINE, "%s%s",
+				   line == command_line ? "  " : "",
+				   intern_ascii(intern_format("%.*s", length,
+							      line)));
+		line += length + (line[length] == '\n');
 	}
-	row_keys__choose(&keys);
-	return keys;
 }
 
-static void add_body(struct document *document, size_t first,
-		     const struct comparison *comparison,
-		     const struct point_list *points,
-		     const struct names *titles)
+static void add_command_lines(struct document *document,
+			      const struct side_summary *sides, size_t nr,
+			      const char *own)
 {
-	struct row_keys keys = keys_of(points, titles->nr);
-	char *paragraph = paragraph_of(comparison, &keys, titles);
-	/* Two blank lines and the titles. A lifted title adds one, below. */
-	size_t lines = count_lines(paragraph) + 3;
-	bool roomy;
+	struct map shown = { 0 };
+	bool measures = false;
 
-	for (size_t i = first; i < document->nr_elements; i++)
-		lines += count_lines(document->elements[i].text);
-	roomy = lines <= SURROUNDING_LINES_MAX ||
-		lines + points->nr <= SHORT_MESSAGE_LINES;
-	if (points->nr && roomy && document->nr_elements > first)
-		document__add(document, ELEMENT_BLANK_LINE);
-	if (points->nr)
-		add_commit_tables(document, points, &keys, titles,
-				  comparison__level(comparison));
-	if (*paragraph)
-		document__add_text(document,
-				   roomy ? ELEMENT_NOTE : ELEMENT_CAPTION, "%s",
-				   paragraph + 1);
-	free(paragraph);
-	row_keys__exit(&keys);
+	array_for_each(side, sides, nr)
+		measures |= *side->command_lines != NULL;
+	if (measures || own)
+		document__add_text(document, ELEMENT_NOTE,
+				   measures ? "To repeat:" :
+					      "From saved results, with:");
+	array_for_each(side, sides, nr)
+		for (const char *const *line = side->command_lines; *line;
+		     line++)
+			add_command_line(document, &shown, *line);
+	if (own)
+		add_command_line(document, &shown, own);
+	map__exit(&shown);
 }
 
 void view__commit(struct document *document,
-		  const struct comparison *comparison)
+		  const struct comparison *comparison,
+		  const struct commit_context *context)
 {
-	const size_t first = document->nr_elements;
+	const struct side_summary *sides = comparison->sides;
 	struct names titles = side_titles(comparison);
-	const struct row **rows = xcalloc(comparison->nr_rows, sizeof(*rows));
-	struct point_list points;
 
-	for (size_t i = 0; i < comparison->nr_rows; i++)
-		rows[i] = &comparison->rows[i];
-	points = point_list__of(rows, comparison->nr_rows, titles.nr);
-	document->prefix = "";
-	add_machine(document, comparison->sides, comparison->nr_sides);
-	add_sides(document, comparison->sides, comparison->nr_sides, &titles);
-	add_body(document, first, comparison, &points, &titles);
-	if (has_moved_table(comparison))
-		add_moved(document, rows, comparison->nr_rows, titles.items,
-			  titles.nr);
-	add_counter_notes(document, comparison, titles.items);
-	point_list__exit(&points);
-	free(rows);
+	add_machine(document, sides, comparison->nr_sides);
+	add_sides(document, sides, comparison->nr_sides, &titles);
+	add_commit_tables(document, comparison, &titles, context);
+	add_paragraph(document, comparison, &titles);
+	add_command_lines(document, sides, comparison->nr_sides,
+			  context->command_line);
 	free(titles.items);
 }
 
 void view__commit_figures(struct document *document, const struct dataset *set,
-			  const struct names *metrics, const char *command)
+			  const struct names *metrics,
+			  const struct commit_context *context)
 {
 	const size_t nr = set->sides.nr;
 	struct side_summary *sides = xcalloc(nr, sizeof(*sides));
@@ -378,17 +452,15 @@ void view__commit_figures(struct document *document, const struct dataset *set,
 
 	for (size_t i = 0; i < nr; i++)
 		sides[i] = side__summary(set->sides.items[i]);
-	document->prefix = "";
 	add_machine(document, sides, nr);
 	add_sides(document, sides, nr, NULL);
-	if (command)
-		document__add_text(document, ELEMENT_FACT, "$ %s", command);
 	document__add(document, ELEMENT_BLANK_LINE);
 	add_all_figures(document, set, metrics->items, metrics->nr);
 	tell_machines(&text, sides, nr);
 	if (text)
 		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);
 	free(text);
+	add_command_lines(document, sides, nr, context->command_line);
 	array_for_each(side, sides, nr)
 		side_summary__exit(side);
 	free(sides);

@@ -157,7 +157,7 @@ static void add_table(struct document *document,
 	struct table *table;
 
 	if (verdicts->titles->nr > 2) {
-		add_side_columns(document, verdicts);
+		add_ranking(document, verdicts);
 		return;
 	}
 	table = document__add_table(document, true);

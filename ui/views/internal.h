@@ -203,6 +203,9 @@ struct phrase row__interval_text(const struct row *row);
 double row__ratio(const struct row *row);
 /* "worse", "better* (4.0x)" or "unsure ~40". */
 struct phrase row__verdict_text(const struct row *row);
+/* Its parts: "better*", and "(4.0x)" or "". */
+struct phrase row__bare_verdict_text(const struct row *row);
+struct phrase row__ratio_text(const struct row *row);
 /* "8", or "8/6" if the sides differ. */
 struct phrase row__count_text(const struct row *row);
 /* What the new side ran that the baseline did not, as "threads=80"; or "". */
@@ -224,6 +227,21 @@ struct point_list point_list__of(const struct row *const *rows, size_t nr_rows,
 				 size_t nr_sides);
 void point_list__exit(struct point_list *points);
 
+/* One side at one point. */
+struct placed_side {
+	size_t side;
+	const struct row *row; /* for the baseline, any row of the point */
+	/* From 1, and shared by sides that are too close to tell; 0 if none. */
+	size_t rank;
+};
+
+/*
+ * Fills @placed, which has room for @nr_sides, and returns how many it holds.
+ * If @ranked, and the metric has a better direction, the best comes first.
+ */
+size_t point_rows__place(const struct point_rows *point, size_t nr_sides,
+			 bool ranked, struct placed_side *placed);
+
 /* all-verdicts.c: a line for each row, across benchmarks. */
 void add_all_verdicts(struct document *document,
 		      const struct comparison *comparison,
@@ -240,17 +258,19 @@ struct verdict_table {
 	double level;
 };
 
-/* side-columns.c: the table of three or more sides, each a column. */
-void add_side_columns(struct document *document,
-		      const struct verdict_table *verdicts);
+/* ranking.c: the table of three or more sides, with a line for each. */
+void add_ranking(struct document *document,
+		 const struct verdict_table *verdicts);
 
-/* commit-table.c: @keys has an item for each point. */
+/* commit-table.c: a heading and a table for each direction and unit. */
 void add_commit_tables(struct document *document,
-		       const struct point_list *points,
-		       const struct row_keys *keys, const struct names *titles,
-		       double level);
+		       const struct comparison *comparison,
+		       const struct names *titles,
+		       const struct commit_context *context);
+/* "threads=8, shared": for a reader who does not know the params. */
+const char *plain_params_text(const struct fields *params);
 
-/* notes.c: why some rows seem not to add up; "" if all do. */
-const char *mismatch_text(const struct comparison *comparison, bool brief);
+/* notes.c: its change visibly differs from the ratio of its medians. */
+bool row__medians_disagree(const struct row *row);
 
 #endif

@@ -34,7 +34,7 @@ static bool has_ratio(const struct comparison *comparison)
 	return false;
 }
 
-static bool medians_disagree(const struct row *row)
+bool row__medians_disagree(const struct row *row)
 {
 	const double ratio = row->new.median / row->old.median;
 	const double plain = 100 * (ratio - 1);
@@ -43,7 +43,8 @@ static bool medians_disagree(const struct row *row)
 	       (plain * row->change < 0 && fabs(plain - row->change) > 0.1);
 }
 
-const char *mismatch_text(const struct comparison *comparison, bool brief)
+/* Why some rows seem not to add up; "" if all do. */
+static const char *mismatch_text(const struct comparison *comparison)
 {
 	const double level = comparison__level(comparison);
 	bool paired = false, unpaired = false, chance = false, small = false;
@@ -54,33 +55,27 @@ const char *mismatch_text(const struct comparison *comparison, bool brief)
 		const bool doubted = row->verdict == VERDICT_UNSURE &&
 				     (row->low > 0 || row->high < 0);
 
-		paired |= medians_disagree(row) && row->basis == BASIS_PAIRS;
-		unpaired |= medians_disagree(row) && row->basis != BASIS_PAIRS;
+		paired |= row__medians_disagree(row) &&
+			  row->basis == BASIS_PAIRS;
+		unpaired |= row__medians_disagree(row) &&
+			    row->basis != BASIS_PAIRS;
 		chance |= doubted && row->p >= level && comparison->nr_rows > 1;
 		small |= doubted && row->p < level &&
 			 fabs(row->change) < comparison->threshold;
 	}
-	if (brief && (paired || unpaired))
-		text__append(&text, " Changes are %s, not of the medians.",
-			     unpaired ? "median ratios" : "within pairs");
-	else if (paired || unpaired)
+	if (paired || unpaired)
 		text__append(
 			&text,
 			" A change can differ from the ratio of the medians, as it %s.",
 			unpaired ?
 				"is the typical ratio of one side's observations to the other's" :
 				"is taken within each pair, where drift cancels");
-	if (brief && (chance || small))
-		text__append(&text, " Verdicts allow for %s%s%s.",
-			     chance ? "the number of rows" : "",
-			     chance && small ? " and " : "",
-			     small ? "the threshold" : "");
-	if (!brief && chance)
+	if (chance)
 		text__append(
 			&text,
 			" An interval can exclude 0 in an \"unsure\" row: among %zu rows that may be chance, which only the verdict allows for.",
 			comparison->nr_rows);
-	if (!brief && small)
+	if (small)
 		text__append(
 			&text,
 			" Where an \"unsure\" interval excludes 0 and spans the threshold, there is a change, but perhaps too small to matter.");
@@ -92,7 +87,7 @@ const char *mismatch_text(const struct comparison *comparison, bool brief)
 static void add_mismatch(struct document *document,
 			 const struct comparison *comparison)
 {
-	const char *text = mismatch_text(comparison, false);
+	const char *text = mismatch_text(comparison);
 
 	if (*text)
 		document__add_text(document, ELEMENT_NOTE, "%s", text);
@@ -114,8 +109,7 @@ static void add_legend(struct document *document,
 	if (comparison->nr_sides > 2)
 		text__append(
 			&text,
-			" With each median come its change from the first side and the %.4g%% interval.",
-			100 * (1 - comparison__level(comparison)));
+			" Changes are from the baseline. Sides that are too close to tell apart share a rank.");
 	if (has_ratio(comparison))
 		text__append(
 			&text,

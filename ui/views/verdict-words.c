@@ -118,19 +118,33 @@ double row__ratio(const struct row *row)
 	return isfinite(ratio) && ratio >= LARGE_RATIO ? ratio : 0;
 }
 
-struct phrase row__verdict_text(const struct row *row)
+struct phrase row__ratio_text(const struct row *row)
 {
 	const double ratio = row__ratio(row);
-	const struct phrase times = ratio >= 1e6 ? phrase(" (%.0ex)", ratio) :
-						   phrase(" (%.*fx)",
-							  ratio < 9.95, ratio);
 
+	if (ratio == 0 || row->rounds_needed)
+		return phrase("%s", "");
+	return ratio >= 1e6 ? phrase("(%.0ex)", ratio) :
+			      phrase("(%.*fx)", ratio < 9.95, ratio);
+}
+
+struct phrase row__bare_verdict_text(const struct row *row)
+{
 	if (row->rounds_needed)
 		return phrase("too few rounds");
-	return phrase("%s%s%s%s", verdict_names[row->verdict],
-		      row->basis == BASIS_TRIALS ? "*" : "",
-		      row->needed ? phrase(" ~%zu", row->needed).text : "",
-		      ratio > 0 ? times.text : "");
+	return phrase("%s%s", verdict_names[row->verdict],
+		      row->basis == BASIS_TRIALS ? "*" : "");
+}
+
+struct phrase row__verdict_text(const struct row *row)
+{
+	const struct phrase ratio = row__ratio_text(row);
+
+	return phrase("%s%s%s%s", row__bare_verdict_text(row).text,
+		      row->needed && !row->rounds_needed ?
+			      phrase(" ~%zu", row->needed).text :
+			      "",
+		      *ratio.text ? " " : "", ratio.text);
 }
 
 struct phrase row__count_text(const struct row *row)

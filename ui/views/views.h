@@ -30,11 +30,20 @@ void view__report(struct document *document, const struct report *report);
 void view__comparison(struct document *document,
 		      const struct comparison *comparison);
 
-/* These two are for commit__draw(). @command may be NULL. */
+/* What only the command that prints a commit message knows. */
+struct commit_context {
+	const char *command_line; /* its own; may be NULL */
+	/* What a metric measures, in words; NULL if that is unknown. */
+	const char *(*describe)(const char *benchmark, const char *metric);
+};
+
+/* These two are for commit__draw(). */
 void view__commit(struct document *document,
-		  const struct comparison *comparison);
+		  const struct comparison *comparison,
+		  const struct commit_context *context);
 void view__commit_figures(struct document *document, const struct dataset *set,
-			  const struct names *metrics, const char *command);
+			  const struct names *metrics,
+			  const struct commit_context *context);
 
 /*
  * For a set with one side and one benchmark. A single point gets all its
