@@ -316,12 +316,32 @@ static void add_problem(struct group *group, const struct record *record)
 	group->nr_failed += record__has_failed(record);
 }
 
+static void add_profile(struct dataset *set, struct side *side,
+			const struct record *record)
+{
+	struct group *group;
+
+	if (record->status != TRIAL_OK || set->sides.rule == SIDES_OVER_TIME)
+		return;
+	group = find_group(set, choose_point(set, record), side);
+	if (record->profiled && !group->nr_trials && !group->problem)
+		group->problem = "only profiled trials, which give no figure";
+	array_push(group->profiles.items, group->profiles.nr,
+		   (struct trial_profile){ record->invocation,
+					   record->pair.index,
+					   profile__copy(record->profile) });
+}
+
 void dataset__add(struct dataset *set, const struct record *record)
 {
 	struct side *side = sides__choose(&set->sides, record);
 	struct group *group;
 
 	if (!side)
+		return;
+	if (record->profile)
+		add_profile(set, side, record);
+	if (record->profiled)
 		return;
 	set->nr_records++;
 	side->level = level__stricter(side->level, record->pair.level);
@@ -333,6 +353,8 @@ void dataset__add(struct dataset *set, const struct record *record)
 		return;
 	}
 	add_trial(set, group, record);
+	if (!group->nr_problems)
+		group->problem = NULL;
 	group->judged = group->judged ?: record->judged;
 	if (record->detail.scales_with && !group->alone)
 		link_to_one_task(set, group, record->detail.scales_with);
@@ -358,6 +380,9 @@ static void point__delete(struct point *point)
 		array_for_each(trial, group->trials, group->nr_trials)
 			trial_summary__exit(trial);
 		free(group->trials);
+		array_for_each(item, group->profiles.items, group->profiles.nr)
+			profile__delete(item->profile);
+		free(group->profiles.items);
 		free(group->warnings.items);
 		free(group->histogram);
 		matrix__exit(&group->matrix);

@@ -59,12 +59,26 @@ struct trial_summary {
 	struct counters *counters; /* may be NULL */
 };
 
+struct trial_profile {
+	const char *invocation; /* may be NULL */
+	int64_t pair;
+	struct profile *profile;
+};
+
+/* In the order of their records. */
+struct profiles {
+	struct trial_profile *items;
+	size_t nr;
+};
+
 struct group {
 	struct point *point;
 	size_t place; /* among the point's groups */
 	struct side *side;
 	struct trial_summary *trials;
 	size_t nr_trials;
+	struct profiles
+		profiles; /* also of profiled records, which are no trials */
 	const char *judged; /* as in the first record that has it */
 	/* "skipped: REASON" or "interrupted", if any record had no figure. */
 	const char *problem;

@@ -7,6 +7,7 @@
 
 #include "analysis/counts.h"
 #include "analysis/drift.h"
+#include "analysis/functions.h"
 #include "analysis/query.h"
 #include "analysis/verdict.h"
 
@@ -415,6 +416,7 @@ static struct comparison *compare_sides(struct matcher *matcher,
 		list_problems(matcher, matcher->sides[i]);
 	}
 	comparison__find_moved(comparison, matcher->sources);
+	comparison__find_functions(comparison, matcher->sources);
 	check_sides(matcher);
 	measure_reach(matcher);
 	if (comparison->nr_rows &&

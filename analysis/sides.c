@@ -267,8 +267,8 @@ struct side *sides__choose(struct sides *sides, const struct record *record)
 	add_once(sides, &sides->labels, record->label);
 	add_once(sides, &sides->comparisons, comparison);
 	side = apply_rule(sides, record, comparison);
-	if (!side)
-		return NULL;
+	if (!side || record->profiled)
+		return side;
 	if (!side->nr_records++) {
 		side->pair = record->pair;
 		side->command = record->pair.command;

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 
 #include "builtin/builtin.h"
@@ -17,6 +18,8 @@
 #include "util/signals.h"
 #include <string.h>
 
+#define LONGEST_PROFILE (2 * NSEC_PER_SEC)
+
 struct session {
 	struct bench_line line;
 	struct bench_output output;
@@ -25,6 +28,10 @@ struct session {
 	struct opt_line *options; /* of each plan */
 	size_t nr_plans;
 	const char *invocation;
+	/* Of the next trial, and whether an extra one is to be profiled for
+	 * each. */
+	enum profile_wish profile;
+	bool adds_profiles;
 
 	struct progress progress;
 	struct pk_trial *point;
@@ -98,7 +105,8 @@ static int run_as_child(void *arg)
 	struct record *record = trial__run(
 		session->point,
 		&(struct run_options){ .invocation = session->invocation,
-				       .may_take_turns = true });
+				       .may_take_turns = !session->profile,
+				       .profile = session->profile });
 	char *line;
 
 	if (!record) {
@@ -170,7 +178,9 @@ static void show_trial_progress(void *arg, double done)
 static struct record *run_trial(struct session *session)
 {
 	const struct run_options options = { .invocation = session->invocation,
-					     .may_take_turns = true,
+					     .may_take_turns =
+						     !session->profile,
+					     .profile = session->profile,
 					     .progress = show_trial_progress,
 					     .arg = session };
 	struct record *record;
@@ -184,6 +194,32 @@ static struct record *run_trial(struct session *session)
 	return record;
 }
 
+/*
+ * Sampling slows a trial, so the figures come from another. That one goes
+ * second, since it may run in this process and change what a child inherits.
+ */
+static struct record *run_with_profile(struct session *session)
+{
+	struct bench_config *config = trial__config(session->point);
+	const int64_t time = config->time;
+	struct record *profiled, *record;
+
+	config->time = MIN(time, LONGEST_PROFILE);
+	session->profile = PROFILE_FUNCTIONS;
+	session->point_start = clock__now();
+	profiled = run_in_child(session);
+	session->profile = PROFILE_OFF;
+	config->time = time;
+
+	record = profiled && !signals__interrupt() ? run_trial(session) : NULL;
+	if (record) {
+		record->profile = profiled->profile;
+		profiled->profile = NULL;
+	}
+	record__delete(profiled);
+	return record;
+}
+
 static enum outcome run_point(struct session *session, const struct plan *plan,
 			      size_t index)
 {
@@ -194,7 +230,8 @@ static enum outcome run_point(struct session *session, const struct plan *plan,
 	session->point = plan->points[index];
 	if (bench_output__begin_point(&session->output, index))
 		return ABANDONED;
-	record = run_trial(session);
+	record = session->adds_profiles ? run_with_profile(session) :
+					  run_trial(session);
 	session->nr_done++;
 	if (!record)
 		return signals__interrupt() ? ABANDONED : FAILED;
@@ -238,10 +275,28 @@ static enum outcome run_plan(struct session *session, const struct plan *plan)
 	return outcome;
 }
 
+static int choose_profiles(struct session *session)
+{
+	const char *wish = getenv(PROFILE_VARIABLE) ?: "";
+
+	session->adds_profiles = session->line.config.why && !*wish;
+	for (int i = 0; i < NR_PROFILE_WISHES; i++) {
+		if (!*wish || !strcmp(wish, profile_wish_names[i])) {
+			session->profile = i;
+			return 0;
+		}
+	}
+	return fail("invalid " PROFILE_VARIABLE
+		    " '%s': expected off, functions or stacks",
+		    wish);
+}
+
 static int run_session(struct session *session)
 {
 	enum outcome worst = DONE;
 
+	if (choose_profiles(session))
+		return STATUS_USAGE;
 	if (choose_cpus(session))
 		return STATUS_FAILED;
 	if (make_plans(session))

@@ -35,6 +35,19 @@ struct bench_config {
 	bool classic, why;
 };
 
+/* Set to one of the names below, it makes each trial a profiled one, or none.
+ */
+#define PROFILE_VARIABLE "PERFKIT_PROFILE"
+
+enum profile_wish {
+	PROFILE_OFF,
+	PROFILE_FUNCTIONS,
+	PROFILE_STACKS,
+	NR_PROFILE_WISHES,
+};
+
+extern const char *const profile_wish_names[NR_PROFILE_WISHES];
+
 /* What the caller of trial__run() chooses. Zero will do. */
 struct run_options {
 	const char *invocation;
@@ -42,6 +55,7 @@ struct run_options {
 	void (*progress)(void *arg, double done);
 	void *arg;
 	bool may_take_turns; /* if compare offers them */
+	enum profile_wish profile;
 	/* How long nothing may move before the trial fails; 0 for 30 s. */
 	int64_t stall_limit;
 };

@@ -262,10 +262,7 @@ int counting__finish(struct pk_trial *trial, int error)
 {
 	struct counting *counting = trial->counting;
 	struct counters counters = {
-		.per = trial->bench->whole_runs	   ? PER_RUN :
-		       trial->bench->pk.continuous ? PER_OPERATION :
-		       trial->bench->pk.round	   ? PER_ROUND :
-						     PER_OPERATION,
+		.per = trial__counted_per(trial),
 		.user_only = counting->pmu.user_only,
 	};
 	const int64_t start = clock__now();

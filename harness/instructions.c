@@ -105,6 +105,12 @@ static void forget_times(struct record *record)
 	record->detail.runtime = COUNT_UNKNOWN;
 	record->detail.cycles = COUNT_UNKNOWN;
 	record->reference = NAN;
+	if (record->profile) {
+		record->profile->unit = intern(UNIT_INSTRUCTIONS);
+		record->profile->metric = record->profile->metric ?
+						  record->headline :
+						  NULL;
+	}
 	for (int i = 0; i < NR_COUNTERS && record->counters; i++)
 		if (!strcmp(counter_kinds[i].unit, "ns"))
 			record->counters->values[i] = NAN;

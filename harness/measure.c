@@ -11,6 +11,7 @@
 int measure__begin(struct pk_trial *trial, int (*warm)(void *arg),
 		   void (*end_turn)(void *arg), void *arg)
 {
+	profiling__begin(trial);
 	return turn__begin(trial, warm, end_turn, arg) ?:
 		       counting__begin(trial, warm, arg);
 }
@@ -28,6 +29,7 @@ static void sample_speed(struct pk_trial *trial)
 void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
 		    int64_t time)
 {
+	profiling__add_step(trial, wall, operations);
 	turn__spend(trial, wall, operations, time);
 	/* The loop would delay workers that never pause. */
 	if (!trial->config.classic && !trial->bench->pk.continuous &&

@@ -109,6 +109,8 @@ static int measure(struct pk_trial *trial, struct noise *before)
 	after = noise__read(&trial->cpus);
 	noise__judge(trial->record, trial->nr_cpus, before, &after);
 	note_reference(trial);
+	if (!error)
+		profiling__finish(trial);
 
 	if (trial->failed || (error && !signals__interrupt()) ||
 	    trial__check_affinity(trial))
@@ -171,7 +173,7 @@ struct record *trial__run(struct pk_trial *trial,
 	if (begin_record(trial) || prepare(trial))
 		trial->failed = true;
 	else if (instructions__admit(trial) || turn__arrive(trial) ||
-		 load__start(trial))
+		 load__start(trial) || profiling__prepare(trial))
 		note_error(trial);
 	else
 		set_up_and_measure(trial);
@@ -183,6 +185,7 @@ struct record *trial__run(struct pk_trial *trial,
 	if (cpuset__set_affinity(&trial->cpus))
 		pk_fail(trial, errno,
 			"cannot restore the affinity; a CPU may have gone offline");
+	profiling__exit(trial);
 	trial__release(trial);
 	free(turn.counts);
 	trial->counting = NULL;

@@ -157,6 +157,16 @@ struct record *trial__record(const struct pk_trial *trial)
 	return trial->record;
 }
 
+enum counted_per trial__counted_per(const struct pk_trial *trial)
+{
+	const struct benchmark *bench = trial->bench;
+
+	if (bench->whole_runs)
+		return PER_RUN;
+	return bench->pk.round && !bench->pk.continuous ? PER_ROUND :
+							  PER_OPERATION;
+}
+
 int pk_threads(const struct pk_trial *trial)
 {
 	return (int)trial->config.threads ?: trial->default_threads;
@@ -180,11 +190,6 @@ int pk_cpu(const struct pk_trial *trial, int position)
 	for (int i = (position % nr + nr) % nr; i >= 0; i--)
 		cpu = cpuset__next(&trial->cpus, cpu);
 	return cpu;
-}
-
-int64_t pk_now(void)
-{
-	return clock__now();
 }
 
 int trial__require_main(struct pk_trial *trial, const char *function)

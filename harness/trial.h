@@ -113,6 +113,7 @@ struct pk_trial {
 	/* These belong to trial__run(), and last until it returns. */
 	struct turn *turn;
 	struct counting *counting;
+	struct profiling *profiling; /* NULL unless it is profiled */
 
 	/* What the hooks have reported. */
 	struct sample *samples;
@@ -155,6 +156,22 @@ unsigned int trial__disturbances(const struct pk_trial *trial);
 int trial__check_affinity(struct pk_trial *trial);
 /* Unmaps and closes what the trial owns, unless a worker may still use it. */
 void trial__release(struct pk_trial *trial);
+
+/* What the trial's counters and functions are divided by. */
+enum counted_per trial__counted_per(const struct pk_trial *trial);
+
+/* These do nothing unless the trial is profiled. */
+
+/* Before set-up, so that workers are sampled too. */
+int profiling__prepare(struct pk_trial *trial);
+/* After the warm-up. */
+void profiling__begin(struct pk_trial *trial);
+/* Right after each kept step, which took @wall. */
+void profiling__add_step(struct pk_trial *trial, int64_t wall,
+			 double operations);
+/* Gives the record, which has its metrics, a profile. Workers must be alive. */
+void profiling__finish(struct pk_trial *trial);
+void profiling__exit(struct pk_trial *trial);
 
 /* These two do nothing unless the clock counts instructions. */
 

@@ -32,6 +32,30 @@ bool row__has_changed(const struct row *row)
 	return row->verdict != VERDICT_UNSURE && row->verdict != VERDICT_SAME;
 }
 
+bool function_change__is_cause(const struct function_change *line)
+{
+	return line->verdict == VERDICT_WORSE ||
+	       line->verdict == VERDICT_BETTER;
+}
+
+bool function_change__is_shown(const struct function_change *line,
+			       size_t *nr_causes)
+{
+	return line->name == intern(OFF_CPU) ||
+	       (function_change__is_cause(line) &&
+		++*nr_causes <= FUNCTIONS_SHOWN);
+}
+
+void breakdown__delete(struct breakdown *breakdown)
+{
+	if (!breakdown)
+		return;
+	free(breakdown->lines);
+	free(breakdown->stacks);
+	free(breakdown->notes.items);
+	free(breakdown);
+}
+
 void side_summary__exit(struct side_summary *side)
 {
 	fields__exit(&side->machine);
@@ -52,6 +76,7 @@ void comparison__delete(struct comparison *comparison)
 		fields__exit(&row->old.params);
 		fields__exit(&row->new.params);
 		free(row->moved);
+		breakdown__delete(row->breakdown);
 	}
 	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
 		fields__exit(&entry->params);

@@ -110,6 +110,47 @@ struct moved {
 /* In percent; infinite for a rise from 0. */
 double moved__change(const struct moved *moved);
 
+/* The line that makes up the total. It has no object. */
+#define OFF_CPU "[off the CPU]"
+/* Of the functions that changed. The rest count among the others. */
+#define FUNCTIONS_SHOWN 12
+
+struct function_change {
+	const char *name; /* NULL for unnamed code, and for small functions */
+	const char *object;
+	double old, new;
+	double low, high; /* of new minus old; NAN if there are too few */
+	enum verdict verdict;
+	bool moved_only; /* it has its old size, at another alignment */
+};
+
+struct stack_change {
+	const char *frames;
+	double old, new;
+};
+
+/* Lines that add up to each side's total. With one side, old equals new. */
+struct breakdown {
+	const char *unit;
+	const char
+		*per; /* "operation"; NULL if the total is the figure itself */
+	bool scaled; /* to the unprofiled figures; otherwise as sampled */
+	size_t nr; /* of observations, on the side that has fewer */
+	double cpus; /* that ran at once, and divide each CPU time */
+	/* The largest difference first, and then the largest cost. */
+	struct function_change *lines;
+	size_t nr_lines;
+	struct function_change others; /* the sum of the lines not shown */
+	struct stack_change *stacks; /* not saved */
+	size_t nr_stacks;
+	struct warnings notes;
+};
+
+bool function_change__is_cause(const struct function_change *line);
+/* For the lines in their order. *@nr_causes starts at 0. */
+bool function_change__is_shown(const struct function_change *line,
+			       size_t *nr_causes);
+
 /* One metric at one point: a side against the baseline. */
 struct row {
 	struct row_side old, new;
@@ -139,6 +180,7 @@ struct row {
 	enum counter_test counter_test;
 	struct moved *moved; /* the largest first, and the minor ones last */
 	size_t nr_moved;
+	struct breakdown *breakdown; /* NULL without profiles */
 };
 
 /* Results that are in no row. */
@@ -191,8 +233,9 @@ static inline double comparison__level(const struct comparison *comparison)
 	return comparison->level > 0 ? comparison->level : SIGNIFICANCE;
 }
 
-/* Takes NULL. */
+/* The first two take NULL. */
 void comparison__delete(struct comparison *comparison);
+void breakdown__delete(struct breakdown *breakdown);
 void side_summary__exit(struct side_summary *side);
 
 #endif

@@ -161,6 +161,8 @@ void export__csv(struct exporter *exporter, const struct record *record,
 {
 	const struct metric none = metric__empty("", "", BETTER_NEITHER);
 
+	if (record->profiled)
+		return;
 	print_header(exporter, RECORD_HEADER, &record->params, file);
 	if (!record->nr_metrics)
 		print_row(exporter, record, &none, NAN, NAN, file);

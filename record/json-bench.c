@@ -182,6 +182,15 @@ static const char *read_metrics(struct record *record, const json_t *json)
 	return flaw;
 }
 
+static void write_profile(json_t *json, const struct record *record)
+{
+	if (record->profiled)
+		json__set(json, "profiled", json_true());
+	if (record->profile && !json_object_get(json, "profile"))
+		json__set(json, "profile",
+			  profile_json__write(record->profile));
+}
+
 static json_t *write_fresh(const struct record *record)
 {
 	json_t *json = json__record("bench");
@@ -219,6 +228,7 @@ static json_t *write_fresh(const struct record *record)
 	if (record->counters)
 		json__set(json, "counters",
 			  counters_json__write(record->counters));
+	write_profile(json, record);
 	json__set(json, "detail", write_detail(record));
 	if (record__is_paired(record))
 		json__set(json, "pair", write_pair(&record->pair));
@@ -252,6 +262,7 @@ static json_t *write_again(const struct record *record)
 			  json__string(record->command_line));
 	if (record->label != json__get_text(json, "label"))
 		json__set(json, "label", json__string(record->label));
+	write_profile(json, record);
 	return json;
 }
 
@@ -287,6 +298,7 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	record->status = status;
 	if (json__get_number(json, "reference") > 0)
 		record->reference = json__get_number(json, "reference");
+	record->profiled = json__get_flag(json, "profiled");
 	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
 	record->machine = json__read_fields(machine);
@@ -303,6 +315,7 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	return params_json__read(&record->params, json, "params") ?:
 		       read_pair(&record->pair, json_object_get(json, "pair")) ?:
 		       read_metrics(record, json) ?:
+		       profile_json__read(&record->profile, json_object_get(json, "profile")) ?:
 		       warnings_json__read(&record->warnings,
 					   json_object_get(json, "warnings"));
 }

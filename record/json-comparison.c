@@ -340,6 +340,7 @@ json_t *comparison_json__write(const struct comparison *comparison)
 	json__set(json, "rows", rows);
 	json__set(json, "unmatched", unmatched);
 	moved_json__write(json, comparison);
+	functions_json__write(json, comparison);
 	if (comparison->unjudged)
 		json__set(json, "unjudged",
 			  write_unjudged(comparison->unjudged));
@@ -401,7 +402,8 @@ const char *comparison_json__read(struct comparison *comparison,
 			   entry);
 	}
 	moved_json__read(comparison, json);
-	return flaw  ?:
+	return flaw					      ?:
+		       functions_json__read(comparison, json) ?:
 		       read_unjudged(comparison,
 				     json_object_get(json, "unjudged"));
 }

@@ -40,6 +40,15 @@ struct counters *counters_json__read(const json_t *json);
 void moved_json__write(json_t *json, const struct comparison *comparison);
 void moved_json__read(struct comparison *comparison, const json_t *json);
 
+/* In json-profile.c */
+json_t *profile_json__write(const struct profile *profile);
+/* Leaves *@profile as it is unless @json is an object. */
+const char *profile_json__read(struct profile **profile, const json_t *json);
+/* These add to a comparison that has its rows. */
+void functions_json__write(json_t *json, const struct comparison *comparison);
+const char *functions_json__read(struct comparison *comparison,
+				 const json_t *json);
+
 /* In json-series.c */
 json_t *summary_json__write(const struct series_summary *summary);
 json_t *history_json__write(const struct series_steps *found);

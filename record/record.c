@@ -71,6 +71,7 @@ void record__delete(struct record *record)
 		metric__exit(metric);
 	free(record->metrics);
 	free(record->counters);
+	profile__delete(record->profile);
 	free(record->detail.caches);
 	fields__exit(&record->detail.others);
 	comparison__delete(record->comparison);
@@ -102,7 +103,9 @@ double record__figure(const struct record *record)
 {
 	const struct metric *headline = record__metric(record, NULL);
 
-	return headline && record->status == TRIAL_OK ? headline->value : NAN;
+	if (!headline || record->status != TRIAL_OK || record->profiled)
+		return NAN;
+	return headline->value;
 }
 
 static void mask_text(const char **text)

@@ -8,6 +8,7 @@
 
 #include "record/comparison.h"
 #include "record/machine.h"
+#include "record/profile.h"
 
 #define RECORD_FORMAT 1
 /* For a count that a record does not have. */
@@ -93,6 +94,9 @@ struct record {
 	size_t nr_metrics;
 	struct detail detail;
 	struct counters *counters; /* NULL without --why */
+	struct profile *profile; /* likewise */
+	bool profiled; /* as it was measured, so its figures count for nothing
+			*/
 
 	/* Of RECORD_COMPARISON. To keep it, take it and leave NULL. */
 	struct comparison *comparison;
@@ -146,7 +150,7 @@ struct metric *record__add_metric(struct record *record, const char *name,
 				  const char *unit, enum better better);
 /* NULL if there is none. A NULL @name means the headline. */
 struct metric *record__metric(const struct record *record, const char *name);
-/* The headline's value; NAN if it has none or the status is not ok. */
+/* The headline's value; NAN if it has none, is not ok, or was profiled. */
 double record__figure(const struct record *record);
 
 /* Masks the secrets in a bench record that was not read from JSON. */
