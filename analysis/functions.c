@@ -209,6 +209,17 @@ static double variance_of(const struct sheet *sheet, const struct line *line,
 		    line->object ? least : 0);
 }
 
+static double welch_margin(const struct sheet *sheet, const struct line *line)
+{
+	const double old = variance_of(sheet, line, OLD);
+	const double new = variance_of(sheet, line, NEW);
+	const double freedom = pow(old + new, 2) /
+			       (old * old / (double)(sheet->sides[OLD].nr - 1) +
+				new *new / (double)(sheet->sides[NEW].nr - 1));
+
+	return student_bound(sheet->alpha, fmax(freedom, 1)) * sqrt(old + new);
+}
+
 /* The new total over the old, if the row had changed by @percent. */
 static double ratio_at(const struct sheet *sheet, double percent)
 {
@@ -271,9 +282,7 @@ static struct function_change change_of(const struct sheet *sheet,
 	};
 
 	if (sheet->row && nr > 1) {
-		change.high = student_bound(sheet->alpha, (double)nr - 1) *
-			      sqrt(variance_of(sheet, line, OLD) +
-				   variance_of(sheet, line, NEW));
+		change.high = welch_margin(sheet, line);
 		change.low = -change.high;
 		if (sheet->breakdown->scaled)
 			widen(sheet, &change);

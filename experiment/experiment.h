@@ -23,6 +23,18 @@ struct observer {
 	void *arg;
 };
 
+/* See profiled-pairs.c. */
+struct outer_profiling {
+	pid_t starter; /* the parent of the commands, unless we are */
+	size_t nr_pairs;
+	int64_t expected; /* length of a trial */
+	bool samples_itself[SIDES_MAX];
+	/* Of the current trial. */
+	struct sampler *sampler;
+	int64_t start;
+	size_t nr_records; /* that its side had before */
+};
+
 /* Set .spec and .observer, and zero the rest. */
 struct experiment {
 	const struct experiment_spec *spec;
@@ -48,6 +60,7 @@ struct experiment {
 	enum schedule schedule;
 	const char *why_no_turns; /* for some or all of the trials; or NULL */
 	struct turns *turns;
+	struct outer_profiling profiling;
 
 	int64_t start, time;
 	size_t fewest_pairs;

@@ -36,6 +36,7 @@ void experiment__tick(void *arg)
 	const struct experiment *experiment = arg;
 	const struct observer *observer = &experiment->observer;
 
+	experiment__drain_profile(experiment);
 	if (experiment->activity)
 		observer->progress(observer->arg, experiment->activity,
 				   DONE_UNKNOWN);
@@ -99,7 +100,8 @@ static void stamp(const struct experiment *experiment, struct record *record,
 	if (is_alone(experiment))
 		return;
 	record->pair = (struct pair){
-		.index = (int64_t)experiment->nr_pairs,
+		.index = (int64_t)(experiment->nr_pairs +
+				   experiment->profiling.nr_pairs),
 		.side = side,
 		.name = name,
 		.command = intern(spec->sides[side].command),
@@ -288,7 +290,8 @@ bool experiment__run(struct experiment *experiment)
 
 	if (set_up(experiment) || kind->open(experiment)) {
 		experiment->failed = experiment->cannot_start = true;
-	} else if (run_pairs(experiment)) {
+	} else if (run_pairs(experiment) ||
+		   experiment__run_profiled_pairs(experiment)) {
 		experiment->failed = true;
 		check_baseline(experiment);
 	}

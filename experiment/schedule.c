@@ -51,6 +51,7 @@ static int run_at_once(struct experiment *experiment,
 		trials[i].place = i;
 		trials[i].records = &records[sides[i]];
 		side_trial__init(&trials[i], experiment, sides[i], point);
+		side_trial__begin_profile(experiment, &trials[i]);
 		if (kind->start(experiment, &trials[i]))
 			error = experiment__blame(experiment, sides[i], false);
 	}
@@ -59,6 +60,7 @@ static int run_at_once(struct experiment *experiment,
 	for (size_t i = 0; i < nr && !error; i++)
 		if (kind->read(experiment, &trials[i]))
 			error = experiment__blame(experiment, sides[i], false);
+	side_trial__end_profile(experiment, trials, !error);
 	array_for_each(trial, trials, nr)
 		error |= side_trial__exit(trial);
 	free(trials);
@@ -70,11 +72,12 @@ int schedule__run_pair(struct experiment *experiment,
 		       struct records *records)
 {
 	const struct experiment_spec *spec = experiment->spec;
-	const size_t at_once = experiment->schedule == SCHEDULE_TOGETHER ?
-				       spec->nr_sides :
-				       1;
+	const enum schedule schedule = request->profile ? SCHEDULE_SEQUENCE :
+							  experiment->schedule;
+	const size_t at_once = schedule == SCHEDULE_TOGETHER ? spec->nr_sides :
+							       1;
 
-	if (experiment->schedule == SCHEDULE_TURNS)
+	if (schedule == SCHEDULE_TURNS)
 		return turns__run_pair(experiment, request, order, records);
 	for (size_t point = 0; point < spec->params.nr_points; point++)
 		for (size_t i = 0; i < spec->nr_sides; i += at_once)

@@ -123,6 +123,8 @@ void side_trial__ask_for_length(struct side_trial *trial, int64_t shortest)
 			       format_duration(MAX(request->time, shortest))
 				       .text);
 
+	launch__set(&trial->launch, PROFILE_VARIABLE "=%s",
+		    profile_wish_names[request->profile]);
 	if ((request->rounds || request->time) && !command__gives_length(own))
 		launch__set(&trial->launch,
 			    OPTIONS_VARIABLE "=%s --repeat 1%s%s", length.text,

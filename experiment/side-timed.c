@@ -132,6 +132,7 @@ static int open_sides(struct experiment *experiment)
 	if (spawner__start(&timer->spawner) || choose_cpus(timer) ||
 	    (is_together(timer) && activity__check()))
 		return -1;
+	experiment->profiling.starter = timer->spawner.child.pid;
 	timer->activities = xcalloc(spec->params.nr_points * spec->nr_sides,
 				    sizeof(*timer->activities));
 	timer->noise = noise__read(&timer->used_cpus);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "experiment/experiment.h"
+#include "harness/config.h"
 
 #define USUAL_TIME (2 * NSEC_PER_SEC)
 #define USUAL_LIMIT (60 * NSEC_PER_SEC)
@@ -18,6 +19,7 @@ struct trial_request {
 	/* For a benchmark that gives no length itself. 0 leaves its default. */
 	int64_t time;
 	int64_t rounds; /* asked in place of the time, unless it is 0 */
+	enum profile_wish profile;
 	bool unmeasured; /* as in a warm-up, so no record is needed */
 };
 
@@ -96,6 +98,17 @@ void side_trial__init(struct side_trial *trial,
 		      size_t point);
 /* Ends whatever of it still runs. */
 int side_trial__exit(struct side_trial *trial);
+
+/* profiled-pairs.c: without --why, these do nothing. */
+
+/* After the pairs of the verdict. Their trials run one after the other. */
+int experiment__run_profiled_pairs(struct experiment *experiment);
+/* Just before a trial starts, a few times a second, and once it is read. */
+void side_trial__begin_profile(struct experiment *experiment,
+			       const struct side_trial *trial);
+void experiment__drain_profile(const struct experiment *experiment);
+void side_trial__end_profile(struct experiment *experiment,
+			     const struct side_trial *trial, bool succeeded);
 
 /* schedule-turns.c */
 

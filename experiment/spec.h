@@ -67,6 +67,7 @@ struct experiment_spec {
 	int64_t timeout; /* of one command */
 	int64_t seed; /* negative for a new one */
 	bool why;
+	const char *folded; /* the file for stacks, or NULL for no stacks */
 	/* After a failure, find out whether the baseline fails too. */
 	bool checks_baseline;
 

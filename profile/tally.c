@@ -14,7 +14,7 @@
 #define CACHE_LINE 64
 #define DEEPEST_STACK 256
 /* Below this share, the kernel's names are not worth the time to read them. */
-#define LEAST_KERNEL_SHARE 0.002
+#define LEAST_KERNEL_SHARE 0.006
 /* Unnamed code with less than this share is not worth a note. */
 #define LEAST_NOTED_SHARE 0.02
 

@@ -3,7 +3,7 @@
 
 set -euo pipefail
 export LC_ALL=C
-unset PERFKIT_BENCH_OPTS PERFKIT_RECORDS PERFKIT_WHY
+unset PERFKIT_PROFILE PERFKIT_BENCH_OPTS PERFKIT_RECORDS PERFKIT_WHY
 
 # row WORK TARGET MEASURED MET: one line of a Markdown table.
 row() {

@@ -50,7 +50,7 @@ two_sides() {
 @test "with turns, a side has its own counts and none of the other's" {
 	bench="perfkit bench --cpus $(first_cpu) --time 10ms"
 	expect 0 perfkit compare --why --turns --trials 2 -o saved "$bench sched pipe" "$bench syscall basic"
-	output=$(<saved)
+	output=$(jq -c 'select(.profiled | not)' saved)
 	holds '.turns and (.counters.switches.value | type) == "number"'
 	holds '.counters.switches.value as $n | if .pair.side == 0 then $n > 1.9 and $n < 2.2 else $n < 0.1 end'
 }
