@@ -336,6 +336,7 @@ static void add_changes(struct sheet *sheet)
 				others.costs[s][i] += line->costs[s][i];
 	}
 	breakdown->others = change_of(sheet, &others);
+	breakdown->others.verdict = VERDICT_UNSURE;
 	free(others.costs[OLD]);
 	free(others.costs[NEW]);
 }

@@ -32,6 +32,7 @@ static void note_counters(const struct printer *printer)
 	struct document document = { .prefix = "# " };
 
 	view__counters(&document, printer->record->counters);
+	view__costliest(&document, printer->record);
 	term__draw(&document, printer->out);
 	document__exit(&document);
 }

@@ -39,8 +39,12 @@ static void warn_of_notes(const struct comparison *comparison,
 {
 	const struct verdict_counts counts = comparison__count(comparison);
 	const size_t nr = comparison->nr_rows;
+	struct document functions = { 0 };
 	size_t nr_adjusted = 0;
 
+	view__functions(&functions, comparison);
+	term__draw(&functions, stderr);
+	document__exit(&functions);
 	if (judge->format == FORMAT_SIMPLE && counts.bases[BASIS_TRIALS])
 		warning("provisional in %zu of %zu row%s: trials of one invocation share the machine's drift",
 			counts.bases[BASIS_TRIALS], nr, plural(nr));

@@ -21,8 +21,10 @@ void view__bench(struct document *document, const struct dataset *set,
 		if (!suite && ending != ENDING_STEPS)
 			add_sweep(document, &layout);
 		add_cache_steps(document, &layout);
-		if (ending == ENDING_WHOLE)
+		if (ending == ENDING_WHOLE) {
 			add_counters(document, &layout);
+			add_costliest(document, &layout);
+		}
 		key_columns__exit(&layout.keys);
 	}
 	if (suite && ending != ENDING_STEPS) {

@@ -436,6 +436,7 @@ void view__commit(struct document *document,
 	add_machine(document, sides, comparison->nr_sides);
 	add_sides(document, sides, comparison->nr_sides, &titles);
 	add_commit_tables(document, comparison, &titles, context);
+	add_functions(document, comparison, &titles);
 	add_paragraph(document, comparison, &titles);
 	add_command_lines(document, sides, comparison->nr_sides,
 			  context->command_line);

@@ -272,6 +272,7 @@ void view__comparison(struct document *document,
 			  titles.nr);
 		free(table->rows);
 	}
+	add_functions(document, comparison, &titles);
 	if (comparison->unjudged && comparison->unjudged->nr_rows)
 		add_unjudged(document, comparison->unjudged, &titles);
 	add_comparison_notes(document, comparison, titles.items);

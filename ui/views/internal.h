@@ -80,6 +80,12 @@ void add_counter_notes(struct document *document,
 /* Each group's medians. */
 void add_counters(struct document *document, const struct layout *layout);
 
+/* functions.c: where each row's change went, and each group's costliest. */
+void add_functions(struct document *document,
+		   const struct comparison *comparison,
+		   const struct names *titles);
+void add_costliest(struct document *document, const struct layout *layout);
+
 /* cover.c */
 void add_cover(struct document *document, const struct report *report);
 

@@ -88,6 +88,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_shapes_by_group(document, layout);
 	add_shapes_overlaid(document, layout);
 	add_counters(document, layout);
+	add_costliest(document, layout);
 	/* With --metric, text shows only that metric's figures. */
 	if (metric)
 		document__restrict(document, first, MEDIUM_HTML);

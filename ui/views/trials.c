@@ -133,6 +133,7 @@ void view__trials(struct document *document, const struct dataset *set,
 		free(values.items);
 	}
 	add_counters(document, &layout);
+	add_costliest(document, &layout);
 	add_warnings(document, &summary, 1, (const char *const[]){ "" });
 	key_columns__exit(&layout.keys);
 	side_summary__exit(&summary);

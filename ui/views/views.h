@@ -29,6 +29,9 @@ void view__report(struct document *document, const struct report *report);
 /* The sides, a table for each benchmark and metric, and notes. */
 void view__comparison(struct document *document,
 		      const struct comparison *comparison);
+/* Only its tables of functions. */
+void view__functions(struct document *document,
+		     const struct comparison *comparison);
 
 /* What only the command that prints a commit message knows. */
 struct commit_context {
@@ -65,6 +68,7 @@ void view__bench(struct document *document, const struct dataset *set,
 		 enum bench_ending ending);
 void view__histogram(struct document *document, const struct metric *metric);
 void view__counters(struct document *document, const struct counters *counters);
+void view__costliest(struct document *document, const struct record *record);
 void view__matrix(struct document *document, const struct metric *metric);
 
 /* The records of `cpuid` and `cacheline`. Unknowns are left out. */
