@@ -289,7 +289,8 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 	if (scan_to_word(typed, argc, argv))
 		return STATUS_USAGE;
 	if (!*argc) {
-		bench_help__list_collections(line->command);
+		if (!line->prints_no_help)
+			bench_help__list_collections(line->command);
 		return STATUS_OK;
 	}
 	if (word__names_suite(**argv))
@@ -302,7 +303,8 @@ static int scan_names(struct bench_line *line, struct opt_line *typed,
 	if (scan_to_word(typed, argc, argv))
 		return STATUS_USAGE;
 	if (!*argc) {
-		bench_help__list_benchmarks(line->collection, NULL);
+		if (!line->prints_no_help)
+			bench_help__list_benchmarks(line->collection, NULL);
 		return STATUS_OK;
 	}
 	return choose_members(line, **argv);
@@ -357,7 +359,7 @@ static int scan_rest(struct bench_line *line, struct opt_line *typed, int argc,
 
 	if (opt_line__scan(typed, &syntax, argc, argv) < 0)
 		return STATUS_USAGE;
-	if (serve_help(line, typed))
+	if (line->prints_no_help ? typed->help : serve_help(line, typed))
 		return STATUS_OK;
 	if (typed->words.nr && !(bench && line->collection->ignores_words)) {
 		complain(0, "unexpected argument '%s'; see 'perfkit %s --help'",

@@ -20,9 +20,9 @@ enum {
 extern const struct pk_option bench_common_options[];
 
 struct bench_line {
-	const struct collection
-		*collection; /* NULL unless just one was named */
-	const struct benchmark *bench; /* NULL unless just one was named */
+	/* Each is NULL unless just one was named. */
+	const struct collection *collection;
+	const struct benchmark *bench;
 	struct suite suite; /* every benchmark to run */
 	bool by_name; /* none came as part of a whole collection */
 	/* The options to use, those of the environment first. */
@@ -32,6 +32,7 @@ struct bench_line {
 	const char *command_line; /* for the records */
 	struct fields tags;
 	bool as_perf;
+	bool prints_no_help; /* nor a listing, but still returns STATUS_OK */
 	const struct command *command;
 
 	char *environment;

@@ -5,6 +5,7 @@
 #include "cli/bench-line.h"
 #include "cli/experiment-line.h"
 #include "experiment/commands.h"
+#include "harness/run.h"
 
 #define USUAL_MEMORY GIB
 /* Linux takes 2048 bytes, of which perfkit's own arguments need some. */
@@ -34,10 +35,40 @@ static bool is_this_program(const char *word)
 	       named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
 
-static int check_bench_line(char **words, const char *command)
+/* Returns how many points the line has in a guest, or -1 if one is bad usage.
+ */
+static int64_t count_points(const struct bench_line *line, int nr_cpus)
 {
-	struct bench_line line = { .command = command__find("bench") };
-	int nr = 0, status, error = -1;
+	struct cpuset cpus = line->config.cpus;
+	int64_t nr = 0;
+
+	for (int cpu = 0; cpu < nr_cpus && cpuset__empty(&line->config.cpus);
+	     cpu++)
+		cpuset__add(&cpus, cpu);
+	for (size_t i = 0; i < line->suite.nr_members && nr >= 0; i++) {
+		const struct benchmark *bench = line->suite.members[i];
+		struct opt_line options = { 0 };
+		struct plan plan = { 0 };
+
+		if (suite__select_options(&line->suite, bench, &line->options,
+					  &options) ||
+		    plan__init(&plan, bench, &options, &cpus))
+			nr = -1;
+		else
+			nr += (int64_t)plan.nr_points;
+		plan__exit(&plan);
+		opt_line__exit(&options);
+	}
+	return nr;
+}
+
+static int plan_bench_line(struct experiment_spec *spec, char **words,
+			   const char *command)
+{
+	struct bench_line line = { .command = command__find("bench"),
+				   .prints_no_help = true };
+	int64_t nr_points = -1;
+	int nr = 0, status;
 
 	while (words[nr])
 		nr++;
@@ -51,13 +82,14 @@ static int check_bench_line(char **words, const char *command)
 			0,
 			"a guest's files are lost with it; give -o to compare, not to bench");
 	else if (status == STATUS_PROCEED)
-		error = 0;
+		nr_points = count_points(&line, (int)spec->guest_cpus);
 	bench_line__exit(&line);
-	return error;
+	spec->nr_guest_points = MAX(spec->nr_guest_points, nr_points);
+	return nr_points < 0 ? -1 : 0;
 }
 
 /* Mistakes are found here, since a boot is a slow way to learn of them. */
-static int check_command(const char *command)
+static int plan_command(struct experiment_spec *spec, const char *command)
 {
 	char **words = words__split(command), **rest = words;
 	int error;
@@ -66,7 +98,7 @@ static int check_command(const char *command)
 		rest++;
 	if (rest && *rest && is_this_program(*rest) && rest[1] &&
 	    !strcmp(rest[1], "bench"))
-		error = check_bench_line(rest + 1, command);
+		error = plan_bench_line(spec, rest + 1, command);
 	else
 		error = fail(
 			"a guest has no shell and no program but this one, so it cannot run '%s'; give a line such as 'perfkit bench futex wake'",
@@ -107,9 +139,6 @@ static int check_usage(const struct experiment_line *line, size_t nr_sides)
 		if (strlen(*append) > LONGEST_APPEND)
 			return fail("--append takes at most %d bytes",
 				    LONGEST_APPEND);
-	array_for_each(command, line->commands.items, line->commands.nr)
-		if (check_command(*command))
-			return -1;
 	return 0;
 }
 
@@ -136,13 +165,16 @@ int experiment_line__add_guests(struct experiment_line *line)
 		return find_guest_option(line) ? fail("--%s needs --kernel",
 						      find_guest_option(line)) :
 						 0;
-	if (check_usage(line, nr_sides))
+	if (check_usage(line, nr_sides) || size_guests(&line->spec))
 		return -1;
+	array_for_each(command, line->commands.items, line->commands.nr)
+		if (plan_command(&line->spec, *command))
+			return -1;
 	while (line->commands.nr < nr_sides) {
 		const char *command = line->commands.items[0];
 
 		array_push(line->commands.items, line->commands.nr, command);
 	}
 	line->spec.kind = &guest_sides;
-	return size_guests(&line->spec);
+	return 0;
 }

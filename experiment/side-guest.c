@@ -11,8 +11,12 @@
 #include "experiment/guest.h"
 #include "experiment/side.h"
 
-/* Starting a trial in a guest costs far more than on the host. */
-#define SHORTEST_GUEST_TRIAL (20 * NSEC_PER_MSEC)
+/*
+ * Boots are few, so each must give a sharp figure. A command's points share
+ * this much of the guest's time, down to the shortest trial.
+ */
+#define COMMAND_TIME (100 * NSEC_PER_MSEC)
+#define SHORTEST_TRIAL (10 * NSEC_PER_MSEC)
 
 static int open_guests(struct experiment *experiment)
 {
@@ -50,18 +54,16 @@ static int check_images(struct experiment *experiment)
  * too. */
 static int boot(struct experiment *experiment)
 {
-	const struct experiment_spec *spec = experiment->spec;
+	/* After a failure, all that is asked is whether the baseline works. */
+	const size_t nr = experiment->failed ? 1 : experiment->spec->nr_sides;
 	struct vms *vms = experiment->kind_state;
 
-	while (vms->nr < spec->nr_sides)
+	while (vms->nr < nr)
 		if (vms__start_next(vms))
 			return -1;
-	for (size_t i = 0; i < spec->nr_sides; i++)
+	for (size_t i = 0; i < nr; i++)
 		if (vm__await_boot(&vms->items[i]))
 			return experiment__blame(experiment, (int)i, false);
-	/* Likewise for the command, since the order of the trials is random. */
-	if (spec->checks_baseline && !experiment->nr_pairs)
-		return schedule__run_unmeasured(experiment, 0);
 	return 0;
 }
 
@@ -72,7 +74,8 @@ static int shut_down(struct experiment *experiment,
 }
 
 /* Of the host's environment, a guest gets only what shapes a benchmark. */
-static void add_variables(struct string_list *words, struct side_trial *trial)
+static void add_variables(struct string_list *words, struct side_trial *trial,
+			  const struct experiment_spec *spec)
 {
 	static const char *const names[] = { OPTIONS_VARIABLE,
 					     CALIBRATION_VARIABLE };
@@ -82,7 +85,9 @@ static void add_variables(struct string_list *words, struct side_trial *trial)
 			array_push(words->items, words->nr,
 				   intern_format("%s=%s", *name,
 						 getenv(*name)));
-	side_trial__ask_for_length(trial, SHORTEST_GUEST_TRIAL);
+	side_trial__ask_for_length(
+		trial, MAX(COMMAND_TIME / MAX(spec->nr_guest_points, 1),
+			   SHORTEST_TRIAL));
 	array_for_each(setting, trial->launch.settings,
 		       trial->launch.nr_settings)
 		array_push(words->items, words->nr, *setting);
@@ -102,7 +107,7 @@ static int run(struct experiment *experiment, struct side_trial *trial)
 	struct string_list words = { 0 };
 	int error;
 
-	add_variables(&words, trial);
+	add_variables(&words, trial, experiment->spec);
 	for (char **word = command; *word; word++)
 		array_push(words.items, words.nr, *word);
 	error = vm__run(vm_of(experiment, trial), &words,

@@ -15,7 +15,7 @@ setup() {
 expect() {
 	local wanted=$1
 	shift
-	run --separate-stderr timeout -k 5 120 "$@"
+	run --separate-stderr timeout -k 5 "${DEADLINE:-120}" "$@"
 	printf '$ %s\n%s\n%s\nstatus %s\n' "$*" "${output:-}" "${stderr:-}" "${status:-}"
 	[ "${status:-}" -eq "$wanted" ]
 }

@@ -41,7 +41,8 @@ setup() {
 # fails TEXT OPTION...: status 1, and one error line with TEXT before the console's.
 fails() {
 	expect 1 perfkit compare --kernel old --kernel new "${@:2}" "$BENCH"
-	[[ ${stderr%%$'\n'*} == 'perfkit: '*"$1"* && -z $output ]]
+	local first=${stderr:-}
+	[[ ${first%%$'\n'*} == 'perfkit: '*"$1"* && -z $output ]]
 	[ "$(grep -c '^perfkit: ' <<<"$stderr")" -eq 1 ]
 	nothing_is_left
 }
@@ -151,10 +152,9 @@ both_started() {
 	[[ $stderr != *$'\033'* ]]
 }
 
-@test "a bisection skips a new image that is bad, and ends on a bad baseline" {
+@test "a bisection ends where no commit could be judged" {
 	echo text >text
-	expect 125 perfkit compare --bisect --kernel old --kernel text "$BENCH"
-	expect 125 perfkit compare --bisect --kernel old --kernel absent "$BENCH"
+	expect 128 perfkit compare --bisect --kernel old --kernel text "$BENCH"
 	expect 128 perfkit compare --bisect --kernel text --kernel new "$BENCH"
 	qemu 'echo "Could not access KVM kernel module" >&2; exit 1'
 	expect 128 perfkit compare --bisect --kernel old --kernel new "$BENCH"
@@ -174,7 +174,7 @@ both_started() {
 
 @test "a count of instructions never passes for time" {
 	export PERFKIT_GUEST=icount
-	expect 0 perfkit bench --why --time 2ms -r 1 --size 64KB syscall/basic,futex/wake,futex/hash,mem,sched/timer --json
+	expect 0 perfkit bench --why --time 2ms -r 1 syscall/basic,futex/wake,futex/hash,mem,sched/timer --size 64KB --json
 	holds '[.metrics[].unit, .counters[]?.unit] | all(. != "ns" and . != "ops/s" and . != "B/s")'
 	holds '.elapsed == null and .reference == null and .detail.measured == null'
 	holds '.status == "skipped" or .metrics[.headline].unit == "instructions"'

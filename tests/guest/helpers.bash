@@ -35,3 +35,11 @@ recorded() {
 complains() {
 	[[ ${stderr:-} == "perfkit: "*"$1"* && ${stderr:-} != *$'\n'* ]]
 }
+
+# use_stand_in CPU: from here on perfkit finds stand-in.sh in place of QEMU, and cannot reach KVM.
+use_stand_in() {
+	REAL_QEMU=$(command -v "qemu-system-$1")
+	mkdir stand-in
+	ln -s "$ROOT/tests/guest/stand-in.sh" "stand-in/qemu-system-$1"
+	export REAL_QEMU QEMU_LOG=$PWD/qemu.log PATH=$PWD/stand-in:$PATH
+}

@@ -1,7 +1,7 @@
 #!/bin/bash
-# usage: run.sh [user-mode] [riscv] [four-cpus] [pmu] [policies] [empty] [two-nodes]
+# usage: run.sh [user-mode] [riscv] [four-cpus] [pmu] [policies] [empty] [kernel-pair] [two-nodes] [kernels]
 # Gets what these emulated tests need, and runs them. The default is all of them.
-# GUEST_CPUS=x86_64 or aarch64 narrows the last three.
+# GUEST_CPUS=x86_64 or aarch64 narrows those from policies to two-nodes.
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
@@ -17,7 +17,7 @@ check() {
 	GUEST_CPU=${2:-} GUEST_KERNEL=${3:-} bats --tap "tests/guest/$1.bats" </dev/null || failed=1
 }
 
-[ $# -gt 0 ] || set -- user-mode riscv four-cpus pmu policies empty two-nodes
+[ $# -gt 0 ] || set -- user-mode riscv four-cpus pmu policies empty kernel-pair two-nodes kernels
 scripts/packages.sh test guests
 use_unpacked_tools
 for part; do
@@ -33,9 +33,9 @@ for part; do
 	four-cpus) check four-cpus aarch64 6.1 ;;
 	pmu) check pmu aarch64 6.1 ;;
 	policies) check policies "${cpus[0]}" 6.1 ;;
-	empty)
+	empty | kernel-pair)
 		for cpu in "${cpus[@]}"; do
-			check empty "$cpu" 6.1
+			check "$part" "$cpu" 6.1
 		done
 		;;
 	two-nodes)
@@ -44,7 +44,13 @@ for part; do
 			check two-nodes "$cpu" 6.12
 		done
 		;;
-	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, pmu, policies, empty or two-nodes" ;;
+	kernels)
+		build all lib
+		tests/guest/fetch.sh x86_64 6.1
+		tests/guest/fetch.sh x86_64 6.12
+		check kernels
+		;;
+	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, pmu, policies, empty, kernel-pair, two-nodes or kernels" ;;
 	esac
 done
 [ "$failed" -eq 0 ] || die "some tests failed: see 'not ok' above"
