@@ -35,40 +35,34 @@ static bool is_this_program(const char *word)
 	       named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
 
-/* Returns how many points the line has in a guest, or -1 if one is bad usage.
- */
-static int64_t count_points(const struct bench_line *line, int nr_cpus)
+/* Plans each benchmark as a guest will, which checks its options. */
+static int check_plans(const struct bench_line *line, int nr_cpus)
 {
 	struct cpuset cpus = line->config.cpus;
-	int64_t nr = 0;
+	int error = 0;
 
 	for (int cpu = 0; cpu < nr_cpus && cpuset__empty(&line->config.cpus);
 	     cpu++)
 		cpuset__add(&cpus, cpu);
-	for (size_t i = 0; i < line->suite.nr_members && nr >= 0; i++) {
+	for (size_t i = 0; i < line->suite.nr_members && !error; i++) {
 		const struct benchmark *bench = line->suite.members[i];
 		struct opt_line options = { 0 };
 		struct plan plan = { 0 };
 
-		if (suite__select_options(&line->suite, bench, &line->options,
-					  &options) ||
-		    plan__init(&plan, bench, &options, &cpus))
-			nr = -1;
-		else
-			nr += (int64_t)plan.nr_points;
+		error = suite__select_options(&line->suite, bench, &line->options, &options) ?:
+				plan__init(&plan, bench, &options, &cpus);
 		plan__exit(&plan);
 		opt_line__exit(&options);
 	}
-	return nr;
+	return error;
 }
 
-static int plan_bench_line(struct experiment_spec *spec, char **words,
-			   const char *command)
+static int check_bench_line(const struct experiment_spec *spec, char **words,
+			    const char *command)
 {
 	struct bench_line line = { .command = command__find("bench"),
 				   .prints_no_help = true };
-	int64_t nr_points = -1;
-	int nr = 0, status;
+	int nr = 0, status, error = -1;
 
 	while (words[nr])
 		nr++;
@@ -82,14 +76,14 @@ static int plan_bench_line(struct experiment_spec *spec, char **words,
 			0,
 			"a guest's files are lost with it; give -o to compare, not to bench");
 	else if (status == STATUS_PROCEED)
-		nr_points = count_points(&line, (int)spec->guest_cpus);
+		error = check_plans(&line, (int)spec->guest_cpus);
 	bench_line__exit(&line);
-	spec->nr_guest_points = MAX(spec->nr_guest_points, nr_points);
-	return nr_points < 0 ? -1 : 0;
+	return error;
 }
 
 /* Mistakes are found here, since a boot is a slow way to learn of them. */
-static int plan_command(struct experiment_spec *spec, const char *command)
+static int check_command(const struct experiment_spec *spec,
+			 const char *command)
 {
 	char **words = words__split(command), **rest = words;
 	int error;
@@ -98,7 +92,7 @@ static int plan_command(struct experiment_spec *spec, const char *command)
 		rest++;
 	if (rest && *rest && is_this_program(*rest) && rest[1] &&
 	    !strcmp(rest[1], "bench"))
-		error = plan_bench_line(spec, rest + 1, command);
+		error = check_bench_line(spec, rest + 1, command);
 	else
 		error = fail(
 			"a guest has no shell and no program but this one, so it cannot run '%s'; give a line such as 'perfkit bench futex wake'",
@@ -168,7 +162,7 @@ int experiment_line__add_guests(struct experiment_line *line)
 	if (check_usage(line, nr_sides) || size_guests(&line->spec))
 		return -1;
 	array_for_each(command, line->commands.items, line->commands.nr)
-		if (plan_command(&line->spec, *command))
+		if (check_command(&line->spec, *command))
 			return -1;
 	while (line->commands.nr < nr_sides) {
 		const char *command = line->commands.items[0];

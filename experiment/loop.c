@@ -135,12 +135,15 @@ static int run_trials(struct experiment *experiment,
 		      const struct trial_request *request, const int *order,
 		      struct records *records)
 {
-	const int64_t end = clock__now() + experiment->spec->kind->pair_time;
+	const int64_t start = clock__now();
+	int64_t nr = 0, spent;
 
+	/* For as long as one more pass would still fit. */
 	do {
 		if (schedule__run_pair(experiment, request, order, records))
 			return -1;
-	} while (clock__now() < end);
+		spent = clock__now() - start;
+	} while (spent + spent / ++nr < experiment->spec->kind->pair_time);
 	return 0;
 }
 

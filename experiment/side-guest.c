@@ -12,36 +12,52 @@
 #include "experiment/side.h"
 
 /*
- * Boots are few, so each must give a sharp figure. A command's points share
- * this much of the guest's time, down to the shortest trial.
+ * Boots are few, so each should give a sharp figure; but a millisecond of an
+ * emulated guest can take forty of ours. So a trial's length in the guest is
+ * chosen, within these bounds, to make its command take about COMMAND_TIME.
  */
-#define COMMAND_TIME (100 * NSEC_PER_MSEC)
+#define COMMAND_TIME NSEC_PER_SEC
+#define FIRST_TRIAL (20 * NSEC_PER_MSEC)
 #define SHORTEST_TRIAL (10 * NSEC_PER_MSEC)
+#define LONGEST_TRIAL (100 * NSEC_PER_MSEC)
+
+struct guest_sides {
+	struct vms vms;
+	int64_t trial_time; /* the same for every trial of a pair */
+	int64_t slowest_command; /* of this pair, by our clock */
+};
+
+static struct vms *vms_of(const struct experiment *experiment)
+{
+	return &((struct guest_sides *)experiment->kind_state)->vms;
+}
 
 static int open_guests(struct experiment *experiment)
 {
-	struct vms *vms = xcalloc(1, sizeof(*vms));
+	struct guest_sides *sides = xcalloc(1, sizeof(*sides));
 
-	vms->spec = experiment->spec;
-	vms->launcher = &experiment->launcher;
-	experiment->kind_state = vms;
-	return vms__open(vms) ?: benchmarks__set_variables(experiment->spec);
+	experiment->kind_state = sides;
+	sides->vms.spec = experiment->spec;
+	sides->vms.launcher = &experiment->launcher;
+	sides->trial_time = FIRST_TRIAL;
+	return vms__open(&sides->vms) ?:
+		       benchmarks__set_variables(experiment->spec);
 }
 
 static int close_guests(struct experiment *experiment)
 {
-	struct vms *vms = experiment->kind_state;
+	struct vms *vms = vms_of(experiment);
 	const int error = vms__end_all(vms);
 
 	vms__close(vms);
-	free(vms);
+	free(experiment->kind_state);
 	return error;
 }
 
 static int check_images(struct experiment *experiment)
 {
 	const struct experiment_spec *spec = experiment->spec;
-	const struct vms *vms = experiment->kind_state;
+	const struct vms *vms = vms_of(experiment);
 
 	for (size_t i = 0; i < spec->nr_sides; i++)
 		if (guest_image__check(vms->platform,
@@ -50,13 +66,12 @@ static int check_images(struct experiment *experiment)
 	return 0;
 }
 
-/* All at once. The baseline is waited for first, so it is blamed if it fails
- * too. */
+/* All at once. If several fail, the baseline is the one to be blamed. */
 static int boot(struct experiment *experiment)
 {
 	/* After a failure, all that is asked is whether the baseline works. */
 	const size_t nr = experiment->failed ? 1 : experiment->spec->nr_sides;
-	struct vms *vms = experiment->kind_state;
+	struct vms *vms = vms_of(experiment);
 
 	while (vms->nr < nr)
 		if (vms__start_next(vms))
@@ -70,12 +85,18 @@ static int boot(struct experiment *experiment)
 static int shut_down(struct experiment *experiment,
 		     struct records *records UNUSED)
 {
-	return vms__end_all(experiment->kind_state);
+	struct guest_sides *sides = experiment->kind_state;
+	const int64_t fitting = sides->trial_time * COMMAND_TIME /
+				MAX(sides->slowest_command, 1);
+
+	sides->trial_time = MIN(MAX(fitting, SHORTEST_TRIAL), LONGEST_TRIAL);
+	sides->slowest_command = 0;
+	return vms__end_all(&sides->vms);
 }
 
 /* Of the host's environment, a guest gets only what shapes a benchmark. */
 static void add_variables(struct string_list *words, struct side_trial *trial,
-			  const struct experiment_spec *spec)
+			  int64_t trial_time)
 {
 	static const char *const names[] = { OPTIONS_VARIABLE,
 					     CALIBRATION_VARIABLE };
@@ -85,9 +106,7 @@ static void add_variables(struct string_list *words, struct side_trial *trial,
 			array_push(words->items, words->nr,
 				   intern_format("%s=%s", *name,
 						 getenv(*name)));
-	side_trial__ask_for_length(
-		trial, MAX(COMMAND_TIME / MAX(spec->nr_guest_points, 1),
-			   SHORTEST_TRIAL));
+	side_trial__ask_for_length(trial, trial_time);
 	array_for_each(setting, trial->launch.settings,
 		       trial->launch.nr_settings)
 		array_push(words->items, words->nr, *setting);
@@ -96,22 +115,25 @@ static void add_variables(struct string_list *words, struct side_trial *trial,
 static struct vm *vm_of(const struct experiment *experiment,
 			const struct side_trial *trial)
 {
-	return &((struct vms *)experiment->kind_state)->items[trial->side];
+	return &vms_of(experiment)->items[trial->side];
 }
 
-/* Guests never run together, so a trial is over by the time it is waited for.
- */
+/* To its end, since guests never run at the same time. */
 static int run(struct experiment *experiment, struct side_trial *trial)
 {
+	struct guest_sides *sides = experiment->kind_state;
+	const int64_t start = clock__now();
 	char **command = words__split(trial->command);
 	struct string_list words = { 0 };
 	int error;
 
-	add_variables(&words, trial, experiment->spec);
+	add_variables(&words, trial, sides->trial_time);
 	for (char **word = command; *word; word++)
 		array_push(words.items, words.nr, *word);
 	error = vm__run(vm_of(experiment, trial), &words,
 			&trial->launch.child.result);
+	sides->slowest_command = MAX(sides->slowest_command,
+				     clock__now() - start);
 	free(words.items);
 	words__free(command);
 	return error;
@@ -147,7 +169,7 @@ static int read_trial(struct experiment *experiment, struct side_trial *trial)
 const struct side_kind guest_sides = {
 	.default_time = 20 * NSEC_PER_SEC,
 	.default_limit = 10 * NSEC_PER_MIN,
-	.pair_time = NSEC_PER_SEC,
+	.pair_time = 5 * COMMAND_TIME / 2,
 	.open = open_guests,
 	.close = close_guests,
 	.check = check_images,

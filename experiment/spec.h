@@ -81,7 +81,6 @@ struct experiment_spec {
 
 	/* For guests. */
 	int64_t guest_cpus, guest_memory;
-	int64_t nr_guest_points; /* of the command that has the most */
 	bool emulate;
 
 	/* For timed commands. */

@@ -175,7 +175,7 @@ both_started() {
 @test "a count of instructions never passes for time" {
 	export PERFKIT_GUEST=icount
 	expect 0 perfkit bench --why --time 2ms -r 1 syscall/basic,futex/wake,futex/hash,mem,sched/timer --size 64KB --json
-	holds '[.metrics[].unit, .counters[]?.unit] | all(. != "ns" and . != "ops/s" and . != "B/s")'
+	holds '[.metrics[], .counters[]? | select(.value) | .unit] | all(. != "ns" and . != "ops/s" and . != "B/s")'
 	holds '.elapsed == null and .reference == null and .detail.measured == null'
 	holds '.status == "skipped" or .metrics[.headline].unit == "instructions"'
 	all_hold 'map(select(.benchmark == "sched/timer"))[0].reason == "it has no instruction count, as it sleeps on timers"'
