@@ -112,20 +112,18 @@ static const char *records_path(const struct experiment *experiment, int side)
  * Ten runs would have about one round each, and their mean would take in every
  * outlier.
  */
-void side_trial__ask_for_length(struct side_trial *trial, int64_t shortest)
+void side_trial__ask_for_length(struct side_trial *trial, int64_t time)
 {
 	const struct trial_request *request = trial->request;
 	const char *own = getenv(OPTIONS_VARIABLE) ?: "";
 	const struct phrase length =
 		request->rounds ?
 			phrase("--rounds %" PRId64, request->rounds) :
-			phrase("--time %s",
-			       format_duration(MAX(request->time, shortest))
-				       .text);
+			phrase("--time %s", format_duration(time).text);
 
 	launch__set(&trial->launch, PROFILE_VARIABLE "=%s",
 		    profile_wish_names[request->profile]);
-	if ((request->rounds || request->time) && !command__gives_length(own))
+	if ((request->rounds || time) && !command__gives_length(own))
 		launch__set(&trial->launch,
 			    OPTIONS_VARIABLE "=%s --repeat 1%s%s", length.text,
 			    *own ? " " : "", own);
@@ -141,7 +139,7 @@ static int start(struct experiment *experiment, struct side_trial *trial)
 	file__close(&fd);
 	trial->launch.command = trial->command;
 	launch__set(&trial->launch, RECORDS_VARIABLE "=%s", path);
-	side_trial__ask_for_length(trial, 0);
+	side_trial__ask_for_length(trial, trial->request->time);
 	return launcher__start(&experiment->launcher, &trial->launch);
 }
 

@@ -106,7 +106,9 @@ static void add_variables(struct string_list *words, struct side_trial *trial,
 			array_push(words->items, words->nr,
 				   intern_format("%s=%s", *name,
 						 getenv(*name)));
-	side_trial__ask_for_length(trial, trial_time);
+	side_trial__ask_for_length(trial, trial->request->profile ?
+						  LONGEST_TRIAL :
+						  trial_time);
 	array_for_each(setting, trial->launch.settings,
 		       trial->launch.nr_settings)
 		array_push(words->items, words->nr, *setting);

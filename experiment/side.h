@@ -134,8 +134,8 @@ void turns__delete(struct turns *turns);
 
 /* Puts what every trial of a benchmark is to know into our environment. */
 int benchmarks__set_variables(const struct experiment_spec *spec);
-/* Adds its request to the launch's settings, with a time of at least this. */
-void side_trial__ask_for_length(struct side_trial *trial, int64_t shortest);
+/* Adds its request to the launch's settings, with @time for its own. */
+void side_trial__ask_for_length(struct side_trial *trial, int64_t time);
 /* Sets .tail_rounds if its records have the rounds that were asked for. */
 void side_trial__note_lengthening(const struct side_trial *trial,
 				  struct experiment *experiment);

@@ -105,6 +105,8 @@ static void forget_times(struct record *record)
 	record->detail.runtime = COUNT_UNKNOWN;
 	record->detail.cycles = COUNT_UNKNOWN;
 	record->reference = NAN;
+	if (record->profile && !strcmp(record->profile->unit, "ns"))
+		record->profile->unit = intern(UNIT_INSTRUCTIONS);
 	if (record->profile) {
 		record->profile->unit = intern(UNIT_INSTRUCTIONS);
 		record->profile->metric = record->profile->metric ?
@@ -125,6 +127,8 @@ static void choose_headline(struct pk_trial *trial)
 		add_cost_of_operation(record);
 	if (!trial->bench->pk.round)
 		record->headline = intern("time");
+	if (record->profile && record->profile->metric)
+		record->profile->metric = record->headline;
 	unit = record__metric(record, NULL)->unit;
 	if (timed_a_sleep(trial))
 		skip(trial, "it sleeps while it is timed");

@@ -148,6 +148,8 @@ static void add_sides(struct document *document,
 		if (!one_system)
 			text__append(&text, ", %s",
 				     system_text(&side->machine));
+		if (side->guest.accel)
+			text__append(&text, "%s", guest_text(&side->guest));
 		if (!one_host && *host_text(&side->machine))
 			text__append(&text, ", on %s",
 				     host_text(&side->machine));
@@ -181,6 +183,8 @@ static void tell_machines(char **text, const struct side_summary *sides,
 	struct list facts = { 0 }, codes = { 0 };
 	struct fields differing = { 0 };
 
+	if (guests_note(sides, nr))
+		text__append(text, " %s", guests_note(sides, nr));
 	array_for_each(side, sides, nr)
 		fields__add_differing(&differing, &sides->machine,
 				      &side->machine);

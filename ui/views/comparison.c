@@ -22,9 +22,10 @@ static void add_sides(struct document *document,
 		const char *name = sides[i].name ?: "";
 		const bool named = strcmp(name, titles->items[i]) != 0;
 
-		document__add_text(document, ELEMENT_FACT, "%s: %s%s%s%s%s",
+		document__add_text(document, ELEMENT_FACT, "%s: %s%s%s%s%s%s",
 				   titles->items[i],
 				   system_text(&sides[i].machine),
+				   guest_text(&sides[i].guest),
 				   named ? ", " : "", named ? name : "",
 				   command ? ", " : "", command ?: "");
 	}

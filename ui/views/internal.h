@@ -22,6 +22,10 @@ const char *direction_text(enum better better);
 const char *cpu_text(const struct fields *machine);
 /* "Linux 6.12", or the other tool that the results are from. */
 const char *system_text(const struct fields *machine);
+/* To follow that: ", guest old/bzImage with pti=off"; "" without a guest. */
+const char *guest_text(const struct guest *guest);
+/* What figures from guests are worth; NULL if no side has any. */
+const char *guests_note(const struct side_summary *sides, size_t nr);
 /* False for another tool's results that name no CPU, as most do not. */
 bool cpu_is_worth_naming(const struct fields *machine);
 

@@ -313,8 +313,13 @@ void add_comparison_notes(struct document *document,
 			  const struct comparison *comparison,
 			  const char *const *titles)
 {
+	const char *guests = guests_note(comparison->sides,
+					 comparison->nr_sides);
+
 	if (comparison->nr_rows)
 		add_legend(document, comparison);
+	if (guests)
+		document__add_text(document, ELEMENT_NOTE, "%s", guests);
 	add_mismatch(document, comparison);
 	add_evidence_notes(document, comparison);
 	add_turns(document, comparison);

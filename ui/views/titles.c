@@ -60,6 +60,28 @@ const char *system_text(const struct fields *machine)
 	return intern_format("Linux %s", kernel ?: "of unknown version");
 }
 
+const char *guest_text(const struct guest *guest)
+{
+	if (!guest->accel)
+		return intern("");
+	return intern_format(", guest %s%s%s", guest->kernel ?: "kernel",
+			     guest->append && *guest->append ? " with " : "",
+			     guest->append ?: "");
+}
+
+const char *guests_note(const struct side_summary *sides, size_t nr)
+{
+	const char *accel = NULL;
+
+	array_for_each(side, sides, nr)
+		accel = accel ?: side->guest.accel;
+	if (!accel)
+		return NULL;
+	if (strcmp(accel, ACCEL_ICOUNT) != 0)
+		return "The kernels ran as QEMU guests under KVM, booted afresh for each pair. On hardware a change may be larger or smaller.";
+	return "The kernels ran as emulated QEMU guests with one CPU, booted afresh for each pair. The figures count instructions and are not times: they cannot see cache misses, contention between CPUs, or the cost of slow instructions such as those of mitigations.";
+}
+
 bool cpu_is_worth_naming(const struct fields *machine)
 {
 	return !tool_of(machine) || machine__fact(machine, MACHINE_CPU_NAME);
