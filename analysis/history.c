@@ -1,6 +1,6 @@
 /*
- * Reduces the trials of each series to a point for each invocation, and notes
- * where the records themselves could hide a regression.
+ * Reduces the trials of each series to one figure for each invocation, and
+ * notes where the records themselves could hide a regression.
  */
 #include "analysis/history.h"
 
@@ -16,7 +16,7 @@ struct entry {
 	const struct trial_summary *trial;
 	int64_t workload;
 	double value;
-	size_t point; /* in order of time */
+	size_t place; /* of its invocation, in order of time */
 };
 
 struct entries {
@@ -27,18 +27,12 @@ struct entries {
 	const char *gap_invocation, *gap;
 };
 
-/* When each invocation began, over all series. */
-struct starts {
-	struct map first_trials; /* by invocation */
-	struct numbers times; /* sorted, each once */
-};
-
 static int compare_entries(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
-	if (a->point != b->point)
-		return a->point < b->point ? -1 : 1;
+	if (a->place != b->place)
+		return a->place < b->place ? -1 : 1;
 	if (a->trial->time != b->trial->time)
 		return a->trial->time < b->trial->time ? -1 : 1;
 	if (a->workload != b->workload)
@@ -71,14 +65,14 @@ static void add_entries(struct entries *entries, const struct group *group,
 		else if (trial->time)
 			array_push(entries->items, entries->nr, entry);
 	}
-	/* Beside whole trials, only a failure leaves a gap. */
+	/* A skipped record is no gap if its invocation has a figure too. */
 	if (group->problem)
 		note_gap(entries, group->problem_time,
 			 group->nr_failed ? NULL : group->problem_invocation,
 			 group->problem);
 }
 
-/* Invocations may overlap in time, and each is still one point. */
+/* Brings the entries of each invocation together, even if two overlap. */
 static void sort_entries(struct entries *entries)
 {
 	struct map firsts = { 0 };
@@ -94,7 +88,7 @@ static void sort_entries(struct entries *entries)
 
 		if (!*first || !trial->invocation)
 			*first = entry;
-		entry->point = (struct entry *)*first - entries->items;
+		entry->place = (struct entry *)*first - entries->items;
 	}
 	qsort(entries->items, entries->nr, sizeof(*entries->items),
 	      compare_entries);
@@ -113,14 +107,14 @@ static bool same_stretch(const struct entry *a, const struct entry *b)
 }
 
 /* @scratch has room for every entry. */
-static void add_points(struct history *history, const struct entries *entries,
-		       double *scratch)
+static void add_invocations(struct history *history,
+			    const struct entries *entries, double *scratch)
 {
 	const struct entry *items = entries->items;
 
 	for (size_t start = 0, end = 0; start < entries->nr; start = end) {
 		for (; end < entries->nr &&
-		       items[start].point == items[end].point;
+		       items[start].place == items[end].place;
 		     end++)
 			scratch[end - start] = items[end].value;
 		if (!start || !same_stretch(&items[start - 1], &items[start]))
@@ -128,47 +122,36 @@ static void add_points(struct history *history, const struct entries *entries,
 				   (struct stretch){
 					   .kernel = kernel_of(&items[start]),
 					   .workload = items[start].workload,
-					   .first = history->nr_points });
-		history->stretches[history->nr_stretches - 1].nr_points++;
-		array_push(history->points, history->nr_points,
-			   (struct history_point){
+					   .first = history->nr_invocations });
+		history->stretches[history->nr_stretches - 1].nr_invocations++;
+		array_push(history->invocations, history->nr_invocations,
+			   (struct invocation){
 				   items[start].trial, items[start].workload,
 				   median(scratch, end - start), NAN });
 	}
 }
 
-/* Leaves their values in @scratch, sorted. */
-static double median_of(const struct history_point *points, size_t nr,
-			double *scratch)
-{
-	for (size_t i = 0; i < nr; i++)
-		scratch[i] = points[i].value;
-	return median(scratch, nr);
-}
-
 static void summarise(struct history *history, double *scratch)
 {
-	const struct history_point *points = history->points;
-	const size_t nr = history->nr_points, tenth = howmany(nr, 10);
+	struct stats all = { 0 };
 
-	for (size_t i = 0; i < history->nr_stretches; i++) {
-		struct stretch *stretch = &history->stretches[i];
-
-		stretch->median = median_of(points + stretch->first,
-					    stretch->nr_points, scratch);
+	array_for_each(stretch, history->stretches, history->nr_stretches) {
+		for (size_t i = 0; i < stretch->nr_invocations; i++) {
+			scratch[i] =
+				history->invocations[stretch->first + i].value;
+			stats__add(&all, scratch[i]);
+		}
+		stretch->median = median(scratch, stretch->nr_invocations);
 	}
-	history->start = median_of(points, tenth, scratch);
-	history->end = median_of(points + nr - tenth, tenth, scratch);
-	median_of(points, nr, scratch);
-	history->least = scratch[0];
-	history->greatest = scratch[nr - 1];
+	history->least = all.min;
+	history->greatest = all.max;
 }
 
 static const char *doubt_records(const struct history *history,
 				 const struct entries *entries)
 {
 	const struct trial_summary *newest =
-		history->points[history->nr_points - 1].trial;
+		history->invocations[history->nr_invocations - 1].trial;
 
 	if (entries->gap_time >= newest->time &&
 	    (!entries->gap_invocation ||
@@ -199,7 +182,7 @@ static const char *doubt_records(const struct history *history,
 	return NULL;
 }
 
-/* Adds nothing if an earlier workload of @group's point has this history. */
+/* One history covers all workloads of a point, so only the first adds it. */
 static void add_history(struct histories *histories, const struct dataset *set,
 			const struct group *group, const char *metric)
 {
@@ -224,19 +207,30 @@ static void add_history(struct histories *histories, const struct dataset *set,
 		double *scratch = xcalloc(entries.nr, sizeof(*scratch));
 
 		sort_entries(&entries);
-		add_points(&history, &entries, scratch);
+		add_invocations(&history, &entries, scratch);
 		summarise(&history, scratch);
 		history.found = (struct series_steps){
 			.series = group__series(group, measure),
-			.nr_points = history.nr_points,
+			.nr_invocations = history.nr_invocations,
 			.doubt = doubt_records(&history, &entries)
 		};
 		history.found.series.workload =
-			history.points[history.nr_points - 1].workload;
+			history.invocations[history.nr_invocations - 1]
+				.workload;
 		array_push(histories->items, histories->nr, history);
 		free(scratch);
 	}
 	free(entries.items);
+}
+
+static void add_group(struct histories *histories, const struct dataset *set,
+		      const struct group *group, const char *metric)
+{
+	struct names names = metrics__split(metric ?: group->judged);
+
+	array_for_each(name, names.items, names.nr)
+		add_history(histories, set, group, *name);
+	free(names.items);
 }
 
 static void add_benchmark(struct histories *histories,
@@ -249,7 +243,7 @@ static void add_benchmark(struct histories *histories,
 
 	array_for_each(metric, metrics->items, metrics->nr)
 		results__for_each_group(group, results)
-			add_history(histories, set, group, *metric);
+			add_group(histories, set, group, *metric);
 	for (size_t i = first; i < histories->nr; i++) {
 		struct history *history = &histories->items[i];
 
@@ -261,115 +255,19 @@ static void add_benchmark(struct histories *histories,
 	fields__exit(&varying);
 }
 
-static double start_of(const struct starts *starts,
-		       const struct history_point *point)
-{
-	const struct trial_summary *trial = point->trial;
-
-	if (trial->invocation)
-		trial = map__get(&starts->first_trials, &trial->invocation,
-				 sizeof(trial->invocation));
-	return (double)trial->time;
-}
-
-static struct starts find_starts(const struct histories *histories)
-{
-	struct starts starts = { 0 };
-	struct numbers *times = &starts.times;
-	size_t nr = 0;
-
-	array_for_each(history, histories->items, histories->nr) {
-		array_for_each(point, history->points, history->nr_points) {
-			const struct trial_summary *trial = point->trial;
-			void **place = map__place(&starts.first_trials,
-						  &trial->invocation,
-						  sizeof(trial->invocation));
-			const struct trial_summary *first = *place;
-
-			if (!first || trial->time < first->time)
-				*place = (void *)trial;
-		}
-	}
-	array_for_each(history, histories->items, histories->nr)
-		array_for_each(point, history->points, history->nr_points)
-			array_push(times->items, times->nr,
-				   start_of(&starts, point));
-	if (times->nr)
-		sort_doubles(times->items, times->nr);
-	array_for_each(time, times->items, times->nr)
-		if (!nr || *time > times->items[nr - 1])
-			times->items[nr++] = *time;
-	times->nr = nr;
-	return starts;
-}
-
-/* How many invocations began after that of @point. */
-static double count_later(const struct starts *starts,
-			  const struct history_point *point)
-{
-	const double time = start_of(starts, point);
-	size_t low = 0, high = starts->times.nr;
-
-	while (low < high) {
-		const size_t middle = (low + high) / 2;
-
-		if (starts->times.items[middle] <= time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return (double)(starts->times.nr - low);
-}
-
-/*
- * A benchmark that hangs or crashes leaves no record. It has missed its turn
- * once as many invocations have followed it as usually lie between its points.
- */
-static const char *doubt_absence(const struct history *history,
-				 const struct starts *starts)
-{
-	const struct history_point *points = history->points;
-	const size_t nr = history->nr_points - 1;
-	double *gaps, usual;
-
-	if (!nr)
-		return NULL;
-	gaps = xcalloc(nr, sizeof(*gaps));
-	for (size_t i = 0; i < nr; i++)
-		gaps[i] = count_later(starts, &points[i]) -
-			  count_later(starts, &points[i + 1]);
-	/* The latest gap is longer if series have just been added. */
-	usual = fmax(gaps[nr - 1], 1);
-	usual = fmax(usual, median(gaps, nr));
-	free(gaps);
-	if (count_later(starts, &points[nr]) < usual)
-		return NULL;
-	return intern_format(
-		"it stops on %s, while others go on; if that is meant, leave it out with --since or --benchmark",
-		format_date(points[nr].trial->time).text);
-}
-
 struct histories histories__build(const struct dataset *set,
 				  const struct names *metrics, double threshold)
 {
 	struct histories histories = { 0 };
-	struct starts starts;
 
 	array_for_each(results, set->results, set->nr_results)
 		add_benchmark(&histories, set, *results, metrics);
-	starts = find_starts(&histories);
+	histories__check_times(&histories);
 	array_for_each(history, histories.items, histories.nr) {
-		struct series_steps *found = &history->found;
-		const char *doubt = found->doubt ?:
-					    doubt_absence(history, &starts);
-
-		found->threshold = threshold;
+		history->found.threshold = threshold;
 		history__find_steps(history,
 				    SIGNIFICANCE / (double)histories.nr);
-		found->doubt = doubt ?: found->doubt;
 	}
-	map__exit(&starts.first_trials);
-	free(starts.times.items);
 	return histories;
 }
 
@@ -386,6 +284,7 @@ struct history_counts histories__count(const struct histories *histories)
 		seen[VERDICT_BETTER] &= !seen[VERDICT_WORSE];
 		for (int i = 0; i < NR_VERDICTS; i++)
 			counts.verdicts[i] += seen[i];
+		counts.new += history->is_new;
 		counts.doubtful += !!found->doubt;
 		counts.directed += found->series.better != BETTER_NEITHER;
 		counts.noisy += found->noise > found->threshold;
@@ -397,7 +296,7 @@ void histories__exit(struct histories *histories)
 {
 	array_for_each(history, histories->items, histories->nr) {
 		fields__exit(&history->varying);
-		free(history->points);
+		free(history->invocations);
 		free(history->stretches);
 		free(history->found.steps);
 	}

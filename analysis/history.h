@@ -1,22 +1,30 @@
-/* Each figure against time, and the steps in it. */
+/*
+ * Each series against time. It has one figure for each invocation. A level is a
+ * run of invocations with one mean, and a step is a change from one level to
+ * the next that exceeds the threshold. A doubt is a reason why a regression may
+ * be there that no step shows.
+ */
 #ifndef PERFKIT_ANALYSIS_HISTORY_H
 #define PERFKIT_ANALYSIS_HISTORY_H
 
+#include "analysis/levels.h"
 #include "analysis/query.h"
 
-/* The median of one invocation's trials. */
-struct history_point {
-	const struct trial_summary *trial; /* the first of them */
+/* It takes two levels to make a step. */
+#define HISTORY_TESTED_MIN (2 * LEVEL_VALUES_MIN)
+
+struct invocation {
+	const struct trial_summary *trial; /* its first */
 	int64_t workload;
-	double value;
-	double level; /* between the steps on either side; NAN if untested */
+	double value; /* the median of its trials */
+	double level; /* the mean of its level; NAN if untested */
 };
 
-/* Successive points with one kernel and one workload. */
+/* Successive invocations with one kernel and one workload. */
 struct stretch {
 	const char *kernel; /* never NULL */
 	int64_t workload;
-	size_t first, nr_points;
+	size_t first, nr_invocations;
 	double median;
 };
 
@@ -24,13 +32,14 @@ struct stretch {
 struct history {
 	struct series_steps found;
 	struct fields varying; /* the params that differ within its benchmark */
-	struct history_point *points; /* in order of time; at least one */
-	size_t nr_points;
+	struct invocation *invocations; /* in order of time; at least one */
+	size_t nr_invocations;
 	struct stretch *stretches;
 	size_t nr_stretches;
 	double least, greatest;
-	/* The medians of the first and of the last tenth of the points. */
-	double start, end;
+	double start, end; /* the first and last level of the newest workload */
+	/* Too short to test, but it began later than one that is not. */
+	bool is_new;
 };
 
 /* By benchmark, then by metric. */
@@ -41,7 +50,7 @@ struct histories {
 
 /*
  * One for each series with a dated figure. They borrow from @set. A NULL among
- * @metrics is the headline, and @threshold is in percent.
+ * @metrics is what the records ask to be judged by. @threshold is in percent.
  */
 struct histories histories__build(const struct dataset *set,
 				  const struct names *metrics,
@@ -51,18 +60,51 @@ void histories__exit(struct histories *histories);
 struct history_counts {
 	/* Series, by the worst of their steps that are not undone. */
 	size_t verdicts[NR_VERDICTS];
-	size_t doubtful, directed;
-	size_t noisy; /* their points vary by more than the threshold */
+	size_t doubtful, directed, new;
+	size_t noisy; /* their figures vary by more than the threshold */
 };
 
 struct history_counts histories__count(const struct histories *histories);
 
-/* The steps of one history, and what its figures leave in doubt. */
+/* In history-times.c */
+
+/* Sets .is_new, and doubts each series that has stopped while others go on. */
+void histories__check_times(struct histories *histories);
+/* The time of the newest invocation, if every series is long overdue; else 0.
+ */
+int64_t histories__stale_since(const struct histories *histories, int64_t now);
+
+/* In history-steps.c */
 
 /*
- * Fills in .found and each point's level, given the series and the threshold.
- * A flat history gets a step with a chance of about @alpha at most.
+ * Fills in .found and each invocation's level, given the series and threshold.
+ * A flat history gets a step with a chance below @alpha, and likewise a
+ * regression or a doubt.
  */
 void history__find_steps(struct history *history, double alpha);
+
+/* The invocations of one workload. Changes are differences of logarithms. */
+struct sequence {
+	struct history *history;
+	struct invocation **invocations;
+	size_t nr;
+	double *raw_logs; /* of their values */
+	double *logs; /* the same, with outliers replaced */
+	struct levels levels;
+	size_t since_step; /* the level that the last step led to, or 0 */
+	double doubt_alpha; /* the chance that noise may pass one doubt's test
+			     */
+};
+
+double change_in_percent(double change);
+/* The size of @change, positive if it is for the worse. */
+double sequence__harm(const struct sequence *sequence, double change);
+/* Whether that harm exceeds the threshold. */
+bool sequence__is_worse(const struct sequence *sequence, double change);
+/* Of the LEVEL_VALUES_MIN logarithms from @first on. */
+double sequence__median(const struct sequence *sequence, size_t first);
+
+/* In history-doubts.c: NULL, or what the levels of @sequence may be hiding. */
+const char *sequence__doubt(const struct sequence *sequence);
 
 #endif

@@ -4,6 +4,7 @@
  */
 #include "analysis/levels.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +13,15 @@
 
 #define OUTLIER_WINDOW (2 * LEVEL_VALUES_MIN - 1)
 #define OUTLIER_DEVIATIONS 5
+/* In a short sequence the jitter may be far too low, so it takes more. */
+#define OUTLIER_ALPHA 0.001
 /* The upper quartile of the distance between two standard normal values. */
 #define QUARTILE_OF_DISTANCES 1.627
+/* Degrees of freedom for each distance up to that quartile, by simulation. */
+#define QUARTILE_FREEDOM 0.65
 /* A cut that explains less than this many variances is not worth testing. */
 #define LEAST_GAIN 4
-/* Nearer to 1, noise could explain any step. */
+/* With a correlation nearer to 1, any step would pass for noise. */
 #define CORRELATION_MAX 0.9
 /* Keeps the likelihood finite for figures that have no noise at all. */
 #define LEAST_VARIANCE 1e-10
@@ -37,22 +42,23 @@ struct cut {
 	double gain; /* the fall in the sum of squares */
 };
 
-/* From the distances between neighbours, which few steps or outliers touch. */
-static double robust_noise(const double *values, size_t nr)
+struct scatter levels__jitter(const double *values, size_t nr)
 {
 	double *distances = xcalloc(nr - 1, sizeof(*distances));
+	const size_t place = (nr - 2) * 3 / 4;
 	double quartile;
 
 	for (size_t i = 1; i < nr; i++)
 		distances[i - 1] = fabs(values[i] - values[i - 1]);
 	sort_doubles(distances, nr - 1);
-	quartile = distances[(nr - 1) * 3 / 4];
+	quartile = distances[place];
 	free(distances);
-	return quartile / QUARTILE_OF_DISTANCES;
+	return (struct scatter){ quartile / QUARTILE_OF_DISTANCES,
+				 (double)(place + 1) * QUARTILE_FREEDOM };
 }
 
 /* Hampel's filter. One wild value would otherwise hide a step as noise. */
-static void replace_outliers(double *values, size_t nr, double noise)
+static void replace_outliers(double *values, size_t nr, struct scatter jitter)
 {
 	double *raw = xcalloc(nr, sizeof(*raw));
 
@@ -60,11 +66,14 @@ static void replace_outliers(double *values, size_t nr, double noise)
 	for (size_t i = 0; i < nr; i++) {
 		const size_t from = MIN(i - MIN(i, OUTLIER_WINDOW / 2),
 					nr - OUTLIER_WINDOW);
-		double window[OUTLIER_WINDOW], middle;
+		double window[OUTLIER_WINDOW], middle, deviations;
 
 		memcpy(window, raw + from, sizeof(window));
 		middle = median(window, OUTLIER_WINDOW);
-		if (fabs(raw[i] - middle) > OUTLIER_DEVIATIONS * noise)
+		deviations = fabs(raw[i] - middle) /
+			     (jitter.size + DBL_EPSILON);
+		if (deviations > OUTLIER_DEVIATIONS &&
+		    student_p(deviations, jitter.freedom) < OUTLIER_ALPHA)
 			values[i] = middle;
 	}
 	free(raw);
@@ -99,7 +108,7 @@ static struct cut best_cut(const struct search *search, size_t from, size_t to)
 	return best;
 }
 
-/* Windows of every size also find a step that is soon undone. */
+/* Tries windows of every size, since a short bump hardly moves a long mean. */
 static struct cut best_seeded_cut(const struct search *search, size_t level)
 {
 	const size_t from = search->bounds[level];
@@ -217,7 +226,7 @@ static double penalty_of(const struct search *search, double z)
 void levels__find(struct levels *levels, double *values, size_t nr,
 		  double alpha)
 {
-	const double noise = robust_noise(values, nr);
+	const struct scatter jitter = levels__jitter(values, nr);
 	const size_t nr_places = nr - 2 * LEVEL_VALUES_MIN + 1;
 	const double z = normal_bound(alpha / (double)nr_places);
 	struct search search = { .values = values,
@@ -229,10 +238,10 @@ void levels__find(struct levels *levels, double *values, size_t nr,
 	struct levels fitted;
 	bool full;
 
-	replace_outliers(values, nr, noise);
+	replace_outliers(values, nr, jitter);
 	for (size_t i = 0; i < nr; i++)
 		search.sums[i + 1] = search.sums[i] + values[i];
-	propose_cuts(&search, noise * noise + LEAST_VARIANCE);
+	propose_cuts(&search, jitter.size * jitter.size + LEAST_VARIANCE);
 	full = search.nr_levels == LEVELS_MAX;
 	for (;; drop_weakest_cut(&search)) {
 		double cost;
@@ -256,14 +265,14 @@ double levels__margin(const struct levels *levels, size_t index)
 	const struct level *last = &levels->items[levels->nr - 1];
 	const double nr = (double)(last->first + last->nr);
 	const double means = (double)levels->nr;
-	/* Fitted means take some of the correlation out of the errors. */
+	/* Fitting the means hides some of the correlation, so it is added back.
+	 */
 	const double phi =
 		fmin((nr * levels->correlation + means) / (nr - means - 2),
 		     CORRELATION_MAX);
 	const double inflation = (1 + phi) / (1 - phi);
 	const double freedom = fmax(nr / inflation - means, 3);
-	const double z = normal_bound(0.05);
-	const double t = sqrt(freedom * expm1(z * z / (freedom - 0.5)));
+	const double t = student_bound(0.05, freedom);
 
 	/* A mean is never less certain than one value. */
 	return t * levels->noise *

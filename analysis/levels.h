@@ -24,6 +24,15 @@ struct levels {
 	double correlation; /* of one value's noise with the next */
 };
 
+/* An estimate of a standard deviation, and its degrees of freedom. */
+struct scatter {
+	double size, freedom;
+};
+
+/* From the distances between neighbours, which steps and trends hardly swell.
+ */
+struct scatter levels__jitter(const double *values, size_t nr);
+
 /*
  * @values are logarithms, at least twice LEVEL_VALUES_MIN of them. Outliers
  * among them are overwritten. A flat sequence is split with a chance of about

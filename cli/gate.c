@@ -3,6 +3,7 @@
  * Documentation/gating-ci.md says. A gate passes only if it could have failed.
  */
 #include <inttypes.h>
+#include <time.h>
 
 #include "analysis/counts.h"
 #include "cli/judge.h"
@@ -195,7 +196,7 @@ static int check_series(const struct histories *histories,
 	return check_directions(counts->directed, out_of_reach, threshold);
 }
 
-/* For the faults of records that left no point in any history. */
+/* For the faults of records that left no figure in any history. */
 static int check_records(const struct dataset *set)
 {
 	for (size_t i = 0; i < set->sides.nr; i++) {
@@ -216,6 +217,18 @@ static int check_records(const struct dataset *set)
 	return 0;
 }
 
+/* A job that has stopped saving leaves a history that would pass for ever. */
+static int check_age(const struct histories *histories)
+{
+	const int64_t newest = histories__stale_since(histories, time(NULL));
+
+	return newest ?
+		       gate_fails(
+			       "nothing new since %s; see whether the job still runs and saves its results",
+			       format_date(newest).text) :
+		       0;
+}
+
 static int gate_histories(const struct result *result)
 {
 	const struct histories *histories = result->report.histories;
@@ -226,11 +239,15 @@ static int gate_histories(const struct result *result)
 		return STATUS_NO;
 	}
 	if (check_input(result) || check_records(result->report.figures) ||
-	    check_series(histories, &counts))
+	    check_series(histories, &counts) || check_age(histories))
 		return STATUS_FAILED;
 	if (counts.verdicts[VERDICT_CHANGED])
 		warning("a step in %zu of %zu series, for better or worse",
 			counts.verdicts[VERDICT_CHANGED], histories->nr);
+	if (counts.new)
+		warning("%zu of %zu series %s too new to test for steps; that takes %zu invocations",
+			counts.new, histories->nr,
+			counts.new == 1 ? "is" : "are", HISTORY_TESTED_MIN);
 	if (counts.noisy)
 		warning("noise exceeds the threshold in %zu of %zu series, so a small step could go unseen",
 			counts.noisy, histories->nr);

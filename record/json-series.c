@@ -63,7 +63,7 @@ json_t *history_json__write(const struct series_steps *found)
 
 	array_for_each(step, found->steps, found->nr_steps)
 		json_array_append_new(steps, write_step(step));
-	json__set(json, "n", json__count((int64_t)found->nr_points));
+	json__set(json, "n", json__count((int64_t)found->nr_invocations));
 	json__set(json, "threshold", json__figure(found->threshold));
 	json__set(json, "noise", json__figure(found->noise));
 	json__set(json, "steps", steps);

@@ -38,8 +38,8 @@ struct series_summary {
 };
 
 struct history_step {
-	size_t point; /* the first at the new level */
-	struct origin before, after; /* the points on either side */
+	size_t first; /* the place of the first invocation at the new level */
+	struct origin before, after; /* the invocations on either side */
 	double old, new;
 	double change, low, high; /* in percent */
 	enum verdict verdict;
@@ -48,7 +48,7 @@ struct history_step {
 
 struct series_steps {
 	struct series series;
-	size_t nr_points;
+	size_t nr_invocations;
 	double threshold, noise; /* in percent */
 	struct history_step *steps;
 	size_t nr_steps;

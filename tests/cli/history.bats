@@ -5,9 +5,16 @@
 load helpers
 load results
 
+# day NUMBER: the date of that night. The thirtieth was yesterday.
+FIRST_NIGHT=$((EPOCHSECONDS / 86400 * 86400 - 30 * 86400))
+day() {
+	date -u -d "@$((FIRST_NIGHT + $1 * 86400))" +%F
+}
+
 # nights COUNT LEVEL [FILTER]: LEVEL is a jq expression; noise is within 0.5%.
+# Fewer than 30 nights start later, to end yesterday as well.
 nights() {
-	records "$1" 0 '.time = (1767225600 + $i * 86400 | todate) | .invocation = "n\($i)" |
+	records "$1" 0 '.time = ('$((FIRST_NIGHT + ($1 < 30 ? 30 - $1 : 0) * 86400))' + $i * 86400 | todate) | .invocation = "n\($i)" |
 		.tags.commit = "c\($i)" | .metrics.wake.value = ('"$2"') * (1 + ($i * 7 % 11 - 5) / 1000) | '"${3:-.}"
 }
 
@@ -53,7 +60,7 @@ gate() {
 	nights 30 'if $i < 17 then 100 else 110 end' '., .' | tac >nightly
 	expect 0 perfkit report --history --json nightly
 	holds '.kind == "history" and .key == "made/up/threads=1:wake" and .n == 30 and .doubt == null and
-		(.steps | length == 1 and (.[0] | .time == "2026-01-18T00:00:00Z" and .verdict == "worse" and
+		(.steps | length == 1 and (.[0] | .time == "'"$(day 17)"'T00:00:00Z" and .verdict == "worse" and
 		.tags.commit == "c17" and .before.tags.commit == "c16" and
 		(.change - 10 | fabs) < 0.1 and .low < 10 and .high > 10))'
 	expect 0 perfkit report --history nightly
@@ -68,10 +75,10 @@ gate() {
 @test "the history gate fails on a step that is not undone" {
 	nights 30 100 | gate 0 ''
 	nights 30 '[100, 110, 100][$i / 10 | floor]' | gate 0 ''
-	nights 30 '[100, 110, 105][$i / 10 | floor]' | gate 3 2026-01-11
-	nights 30 '[100, 110, 121][$i / 10 | floor]' | gate 3 2026-01-11
-	nights 30 '[100, 80, 90][$i / 10 | floor]' | gate 3 2026-01-21
-	nights 40 '[100, 110, 100, 110][$i / 10 | floor]' | gate 3 2026-01-31
+	nights 30 '[100, 110, 105][$i / 10 | floor]' | gate 3 "$(day 10)"
+	nights 30 '[100, 110, 121][$i / 10 | floor]' | gate 3 "$(day 10)"
+	nights 30 '[100, 80, 90][$i / 10 | floor]' | gate 3 "$(day 20)"
+	nights 40 '[100, 110, 100, 110][$i / 10 | floor]' | gate 3 "$(day 30)"
 	nights 30 'if $i < 15 then 100 else 90 end' | gate 0 ''
 	nights 30 'if $i < 15 then 100 else 90 end' '.metrics.wake.better = "higher"' | gate 3 ''
 	nights 30 'if $i == 20 then 300 else 100 end' | gate 0 ''
@@ -83,18 +90,18 @@ gate() {
 }
 
 @test "the history gate does not pass what it could not test" {
-	nights 30 'if $i < 29 then 100 else 150 end' | gate 1 'newest point is far worse'
-	nights 30 'if $i < 28 then 100 else 150 end' | gate 1 'newest 2 points are far worse'
-	nights 30 'if $i < 2 then 100 else 150 end' | gate 1 'than its oldest points'
+	nights 30 'if $i < 29 then 100 else 150 end' | gate 1 'newest invocation is far worse'
+	nights 30 'if $i < 28 then 100 else 150 end' | gate 1 'newest 2 invocations are far worse'
+	nights 30 'if $i < 2 then 100 else 150 end' | gate 1 'than its oldest invocations'
 	nights 40 '100 + 1.6 * ($i / 10 | floor)' | gate 1 crept
 	nights 12 '100 + $i' | gate 1 crept
 	nights 30 '[100 + 3 * $i, 130] | min' | gate 1 crept
 	nights 30 '[100 + 4 * $i, 236 - 3 * $i] | min' | gate 1 crept
-	nights 30 'if $i < 28 then 130 - $i else 130 end' | gate 1 'newest 2 points are far worse'
-	nights 13 '[200, 150, 100, 130][$i / 4 | floor]' | gate 1 'newest point is far worse'
+	nights 30 'if $i < 28 then 130 - $i else 130 end' | gate 1 'newest 2 invocations are far worse'
+	nights 13 '[200, 150, 100, 130][$i / 4 | floor]' | gate 1 'newest invocation is far worse'
 	nights 30 '130 - $i' | gate 0 ''
 	nights 5 100 | gate 1 'too few to test'
-	nights 30 100 '.invocation = "one"' | gate 1 'has 1 point'
+	nights 30 100 '.invocation = "one"' | gate 1 'has 1 invocation'
 	nights 30 100 '.workload = 1 + ($i / 28 | floor)' | gate 1 'newest workload'
 	nights 30 'if $i < 15 then 0 else 1 end' | gate 1 logarithm
 	nights 30 0 | gate 0 ''
@@ -103,7 +110,7 @@ gate() {
 }
 
 @test "the history gate does not pass where records are missing or mixed" {
-	nights 30 100 '., (select($i < 29) | .benchmark = "a/b")' | gate 1 'stops on 2026-01-29'
+	nights 30 100 '., (select($i < 29) | .benchmark = "a/b")' | gate 1 "stops on $(day 28)"
 	nights 30 100 '., (.benchmark = "a/b" | .invocation += "b" | .time |= (fromdate + 60 | todate))' | gate 0 ''
 	nights 30 100 'select($i < 29).benchmark = "a/b"' | gate 1 'stops on'
 	nights 30 100 'select($i == 29).status = "skipped"' | gate 1 'lacks the figure (skipped'
@@ -117,4 +124,39 @@ gate() {
 	nights 30 100 '.detail.calibration = 1000' | gate 0 ''
 	nights 30 100 '.detail.exit_status = ($i / 29 | floor)' | gate 1 'exit status'
 	nights 30 100 '., (.benchmark = "a/b" | .status = "skipped" | .reason = "failed")' | gate 1 'never has'
+}
+
+@test "the history gate fails on slow nights that keep coming, and on a stale file" {
+	nights 30 'if $i % 3 == 1 then 1000 else 100 end' | gate 1 '10 of its newest 30 invocations are far worse'
+	nights 30 'if $i % 2 == 0 then 1000 else 100 end' | gate 1 'far worse than the others'
+	nights 30 'if $i % 3 == 1 then 10 else 100 end' '.metrics.wake.better = "higher"' | gate 1 'than the others'
+	nights 30 'if $i == 9 or $i == 20 then 1000 else 100 end' | gate 0 ''
+	nights 30 100 '.time |= (fromdate - 330 * 86400 | todate)' | gate 1 "nothing new since $(day -301)"
+	nights 30 100 '.time |= (fromdate - 3 * 86400 | todate)' | gate 0 ''
+	nights 30 100 '.time |= (fromdate - (30 - $i) * 13 * 86400 | todate)' | gate 0 ''
+}
+
+@test "a new series does not fail the history gate for being new" {
+	local apart='.invocation += "b" | .time |= (fromdate + 60 | todate)'
+
+	for first in 23 26 28 29; do
+		nights 30 100 '., (select($i >= '$first') | .benchmark = "a/b")' | gate 0 ''
+		nights 30 100 '., (select($i >= '$first') | .benchmark = "a/b" | '"$apart)" | gate 0 ''
+	done
+	nights 30 100 '., (select($i > 26) | .benchmark = "a/b")' | gate 0 '1 of 2 series'
+	nights 30 100 '., (select($i > 24) | .benchmark = "a/b" | select($i == 29).metrics.wake.value = 900)' |
+		gate 1 'newest invocation is far worse'
+}
+
+@test "from start to end is the last level over the first" {
+	nights 100 'if $i < 4 then 100 elif $i < 30 then 80 elif $i < 96 then 130 else 110 end' >nightly
+	expect 0 perfkit report --history nightly
+	prints 'From start to end: .*, \+(9\.[89]|10\.[012])%'
+	nights 30 '130 - $i' >nightly
+	expect 0 perfkit report --history nightly
+	prints 'From start to end: .*, -2[01]\.'
+}
+
+@test "a history follows the metrics that its records ask to be judged by" {
+	nights 30 100 '.judged = "wake,p99" | .metrics.wake.p99 = (if $i < 20 then 900 else 1800 end)' | gate 3 wake.p99
 }

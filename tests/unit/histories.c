@@ -13,6 +13,9 @@ struct model {
 	double noise, correlation; /* the first is a fraction, as is .step */
 	double step;
 	size_t step_night;
+	int nr_flat; /* so many of the series have no step */
+	size_t nr_nights; /* 0 for NIGHTS */
+	bool comes_and_goes; /* the step holds on one night in three */
 };
 
 struct outcome {
@@ -37,13 +40,17 @@ static void add_nights(struct dataset *set, const struct model *model,
 	double error = random_normal(random);
 
 	record->benchmark = intern_format("made/up%d", series);
-	for (size_t night = 0; night < NIGHTS; night++) {
+	for (size_t night = 0; night < (model->nr_nights ?: NIGHTS); night++) {
+		const bool is_slow = series >= model->nr_flat &&
+				     night >= model->step_night &&
+				     (!model->comes_and_goes ||
+				      night % 3 == model->step_night % 3);
+
 		error = phi * error +
 			sqrt(1 - phi * phi) * random_normal(random);
 		record->time = (int64_t)(night + 1) * SECONDS_PER_DAY;
 		metric->value = 1000 * (1 + model->noise * error) *
-				(night < model->step_night ? 1 :
-							     1 + model->step);
+				(is_slow ? 1 + model->step : 1);
 		dataset__add(set, record);
 	}
 	record__delete(record);
@@ -67,7 +74,7 @@ static void simulate_one(const struct model *model, struct random *random,
 
 		stepped |= history->found.nr_steps > 0;
 		if (history->found.nr_steps != 1 ||
-		    fabs((double)step->point - (double)model->step_night) > 1)
+		    fabs((double)step->first - (double)model->step_night) > 1)
 			continue;
 		outcome->placed++;
 		outcome->covered += step->low < 100 * model->step &&
@@ -153,6 +160,63 @@ static void test_gate_sees_any_night(void)
 	CHECK_INT(outcome.failed, 20 * (NIGHTS - 1));
 }
 
+/* How often the gate fails in @nr tries of @model as it is. */
+static int count_failures(struct model model, int nr, struct random *random)
+{
+	struct outcome outcome = { 0 };
+
+	while (nr--)
+		simulate_one(&model, random, &outcome);
+	return outcome.failed;
+}
+
+static void test_flat_of_any_length(void)
+{
+	/* False failures are likeliest, and tries cheapest, in short ones. */
+	static const int tries[][2] = { { 6, 200 },  { 7, 200 }, { 9, 200 },
+					{ 14, 100 }, { 30, 40 }, { 100, 20 } };
+	static const double noises[] = { 0.01, 0.05 };
+	struct random random = { 1 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(tries); i++) {
+		array_for_each(noise, noises, ARRAY_SIZE(noises)) {
+			const struct model model = { 40, *noise,
+						     .nr_nights = tries[i][0] };
+
+			CHECK(count_failures(model, tries[i][1], &random) <=
+			      tries[i][1] / 20);
+		}
+	}
+}
+
+static void test_third_night_of_step(void)
+{
+	static const size_t nights_before[] = { 6, 7, 12, 30, 97 };
+	struct random random = { 1 };
+
+	array_for_each(nr, nights_before, ARRAY_SIZE(nights_before)) {
+		const struct model model = { 40,
+					     0.01,
+					     .step = 0.1,
+					     .step_night = *nr,
+					     .nr_flat = 39,
+					     .nr_nights = *nr + 3 };
+
+		CHECK_INT(count_failures(model, 10, &random), 10);
+	}
+}
+
+static void test_one_night_in_three(void)
+{
+	struct model model = { 1, 0.01, .step = 9, .comes_and_goes = true };
+	struct random random = { 1 };
+
+	for (model.nr_nights = 6; model.nr_nights <= 100; model.nr_nights++)
+		for (model.step_night = 0; model.step_night < 3;
+		     model.step_night++)
+			CHECK_INT(count_failures(model, 1, &random), 1);
+}
+
 const struct test_suite suite_histories = {
 	.name = "Histories",
 	.cases =
@@ -164,6 +228,12 @@ const struct test_suite suite_histories = {
 			{ "Nor do correlated ones", test_flat_and_correlated },
 			{ "A step on any night fails",
 			  test_gate_sees_any_night },
+			{ "40 flat series pass, from 6 to 100 nights",
+			  test_flat_of_any_length },
+			{ "A step in one of them fails by its third night",
+			  test_third_night_of_step },
+			{ "So does one slow night in three",
+			  test_one_night_in_three },
 			{ 0 },
 		},
 };

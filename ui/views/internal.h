@@ -136,7 +136,7 @@ void add_shapes_overlaid(struct document *document,
 /* timeline.c */
 void add_history(struct document *document, const struct history *history);
 
-/* history-steps.c */
+/* step-table.c */
 /* A table of its steps, of which the first @nr_unmarked have no number. */
 void add_history_steps(struct document *document, const struct history *history,
 		       size_t nr_unmarked);

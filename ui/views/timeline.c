@@ -10,16 +10,16 @@
 /* And the latest steps by a digit. */
 #define STEPS_MARKED 9
 
-/* How far along the time axis a point is, from 0 to 1. */
-static double position_of(const struct history *history, size_t point)
+/* How far along the time axis an invocation is, from 0 to 1. */
+static double position_of(const struct history *history, size_t place)
 {
-	const int64_t first = history->points[0].trial->time;
+	const int64_t first = history->invocations[0].trial->time;
 	const int64_t last =
-		history->points[history->nr_points - 1].trial->time;
+		history->invocations[history->nr_invocations - 1].trial->time;
 
 	if (first == last)
-		return ((double)point + 0.5) / (double)history->nr_points;
-	return (double)(history->points[point].trial->time - first) /
+		return ((double)place + 0.5) / (double)history->nr_invocations;
+	return (double)(history->invocations[place].trial->time - first) /
 	       (double)(last - first);
 }
 
@@ -43,8 +43,8 @@ static void mark_steps(struct document *document, struct timeline *chart,
 
 		chart->steps[i] = (struct timeline_step){
 			.mark = (char)('1' + i),
-			.position = (position_of(history, step->point - 1) +
-				     position_of(history, step->point)) /
+			.position = (position_of(history, step->first - 1) +
+				     position_of(history, step->first)) /
 				    2,
 			.style = verdict_styles[step->verdict],
 		};
@@ -58,12 +58,12 @@ static void add_timeline(struct document *document,
 
 	*chart = (struct timeline){
 		.unit = history->found.series.unit,
-		.first_time = history->points[0].trial->time,
-		.last_time =
-			history->points[history->nr_points - 1].trial->time,
+		.first_time = history->invocations[0].trial->time,
+		.last_time = history->invocations[history->nr_invocations - 1]
+				     .trial->time,
 		.least = history->least,
 		.greatest = history->greatest,
-		.nr_dots = history->nr_points,
+		.nr_dots = history->nr_invocations,
 		.nr_stretches = history->nr_stretches - nr_hidden,
 	};
 	chart->dots = document__alloc(document, chart->nr_dots,
@@ -73,8 +73,8 @@ static void add_timeline(struct document *document,
 	for (size_t i = 0; i < chart->nr_dots; i++)
 		chart->dots[i] =
 			(struct timeline_dot){ position_of(history, i),
-					       history->points[i].value,
-					       history->points[i].level };
+					       history->invocations[i].value,
+					       history->invocations[i].level };
 	for (size_t i = 0; i < chart->nr_stretches; i++) {
 		const struct stretch *stretch =
 			&history->stretches[nr_hidden + i];
@@ -116,7 +116,7 @@ static void add_stretches(struct table *table, const struct history *history,
 	for (size_t i = nr_hidden; i < history->nr_stretches; i++) {
 		const struct stretch *stretch = &history->stretches[i];
 		const int64_t since =
-			history->points[stretch->first].trial->time;
+			history->invocations[stretch->first].trial->time;
 		struct phrase change = { "-" };
 
 		/* Different workloads are not compared. */
@@ -127,7 +127,7 @@ static void add_stretches(struct table *table, const struct history *history,
 			     phrase("%c", (char)('a' + i - nr_hidden)).text,
 			     format_date(since).text, stretch->kernel,
 			     phrase("%" PRId64, stretch->workload).text,
-			     phrase("%zu", stretch->nr_points).text,
+			     phrase("%zu", stretch->nr_invocations).text,
 			     units__figure(stretch->median, unit).text,
 			     change.text);
 	}
@@ -155,7 +155,7 @@ void add_history(struct document *document, const struct history *history)
 			document, ELEMENT_CAPTION,
 			"Only the last %d of %zu stretches are marked.",
 			STRETCHES_SHOWN, nr);
-	if (history->nr_points > 1 &&
+	if (history->nr_invocations > 1 &&
 	    history->stretches[0].workload ==
 		    history->stretches[nr - 1].workload)
 		document__add_text(
@@ -164,6 +164,11 @@ void add_history(struct document *document, const struct history *history)
 			units__figure(history->start, series->unit).text,
 			units__figure(history->end, series->unit).text,
 			change_between(history->start, history->end).text);
+	if (history->is_new)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"This series is new; a test for steps takes %zu invocations.",
+			HISTORY_TESTED_MIN);
 	if (history->found.doubt)
 		document__add_text(document, ELEMENT_NOTE, "In doubt: %s.",
 				   history->found.doubt);

@@ -97,9 +97,9 @@ void add_history_steps(struct document *document, const struct history *history,
 	if (!isnan(found->noise))
 		document__add_text(
 			document, ELEMENT_CAPTION,
-			"%s above %g%% in %zu points, whose noise is %.1f%%.",
+			"%s above %g%% in %zu invocations, whose noise is %.1f%%.",
 			found->nr_steps ? "Steps" : "No step", found->threshold,
-			found->nr_points, found->noise);
+			found->nr_invocations, found->noise);
 }
 
 /* Includes the params that differ among its benchmark's series. */
@@ -126,7 +126,8 @@ void add_all_steps(struct document *document, const struct histories *histories)
 			if ((series_steps__regression(found) != NULL) !=
 			    regressed)
 				continue;
-			nr_flat += !found->nr_steps && !found->doubt;
+			nr_flat += !found->nr_steps && !found->doubt &&
+				   !history->is_new;
 			array_for_each(step, found->steps, found->nr_steps) {
 				table = table ?:
 						add_step_table(document,
