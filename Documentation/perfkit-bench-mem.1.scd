@@ -10,9 +10,9 @@ perfkit-bench-mem - copying, filling and mapping memory
 
 # DESCRIPTION
 
-Each function is measured in a process of its own, after at least one untimed
-call. Units are powers of 1024. A size that exceeds the available memory, or the
-cgroup's limit, is refused.
+Each function is measured in a process of its own, for 100 ms after a warm-up.
+Units are powers of 1024. A size beyond the available memory, or the cgroup's
+limit, is refused.
 
 # OPTIONS
 
@@ -23,7 +23,8 @@ cgroup's limit, is refused.
 	One function, *all* (the default), or *help* to list them.
 
 *-l*, *--nr_loops* _N_
-	Timed loops. The default is 1. A run that would last under 20 us loops more.
+	Time _N_ loops (1 with *--classic*) after one untimed call, or more if that
+	takes under 20 us. Caches may be cold, so this is another workload.
 
 *-p*, *--page* _SIZE_
 	*4KB*, which stands for the base page, *2MB* or *1GB*, in any spelling,

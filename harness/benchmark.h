@@ -26,6 +26,7 @@ struct benchmark {
 	 * perf's lengths and stacks, and no warm-up round.
 	 */
 	bool in_perf;
+	/* Beside a pk.default_time, the loops too are only for --classic. */
 	int64_t classic_time, default_loops;
 	/* Replaces pk.workload, where that depends on the params. */
 	int64_t (*workload_of)(const struct fields *params);

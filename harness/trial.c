@@ -82,7 +82,8 @@ static void resolve_length(struct bench_config *config,
 	    bench->whole_runs)
 		return;
 
-	if (bench->default_loops)
+	if (bench->default_loops &&
+	    (config->classic || !bench->pk.default_time))
 		config->loops = bench->default_loops;
 	else if (config->classic && bench->classic_time)
 		config->time = bench->classic_time;

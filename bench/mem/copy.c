@@ -120,7 +120,7 @@ const struct benchmark bench_mem_memcpy = {
 	.in_perf = true,
 	.each = "function",
 	.each_help = copy_help,
-	.default_loops = 1,
+	MEM_LENGTHS,
 	.print = mem__print,
 	.uncountable = "it measures caches and memory",
 };
@@ -141,7 +141,7 @@ const struct benchmark bench_mem_memset = {
 	.in_perf = true,
 	.each = "function",
 	.each_help = fill_help,
-	.default_loops = 1,
+	MEM_LENGTHS,
 	.print = mem__print,
 	.uncountable = "it measures caches and memory",
 };

@@ -5,7 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bench/printer.h"
+/* Workloads 1 and 2 have no warm-up, and may read a third as much. */
+#define WARM_WORKLOAD 3
 
 const char *const mem_page_names[] = { "4KB", "2MB", "1GB", NULL };
 /* As powers of two. "4KB" stands for the base page, whatever its size. */
@@ -28,8 +29,11 @@ void mem__describe(struct pk_trial *trial)
 {
 	const struct mem_options *mem = pk_state(trial);
 	const char *typed = trial__typed(trial, "size");
+	const struct bench_config *config = trial__config(trial);
 	int64_t size;
 
+	if (config->time && !config->classic)
+		trial__record(trial)->workload = WARM_WORKLOAD;
 	pk_set_bytes(trial, mem->size);
 	/* perf echoes the size as it was typed. */
 	pk_detail_text(trial, "size",

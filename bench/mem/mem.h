@@ -25,7 +25,7 @@ extern const char *const mem_page_names[];
 	  .choices = (functions), .abbreviable = true, .param = true, \
 	  .help = "what to measure: all (the default), help, or one of" }, \
 	OPT_LOOPS("nr_loops", \
-		  "timed loops (default 1); more if they are too short to time"), \
+		  "time this many loops, without a warm-up, instead of 100 ms"), \
 	{ PK_CHOICE('p', "page", struct mem_options, page), \
 	  .choices = mem_page_names, .abbreviable = true, .param = true, \
 	  .value_name = "SIZE", \
@@ -41,7 +41,10 @@ extern const char *const mem_page_names[];
 	  .help = "count cycles with the hardware counter" }
 /* clang-format on */
 
-/* Notes what the text needs. */
+/* perf times one loop, mostly of cache misses. Only --classic does the same. */
+#define MEM_LENGTHS .default_loops = 1, .pk.default_time = 100 * NSEC_PER_MSEC
+
+/* Notes the workload, and what the text needs. */
 void mem__describe(struct pk_trial *trial);
 void mem__print(const struct printer *printer);
 

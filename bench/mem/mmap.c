@@ -210,6 +210,6 @@ const struct benchmark bench_mem_mmap = {
 	.perf_options = OPTIONS('r'),
 	.each = "function",
 	.each_help = function_help,
-	.default_loops = 1,
+	MEM_LENGTHS,
 	.print = mem__print,
 };

@@ -84,6 +84,18 @@ load benchmarks
 	holds '.metrics | .add.unit == "ops/s" and (.add.counts | length) == 2'
 }
 
+@test "mem is warmed up and timed unless loops are counted, and the two never match" {
+	for words in 'memcpy -f default' 'memset -f default' 'mmap -f populate'; do
+		read -ra bench <<<"mem $words -s 8MB"
+		perfkit bench "${bench[@]}" -o warm >/dev/null
+		perfkit bench "${bench[@]}" -o cold -l 1 >/dev/null
+		perfkit bench "${bench[@]}" -o cold --classic >/dev/null
+	done
+	output=$(<warm) all_hold 'all(.workload == 3 and .detail.operations >= 10)'
+	output=$(<cold) all_hold 'all(.workload == 1)'
+	refuses 1 'has workload 3, not 1' perfkit diff cold warm
+}
+
 @test "a copy too short for the clock loops more" {
 	expect 0 perfkit bench mem memcpy -s 1 -l 1 --json
 	holds '.detail.operations > 1 and .metrics.bandwidth.value > 0'
