@@ -86,7 +86,7 @@ there is no message.
 
 Run through a link named *perf*, perfkit serves *perf bench* with *--classic*. It
 hands every other command, and any benchmark that it lacks, to the first *perf* on
-PATH that is not perfkit. It keeps track in *PERFKIT_STAND_INS*.
+PATH that is not perfkit. It keeps track in *PERFKIT_STAND_INS* and *ulimit -x*.
 
 # EXAMPLES
 

@@ -1,11 +1,11 @@
-/* Hands over to the real perf for whatever we do not have, and never in a
- * circle. */
+/* Hands over to the real perf what we do not have, and never in a circle. */
 #include "cli/command.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +20,7 @@
  */
 #define SEEN "PERFKIT_STAND_INS"
 #define NESTING_MAX 8
+#define HAND_OVERS_MAX (8 * NESTING_MAX)
 
 bool perf_link__in_use(const char *argv0)
 {
@@ -48,21 +49,53 @@ static struct phrase hand_over_entry(const char *file, char **argv)
 	return phrase("(%s %jx)", file, (uintmax_t)hash);
 }
 
+static int count_entries(const char *seen, const char *start)
+{
+	int nr = 0;
+
+	for (const char *at = seen; (at = strstr(at, start)); at++)
+		nr++;
+	return nr;
+}
+
 static bool leads_back(const char *seen, const char *file, char **argv)
 {
-	const struct phrase any_arguments = phrase("(%s ", file);
-	int nesting = 0;
-
-	for (const char *at = seen; (at = strstr(at, any_arguments.text)); at++)
-		nesting++;
-	return nesting >= NESTING_MAX ||
+	return count_entries(seen, phrase("(%s ", file).text) >= NESTING_MAX ||
 	       strstr(seen, phrase("[%s]", file).text) ||
 	       strstr(seen, hand_over_entry(file, argv).text);
 }
 
-/* Allocated, or NULL. */
-static char *next_perf(const char *seen, char **argv)
+/*
+ * A script may clear the environment, so hand-overs are also counted where exec
+ * and fork keep the count: as the distance between the soft and hard limits on
+ * file locks, which Linux does not enforce. Counts one, and returns how many
+ * came before, or -1.
+ */
+static int count_hand_over(void)
 {
+	struct rlimit limit;
+	rlim_t before;
+
+	if (getrlimit(RLIMIT_LOCKS, &limit))
+		return fail_errno(errno, "cannot read the limit on file locks");
+	before = limit.rlim_max - limit.rlim_cur;
+	/* A wider gap is a limit that the user set. */
+	if (before > (rlim_t)HAND_OVERS_MAX)
+		before = 0;
+	limit.rlim_cur = limit.rlim_max - MIN(before + 1, limit.rlim_max);
+	if (setrlimit(RLIMIT_LOCKS, &limit))
+		return fail_errno(errno, "cannot set the limit on file locks");
+	return (int)before;
+}
+
+/*
+ * Allocated, or NULL. Of @nr_before hand-overs, those that @seen lacks may have
+ * led back here too. So after each NESTING_MAX of them, one more perf is
+ * skipped.
+ */
+static char *next_perf(const char *seen, int nr_before, char **argv)
+{
+	int to_skip = (nr_before - count_entries(seen, "(")) / NESTING_MAX;
 	const char *path = getenv("PATH");
 	char *dirs = xstrdup(path ? path : "/usr/bin:/bin");
 	char *found = NULL;
@@ -72,7 +105,8 @@ static char *next_perf(const char *seen, char **argv)
 		char *candidate = xasprintf("%s/perf", *dir ? dir : ".");
 		const struct phrase file = identity(candidate);
 
-		if (!*file.text || leads_back(seen, file.text, argv))
+		if (!*file.text || leads_back(seen, file.text, argv) ||
+		    to_skip-- > 0)
 			free(candidate);
 		else
 			found = candidate;
@@ -88,8 +122,12 @@ static int hand_over(char **argv)
 	const struct phrase self = identity((const char *)getauxval(AT_EXECFN));
 	const char *before = getenv(SEEN);
 	char *seen = xasprintf("%s[%s]", before ? before : "", self.text);
-	char *perf = *self.text ? next_perf(seen, argv) : NULL;
-	int status = STATUS_HAND_OVER;
+	const int nr_before = count_hand_over();
+	char *perf = *self.text && nr_before >= 0 &&
+				     nr_before < HAND_OVERS_MAX ?
+			     next_perf(seen, nr_before, argv) :
+			     NULL;
+	int status = nr_before < 0 ? STATUS_FAILED : STATUS_HAND_OVER;
 
 	if (perf) {
 		text__append(&seen, "%s",

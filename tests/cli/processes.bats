@@ -64,7 +64,7 @@ catches_sigterm() {
 	mkdir link script real
 	ln -s "$PERFKIT" link/perf
 	printf '#!/bin/sh\n[ "$1" != nest ] || { shift; perf "$@"; exit; }\necho "real $1"\n' >real/perf
-	for body in 'exec link/perf "$@"' 'link/perf "$@"' 'exec link/perf "$@" more'; do
+	for body in {'exec ',}{,'/usr/bin/env -i PATH="$PATH" '}'link/perf "$@"'{,' more'}; do
 		printf '#!/bin/sh\n%s\n' "$body" >script/perf
 		chmod +x script/perf real/perf
 		for first in link:script script:link; do
@@ -73,6 +73,9 @@ catches_sigterm() {
 			refuses 1 'no other perf' env PATH="$first" perf stat
 		done
 	done
+	# Each round makes the PATH longer, so no perf is ever the last.
+	printf '#!/bin/sh\nexec /usr/bin/env -i PATH="script:$PATH" link/perf "$@"\n' >script/perf
+	refuses 1 'no other perf' env PATH=script:real perf stat
 	# The real perf may measure a command that runs perf.
 	expect 0 env PATH=link:real perf nest nest stat
 	[ "$output" = 'real stat' ]
