@@ -12,6 +12,7 @@
 #define PAGES 200
 #define PAGES_IN_SET_UP 4000
 #define WORKERS 3
+#define WORK_RUNS 40
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define SANITIZED true
@@ -181,7 +182,6 @@ static int touch_round(struct pk_trial *trial)
 	return pk_pool_release(touchers) ?: pk_pool_gather(touchers);
 }
 
-/* Starting a process faults too, thousands of times in an emulator. */
 static void check_faults(struct pk_benchmark pk, bool processes, double faults,
 			 double tolerance)
 {
@@ -204,10 +204,10 @@ static void check_faults(struct pk_benchmark pk, bool processes, double faults,
 	config->why = true;
 	config->processes = processes;
 	config->threads = WORKERS;
-	config->repeat = 1;
+	config->repeat = pk.work ? WORK_RUNS : 1;
 	config->rounds = toucher.run == touch_once ? 2 : 20;
 	config->loops = pk.loop ? 20 : 0;
-	config->time = pk.work ? 200 * NSEC_PER_MSEC : 0;
+	config->time = pk.work ? WORK_RUNS * NSEC_PER_MSEC : 0;
 	CHECK(!trial__resolve(trial));
 	record = trial__run(trial, &(struct run_options){ 0 });
 	CHECK(record && record->counters);
@@ -230,13 +230,18 @@ static void test_loop(void)
 		     0.05);
 }
 
-/* A slow machine has few operations to share the harness's own faults. */
+/*
+ * Code faults when it first runs, most of all in a new process. A slow machine
+ * would have few operations to share those faults. So each worker runs once
+ * beforehand, and there are many runs, each of at least one operation.
+ */
 static void test_work(void)
 {
-	const struct pk_benchmark bench = { .work = touch_work };
+	const struct pk_benchmark bench = { .start = touch_once,
+					    .work = touch_work };
 
-	check_faults(bench, false, PAGES, 0.4);
-	check_faults(bench, true, PAGES, 0.4);
+	check_faults(bench, false, PAGES, 0.05);
+	check_faults(bench, true, PAGES, 0.05);
 }
 
 static void test_lasting_workers(void)
@@ -253,7 +258,8 @@ static void test_ending_workers(void)
 	const struct pk_benchmark bench = { .round = touch_round };
 
 	toucher = (struct pk_pool_options){ WORKERS, .run = touch_once };
-	check_faults(bench, false, WORKERS * PAGES_IN_SET_UP, 0.6);
+	check_faults(bench, false, WORKERS * PAGES_IN_SET_UP, 0.05);
+	/* Starting a process faults too, thousands of times in an emulator. */
 	check_faults(bench, true, WORKERS * PAGES_IN_SET_UP, 0.6);
 }
 
