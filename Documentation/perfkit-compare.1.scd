@@ -8,6 +8,8 @@ perfkit-compare - run benchmark commands in turn, and say which is better
 
 *perfkit compare* [_options_] _COMMAND_ _COMMAND_...
 
+*perfkit compare* [_options_] *--kernel* _FILE_... _COMMAND_...
+
 # DESCRIPTION
 
 Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it,
@@ -102,6 +104,18 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	Take turns whatever else the commands do, and fail if that is impossible.
 	You vouch that no side can feel what another changes. A single *--prepare*
 	then runs before each pair.
+
+*--kernel* _FILE_, *--append* _TEXT_
+	Run _COMMAND_, a *perfkit bench* line, in a QEMU guest with this kernel
+	image and these kernel arguments. Give each of the three once, or once for
+	each side. Every pair boots afresh, so *--time* is 20s, or as a limit 10m.
+	*--timeout* covers each boot and each trial; a boot silent for 60s has hung.
+
+*--emulate*
+	Count the guests' instructions on one CPU, without KVM.
+
+*--guest-cpus* _N_, *--guest-memory* _SIZE_
+	The defaults are as many CPUs as perfkit may use, and 1GB.
 
 *--tag* _KEY_=_VALUE_
 	Store this in the records, such as the commit. May be repeated. Unlike a

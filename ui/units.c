@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "record/fields.h"
+#include "record/comparison.h"
 #include "util/number.h"
 
 #define RATE_UNIT "ops/s"
@@ -74,16 +74,16 @@ struct phrase units__figure(double value, const char *unit)
 	return phrase("%s %s", rounded(value).text, unit);
 }
 
-bool units__is_rate(const char *unit)
+bool units__go_in_heading(const char *unit)
 {
-	return !strcmp(unit, RATE_UNIT);
+	return !strcmp(unit, RATE_UNIT) || !strcmp(unit, UNIT_INSTRUCTIONS);
 }
 
 struct phrase units__short_figure(double value, const char *unit)
 {
 	struct phrase figure = units__figure(value, unit);
 
-	if (units__is_rate(unit))
+	if (units__go_in_heading(unit))
 		figure.text[strcspn(figure.text, " ")] = '\0';
 	return figure;
 }

@@ -11,9 +11,9 @@ struct fields;
  * A value in one of a record's units: "364.4 us", "1.25M ops/s", "-" for NAN.
  */
 struct phrase units__figure(double value, const char *unit);
-/* The same without " ops/s", where a heading or caption has said it. */
+/* The same without a long unit, where a heading or caption has said it. */
 struct phrase units__short_figure(double value, const char *unit);
-bool units__is_rate(const char *unit);
+bool units__go_in_heading(const char *unit);
 /* "48 KB", "1.25 MB": powers of 1024, as perf and the kernel print them. */
 struct phrase units__bytes(double bytes);
 /* A percentage without its "%": "+1.5", to fewer places as it grows. */

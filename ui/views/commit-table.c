@@ -96,7 +96,9 @@ static void add_heading(struct document *document,
 		document, ELEMENT_NOTE,
 		"%s%s%s (%s%s):", subject_of(commit, context),
 		*params ? ", with " : "", params,
-		units__is_rate(row->unit) ? "operations a second; " : "",
+		!strcmp(row->unit, UNIT_INSTRUCTIONS) ? "instructions; " :
+		units__go_in_heading(row->unit) ? "operations a second; " :
+						  "",
 		row->better == BETTER_LOWER  ? "lower is better" :
 		row->better == BETTER_HIGHER ? "higher is better" :
 					       "neither direction is better");
@@ -200,7 +202,8 @@ static void add_table(struct document *document,
 static bool share_table(const struct row *a, const struct row *b)
 {
 	return a->better == b->better &&
-	       units__is_rate(a->unit) == units__is_rate(b->unit);
+	       (a->unit == b->unit || !(units__go_in_heading(a->unit) ||
+					units__go_in_heading(b->unit)));
 }
 
 void add_commit_tables(struct document *document,

@@ -91,7 +91,7 @@ static void add_heading(struct document *document,
 	const struct row *row = verdicts->rows[0];
 	const bool renamed = verdicts->titles->nr == 2 &&
 			     row->new.benchmark != row->old.benchmark;
-	const bool rate = units__is_rate(row->unit);
+	const bool rate = units__go_in_heading(row->unit);
 
 	document__add_text(document, ELEMENT_HEADING, "%s%s%s: %s%s%s%s",
 			   row->old.benchmark, renamed ? " -> " : "",

@@ -13,7 +13,7 @@ static void explain_figures(struct document *document,
 			    const struct results *results, const char *mark,
 			    const char *unit)
 {
-	const char *in_unit = units__is_rate(unit) ?
+	const char *in_unit = units__go_in_heading(unit) ?
 				      intern_format(", in %s", unit) :
 				      "";
 	bool several = false, with_runs = true;

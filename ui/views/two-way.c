@@ -142,7 +142,7 @@ static void add_table(struct document *document, const struct two_way *sweep)
 static void add_caption(struct document *document, const struct two_way *sweep)
 {
 	const struct measure *measure = sweep->measure;
-	const bool rate = units__is_rate(measure->unit);
+	const bool rate = units__go_in_heading(measure->unit);
 	size_t fewest = SIZE_MAX, most = 0;
 	struct numbers spreads = { 0 };
 	char *text = xasprintf("%s%s%s%s for each %s.", measure->name,
