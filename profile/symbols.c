@@ -25,10 +25,23 @@ struct object {
 	bool is_read;
 	GElf_Phdr *segments;
 	size_t nr_segments;
+	uint64_t *
+		returns; /* the offsets that system calls return to, in order */
+	size_t nr_returns;
 	char *names; /* that the symbols point into */
 	struct symbol *symbols; /* by address */
 	size_t nr_symbols;
 	struct symbol unnamed;
+};
+
+static const struct {
+	GElf_Half machine;
+	const char *bytes;
+	size_t size;
+} call_instructions[] = {
+	{ EM_X86_64, "\x0f\x05", 2 },
+	{ EM_AARCH64, "\x01\x00\x00\xd4", 4 },
+	{ EM_RISCV, "\x73\x00\x00\x00", 4 },
 };
 
 /* Of several names for one address, the likeliest to be known comes first. */
@@ -170,6 +183,28 @@ static bool read_debug_file(struct object *object, Elf *stripped)
 	return found;
 }
 
+static void find_returns(struct object *object, Elf *elf,
+			 const GElf_Phdr *segment)
+{
+	const Elf_Data *code = elf_getdata_rawchunk(
+		elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_BYTE);
+	GElf_Ehdr header;
+
+	if (!code || !code->d_buf || !gelf_getehdr(elf, &header))
+		return;
+	array_for_each(call, call_instructions, ARRAY_SIZE(call_instructions)) {
+		const char *start = code->d_buf, *at = start;
+
+		while (call->machine == header.e_machine &&
+		       (at = memmem(at, code->d_size - (at - start),
+				    call->bytes, call->size))) {
+			at += call->size;
+			array_push(object->returns, object->nr_returns,
+				   segment->p_offset + (at - start));
+		}
+	}
+}
+
 /* Returns why some of its code has no name, or NULL. */
 static const char *read_symbols(struct object *object, Elf *elf)
 {
@@ -179,6 +214,8 @@ static const char *read_symbols(struct object *object, Elf *elf)
 		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
 			array_push(object->segments, object->nr_segments,
 				   segment);
+	array_for_each(code, object->segments, object->nr_segments)
+		find_returns(object, elf, code);
 	if (!object->nr_segments)
 		return "is damaged, or no ELF file";
 	if (read_table(object, elf, SHT_SYMTAB) || read_debug_file(object, elf))
@@ -252,6 +289,13 @@ struct symbol *object__symbol(struct object *object, uint64_t offset)
 			return symbol_at(object, offset - segment->p_offset +
 							 segment->p_vaddr);
 	return &object->unnamed;
+}
+
+bool object__follows_call(const struct object *object, uint64_t offset)
+{
+	return object->returns &&
+	       bsearch(&offset, object->returns, object->nr_returns,
+		       sizeof(offset), earliest_first);
 }
 
 /* A line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */

@@ -22,7 +22,10 @@ struct symbol {
 struct object *object__find(const char *path, uint64_t inode);
 /* What is at @offset of the file. Never NULL. */
 struct symbol *object__symbol(struct object *object, uint64_t offset);
-/* Likewise. The first call takes a tenth of a second, unless @address is 0. */
+/* Once that was asked: whether a system call returns to @offset. */
+bool object__follows_call(const struct object *object, uint64_t offset);
+/* Never NULL either. The first call takes a tenth of a second, unless @address
+ * is 0. */
 struct symbol *kernel__symbol(uint64_t address);
 
 /*

@@ -169,19 +169,47 @@ static const struct region *regions_of(struct tally *tally, uint32_t pid)
 	return *newest;
 }
 
-/* NULL if there is no code at @address. */
+/* NULL if there is no code at @address. Otherwise sets *@offset in its file. */
+static struct object *find_object(struct tally *tally, uint32_t pid,
+				  uint64_t address, uint64_t *offset)
+{
+	for (const struct region *region = regions_of(tally, pid); region;
+	     region = region->older) {
+		*offset = address - region->start + region->offset;
+		if (address - region->start < region->size)
+			return region->object;
+	}
+	return NULL;
+}
+
 static struct symbol *find_symbol(struct tally *tally, uint32_t pid,
 				  uint64_t address, bool in_kernel)
 {
+	struct object *object;
+	uint64_t offset;
+
 	if (in_kernel)
 		return kernel__symbol(tally->names_kernel ? address : 0);
-	for (const struct region *region = regions_of(tally, pid); region;
-	     region = region->older)
-		if (address - region->start < region->size)
-			return object__symbol(region->object,
-					      address - region->start +
-						      region->offset);
-	return NULL;
+	object = find_object(tally, pid, address, &offset);
+	return object ? object__symbol(object, offset) : NULL;
+}
+
+/*
+ * A system call ends with interrupts off, so a sample that is due then is taken
+ * at the first instruction after it. That can be most of a short call's time.
+ */
+static struct symbol *find_late_call(struct tally *tally,
+				     const union event *event)
+{
+	static struct symbol late = { .raw = "[system call return]" };
+	uint64_t offset;
+	const struct object *object = find_object(tally, event->sample.pid,
+						  event->sample.ip, &offset);
+
+	if (!object || !object__follows_call(object, offset))
+		return NULL;
+	late.object = intern(KERNEL_OBJECT);
+	return &late;
 }
 
 static struct symbol *unknown_code(void)
@@ -240,17 +268,18 @@ static size_t find_callers(struct tally *tally, const union event *event,
 static void add_sample(struct tally *tally, const union event *event)
 {
 	const size_t weight = weight_at(tally, (int64_t)event->sample.time);
-	struct symbol *frames[1 + DEEPEST_STACK];
-	size_t nr = 1;
+	struct symbol *frames[2 + DEEPEST_STACK];
+	size_t nr = 2;
 
 	if (!weight)
 		return;
-	frames[0] =
+	frames[1] =
 		find_symbol(tally, event->sample.pid, event->sample.ip, is_in_kernel(event)) ?:
 			unknown_code();
+	frames[0] = is_in_kernel(event) ? NULL : find_late_call(tally, event);
 	if (tally->recording->has_stacks)
-		nr += find_callers(tally, event, frames + 1);
-	add_weight(tally, frames, nr, (double)weight);
+		nr += find_callers(tally, event, frames + nr);
+	add_weight(tally, frames + !frames[0], nr - !frames[0], (double)weight);
 	tally->profile->samples++;
 }
 

@@ -12,6 +12,10 @@
 #ifndef STEPS
 #define STEPS 1000
 #endif
+/* Makes every loop this many times shorter. */
+#ifndef SHRINK
+#define SHRINK 1
+#endif
 /* Extra system calls in each operation. */
 #ifndef CALLS
 #define CALLS 0
@@ -21,7 +25,7 @@
 #define FUNCTION(name, steps, salt)                                \
 	static __attribute__((noinline)) uint64_t name(uint64_t x) \
 	{                                                          \
-		for (int i = 0; i < (steps); i++)                  \
+		for (int i = 0; i < (steps) / SHRINK; i++)         \
 			x = x * x + (salt);                        \
 		return x;                                          \
 	}
