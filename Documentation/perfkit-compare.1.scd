@@ -22,7 +22,9 @@ Where no command can have a side effect, the processes of a pair stay alive toge
 and take _turns_ of about a millisecond, which narrows the interval. Each command must
 then be a benchmark itself, behind at most variable assignments, *env*, *chrt*, *nice*,
 *taskset*, *numactl*, *setarch* or *prlimit*, and there must be no *--prepare*.
-Otherwise whole trials run one after the other, and a note says why.
+Otherwise whole trials run one after the other, and a note says why. One pair
+lives long, to find costs that come seldom or late. If it disagrees with the others,
+only long pairs count.
 
 Commands that yield one record each are compared whatever their parameters, if
 the units agree. Where they yield several, records are matched by benchmark,
@@ -65,12 +67,13 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 # OPTIONS
 
 *--trials* _N_
-	Run exactly _N_ pairs, up to 1000000. One row needs at least 6 for a
-	verdict.
+	Run _N_ pairs, up to 1000000, and any long pairs that prove necessary. One
+	row needs at least 6 for a verdict.
 
 *--time* _DURATION_
 	Run pairs for this long, and on until there are enough for every row to
-	be able to reach significance. The default is 2s.
+	be able to reach significance. The default is 2s, or up to 30s to size a
+	rare or late cost, or to settle a gated row that looks worse.
 
 *--precision* _PERCENT_
 	Run until every row's interval is within this many percentage points of
@@ -192,7 +195,7 @@ Commands get these:
 *PERFKIT_BENCH_OPTS*
 	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
 	*--rounds* there. A length or a *--repeat* on a command's own line
-	overrides both. With turns the time is up to 25ms. For a high percentile,
+	overrides both. With turns the time is up to 50ms, and long pairs get up to 1s, without *--repeat*. For a high percentile,
 	*--rounds* replaces that *--time*.
 
 *PERFKIT_TURNS*

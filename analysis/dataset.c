@@ -206,6 +206,30 @@ static const struct fields *find_tags(struct dataset *set,
 	return *place;
 }
 
+static void trial_summary__exit(struct trial_summary *trial)
+{
+	array_for_each(figures, trial->turns, trial->nr_turns)
+		free(figures->turns.items);
+	free(trial->turns);
+	free(trial->buckets);
+	free(trial->counters);
+	free(trial->figures);
+}
+
+/* Compare turns to long pairs only once it has found its short ones wrong. */
+static void forget_short_pairs(struct group *group, const char *invocation)
+{
+	size_t kept = 0;
+
+	array_for_each(trial, group->trials, group->nr_trials) {
+		if (trial->invocation == invocation && !trial->is_long)
+			trial_summary__exit(trial);
+		else
+			group->trials[kept++] = *trial;
+	}
+	group->nr_trials = kept;
+}
+
 static void add_trial(struct dataset *set, struct group *group,
 		      const struct record *record)
 {
@@ -218,6 +242,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.time = record->time,
 		.pair = record->pair.index,
 		.pair_side = record->pair.side,
+		.is_long = record->pair.is_long,
 		.rounds = record->rounds,
 		.elapsed = record->elapsed,
 		.counters = counters__copy(record->counters),
@@ -241,6 +266,8 @@ static void add_trial(struct dataset *set, struct group *group,
 	if (set->keep_buckets)
 		array_for_each(bucket, headline->buckets, headline->nr_buckets)
 			array_push(trial.buckets, trial.nr_buckets, *bucket);
+	if (trial.is_long)
+		forget_short_pairs(group, trial.invocation);
 	array_push(group->trials, group->nr_trials, trial);
 }
 
@@ -360,16 +387,6 @@ void dataset__add(struct dataset *set, const struct record *record)
 		link_to_one_task(set, group, record->detail.scales_with);
 	if (set->keep_shapes)
 		add_shapes(set, group, record);
-}
-
-static void trial_summary__exit(struct trial_summary *trial)
-{
-	array_for_each(figures, trial->turns, trial->nr_turns)
-		free(figures->turns.items);
-	free(trial->turns);
-	free(trial->buckets);
-	free(trial->counters);
-	free(trial->figures);
 }
 
 static void point__delete(struct point *point)

@@ -45,6 +45,7 @@ struct trial_summary {
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
 	size_t pair_side;
+	bool is_long; /* as in its pair */
 	int64_t conditions[NR_CONDITIONS];
 	double reference; /* NAN if unknown */
 	double least_run, greatest_run; /* of the headline */

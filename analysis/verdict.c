@@ -208,6 +208,7 @@ static struct row_test test_row(const struct comparison *comparison,
 
 	row->basis = seen.basis;
 	row->pooled = seen.pooled;
+	row->log_ratios = numbers__copy(&seen.log_ratios);
 	row->turns = seen.took_turns;
 	row->rounds_needed = seen.rounds_needed;
 	describe_side(&row->old, &seen.old);

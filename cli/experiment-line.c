@@ -152,6 +152,7 @@ static int make_spec(struct experiment_line *line)
 	spec->named = line->names.nr;
 	spec->shares_prepare = line->prepares.nr == 1;
 	spec->schedule = line->schedule;
+	spec->gated = judge__is_gate(&line->judge);
 	spec->question = line->judge.question;
 	spec->loader = judge__loader(NULL, NULL);
 	return 0;

@@ -62,10 +62,22 @@ struct experiment {
 	struct turns *turns;
 	struct outer_profiling profiling;
 
-	int64_t start, time;
-	size_t fewest_pairs;
+	/* See stopping.c. */
+	int64_t start, time, last_pair_time;
+	size_t nr_tests, fewest_pairs;
 	struct looks looks;
-	bool has_enough; /* as the last look found, or as there is no row */
+	enum look look; /* the outcome of the last */
+	bool has_enough;
+	const char *why_longer; /* than the default time; or NULL */
+
+	/* See long-pairs.c. */
+	size_t nr_points; /* at which each side yields a record */
+	bool was_shortened; /* some trial ran for less than it would alone */
+	int64_t own_time; /* the longest that any would; 0 if unknown */
+	bool was_checked;
+	const char *why_long; /* only long pairs count; or NULL */
+	size_t nr_given_up; /* the pairs before those */
+
 	int64_t tail_rounds; /* that some trial was lengthened to; else 0 */
 };
 

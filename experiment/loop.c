@@ -18,19 +18,6 @@ static const char *pair_word(const struct experiment *experiment)
 	return is_alone(experiment) ? "trial" : "pair";
 }
 
-/* From 0 to 1. It never looks at the figures, which would bias the test. */
-static double share_done(const struct experiment *experiment)
-{
-	const double pairs = (double)experiment->nr_pairs;
-
-	if (experiment->spec->nr_pairs)
-		return pairs / (double)experiment->spec->nr_pairs;
-	return fmax(fmin(pairs / (double)experiment->fewest_pairs,
-			 (double)(clock__now() - experiment->start) /
-				 (double)experiment->time),
-		    pairs / PAIRS_MAX);
-}
-
 void experiment__tick(void *arg)
 {
 	const struct experiment *experiment = arg;
@@ -45,7 +32,7 @@ void experiment__tick(void *arg)
 				   phrase("%s %zu", pair_word(experiment),
 					  experiment->nr_pairs + 1)
 					   .text,
-				   share_done(experiment));
+				   stopping__share_done(experiment));
 }
 
 int experiment__blame(struct experiment *experiment, int side, bool in_prepare)
@@ -108,9 +95,11 @@ static void stamp(const struct experiment *experiment, struct record *record,
 		.threshold = spec->question.threshold,
 		.metrics = intern(spec->question.metrics),
 	};
-	/* Half a pair is not judged, so it must not change the level. */
-	if (whole_pair && looks__are_wanted(&experiment->looks))
-		record->pair.level = looks__level(&experiment->looks);
+	/* Half a pair is not judged, so it must not change how others are. */
+	if (whole_pair) {
+		record->pair.level = stopping__level(experiment);
+		record->pair.is_long = experiment->nr_given_up;
+	}
 	record->label = record->label ?: name;
 }
 
@@ -174,19 +163,40 @@ int experiment__run_pair(struct experiment *experiment,
 	return whole ? 0 : -1;
 }
 
-static int run_counted_pair(struct experiment *experiment)
+int experiment__add_pair(struct experiment *experiment,
+			 struct trial_request request)
 {
-	const struct trial_request request = {
-		.time = experiment->turns ? turns__trial_time(experiment) :
-					    SHORT_TRIAL,
-		.rounds = metrics__fewest_rounds(
-			experiment->spec->question.metrics),
-	};
+	const int64_t start = clock__now();
 
+	request.rounds =
+		metrics__fewest_rounds(experiment->spec->question.metrics);
 	if (experiment__run_pair(experiment, &request))
 		return -1;
+	experiment->last_pair_time = clock__now() - start;
 	experiment->nr_pairs++;
 	return experiment->failed ? -1 : 0;
+}
+
+static int add_next_pair(struct experiment *experiment)
+{
+	struct trial_request request = { .time = SHORT_TRIAL };
+
+	if (experiment->why_long)
+		request = long_pairs__request(experiment);
+	else if (experiment->turns)
+		request.time = turns__trial_time(experiment);
+	return experiment__add_pair(experiment, request);
+}
+
+static int check_short_pairs(struct experiment *experiment)
+{
+	if (long_pairs__check(experiment))
+		return -1;
+	if (experiment->why_long) {
+		experiment->nr_given_up = experiment->nr_pairs;
+		experiment->schedule = SCHEDULE_SEQUENCE;
+	}
+	return 0;
 }
 
 /* Whether the baseline has any figure to compare another side with. */
@@ -203,7 +213,7 @@ static bool baseline_has_figure(const struct experiment *experiment)
 	return found;
 }
 
-static struct comparison *compare_so_far(const struct experiment *experiment)
+struct comparison *experiment__compare(const struct experiment *experiment)
 {
 	return dataset__compare(&experiment->set, &experiment->spec->question);
 }
@@ -212,36 +222,23 @@ static struct comparison *compare_so_far(const struct experiment *experiment)
 static int plan_pairs(struct experiment *experiment)
 {
 	struct comparison *comparison;
-	size_t nr_tests;
 
 	if (metrics__check(&experiment->set,
 			   experiment->spec->question.metrics))
 		return experiment__blame(experiment, 0, false);
+	experiment->nr_tests = 1;
+	experiment->nr_points =
+		MAX(experiment->set.nr_records / experiment->spec->nr_sides, 1);
 	if (is_alone(experiment))
 		return 0;
 	experiment->baseline_failed = !baseline_has_figure(experiment);
-	comparison = compare_so_far(experiment);
+	comparison = experiment__compare(experiment);
 	/* With --why, the counters are the larger family of tests. */
-	nr_tests = comparison->nr_rows *
-		   (experiment->spec->why ? NR_COUNTERS : 1);
+	experiment->nr_tests = comparison->nr_rows *
+			       (experiment->spec->why ? NR_COUNTERS : 1);
 	comparison__delete(comparison);
-	experiment->fewest_pairs = ranks__fewest(true, nr_tests);
-	if (looks__are_wanted(&experiment->looks)) {
-		looks__plan(&experiment->looks, nr_tests);
-		experiment->fewest_pairs = experiment->looks.due;
-	}
-	/* Without a row more pairs are no use. The result will say why. */
-	experiment->has_enough = !nr_tests;
+	stopping__plan(experiment);
 	return 0;
-}
-
-static void take_look(struct experiment *experiment)
-{
-	struct comparison *comparison = compare_so_far(experiment);
-
-	experiment->has_enough = looks__take(&experiment->looks, comparison) !=
-				 LOOK_GO_ON;
-	comparison__delete(comparison);
 }
 
 static int warm_up(struct experiment *experiment)
@@ -264,15 +261,14 @@ static int run_pairs(struct experiment *experiment)
 	if ((kind->check && kind->check(experiment)) || warm_up(experiment))
 		return -1;
 	experiment->start = clock__now();
-	if (schedule__choose(experiment) || run_counted_pair(experiment) ||
+	if (schedule__choose(experiment) || add_next_pair(experiment) ||
 	    plan_pairs(experiment))
 		return -1;
-	while (!experiment->has_enough && share_done(experiment) < 1) {
-		if (run_counted_pair(experiment))
+	while (stopping__goes_on(experiment))
+		if (long_pairs__check_is_due(experiment) ?
+			    check_short_pairs(experiment) :
+			    add_next_pair(experiment))
 			return -1;
-		if (experiment->nr_pairs == experiment->looks.due)
-			take_look(experiment);
-	}
 	return 0;
 }
 
@@ -313,7 +309,7 @@ bool experiment__run(struct experiment *experiment)
 
 struct comparison *experiment__judge(const struct experiment *experiment)
 {
-	struct comparison *comparison = compare_so_far(experiment);
+	struct comparison *comparison = experiment__compare(experiment);
 
 	for (size_t i = 0; i < comparison->nr_sides; i++)
 		comparison->sides[i].command =
@@ -325,8 +321,14 @@ struct comparison *experiment__judge(const struct experiment *experiment)
 	comparison->interrupted = signals__interrupt();
 	comparison->limit_reached = looks__are_wanted(&experiment->looks) &&
 				    !experiment->has_enough &&
-				    !comparison->interrupted;
+				    !comparison->interrupted &&
+				    comparison->nr_rows;
+	if (!experiment->spec->time)
+		comparison->why_longer = experiment->why_long ?:
+						 experiment->why_longer;
 	comparison->why_whole = experiment->why_no_turns;
+	if (experiment->why_long && experiment->spec->time)
+		comparison->why_whole = experiment->why_long;
 	comparison->tail_rounds = experiment->tail_rounds;
 	return comparison;
 }

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "analysis/turns.h"
 #include "experiment/side.h"
@@ -18,12 +19,18 @@
 #include "util/cgroup.h"
 #include "util/file.h"
 
-/* On average, unless a side needs longer. Eight make the shortest block. */
+/* On average, unless a side needs longer. */
 #define USUAL_TURN (SHORT_TRIAL / 8)
-#define SHORTEST_WARM_UP (150 * NSEC_PER_USEC)
-#define BLOCKS_PER_TRIAL 3
-/* More pairs than this in the default time did not narrow the interval. */
-#define PAIR_TIME (50 * NSEC_PER_MSEC)
+/* Long enough for whatever a switch of sides upsets to be a small part. */
+#define LONG_TURN (10 * NSEC_PER_MSEC)
+/* A short pair measures for this many times what starting and ending costs. */
+#define TIME_PER_OVERHEAD 4
+#define SHORTEST_PAIR (20 * NSEC_PER_MSEC)
+#define LONGEST_PAIR (100 * NSEC_PER_MSEC)
+/* By then, the side that has passed the turn on is asleep. */
+#define SETTLING_US 1000
+/* Of the time in which it should sleep, a side may use one part in so many. */
+#define STRAY_SHARE 100
 
 /* Returned, beside 0 and -1, when the probe rules out turns for all trials. */
 #define RULED_OUT 1
@@ -34,6 +41,7 @@ struct turns {
 	 */
 	bool *whole;
 	size_t nr_trials;
+	int64_t overhead; /* the time that the probe took */
 	struct pair_spread spread;
 };
 
@@ -44,6 +52,10 @@ struct taker {
 	struct turn_report report; /* its last */
 	bool in_trial; /* it has yet to finish the trial that the others are in
 			*/
+	/* In long turns: its processes, and what they used outside its turns.
+	 */
+	struct pids processes;
+	int64_t stray_time, watched_time;
 };
 
 struct pair_run {
@@ -165,8 +177,8 @@ static int wait_for(struct pair_run *pair, struct taker *holder)
 	return MIN(got, 0);
 }
 
-static int grant(struct pair_run *pair, struct taker *taker,
-		 struct turn_grant message)
+static int send_grant(const struct pair_run *pair, const struct taker *taker,
+		      struct turn_grant message)
 {
 	message.cpu = pair->cpu;
 	message.is_probe = pair->is_probe;
@@ -176,7 +188,43 @@ static int grant(struct pair_run *pair, struct taker *taker,
 	    errno != EPIPE && errno != ECONNRESET)
 		return fail_errno(errno, "cannot give '%s' its turn",
 				  taker->trial.command);
-	return wait_for(pair, taker);
+	return 0;
+}
+
+static int grant(struct pair_run *pair, struct taker *taker,
+		 struct turn_grant message)
+{
+	return send_grant(pair, taker, message) ?: wait_for(pair, taker);
+}
+
+/* Call it with a @sign of -1 as a turn begins, and of 1 as it ends. */
+static void watch_others(struct pair_run *pair, const struct taker *holder,
+			 int sign)
+{
+	array_for_each(taker, pair->takers, pair->nr) {
+		if (taker == holder)
+			continue;
+		taker->stray_time += sign * proc__cpu_time(&taker->processes);
+		taker->watched_time += sign * clock__now();
+	}
+}
+
+/*
+ * A thread that works outside its side's turns slows both sides alike, so its
+ * cost would cancel. This sees it, whoever has started it.
+ */
+static int grant_and_watch(struct pair_run *pair, struct taker *taker,
+			   struct turn_grant message)
+{
+	int error = send_grant(pair, taker, message);
+
+	if (error)
+		return error;
+	usleep(SETTLING_US);
+	watch_others(pair, taker, -1);
+	error = wait_for(pair, taker);
+	watch_others(pair, taker, 1);
+	return error;
 }
 
 /* Starts a command with a socket for turns, and waits until it asks for one. */
@@ -229,45 +277,22 @@ static int start(struct pair_run *pair, int side)
 	return 0;
 }
 
-/* With turns, the side that fills fewer CPUs reads some percent too fast. */
-static bool fill_unlike_cpus(const struct pair_run *pair)
-{
-	int64_t last = 0;
-
-	array_for_each(taker, pair->takers, pair->nr) {
-		const int64_t nr = taker->in_trial ? taker->report.busy_cpus :
-						     0;
-
-		if (nr && last && nr != last)
-			return true;
-		last = nr ?: last;
-	}
-	return false;
-}
-
 /* NULL if every side's trial can take turns, as far as is known yet. */
 static const char *find_obstacle(const struct pair_run *pair)
 {
 	static const char *const texts[NR_OBSTACLES] = {
 		[OBSTACLE_CLASSIC] = "has --classic, which runs as perf does",
-		[OBSTACLE_LONG_ROUND] = "has a round too long for a turn",
-		[OBSTACLE_LONG_WARM_UP] =
-			"would take too long to warm its caches in each turn",
-		[OBSTACLE_BUSY] =
+		[OBSTACLE_LONG_STEP] =
+			"has a round, or a warm-up of its caches, too long for a turn",
+		[OBSTACLE_CONTINUOUS] =
 			"has threads that keep running between rounds",
-		[OBSTACLE_IDLE] =
-			"lets the CPUs go idle, and how deeply would depend on the other side",
-		[OBSTACLE_BENCHMARK] =
-			"is a benchmark whose figure turns would change",
 	};
 
 	array_for_each(taker, pair->takers, pair->nr)
 		if (taker->in_trial && taker->report.obstacle)
 			return of_side(pair, taker,
 				       texts[taker->report.obstacle]);
-	return fill_unlike_cpus(pair) ?
-		       "the sides keep different numbers of CPUs busy" :
-		       NULL;
+	return NULL;
 }
 
 /* The sizes of the sides to come are not known, but sides are usually alike. */
@@ -325,7 +350,10 @@ static int run_cycle(struct pair_run *pair, struct turn_grant turn)
 			pair->nr);
 	array_for_each(side, pair->order, pair->nr)
 		if (!error && is_ready(&pair->takers[*side]))
-			error = grant(pair, &pair->takers[*side], turn);
+			error = (pair->request->is_long ?
+					 grant_and_watch :
+					 grant)(pair, &pair->takers[*side],
+						turn);
 	return error;
 }
 
@@ -337,34 +365,21 @@ static bool any_ready(const struct pair_run *pair)
 	return false;
 }
 
-/*
- * A block must show every stall that a whole trial would. So where a command
- * gives its own length or count, all of its turns are one block.
- */
-static int64_t block_time(const struct pair_run *pair,
-			  const struct taker *taker)
-{
-	const int64_t planned = taker->report.planned_time;
-
-	if (planned != pair->request->time)
-		return INT64_MAX;
-	return MAX(planned / BLOCKS_PER_TRIAL, SHORT_TRIAL);
-}
-
 static int take_turns(struct pair_run *pair)
 {
 	struct random *random = &pair->experiment->turns->random;
-	struct turn_grant turn = { .order = GRANT_TURN,
-				   .warm_up = SHORTEST_WARM_UP };
-	int64_t usual = USUAL_TURN, block = 0, in_block = 0, jitter = 0;
+	int64_t usual = pair->request->is_long ? LONG_TURN : USUAL_TURN;
+	int64_t jitter = 0;
 	int error = 0;
 
 	array_for_each(taker, pair->takers, pair->nr) {
 		if (!is_ready(taker))
 			continue;
 		usual = MAX(usual, taker->report.shortest_turn);
-		block = MAX(block, block_time(pair, taker));
-		turn.warm_up = MAX(turn.warm_up, taker->report.step_time / 2);
+		taker->processes.nr = 0;
+		if (pair->request->is_long)
+			proc__add_family(&taker->processes,
+					 taker->trial.launch.child.pid);
 	}
 	while (!error && any_ready(pair)) {
 		/*
@@ -374,12 +389,9 @@ static int take_turns(struct pair_run *pair)
 		jitter = jitter > 0 ?
 				 -jitter :
 				 1 + (int64_t)random__below(random, usual / 4);
-		turn.length = usual + jitter;
-		in_block += turn.length;
-		turn.ends_block = in_block >= block;
-		if (turn.ends_block)
-			in_block = 0;
-		error = run_cycle(pair, turn);
+		error = run_cycle(pair, (struct turn_grant){
+						.order = GRANT_TURN,
+						.length = usual + jitter });
 	}
 	return error;
 }
@@ -455,6 +467,10 @@ static int run_commands(struct pair_run *pair, struct records *records)
 		error = pair->is_probe ? probe_trials(pair) :
 					 run_trials(pair, index);
 	array_for_each(taker, pair->takers, pair->nr) {
+		if (taker->stray_time * STRAY_SHARE > taker->watched_time)
+			pair->experiment->why_long = of_side(
+				pair, taker, "used the CPU outside its turns");
+		free(taker->processes.items);
 		if (side_trial__exit(&taker->trial))
 			error = -1;
 		file__close(&taker->channel);
@@ -479,7 +495,9 @@ int turns__probe(struct experiment *experiment, const struct stat *programs)
 	experiment->turns = turns;
 	for (size_t i = 0; i < experiment->spec->nr_sides; i++)
 		probe.order[i] = (int)i;
+	turns->overhead = -clock__now();
 	error = run_commands(&probe, NULL);
+	turns->overhead += clock__now();
 	array_for_each(whole, turns->whole, turns->nr_trials)
 		any_can |= !*whole;
 	if (error || !any_can) {
@@ -500,6 +518,15 @@ static void note_spread(struct pair_run *pair, const struct records *records)
 				 &new->turns);
 }
 
+/* Leaves a record to be judged by its own figures, which hold every stall. */
+static void forget_turns(struct record *record)
+{
+	array_for_each(metric, record->metrics, record->nr_metrics) {
+		free(metric->turns.items);
+		metric->turns = (struct numbers){ 0 };
+	}
+}
+
 int turns__run_pair(struct experiment *experiment,
 		    const struct trial_request *request, const int *order,
 		    struct records *records)
@@ -510,22 +537,24 @@ int turns__run_pair(struct experiment *experiment,
 		pair.order[i] = order[i];
 	if (run_commands(&pair, records))
 		return -1;
+	array_for_each(own, records, request->is_long ? pair.nr : 0)
+		array_for_each(record, own->items, own->nr)
+			forget_turns(*record);
 	note_spread(&pair, records);
 	return 0;
 }
 
-/*
- * A pair with turns is worth more time than one without. A large change needs
- * little of it, so trials start short if the first look may end the run.
- */
+/* Longer pairs waste less on starting, unless it is the pairs that differ. */
 int64_t turns__trial_time(const struct experiment *experiment)
 {
 	const struct turns *turns = experiment->turns;
-	const int64_t share = PAIR_TIME / (int64_t)(turns->nr_trials *
+	const int64_t pair_time =
+		MIN(MAX(TIME_PER_OVERHEAD * turns->overhead, SHORTEST_PAIR),
+		    LONGEST_PAIR);
+	const int64_t share = pair_time / (int64_t)(turns->nr_trials *
 						    experiment->spec->nr_sides);
 
-	if ((experiment->looks.until_sure && !experiment->looks.nr_taken) ||
-	    pair_spread__is_wide(&turns->spread))
+	if (pair_spread__is_wide(&turns->spread))
 		return SHORT_TRIAL;
 	return MAX(share / SHORT_TRIAL, 1) * SHORT_TRIAL;
 }

@@ -108,9 +108,9 @@ static const char *records_path(const struct experiment *experiment, int side)
 }
 
 /*
- * A trial is asked for a single run, whose figure is the median of its rounds.
- * Ten runs would have about one round each, and their mean would take in every
- * outlier.
+ * A short trial is asked for a single run, whose figure is the median of its
+ * rounds. Ten runs would have about one round each, and their mean would take
+ * in every outlier.
  */
 void side_trial__ask_for_length(struct side_trial *trial, int64_t time)
 {
@@ -124,8 +124,11 @@ void side_trial__ask_for_length(struct side_trial *trial, int64_t time)
 	launch__set(&trial->launch, PROFILE_VARIABLE "=%s",
 		    profile_wish_names[request->profile]);
 	if ((request->rounds || time) && !command__gives_length(own))
-		launch__set(&trial->launch,
-			    OPTIONS_VARIABLE "=%s --repeat 1%s%s", length.text,
+		launch__set(&trial->launch, OPTIONS_VARIABLE "=%s%s%s%s",
+			    length.text,
+			    request->is_long && !request->rounds ?
+				    "" :
+				    " --repeat 1",
 			    *own ? " " : "", own);
 }
 
@@ -185,6 +188,15 @@ static int collect(struct experiment *experiment, struct side_trial *trial)
 	return collect_printed(spec, trial);
 }
 
+/* Only perfkit's own benchmarks, whose records name a process, are asked. */
+static bool was_shortened(const struct side_trial *trial)
+{
+	return !trial->request->rounds &&
+	       (*trial->records->items)->detail.pid != COUNT_UNKNOWN &&
+	       !command__gives_length(trial->command) &&
+	       !command__gives_length(getenv(OPTIONS_VARIABLE) ?: "");
+}
+
 static int read_trial(struct experiment *experiment, struct side_trial *trial)
 {
 	const struct child_result *result = &trial->launch.child.result;
@@ -198,6 +210,10 @@ static int read_trial(struct experiment *experiment, struct side_trial *trial)
 	}
 	launch__show_new_stderr(&trial->launch);
 	side_trial__note_lengthening(trial, experiment);
+	experiment->was_shortened |= was_shortened(trial);
+	array_for_each(record, trial->records->items, trial->records->nr)
+		experiment->own_time = MAX(experiment->own_time,
+					   (*record)->detail.default_time);
 	return 0;
 }
 

@@ -16,10 +16,11 @@
 
 /* What is asked of every trial of a pair. */
 struct trial_request {
-	/* For a benchmark that gives no length itself. 0 leaves its default. */
+	/* For a benchmark that gives no length itself. */
 	int64_t time;
 	int64_t rounds; /* asked in place of the time, unless it is 0 */
 	enum profile_wish profile;
+	bool is_long; /* so it has its usual runs, and any turns are long too */
 	bool unmeasured; /* as in a warm-up, so no record is needed */
 };
 
@@ -75,10 +76,33 @@ struct side_kind {
  */
 int experiment__run_pair(struct experiment *experiment,
 			 const struct trial_request *request);
+/* Runs one more pair, and counts it. */
+int experiment__add_pair(struct experiment *experiment,
+			 struct trial_request request);
+/* The verdicts so far. Free it with comparison__delete(). */
+struct comparison *experiment__compare(const struct experiment *experiment);
 /* Tells the observer how far we are. For the launcher to call as it waits. */
 void experiment__tick(void *experiment);
 /* Notes whose command has failed, or whose --prepare. Returns -1. */
 int experiment__blame(struct experiment *experiment, int side, bool in_prepare);
+
+/* stopping.c */
+
+/* Once .nr_tests is known. */
+void stopping__plan(struct experiment *experiment);
+/* After each pair: whether to run another. */
+bool stopping__goes_on(struct experiment *experiment);
+/* From 0 to 1. */
+double stopping__share_done(const struct experiment *experiment);
+/* The level at which the next pair will be judged; 0 for the usual one. */
+double stopping__level(const struct experiment *experiment);
+
+/* long-pairs.c */
+
+bool long_pairs__check_is_due(const struct experiment *experiment);
+/* Adds one pair or two. Sets .why_long if the short pairs cannot be trusted. */
+int long_pairs__check(struct experiment *experiment);
+struct trial_request long_pairs__request(const struct experiment *experiment);
 
 /* schedule.c */
 

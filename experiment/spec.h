@@ -64,6 +64,7 @@ struct experiment_spec {
 	int64_t nr_pairs, time;
 	struct looks looks;
 	struct question question;
+	bool gated; /* so a row that looks worse must not be left unsure */
 	int64_t timeout; /* of one command */
 	int64_t seed; /* negative for a new one */
 	bool why;

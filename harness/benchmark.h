@@ -33,8 +33,6 @@ struct benchmark {
 
 	/* For rounds: each is a whole run, with no warm-up, and one will do. */
 	bool whole_runs;
-	/* Turns would change its figure, so compare runs whole trials. */
-	bool no_turns;
 	/* Why a count of its instructions on one CPU means nothing; or NULL. */
 	const char *uncountable;
 	/* Metrics measured to follow the reference loop. Ends with NULL. */

@@ -68,14 +68,29 @@ static int warm_up(struct rounds *rounds)
 	return 0;
 }
 
-static int warm_round(void *arg)
+/* The time and any stop between turns belong to no round. */
+static void start_afresh(struct rounds *rounds)
 {
-	struct rounds *rounds = arg;
-
-	/* A stop between turns has disturbed no round. */
 	rounds->disturbances = trial__disturbances(rounds->trial);
 	rounds->last_end = clock__now();
-	return good_round(rounds) < 0 ? -1 : 0;
+}
+
+static int warm_round(void *arg)
+{
+	start_afresh(arg);
+	return good_round(arg) < 0 ? -1 : 0;
+}
+
+/* Returns its wall time, or -1. */
+static int64_t round_in_turn(struct rounds *rounds)
+{
+	const int64_t away = rounds->trial->away;
+
+	if (turn__hold(rounds->trial))
+		return -1;
+	if (rounds->trial->away != away)
+		start_afresh(rounds);
+	return good_round(rounds);
 }
 
 static void end_turn(void *arg)
@@ -157,7 +172,7 @@ static int one_run(struct rounds *rounds, int64_t number)
 	int64_t nr = 0, stalls = 0;
 
 	do {
-		const int64_t took = turn__hold(trial) ?: good_round(rounds);
+		const int64_t took = round_in_turn(rounds);
 
 		if (took < 0 || keep_samples(rounds))
 			return -1;
@@ -214,7 +229,8 @@ int measure__rounds(struct pk_trial *trial)
 	rounds.last_end = clock__now();
 	error = warm_up(&rounds) ?:
 			measure__begin(trial, warm_round, end_turn, &rounds);
-	trial->started = rounds.last_end = clock__now();
+	start_afresh(&rounds);
+	trial->started = rounds.last_end;
 	for (int64_t run = 1; !error && wants_run(&rounds, run); run++) {
 		error = one_run(&rounds, run);
 		array_for_each(meter, rounds.meters, rounds.nr_meters)

@@ -26,6 +26,7 @@ static int begin_record(struct pk_trial *trial)
 	record->label = intern(trial->config.label);
 	record->invocation = intern(trial->options.invocation);
 	record->detail.pid = trial->pid;
+	record->detail.default_time = benchmark__default_time(trial->bench);
 	if (trial->bench->scales)
 		record->detail.scales_with = intern(trial->bench->swept);
 	trial__describe_params(trial, &record->params);
@@ -105,7 +106,7 @@ static int measure(struct pk_trial *trial, struct noise *before)
 	if (trial->started)
 		trial->record->elapsed = clock__now() - trial->started -
 					 trial->away;
-	trial->record->took_turns = trial->turn->nr_counts;
+	trial->record->took_turns = trial->turn->typical.nr;
 	after = noise__read(&trial->cpus);
 	noise__judge(trial->record, trial->nr_cpus, before, &after);
 	note_reference(trial);
@@ -187,7 +188,7 @@ struct record *trial__run(struct pk_trial *trial,
 			"cannot restore the affinity; a CPU may have gone offline");
 	profiling__exit(trial);
 	trial__release(trial);
-	free(turn.counts);
+	free(turn.typical.items);
 	trial->counting = NULL;
 	trial->turn = NULL;
 	if (!trial->failed)

@@ -71,6 +71,13 @@ void trial__delete(struct pk_trial *trial)
 	free(trial);
 }
 
+int64_t benchmark__default_time(const struct benchmark *bench)
+{
+	if (bench->pk.default_time)
+		return bench->pk.default_time;
+	return bench->pk.round ? DEFAULT_ROUNDS_TIME : DEFAULT_TIME;
+}
+
 static void resolve_length(struct bench_config *config,
 			   const struct benchmark *bench)
 {
@@ -89,11 +96,8 @@ static void resolve_length(struct bench_config *config,
 		config->time = bench->classic_time;
 	else if (config->classic && bench->pk.round && bench->in_perf)
 		config->rounds = 1;
-	else if (bench->pk.default_time)
-		config->time = bench->pk.default_time;
 	else
-		config->time = bench->pk.round ? DEFAULT_ROUNDS_TIME :
-						 DEFAULT_TIME;
+		config->time = benchmark__default_time(bench);
 }
 
 void trial__limit_runs(struct pk_trial *trial, int64_t shortest)

@@ -135,6 +135,7 @@ struct pk_trial {
 };
 
 /* Where the option of a trial keeps its value: the state or the config. */
+int64_t benchmark__default_time(const struct benchmark *bench);
 void *trial__option_target(struct pk_trial *trial, const struct pk_option *opt);
 /* Fills the empty @params from the trial's options. */
 void trial__describe_params(struct pk_trial *trial, struct fields *params);

@@ -14,7 +14,7 @@
 
 /* Holds the offer of turns; see turn_offer(). */
 #define TURNS_VARIABLE "PERFKIT_TURNS"
-#define TURNS_VERSION 2
+#define TURNS_VERSION 3
 /* The reason in the skipped record of a trial that was told to leave. */
 #define REASON_PROBED "compare only probed it"
 
@@ -28,11 +28,8 @@ enum turn_state {
 enum turn_obstacle {
 	OBSTACLE_NONE,
 	OBSTACLE_CLASSIC,
-	OBSTACLE_LONG_ROUND,
-	OBSTACLE_LONG_WARM_UP,
-	OBSTACLE_BUSY,
-	OBSTACLE_IDLE,
-	OBSTACLE_BENCHMARK,
+	OBSTACLE_LONG_STEP,
+	OBSTACLE_CONTINUOUS,
 	NR_OBSTACLES,
 };
 
@@ -41,11 +38,8 @@ struct turn_report {
 	int32_t pid;
 	int32_t cpu; /* that its main thread is on, or -1 */
 	uint64_t device, inode; /* of its program */
-	int64_t planned_time; /* to measure for; 0 if a count decides */
 	int64_t shortest_turn;
-	int64_t step_time; /* of one round or operation */
 	int64_t resident; /* bytes of memory in use */
-	int64_t busy_cpus; /* filled by free-running workers; 0 if none */
 };
 
 enum turn_order {
@@ -59,10 +53,7 @@ struct turn_grant {
 	int32_t order;
 	int32_t cpu; /* for a main thread that is free to move, or -1 */
 	int64_t length; /* of the turn, without its warm-up */
-	/* Long enough for what the last holder left running to have ended. */
-	int64_t warm_up;
-	int32_t ends_block;
-	int32_t is_probe; /* so take time to be sure of an obstacle */
+	int64_t is_probe; /* so take time to be sure of an obstacle */
 };
 
 /*

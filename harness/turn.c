@@ -17,7 +17,6 @@
 #include "harness/pool.h"
 #include "util/file.h"
 #include "util/number.h"
-#include "util/proc.h"
 #include "util/stats.h"
 
 /* Beyond these, a turn with its warm-up would outlast a whole trial. */
@@ -33,11 +32,12 @@
 /* Threads that share a CPU must have time to be preempted, as in a trial. */
 #define CROWDED_TURN (5 * NSEC_PER_MSEC)
 #define STEPS_FOR_MEDIAN 5
-/* Each turn costs a step of warm-up, so it should have a few that count. */
-#define STEPS_PER_TURN 3
+/* A turn's first step finds the caches cold, so its median needs a few more. */
+#define STEPS_PER_TURN 5
 /* Workers take a while to wake, which would weigh on a shorter slice. */
 #define WORK_TURN (1250 * NSEC_PER_USEC)
-#define LONGEST_SETTLING (100 * NSEC_PER_MSEC)
+/* Memory that is warmed in less time than this is not worth a dropped step. */
+#define NOTABLE_WARM_UP (50 * NSEC_PER_USEC)
 
 /* 0 if unknown. */
 static int64_t resident_bytes(void)
@@ -123,18 +123,13 @@ int turn__arrive(struct pk_trial *trial)
 		return pk_fail(trial, errno, "cannot find perfkit's own file");
 	turn->report = (struct turn_report){
 		.obstacle = trial->config.classic	? OBSTACLE_CLASSIC :
-			    trial->bench->whole_runs	? OBSTACLE_LONG_ROUND :
-			    trial->bench->pk.continuous ? OBSTACLE_BUSY :
-			    trial->bench->no_turns	? OBSTACLE_BENCHMARK :
+			    trial->bench->whole_runs	? OBSTACLE_LONG_STEP :
+			    trial->bench->pk.continuous ? OBSTACLE_CONTINUOUS :
 							  OBSTACLE_NONE,
 		.pid = trial->pid,
 		.device = program.st_dev,
 		.inode = program.st_ino,
-		.planned_time = trial->config.time,
 		.resident = resident_bytes(),
-		.busy_cpus = trial->bench->pk.work ?
-				     MIN(pk_threads(trial), trial->nr_cpus) :
-				     0,
 	};
 	return report_and_wait(trial, TURN_ARRIVED);
 }
@@ -154,40 +149,8 @@ void turn__note_set_up(struct pk_trial *trial)
 			(trial->bytes ? STREAMED_PER_NSEC : MISSED_PER_NSEC);
 }
 
-/* Returns 1 if it is still running at @deadline. */
-static int keeps_running(struct pk_trial *trial, pid_t tid, int64_t deadline)
-{
-	const struct phrase task = phrase("/proc/%d", tid);
-
-	for (int tries = 0; proc__state(task.text) == 'R';) {
-		if (clock__now() > deadline)
-			return 1;
-		if (trial__back_off(trial, &tries))
-			return -1;
-	}
-	return 0;
-}
-
-/* Returns 1 for one that never sleeps, even if the harness did not start it. */
-static int has_busy_task(struct pk_trial *trial)
-{
-	const int64_t deadline = clock__now() + LONGEST_SETTLING;
-	const struct pids tids = proc__list("/proc/self/task");
-	int busy = 0;
-
-	array_for_each(tid, tids.items, tids.nr)
-		if (!busy && *tid != trial->pid)
-			busy = keeps_running(trial, *tid, deadline);
-	free(tids.items);
-	trial__for_each_pool(pool, trial)
-		pool__for_each(worker, pool)
-			if (!busy && worker->running && pool->options.processes)
-				busy = keeps_running(trial, worker->process,
-						     deadline);
-	return busy;
-}
-
-static int time_step(struct turn *turn)
+/* Returns the time of one step, or -1. */
+static int64_t time_step(struct turn *turn)
 {
 	const int tries = turn->grant.is_probe ? STEP_TRIES : 1;
 	int64_t quickest = INT64_MAX;
@@ -199,48 +162,34 @@ static int time_step(struct turn *turn)
 			return -1;
 		quickest = MIN(quickest, clock__now() - start);
 	}
-	turn->report.step_time = MIN(quickest, LONGEST_STEP);
-	if (quickest > LONGEST_STEP)
-		turn->report.obstacle = OBSTACLE_LONG_ROUND;
-	return 0;
+	return quickest;
 }
 
 static int find_needs(struct pk_trial *trial)
 {
 	struct turn *turn = trial->turn;
 	struct turn_report *report = &turn->report;
-	int busy = 0;
+	/* A slice of free-running work is as long as it is asked to be. */
+	const int64_t step = trial->work_pool ? 0 : time_step(turn);
+	int64_t shortest = MAX(MIN(STEPS_PER_TURN * step, LONGEST_STEP),
+			       turn->warm_up);
 
-	/* A slice is as long as it is asked to be. */
-	if (!trial->work_pool && time_step(turn))
+	if (step < 0)
 		return -1;
-	/* How deeply a CPU sleeps depends on what it did just before. */
-	if (trial->pauses)
-		report->obstacle = OBSTACLE_IDLE;
-	/* A worker that waits behind load tasks would seem never to sleep. */
-	load__rest(trial);
-	if (turn->warm_up > LONGEST_WARM_UP)
-		report->obstacle = OBSTACLE_LONG_WARM_UP;
-	if (!report->obstacle && turn->grant.is_probe)
-		busy = has_busy_task(trial);
-	if (busy)
-		report->obstacle = OBSTACLE_BUSY;
-	report->shortest_turn =
-		MAX(MIN(STEPS_PER_TURN * report->step_time, LONGEST_STEP),
-		    turn->warm_up);
+	if (step > LONGEST_STEP || turn->warm_up > LONGEST_WARM_UP)
+		report->obstacle = OBSTACLE_LONG_STEP;
 	if (trial->work_pool)
-		report->shortest_turn = MAX(report->shortest_turn,
-					    pk_threads(trial) > trial->nr_cpus ?
-						    CROWDED_TURN :
-						    WORK_TURN);
-	if (trial->load.nr)
-		report->shortest_turn = MAX(report->shortest_turn,
-					    CROWDED_TURN);
+		shortest = MAX(shortest, WORK_TURN);
+	if (trial->load.nr ||
+	    (trial->work_pool && pk_threads(trial) > trial->nr_cpus))
+		shortest = MAX(shortest, CROWDED_TURN);
+	report->shortest_turn = shortest;
 	report->resident = resident_bytes();
-	return MIN(busy, 0);
+	return 0;
 }
 
-/* Sleeps through the others' turns, and warms up again. */
+/* Sleeps through the others' turns, and brings its memory back into the caches.
+ */
 static int await_turn(struct pk_trial *trial)
 {
 	struct turn *turn = trial->turn;
@@ -250,16 +199,15 @@ static int await_turn(struct pk_trial *trial)
 	counting__pause(trial);
 	if (report_and_wait(trial, TURN_READY) || load__run(trial))
 		return -1;
-	warm_until = clock__now() + MAX(turn->grant.warm_up, turn->warm_up);
-	do {
+	warm_until = clock__now() + turn->warm_up;
+	while (turn->warm_up > NOTABLE_WARM_UP && clock__now() < warm_until)
 		if (turn->warm(turn->arg))
 			return -1;
-	} while (clock__now() < warm_until);
 	if (counting__resume(trial))
 		return -1;
 	turn->spent = 0;
 	turn->nr_steps = 0;
-	turn->current = (struct turn_count){ 0 };
+	turn->operations = turn->time = 0;
 	turn->disturbances = trial__disturbances(trial);
 	trial->away += clock__now() - left;
 	return 0;
@@ -280,16 +228,15 @@ int turn__begin(struct pk_trial *trial, int (*warm)(void *arg),
 static void end_turn(struct pk_trial *trial)
 {
 	struct turn *turn = trial->turn;
+	/* An interrupt hits few steps. The trial's own figure keeps its cost.
+	 */
+	double typical = turn->nr_steps >= STEPS_FOR_MEDIAN ?
+				 median(turn->steps, turn->nr_steps) :
+				 turn->time / turn->operations;
 
-	/* An interrupt hits few steps. The blocks keep what that costs. */
-	turn->current.typical = turn->nr_steps >= STEPS_FOR_MEDIAN ?
-					median(turn->steps, turn->nr_steps) :
-					turn->current.time /
-						turn->current.operations;
 	if (trial__disturbances(trial) != turn->disturbances)
-		turn->current.time = turn->current.typical = NAN;
-	turn->current.ends_block = turn->grant.ends_block;
-	array_push(turn->counts, turn->nr_counts, turn->current);
+		typical = NAN;
+	array_push(turn->typical.items, turn->typical.nr, typical);
 	if (turn->end)
 		turn->end(turn->arg);
 }
@@ -318,8 +265,8 @@ void turn__spend(struct pk_trial *trial, int64_t wall, double operations,
 	struct turn *turn = trial->turn;
 
 	turn->spent += wall;
-	turn->current.operations += operations;
-	turn->current.time += (double)time;
+	turn->operations += operations;
+	turn->time += (double)time;
 	if (turn->nr_steps < STEPS_KEPT)
 		turn->steps[turn->nr_steps++] = (double)time / operations;
 }
@@ -332,36 +279,18 @@ int turn__finish(struct pk_trial *trial, int error)
 	if (error || !turn->taking)
 		return error;
 	/* A stump of a turn would count as much as a whole one. */
-	if (!turn->nr_counts || turn->spent >= turn->grant.length / 2)
+	if (!turn->typical.nr || turn->spent >= turn->grant.length / 2)
 		end_turn(trial);
 	error = report_and_wait(trial, TURN_DONE);
 	trial->away += clock__now() - left;
 	return error;
 }
 
-static double figure_of(double operations, double time, double scale)
-{
-	return scale > 0 ? scale * operations / time : time / operations;
-}
-
 void turn__report(const struct pk_trial *trial, struct metric *metric,
 		  double scale)
 {
-	const struct turn *turn = trial->turn;
-	struct turn_count block = { 0 };
+	const struct numbers *times = &trial->turn->typical;
 
-	array_for_each(count, turn->counts, turn->nr_counts) {
-		numbers__add(&metric->turns,
-			     figure_of(1, count->typical, scale));
-		block.operations += count->operations;
-		block.time += count->time;
-		if (!count->ends_block)
-			continue;
-		numbers__add(&metric->blocks,
-			     figure_of(block.operations, block.time, scale));
-		block = (struct turn_count){ 0 };
-	}
-	if (turn->nr_counts && !metric->blocks.nr)
-		numbers__add(&metric->blocks,
-			     figure_of(block.operations, block.time, scale));
+	array_for_each(time, times->items, times->nr)
+		numbers__add(&metric->turns, scale > 0 ? scale / *time : *time);
 }

@@ -3,7 +3,7 @@
  * that takes none, every function here does nothing.
  *
  * A step is a round, a batch of a loop or a slice of work. Turns end between
- * steps, and each begins with steps whose figures are dropped.
+ * steps, and every step counts, but for those that warm a large working set.
  */
 #ifndef PERFKIT_HARNESS_TURN_H
 #define PERFKIT_HARNESS_TURN_H
@@ -15,13 +15,6 @@ struct pk_trial;
 
 #define STEPS_KEPT 64
 
-/* What was counted in one turn. */
-struct turn_count {
-	double operations, time; /* NAN if the turn was disturbed */
-	double typical; /* time an operation: the median of the steps' */
-	bool ends_block;
-};
-
 struct turn {
 	bool taking;
 	int channel;
@@ -30,8 +23,9 @@ struct turn {
 	int64_t warm_up; /* that its own memory needs */
 	int64_t spent; /* of the current turn */
 	unsigned int disturbances;
-	struct turn_count current, *counts;
-	size_t nr_counts;
+	double operations, time; /* counted in the current turn */
+	/* For each turn, the usual time of an operation; NAN if disturbed. */
+	struct numbers typical;
 	/* The time an operation in each step of the current turn. */
 	double steps[STEPS_KEPT];
 	size_t nr_steps;
@@ -63,7 +57,7 @@ void turn__spend(struct pk_trial *trial, int64_t wall, double operations,
 int turn__finish(struct pk_trial *trial, int error);
 
 /*
- * Gives @metric a figure for each turn and block: the operations a nanosecond
+ * Gives @metric a figure for each turn: the operations a nanosecond
  * times @scale, or with a @scale of 0 the nanoseconds an operation.
  */
 void turn__report(const struct pk_trial *trial, struct metric *metric,

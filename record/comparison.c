@@ -77,6 +77,7 @@ void comparison__delete(struct comparison *comparison)
 		fields__exit(&row->new.params);
 		free(row->moved);
 		breakdown__delete(row->breakdown);
+		free(row->log_ratios.items);
 	}
 	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
 		fields__exit(&entry->params);

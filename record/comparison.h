@@ -168,6 +168,7 @@ struct row {
 	double other_change; /* with either: by the one that is not shown */
 	bool is_adjusted; /* for the machine's speed */
 	double change, low, high; /* in percent */
+	struct numbers log_ratios; /* of its pairs, in their order; not saved */
 	bool by_differences; /* not by ratios, since a count was 0 */
 	double difference; /* then: the change, in its unit */
 	double p;

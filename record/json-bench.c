@@ -15,6 +15,7 @@ static const struct {
 	{ "operations", offsetof(struct detail, operations) },
 	{ "measured", offsetof(struct detail, measured) },
 	{ "runtime", offsetof(struct detail, runtime) },
+	{ "default_time", offsetof(struct detail, default_time) },
 	{ "cycles", offsetof(struct detail, cycles) },
 	{ "exit_status", offsetof(struct detail, exit_status) },
 	{ "calibration", offsetof(struct detail, calibration) },
@@ -126,6 +127,8 @@ static json_t *write_pair(const struct pair *pair)
 		json__set(json, "metrics", json__string(pair->metrics));
 	if (pair->level > 0)
 		json__set(json, "level", json__figure(pair->level));
+	if (pair->is_long)
+		json__set(json, "long", json_true());
 	return json;
 }
 
@@ -140,6 +143,7 @@ static const char *read_pair(struct pair *pair, const json_t *json)
 		.command = json__get_text(json, "command"),
 		.threshold = json__get_number(json, "threshold"),
 		.metrics = json__get_text(json, "metrics"),
+		.is_long = json_is_true(json_object_get(json, "long")),
 	};
 	if (pair->index == COUNT_UNKNOWN || pair->side >= SIDES_MAX)
 		return "its pair lacks an index or a side";

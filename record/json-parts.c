@@ -246,7 +246,6 @@ json_t *metric_json__write(const struct metric *metric)
 	if (metric->nr_buckets)
 		json__set(json, "histogram", write_buckets(metric));
 	set_figures(json, "turns", &metric->turns);
-	set_figures(json, "blocks", &metric->blocks);
 	set_figures(json, "threads", &metric->threads);
 	if (metric->counts.nr)
 		json__set(json, "counts", write_counts(&metric->counts));
@@ -269,7 +268,6 @@ const char *metric_json__read(struct metric *metric, const json_t *json)
 							  percentile_names[i]);
 	read_buckets(metric, json_object_get(json, "histogram"));
 	metric->turns = read_numbers(json_object_get(json, "turns"));
-	metric->blocks = read_numbers(json_object_get(json, "blocks"));
 	metric->threads = read_numbers(json_object_get(json, "threads"));
 	metric->counts = read_numbers(json_object_get(json, "counts"));
 

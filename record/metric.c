@@ -43,7 +43,6 @@ void metric__exit(struct metric *metric)
 {
 	free(metric->runs.items);
 	free(metric->turns.items);
-	free(metric->blocks.items);
 	free(metric->threads.items);
 	free(metric->counts.items);
 	free(metric->buckets);

@@ -55,8 +55,7 @@ struct metric {
 	double percentiles[NR_PERCENTILES];
 	int64_t samples; /* behind those; 0 if the record's rounds say */
 	struct numbers runs;
-	/* A figure for each turn; of counted operations, for each block too. */
-	struct numbers turns, blocks;
+	struct numbers turns; /* a figure for each */
 	struct numbers threads; /* a figure for each thread */
 	struct numbers counts; /* of each thread's operations */
 	struct bucket *buckets; /* the histogram, without empty buckets */

@@ -42,6 +42,7 @@ struct record *record__new_undated(void)
 			    .operations = COUNT_UNKNOWN,
 			    .measured = COUNT_UNKNOWN,
 			    .runtime = COUNT_UNKNOWN,
+			    .default_time = COUNT_UNKNOWN,
 			    .cycles = COUNT_UNKNOWN,
 			    .exit_status = COUNT_UNKNOWN,
 			    .calibration = COUNT_UNKNOWN,

@@ -43,6 +43,7 @@ struct pair {
 	double threshold; /* NAN if unknown */
 	const char *metrics;
 	double level; /* of the look that it leads up to; 0 if none does */
+	bool is_long; /* the comparison's earlier pairs are void */
 };
 
 struct cache_size {
@@ -54,6 +55,7 @@ struct cache_size {
 struct detail {
 	/* Each may be COUNT_UNKNOWN. */
 	int64_t pid, operations, measured, runtime, cycles;
+	int64_t default_time; /* that it runs for if it is given no length */
 	int64_t exit_status; /* of a command; 128 + N after signal N */
 	int64_t calibration; /* steps of the delay loop in a microsecond */
 	double steal; /* NAN if unknown */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/number.h"
 
@@ -43,6 +44,36 @@ bool proc__add_children(struct pids *children, const char *task)
 		add_if_pid(children, strsep(&rest, " "));
 	free(text);
 	return listed;
+}
+
+void proc__add_family(struct pids *family, pid_t pid)
+{
+	size_t next = family->nr;
+
+	array_push(family->items, family->nr, pid);
+	for (; next < family->nr; next++) {
+		const struct phrase tasks = phrase("/proc/%d/task",
+						   family->items[next]);
+		const struct pids tids = proc__list(tasks.text);
+
+		array_for_each(tid, tids.items, tids.nr)
+			proc__add_children(
+				family, phrase("%s/%d", tasks.text, *tid).text);
+		free(tids.items);
+	}
+}
+
+int64_t proc__cpu_time(const struct pids *processes)
+{
+	struct timespec used;
+	int64_t sum = 0;
+	clockid_t clock;
+
+	array_for_each(pid, processes->items, processes->nr)
+		if (!clock_getcpuclockid(*pid, &clock) &&
+		    !clock_gettime(clock, &used))
+			sum += clock__of_timespec(used);
+	return sum;
 }
 
 char proc__state(const char *task)

@@ -16,6 +16,10 @@ bool pids__has(const struct pids *pids, pid_t pid);
 
 /* The tasks in a directory such as /proc or /proc/self/task. */
 struct pids proc__list(const char *directory);
+/* Adds the process @pid and all its descendants. */
+void proc__add_family(struct pids *family, pid_t pid);
+/* What the threads of these processes have used so far, in ns. */
+int64_t proc__cpu_time(const struct pids *processes);
 
 /* A @task is a directory such as /proc/12 or /proc/12/task/13. */
 

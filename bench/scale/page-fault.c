@@ -200,8 +200,6 @@ const struct benchmark bench_scale_page_fault = {
 	.pk.start = fault_start,
 	.pk.work = fault_work,
 	.pk.teardown = fault_teardown,
-	/* An unmapping would outlast its turn, and the median would drop it. */
-	.no_turns = true,
 	.each = "mapping",
 	.each_help = mapping_help,
 	SCALE_DESCRIPTOR,

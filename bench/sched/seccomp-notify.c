@@ -145,7 +145,6 @@ const struct benchmark bench_sched_seccomp_notify = {
 	.pk.setup = notify_setup,
 	.pk.loop = notify_loop,
 	.in_perf = true,
-	.no_turns = true,
 	.default_loops = 1000000,
 	.print = notify_print,
 };

@@ -101,7 +101,6 @@ const struct benchmark bench_syscall_fork = {
 	.pk.options = options,
 	.pk.loop = fork_loop,
 	.in_perf = true,
-	.no_turns = true,
 	.default_loops = 10000,
 	.print = fork_print,
 };
@@ -115,7 +114,6 @@ const struct benchmark bench_syscall_execve = {
 	.pk.setup = execve_setup,
 	.pk.loop = execve_loop,
 	.in_perf = true,
-	.no_turns = true,
 	.default_loops = 10000,
 	.print = execve_print,
 };

@@ -1,125 +1,132 @@
 #!/bin/bash
-# The targets of taking turns. Takes about half an hour. With OTHER_TRIES=3, which
-# shortens the rows of "every other benchmark", it takes half that.
+# usage: turns.sh [planted|widths|alarms|alone]...
+# Whether compare is true and sharp. With the default of TRIES=20 it takes hours,
+# since each planted cost takes 16 s a try. PLANTS and MODES narrow that part.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-BENCH='perfkit bench'
-WAKE="$BENCH futex wake -t"
+root=$(dirname "$0")/../..
+tries=${TRIES:-20}
+half=$(((tries + 1) / 2))
+LOOP='./planted bench planted loop'
 
-# half_width MODE BENCHMARK: against itself. With turns, it notes the verdict.
-half_width() {
-	perfkit compare --json --threshold 0 ${1:+"$1"} "$BENCH $2" "$BENCH $2" >result.json 2>/dev/null
-	[ -n "$1" ] || jq -r 'any(.rows[]; .verdict == "better" or .verdict == "worse")' result.json >>alarms.txt
-	[ -n "$1" ] || jq .turns result.json >took.txt
-	jq '[.rows[] | (.high - .low) / 2] | sort | .[length / 2 | floor]' result.json
+# build PROGRAM INCLUDES LIBRARY
+build() {
+	cc -O2 -I"$2" "$root/scripts/peers/planted.c" -o "$1" "$3" -lbsd -ljansson -lyaml -lelf -lm -pthread
 }
 
-# widths TRIES BENCHMARK LIMIT [SETTING]
-widths() {
-	alternate "$1" "half_width '' '$2'" "half_width --no-turns '$2'"
-	if [ "$(<took.txt)" = false ]; then
-		row "Turns: \`$2\`" "at most $3 of the width" "keeps whole trials: $(calc "$theirs" %.2f)% either way" 1
-	else
-		row "Turns: \`$2\`${4:+, $4}" "at most $3 of the width" \
-			"$(calc "$ours" %.2f) against $(calc "$theirs" %.2f)% either way: $(calc "$ratio" %.2f)" "$(calc "$ratio <= $3")"
-	fi
+# alone COMMAND: the headline's figure.
+alone() {
+	sh -c "$1 --json" 2>/dev/null | jq -s '.[0] | .metrics[.headline].value'
 }
 
-# false_alarms SETTING: among the first 100 comparisons since it was last called.
-false_alarms() {
-	local several=('futex wake -t 64' 'syscall basic' 'futex hash' 'sched pipe' 'futex latency') tries count
-	for ((tries = $(wc -l <alarms.txt); tries < 100; tries++)); do
-		half_width '' "${several[tries % 5]}" >/dev/null
+# planted NAME OLD NEW OPTION...: the truth is the ratio of the commands' own figures.
+planted() {
+	local try truth wanted right wrong estimate
+	alternate $((half + 1)) "alone '$3'" "alone '$2'"
+	truth=$(calc "100 * ($ratio - 1)")
+	wanted=$(calc "$truth > 0 ? \"worse\" : \"better\"" %s)
+	for ((try = 0; try < tries; try++)); do
+		./planted compare --json "${@:4}" "$2" "$3" | jq -c '.rows[0]'
+	done >rows.json
+	right=$(jq -s --arg wanted "$wanted" 'map(select(.verdict == $wanted)) | length' rows.json)
+	wrong=$(jq -s --arg wanted "$wanted" 'map(select(.verdict != $wanted and .verdict != "unsure")) | length' rows.json)
+	estimate=$(jq .change rows.json | median)
+	row "Planted: $1${4:+, \`$4\`}" "\`$wanted\` in 19 of 20, near $(calc "$truth" %+.1f)%" \
+		"$right of $tries, $wrong wrong, $(calc "$estimate" %+.1f)%" \
+		"$(calc "20 * $right >= 19 * $tries && !$wrong &&
+			(($estimate - $truth) ^ 2 <= 25 || ($estimate - $truth) ^ 2 <= $truth ^ 2 / 16)" | tr -d '\n')"
+}
+
+part_planted() {
+	local mode plant pin
+	for mode in ${MODES:-default --no-turns}; do
+		for plant in ${PLANTS:-every:3000 every:10000 every:30000 every:100000 asleep:30000 asleep:100000 \
+			random:50000 later:50000 warm:50000 clock:4000 thread:1}; do
+			pin=
+			[ "$plant" != thread:1 ] || pin='taskset -c 0 '
+			# shellcheck disable=SC2086 # the default mode is no word
+			planted "$plant" "$pin$LOOP" "PLANT=${plant%:*} PERIOD=${plant#*:} $pin$LOOP" ${mode#default}
+		done
 	done
-	count=$(awk 'NR <= 100 && /true/ { n++ } END { print n + 0 }' alarms.txt)
-	row "False alarms with \`--threshold 0\`, 100 tries over several benchmarks, $1" '9 or fewer' "$count" "$(calc "$count <= 9")"
-	: >alarms.txt
 }
 
-# pooled FILE: the ratio and its interval, as if its comparisons were one.
-pooled() {
-	jq -cs 'group_by([.invocation, .pair.index]) | to_entries[] |
-		.key as $index | .value[] | .invocation = "one" | .pair.index = $index' "$1" >pooled.jsonl
-	perfkit report --json pooled.jsonl |
-		jq -r 'select(.kind == "comparison") | .rows[0] | [.change, .low, .high] | map(1 + . / 100) | @tsv'
+# itself PROGRAM BENCHMARK NAME: prints the half-width, and adds the rest to NAME.json.
+itself() {
+	local start=$EPOCHREALTIME
+	rm -f saved.jsonl
+	"$1" compare --json -o saved.jsonl "$1 bench $2" "$1 bench $2" >result.json 2>/dev/null
+	jq -s --argjson took "$(calc "$EPOCHREALTIME - $start")" \
+		'{took: $took, counted: (map(.elapsed) | add / 1e7 / $took)}' saved.jsonl >>"$3.json"
+	jq '.rows[0] | (.high - .low) / 2' result.json
 }
 
-# bias NAME OLD NEW: the ratio itself drifts, so the two ways alternate, until
-# that of whole trials is known to 3%.
-bias() {
-	local try turns low high whole took
-	rm -f turns.jsonl whole.jsonl
-	for ((try = 1; try <= 20; try++)); do
-		perfkit compare --time 600ms -o whole.jsonl --no-turns "$2" "$3" >/dev/null
-		took=$(perfkit compare --time 600ms -o turns.jsonl --json "$2" "$3" | jq .turns)
-		read -r whole low high < <(pooled whole.jsonl)
-		[[ $took = true && $(calc "$try < 6 || $high - $low > 0.06 * $whole") = 1 ]] || break
-	done
-	read -r turns _ < <(pooled turns.jsonl)
-	if [ "$took" = false ]; then
-		row "Bias: $1" 'within 2% of whole trials, or in their interval' 'keeps whole trials' 1
-		return
-	fi
-	row "Bias: $1" 'within 2% of whole trials, or in their interval' \
-		"ratio $(calc "$turns" %.4g) against $(calc "$whole" %.4g) ($(calc "$low" %.4g) to $(calc "$high" %.4g))" \
-		"$(calc "($turns / $whole > 0.98 && $turns / $whole < 1.02) || ($turns >= $low && $turns <= $high)")"
+# width PROGRAM RELEASE BENCHMARK LIMIT: the limit may be the release's width, $theirs.
+width() {
+	: >ours.json
+	alternate "$half" "itself $1 '$3' ours" "itself $2 '$3' theirs"
+	cat ours.json >>all.json
+	row "Half-width: \`$3\`" "at most ${4:-that of the release}" \
+		"$(calc "$ours" %.2f)%; the release $(calc "$theirs" %.2f)%" "$(calc "$ours <= ${4:-$theirs}")"
 }
 
 part_widths() {
-	local benchmark
-	widths 10 'futex wake -t 64' 1/3
-	widths 10 'syscall basic' 1/3
-	widths 10 'futex hash' 1/2
-	perfkit bench --json --time 1ms --repeat 1 all 2>/dev/null |
-		jq -r 'select(.status == "ok") | .benchmark | sub("/"; " ")' | uniq >benchmarks.txt
-	while read -r -u 3 benchmark; do
-		[[ $benchmark =~ ^(futex\ wake|syscall\ basic|futex\ hash)$ ]] || widths "${OTHER_TRIES:-10}" "$benchmark" 1.25
-	done 3<benchmarks.txt
-	false_alarms idle
+	local counted quick nr estimate try release
+	has_release || return 0
+	release=$(dirname "$PERFKIT_RELEASE")
+	build released "$release/include" "$release/build/libperfkit.a"
+	width perfkit "$PERFKIT_RELEASE" 'syscall basic' 0.5
+	width ./planted ./released 'planted loop' 0.5
+	width perfkit "$PERFKIT_RELEASE" 'futex hash' 1
+	width perfkit "$PERFKIT_RELEASE" 'futex wake -t 64'
+	counted=$(jq .counted ours.json | median)
+	row "Wall time counted: \`futex wake -t 64\`" '70%' "$(calc "$counted" %.0f)%" "$(calc "$counted >= 70")"
+	read -r quick nr < <(jq -rs '[(map(select(.took <= 2.5)) | length), length] | @tsv' all.json)
+	row 'Those comparisons, by default' '2.5 s at most in 9 of 10' "$quick of $nr" "$(calc "10 * $quick >= 9 * $nr")"
+	estimate=$(for ((try = 0; try < half; try++)); do
+		./planted compare --json "$LOOP" "PLANT=even $LOOP" | jq '.rows[0].change'
+	done | median)
+	row 'An even +2% in a loop' 'within 0.5 of a point' "$(calc "$estimate" %+.2f)%" "$(calc "($estimate - 2) ^ 2 <= 0.25")"
 }
 
-part_hog() {
+false_alarms() {
+	local several=('futex wake -t 64' 'syscall basic' 'futex hash' 'sched pipe' 'futex latency') try count command
+	count=$(for ((try = 0; try < 5 * tries; try++)); do
+		command="perfkit bench ${several[try % 5]}"
+		perfkit compare --json --threshold 0 "$command" "$command" 2>/dev/null
+	done | jq -s 'map(select(any(.rows[]; .verdict == "better" or .verdict == "worse"))) | length')
+	row "False alarms at \`--threshold 0\`, $1" '9 of 100 at most' "$count of $((5 * tries))" \
+		"$(calc "100 * $count <= 9 * 5 * $tries")"
+}
+
+part_alarms() {
 	local hog
+	false_alarms idle
 	bursty_hog >/dev/null &
 	hog=$!
-	widths 10 'futex wake -t 64' 0.6 'beside a bursty CPU hog'
-	false_alarms 'beside the hog'
+	false_alarms 'beside a bursty hog'
 	kill "$hog"
 	wait "$hog" || true
 }
 
-part_power() {
-	local try found=0
-	for ((try = 0; try < 20; try++)); do
-		found=$((found + $(perfkit compare --json "$WAKE 64" "$WAKE 66" | jq 'if .rows[0].low > 0 then 1 else 0 end')))
-	done
-	row "\`wake -t 64\` against \`-t 66\`" 'the interval lies above 0 in 19 of 20' "$found" "$(calc "$found >= 19")"
+# Each benchmark's first point, for at most a second. --trials 6 is the fewest that are checked.
+part_alone() {
+	local benchmark command by_itself inside
+	perfkit bench --json --time 1ms --repeat 1 all 2>/dev/null |
+		jq -r 'select(.status == "ok") | .benchmark' | uniq >benchmarks.txt
+	while read -r -u 3 benchmark; do
+		command="perfkit bench $benchmark"
+		by_itself=$(PERFKIT_BENCH_OPTS='--time 200ms' alone "$command")
+		inside=$(perfkit compare --json --time 500ms "$command" "$command" 2>/dev/null | jq '.rows[0].old')
+		row "\`$benchmark\`, alone and inside compare" 'within a quarter' \
+			"$(calc "$by_itself" %.4g) and $(calc "$inside" %.4g)" \
+			"$(calc "$inside <= 1.25 * $by_itself && $by_itself <= 1.25 * $inside")"
+	done 3<benchmarks.txt
 }
 
-# between BENCHMARK OLD_OPTIONS NEW_OPTIONS
-between() {
-	bias "\`$1 $2\` against \`$3\`" "$BENCH $1 $2" "$BENCH $1 $3"
-}
-
-part_bias() {
-	local preload=LD_PRELOAD=$PWD/stall.so
-	between 'futex wake' '-t 64' '-t 8'
-	bias "\`futex wake -t 64\` against \`chrt -b 0\`" "$WAKE 64" "chrt -b 0 $WAKE 64"
-	between 'futex latency' '--idle 0' '--idle 1ms'
-	between 'futex hash' '-t 1' '-t 2'
-	between 'cache latency' '--size 16K' '--size 16M'
-	between 'mem memcpy -f default' '-s 256K' '-s 16M'
-	between syscall fork execve
-	between 'mem mmap -f demand' '-s 1M' '-s 64M'
-	gcc -O2 -D_GNU_SOURCE -shared -fPIC -o stall.so "$(dirname "$0")/../../tests/cli/turns-preload.c"
-	bias 'a loop without and with a stall of 0.8 ms in every 4' \
-		"$preload STALL=0 $BENCH syscall basic" "$preload STALL=1 $BENCH syscall basic"
-}
-
-: >alarms.txt
-[ $# -gt 0 ] || set -- widths hog power bias
+build planted "$root/include" "$root/build/libperfkit.a"
+[ $# -gt 0 ] || set -- planted widths alarms alone
 for part; do
 	"part_$part"
 done

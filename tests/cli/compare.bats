@@ -19,7 +19,8 @@ gone() {
 }
 
 @test "real benchmarks are paired, saved, and reported again with the same verdict" {
-	expect 0 env PATH=/usr/bin:/bin "$PERFKIT" compare --json --trials 6 --threshold 7 -o saved \
+	# With a length of their own, no long pairs can be added.
+	expect 0 env PATH=/usr/bin:/bin PERFKIT_BENCH_OPTS='--time 5ms' "$PERFKIT" compare --json --trials 6 --threshold 7 -o saved \
 		'perfkit bench futex wake -t 2' 'cd / && perfkit bench futex wake -t 3'
 	holds '.interleaved and (.rows | length) == 1 and (.rows[0] |
 		.n_old == 6 and .params.threads == 2 and .new_params.threads == 3 and (.provisional | not))'

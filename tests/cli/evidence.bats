@@ -29,7 +29,8 @@ setup() {
 	lacks 'time limit'
 	fits_commit_message
 	expect 0 perfkit compare --until-sure --json 'cat fast' 'cat fast'
-	holds '.level == 0.01 and .limit_reached == false and .rows[0].verdict == "same"'
+	# "same" must wait for the default time, in which many more pairs fit.
+	holds '.limit_reached == false and .rows[0].verdict == "same" and .rows[0].n_old > 8'
 }
 
 @test "a later look has a wider interval, which report and diff repeat" {

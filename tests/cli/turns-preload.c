@@ -1,35 +1,39 @@
 /*
  * For LD_PRELOAD under `syscall basic`.
  *
- * With STALL=1, getppid() stands still for 0.8 ms in every 4. Most turns miss
- * such a stall, so the median over turns does not show it.
+ * With THREAD set, a thread of the library works in bursts.
  *
  * With CALLERS=FILE, a file of 8 zero bytes, its second word counts how often
  * getppid() was called by another process than the time before.
  */
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
-#define PERIOD 4000000
-#define STALL 800000
-
-static bool stalls;
 static struct {
 	atomic_int last, changes;
 } * callers;
 
+static void *work_in_bursts(void *arg)
+{
+	while (!usleep(1000))
+		for (volatile int i = 0; i < 1000000; i++)
+			continue;
+	return arg;
+}
+
 __attribute__((constructor)) static void read_environment(void)
 {
-	const char *stall = getenv("STALL"), *path = getenv("CALLERS");
+	const char *path = getenv("CALLERS");
+	pthread_t thread;
 
-	stalls = stall && *stall == '1';
+	if (getenv("THREAD") &&
+	    pthread_create(&thread, NULL, work_in_bursts, NULL))
+		abort();
 	if (path)
 		callers = mmap(NULL, sizeof(*callers), PROT_READ | PROT_WRITE,
 			       MAP_SHARED, open(path, O_RDWR | O_CLOEXEC), 0);
@@ -37,20 +41,9 @@ __attribute__((constructor)) static void read_environment(void)
 		abort();
 }
 
-static int64_t phase(void)
-{
-	struct timespec now;
-
-	if (clock_gettime(CLOCK_MONOTONIC, &now))
-		abort();
-	return now.tv_nsec % PERIOD;
-}
-
 pid_t getppid(void)
 {
 	if (callers && atomic_exchange(&callers->last, getpid()) != getpid())
 		callers->changes++;
-	while (phase() < STALL && stalls)
-		continue;
 	return (pid_t)syscall(SYS_getppid);
 }

@@ -76,11 +76,10 @@ both_alive() {
 	whole 'new runs sh' "$BASIC" "env sh -c '$BASIC'"
 }
 
-@test "a benchmark that turns would change runs whole trials" {
+@test "a benchmark that cannot pause runs whole trials" {
 	whole 'has --classic' "$BASIC" "$BASIC --classic -l 10"
-	whole 'lets the CPUs go idle' 'perfkit bench futex latency' 'perfkit bench futex latency --idle 100us'
-	whole 'a round too long' 'perfkit bench sched messaging -g 1 -l 1' 'perfkit bench sched messaging -g 1 -l 1'
-	whole 'too long to warm' 'perfkit bench cache latency -s 16K' 'perfkit bench cache latency -s 8M'
+	whole 'too long for a turn' 'perfkit bench sched messaging -g 1 -l 1' 'perfkit bench sched messaging -g 1 -l 1'
+	whole 'too long for a turn' 'perfkit bench cache latency -s 16K' 'perfkit bench cache latency -s 8M'
 }
 
 @test "a build that would write the offer of turns differently falls back to whole trials" {
@@ -166,14 +165,6 @@ in_turns() {
 	done
 }
 
-@test "a command's own length or count is one block, so that no rare stall is lost" {
-	for length in '--time 40ms' '-l 100000'; do
-		rm -f saved
-		expect 0 perfkit compare --trials 1 -o saved "$BASIC $length" "$BASIC $length"
-		jq -es 'length == 2 and all(.[]; .metrics.time.blocks | length == 1)' saved
-	done
-}
-
 @test "diff warns when only one side took turns" {
 	records 6 100 >whole
 	records 6 100 '.turns = true' >turns
@@ -181,9 +172,4 @@ in_turns() {
 	[[ ${stderr:-} == *"took turns"* ]]
 	expect 0 perfkit diff whole whole
 	[[ ${stderr:-} != *"took turns"* ]]
-}
-
-@test "sides that fill different numbers of CPUs run whole trials" {
-	[ "$(nproc)" -ge 2 ] || skip 'needs two CPUs'
-	whole 'different numbers of CPUs' 'perfkit bench futex hash -t 1' 'perfkit bench futex hash -t 2'
 }

@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# compare checks its short pairs against a long one, and may run past its time.
+# shellcheck disable=SC2016 # for jq, and for the shells that compare starts
+
+load helpers
+load results
+
+# ./side SHORT LONG stands in for a benchmark whose figure depends on how long it lives.
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	records 1 100 '.detail = {pid: 1, default_time: 3e8} | .elapsed = 5e6' >record
+	cat >side <<-'END'
+		#!/bin/sh
+		echo "$PERFKIT_BENCH_OPTS" >>asked
+		case $PERFKIT_BENCH_OPTS in
+		*'--repeat 1'*) exec sed "s/\"value\":100/\"value\":$1/" record ;;
+		esac
+		exec sed "s/\"value\":100/\"value\":$2/; s/\"elapsed\":5000000/\"elapsed\":300000000/" record
+	END
+	chmod +x side
+}
+
+@test "one pair lives as long as the benchmark would, and counts if it agrees" {
+	expect 0 perfkit compare --json --trials 8 -o saved './side 100 200' './side 110 220'
+	holds '.longest_life == 3e8 and .why_longer == null and (.rows[0] | .n_old == 8 and (.change - 10 | fabs) < 1e-3)'
+	[ "$(grep -cx -- '--time 300ms' asked)" -eq 2 ]
+	jq -es 'all(.pair.long | not)' saved
+}
+
+@test "a cost that only long-lived processes meet decides, live and saved" {
+	for figures in '100 120:20:worse' '120 90:-10:better'; do
+		IFS=: read -r new change verdict <<<"$figures"
+		rm -f saved
+		expect 0 perfkit compare --json --trials 8 -o saved './side 100 100' "./side $new"
+		holds "(.why_longer | test(\"lived long\")) and
+			(.rows[0] | .n_old >= 6 and .verdict == \"$verdict\" and (.change - $change | fabs) < 1e-3)"
+		rows=$(jq -c .rows <<<"$output")
+		[ "$(perfkit report --json saved | jq -c '.rows // empty')" = "$rows" ]
+		[ "$(perfkit diff --json --labels old,new saved | jq -c .rows)" = "$rows" ]
+	done
+}
+
+@test "no stopping rule ends a run before the check" {
+	expect 1 perfkit compare --bisect './side 100 100' './side 100 120'
+	expect 0 perfkit compare --bisect './side 100 100' './side 120 90'
+	prints 'better$'
+}
+
+@test "a check that is off only once is noise" {
+	once='if [ "${PERFKIT_BENCH_OPTS#*repeat}" = "$PERFKIT_BENCH_OPTS" ] && mkdir once 2>/dev/null
+		then ./side 0 104; else ./side 100 100; fi'
+	expect 0 perfkit compare --json --trials 20 './side 100 100' "$once"
+	holds '.why_longer == null and .rows[0].n_old == 20 and .rows[0].verdict == "same"'
+	[ "$(grep -cx -- '--time 300ms' asked)" -eq 4 ]
+}
+
+@test "an explicit --time stays the limit, and the short pairs then pass no gate" {
+	slow='case $PERFKIT_BENCH_OPTS in *repeat*) ;; *) sleep 0.4 ;; esac; ./side 100 120'
+	run perfkit compare --json --time 1s --fail-on-regression './side 100 100' "$slow"
+	output=$(grep '^{' <<<"$output")
+	[ "$status" -eq 1 ]
+	holds '.rows[0] | .verdict == "unsure" and .n_old < 6 and (.change - 20 | fabs) < 1e-3'
+}
+
+@test "a thread that works outside its side's turns is seen, whoever started it" {
+	ldd "$PERFKIT" >/dev/null 2>&1 || skip 'needs a dynamic build'
+	gcc -D_GNU_SOURCE -shared -fPIC -o turns.so "$BATS_TEST_DIRNAME/turns-preload.c"
+	side='perfkit bench syscall basic --time 60ms'
+	expect 0 perfkit compare --json --trials 6 -o saved "$side" \
+		"LD_PRELOAD=$PWD/turns.so THREAD=1 ASAN_OPTIONS=verify_asan_link_order=0 $side"
+	holds '.why_longer == "new used the CPU outside its turns" and (.rows[0].turns | not)'
+	jq -es 'map(select(.pair.long)) | length >= 12 and all(.turns | not)' saved
+}
