@@ -143,13 +143,12 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	the same verdict. A record is labelled with its side's name, unless it
 	has a label and there is no *--name*.
 
-*--extract* _NAME_[:_UNIT_[:*lower*|*higher*]]=_REGEX_
+*--extract* _NAME_[:_UNIT_[:*lower*|*higher*][:_CHOICE_]]=_REGEX_
 	Take the metric _NAME_ from what each command prints, instead of any
-	records. The figure is the first group of this POSIX extended expression,
-	or else all of its match, in the last matching line of standard output, or
-	else of standard error. No match is an error. Unless told, s, ms, us and ns
-	are better lower, and units that end in /s or /sec higher. May be repeated;
-	the first is the headline.
+	records: the first group of this POSIX extended expression, or else all of
+	its match. The number is read whole, or refused. _CHOICE_ makes one figure
+	of several matches: *first*, *last*, *min*, *max*, *mean* or *sum*. May be
+	repeated; each is judged.
 
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names

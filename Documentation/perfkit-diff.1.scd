@@ -47,10 +47,9 @@ measured, unless *--adjust* is given.
 
 # OTHER TOOLS' RESULTS
 
-A file without records may hold the output of *go test -bench* or perfkit's *-f go*,
-the JSON of hyperfine or Google Benchmark, or the text of *perf bench*, hackbench,
-schbench, *stress-ng --metrics* or will-it-scale. It may have several runs, other
-text, time stamps and colours, up to 256 MB.
+A file without records may hold the output of *go test -bench*, hyperfine, Google
+Benchmark, fio, *perf bench*, hackbench, schbench, stress-ng or will-it-scale, with
+several runs, other text, time stamps and colours, up to 256 MB.
 
 Repetitions inside one run of a tool are trials of one invocation. A benchmark that
 failed is named, and has no figure. A line that starts like a result and cannot be
@@ -65,6 +64,10 @@ baseline. Across files, each command is compared with itself.
 	Take the sides from the records with these labels, in one file or
 	several. More than two may be listed. Without it a file is one side,
 	with a warning if it has several labels.
+
+*--extract* _NAME_[:_UNIT_[:*lower*|*higher*][:_CHOICE_]]=_REGEX_
+	Take figures from files of any text, as *perfkit-compare*(1) does. Without
+	_CHOICE_, each match is a trial.
 
 *--adjust*
 	Scale each trial's figure to the baseline's median _reference_. Only

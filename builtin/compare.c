@@ -5,8 +5,7 @@
 static const struct pk_option options[] = {
 	OPT_EXPERIMENT,
 	{ OPT_STRINGS(0, "extract", struct experiment_line, extracts),
-	  .value_name = "NAME=REGEX",
-	  .help = "take a figure from any output; NAME may be NAME:UNIT or NAME:UNIT:lower|higher; may be repeated" },
+	  .value_name = "NAME=REGEX", .help = EXTRACT_HELP },
 	/* First, so that it is not taken for the negation of the next. */
 	{ OPT_PRESET(0, "no-turns", struct experiment_line, schedule),
 	  .initial = SCHEDULE_SEQUENCE,

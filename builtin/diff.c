@@ -7,6 +7,7 @@
 #include "analysis/query.h"
 #include "builtin/builtin.h"
 #include "cli/judge.h"
+#include "record/import/extract.h"
 
 #define LABELS_SHOWN 20
 
@@ -14,8 +15,9 @@ struct diff {
 	struct judge judge;
 	const char *labels;
 	bool adjust;
-	struct string_list files;
+	struct string_list files, extracts;
 
+	struct extractors extractors;
 	struct dataset set;
 };
 
@@ -24,6 +26,8 @@ static const struct pk_option options[] = {
 	  .help = "take the sides from the records with these labels" },
 	{ PK_FLAG(0, "adjust", struct diff, adjust),
 	  .help = "take the machine's own speed out of the metrics that follow it" },
+	{ OPT_STRINGS(0, "extract", struct diff, extracts),
+	  .value_name = "NAME=REGEX", .help = EXTRACT_HELP },
 	OPT_JUDGE(struct diff),
 	{ 0 },
 };
@@ -84,6 +88,9 @@ static int check_usage(struct diff *diff)
 			"--adjust cannot decide a gate, since it would hide a kernel that slows everything; leave it out");
 	if (diff->labels && add_labelled_sides(diff))
 		return -1;
+	array_for_each(text, diff->extracts.items, diff->extracts.nr)
+		if (extractors__add(&diff->extractors, *text))
+			return -1;
 	return judge__check_files(&diff->files);
 }
 
@@ -122,7 +129,10 @@ static int load_sides(struct diff *diff, struct loader *loader)
 
 	array_for_each(path, diff->files.items, diff->files.nr) {
 		sides__start_file(sides, *path);
-		if (loader__read_file(loader, *path))
+		if (diff->extractors.nr ?
+			    extractors__read_file(&diff->extractors, *path,
+						  loader->take, loader->arg) :
+			    loader__read_file(loader, *path))
 			return -1;
 	}
 	for (size_t i = 0; i < sides->nr; i++)
@@ -168,6 +178,8 @@ static int run_diff(int argc, char **argv)
 		status = diff_files(&diff);
 	judge__exit(&diff.judge);
 	dataset__exit(&diff.set);
+	extractors__exit(&diff.extractors);
+	free(diff.extracts.items);
 	free(diff.files.items);
 	return status;
 }

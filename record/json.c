@@ -260,3 +260,23 @@ struct fields json__read_fields(const json_t *object)
 		fields__add(&fields, name, json__read_value(value));
 	return fields;
 }
+
+const char *json__explain(const json_error_t *error)
+{
+	switch (json_error_code(error)) {
+	case json_error_numeric_overflow:
+		return "a number is past the limit, which is 2^63 - 1 for a whole one; write it as a string";
+	case json_error_stack_overflow:
+		return "it nests deeper than the limit of 2048 levels";
+	case json_error_null_byte_in_key:
+		return "a key's name holds \\u0000, which only a value may";
+	case json_error_premature_end_of_input:
+		return "its JSON is cut short";
+	case json_error_end_of_input_expected:
+		return "other text follows its JSON";
+	case json_error_invalid_utf8:
+		return "it is not UTF-8";
+	default:
+		return "it is not valid JSON";
+	}
+}

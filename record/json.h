@@ -21,6 +21,9 @@ void json__print(json_t *record, FILE *file);
 /* Masks the secrets in an object or list, at any depth. */
 void json__mask(json_t *json);
 
+/* Why text could not be parsed, in our words. */
+const char *json__explain(const json_error_t *error);
+
 /* Takes over @value; NULL is stored as null. */
 void json__set(json_t *object, const char *key, json_t *value);
 

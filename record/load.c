@@ -167,21 +167,6 @@ static int accept_record(struct reading *reading, json_t *json)
 	return refuse_line(reading, !isnan(format), flaw);
 }
 
-/* Where valid JSON is beyond the parser, says which limit it met. */
-static const char *explain(const json_error_t *error)
-{
-	switch (json_error_code(error)) {
-	case json_error_numeric_overflow:
-		return "a number is past the limit, which is 2^63 - 1 for a whole one; write it as a string";
-	case json_error_stack_overflow:
-		return "it nests deeper than the limit of 2048 levels";
-	case json_error_null_byte_in_key:
-		return "a key's name holds \\u0000, which only a value may";
-	default:
-		return error->text;
-	}
-}
-
 static int read_record(struct reading *reading)
 {
 	struct lines *lines = reading->lines;
@@ -204,7 +189,7 @@ static int read_record(struct reading *reading)
 	if (!record)
 		return refuse_line(reading,
 				   *text == '{' && strstr(text, "\"format\""),
-				   explain(&error));
+				   json__explain(&error));
 	result = accept_record(reading, record);
 	json_decref(record);
 	return result;
@@ -256,18 +241,12 @@ static int import_text(struct reading *reading)
 				  .look_up = reading->loader->look_up });
 }
 
-static bool log_has(const struct log *log, const char *text)
-{
-	return log->length &&
-	       memmem(log->text, log->length, text, strlen(text));
-}
-
 /* Advice is given only where following it would help. */
 static int explain_no_results(const struct reading *reading)
 {
 	const char *name = reading->lines->name;
-	const bool has_records = log_has(&reading->log, "\"format\"") &&
-				 log_has(&reading->log, "\"kind\"");
+	const bool has_records = log__has(&reading->log, "\"format\"") &&
+				 log__has(&reading->log, "\"kind\"");
 
 	if (has_records && reading->filter)
 		return fail(
@@ -316,7 +295,7 @@ int loader__read(struct loader *loader, struct lines *lines)
 			     import_text(&reading)) ||
 			    report_faults(&reading);
 
-	free(reading.log.text);
+	log__exit(&reading.log);
 	return failed ? -1 : 0;
 }
 
@@ -337,7 +316,7 @@ int loader__read_output(struct loader *loader, struct lines *streams,
 	array_for_each(reading, readings, nr_streams) {
 		if (!failed && !had_records)
 			failed = import_text(reading) || report_faults(reading);
-		free(reading->log.text);
+		log__exit(&reading->log);
 	}
 	free(readings);
 	return failed ? -1 : 0;

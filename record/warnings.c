@@ -23,5 +23,6 @@ bool warning__fails_gate(const struct warning *warning)
 	return !strcmp(warning->code, WARNING_SLEEPS) ||
 	       !strcmp(warning->code, WARNING_PARALLEL) ||
 	       !strcmp(warning->code, WARNING_CALIBRATION) ||
+	       !strcmp(warning->code, WARNING_MATCHES) ||
 	       !strcmp(warning->code, WARNING_EXIT_STATUS);
 }

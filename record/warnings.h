@@ -7,6 +7,7 @@
 /* With these a regression could go unseen, so they fail a gate. */
 #define WARNING_SLEEPS "sleeps"
 #define WARNING_PARALLEL "parallel"
+#define WARNING_MATCHES "matches"
 #define WARNING_EXIT_STATUS "exit_status"
 #define WARNING_CALIBRATION "calibration"
 

@@ -4,15 +4,19 @@
 static const struct {
 	const char *name;
 	void (*read)(struct import *import);
+	bool hides_settings; /* so that runs of different things look alike */
 } formats[] = {
-	{ "go test -bench", import_go },
-	{ "hyperfine --export-json", import_hyperfine },
-	{ "Google Benchmark's JSON", import_google_benchmark },
-	{ "perf bench", import_perf_bench },
-	{ "hackbench", import_hackbench },
-	{ "schbench", import_schbench },
-	{ "stress-ng --metrics", import_stress_ng },
-	{ "will-it-scale", import_will_it_scale },
+	{ "go test -bench", import_go, false },
+	{ "hyperfine --export-json", import_hyperfine, false },
+	{ "Google Benchmark's JSON", import_google_json, false },
+	{ "Google Benchmark's table", import_google_console, false },
+	{ "fio --output-format=json", import_fio, false },
+	{ "perf bench", import_perf_bench, false },
+	{ "hackbench", import_hackbench, true },
+	{ "schbench", import_schbench, true },
+	{ "stress-ng --metrics", import_stress_ng, true },
+	{ "stress-ng --yaml", import_stress_ng_yaml, true },
+	{ "will-it-scale", import_will_it_scale, true },
 };
 
 int import__all(struct import *import)
@@ -23,7 +27,10 @@ int import__all(struct import *import)
 		import__rewind(import);
 		import__start_invocation(import);
 		import->tool = formats[i].name;
-		formats[i].read(import);
+		if (formats[i].hides_settings)
+			import__read_minding_groups(import, formats[i].read);
+		else
+			formats[i].read(import);
 	}
 	return import->given_up ? -1 : 0;
 }

@@ -3,6 +3,7 @@
  * result line is a trial, and each run of a test program an invocation.
  */
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,13 @@ struct go_log {
 	struct map full_names; /* from a result's name to it with any -PROCS */
 	const char *package, *label;
 	struct fields machine;
-	bool running; /* there are results, and as yet no end of their run */
+	int64_t procs; /* of the log's first result; 0 if it has none */
+	bool knows_package; /* of this run; otherwise .package is the last one's
+			     */
+	bool running; /* a run has begun, and as yet has not ended */
+	bool named_failure; /* in this run */
+	bool in_other_table; /* Google Benchmark's, whose names may be like Go's
+			      */
 };
 
 static const struct go_unit {
@@ -53,25 +60,24 @@ static bool ends_with(const char *text, const char *end)
 	       !strcmp(text + strlen(text) - strlen(end), end);
 }
 
-static struct go_unit usual_meaning(const char *text)
+static struct go_unit usual_meaning(const char *text, bool ours)
 {
-	struct go_unit unit = { text, text, text, BETTER_NEITHER, 1 };
+	const double scale = counted_time_scale(text);
 
 	array_for_each(known, go_units, ARRAY_SIZE(go_units))
 		if (!strcmp(text, known->go))
 			return *known;
-	if (ends_with(text, "/s") || ends_with(text, "/sec"))
-		unit.better = BETTER_HIGHER;
-	if (ends_with(text, "-ns") || ends_with(text, "-ns/op") ||
-	    text__starts_with(text, "ns/"))
-		unit = (struct go_unit){ text, text, "ns", BETTER_LOWER, 1 };
-	return unit;
+	/* perfkit's own figures come back in the units that they had. */
+	if (scale == 1 || (scale && !ours))
+		return (struct go_unit){ text, text, "ns", BETTER_LOWER,
+					 scale };
+	return (struct go_unit){ text, text, text, usual_direction(text), 1 };
 }
 
 static struct go_unit describe_unit(const struct go_log *go, const char *text)
 {
 	const char *declared = map__get(&go->directions, text, strlen(text));
-	struct go_unit unit = usual_meaning(text);
+	struct go_unit unit = usual_meaning(text, is_ours(go));
 
 	if (declared)
 		unit.better = *declared == 'l' ? BETTER_LOWER : BETTER_HIGHER;
@@ -146,6 +152,52 @@ static int64_t cut_procs(char *name)
 	return procs;
 }
 
+/* "ok  example.org/a  1.2s", which go test adds after a program's run. */
+static const char *read_summary(const char *line)
+{
+	const char *rest = pattern__match(line, "ok", NULL) ?:
+				   pattern__match(line, "FAIL", NULL);
+	const char *name = rest ? rest + strspn(rest, BLANKS) : NULL;
+	const size_t length = name ? strcspn(name, BLANKS) : 0;
+
+	return name != rest && isblank((unsigned char)name[length]) &&
+			       pattern__match(name + length, " @s", NULL) ?
+		       intern_take(xstrndup(name, length)) :
+		       NULL;
+}
+
+static bool is_verdict(const char *line)
+{
+	return !strcmp(line, "PASS") || !strcmp(line, "FAIL");
+}
+
+/*
+ * Go prints "pkg:" only with the first result, so failures can come before it.
+ * Without that line, the summary at the end names the package.
+ */
+static void find_package(struct go_log *go, bool has_result)
+{
+	struct import ahead = *go->import;
+	const char *line, *name = NULL;
+	bool ended = false;
+
+	while (!go->knows_package && !name &&
+	       (line = import__next_line(&ahead))) {
+		if (ended && (is_verdict(line) || strstr(line, PREFIX)))
+			break;
+		if (text__starts_with(line, "pkg: ")) {
+			name = has_result || ended ?
+				       NULL :
+				       pattern__match(line, "pkg: ", NULL);
+			break;
+		}
+		name = read_summary(line);
+		ended |= is_verdict(line);
+	}
+	go->package = intern(name) ?: go->package;
+	go->knows_package = true;
+}
+
 /* @name is as Go prints it. NULL after naming the damage. */
 static struct record *start_record(const struct go_log *go, char *name)
 {
@@ -179,6 +231,13 @@ static struct record *start_record(const struct go_log *go, char *name)
 	return record;
 }
 
+/* ReportMetric() takes any number, such as 0/0. */
+static bool is_non_number(const char *text)
+{
+	return !strcmp(text, "NaN") || !strcmp(text, "+Inf") ||
+	       !strcmp(text, "-Inf");
+}
+
 /* Returns NULL, or what is wrong with the words after the name. */
 static const char *read_figures(const struct go_log *go, struct record *record,
 				char *rest)
@@ -195,14 +254,19 @@ static const char *read_figures(const struct go_log *go, struct record *record,
 	for (int i = 0; (number = strtok_r(NULL, BLANKS, &rest)); i++) {
 		char *unit = strtok_r(NULL, BLANKS, &rest);
 
+		if (unit && is_non_number(number) && strcmp(unit, "ns/op") != 0)
+			continue;
 		if (!parse_figure(number, &value) || !unit ||
 		    (!isalpha((unsigned char)*unit) &&
 		     parse_figure(unit, &(double){ 0 })) ||
 		    (text__starts_with("ns/o", unit) &&
 		     strcmp(unit, "ns") != 0))
 			return "each figure of a Go result needs a finite number and a unit";
-		if (i == IMPORT_NAMES_MAX)
+		if (i >= IMPORT_NAMES_MAX)
 			return IMPORT_TOO_MANY;
+		if (!*rest && import__line_is_unfinished(go->import) &&
+		    !ends_with(unit, "/op") && !ends_with(unit, "/s"))
+			return IMPORT_CUT;
 		if (is_ours(go))
 			add_our_figure(go, record, unit, value);
 		else
@@ -220,21 +284,25 @@ static void read_result(struct go_log *go, const char *line)
 	const char *flaw;
 
 	/* go test -v prints a name alone, and logs after "NAME:". */
-	if (line[strlen(name)] && !ends_with(name, ":") && !islower(initial))
+	if (line[strlen(name) + strspn(line + strlen(name), BLANKS)] &&
+	    !ends_with(name, ":") && !islower(initial)) {
+		find_package(go, true);
 		record = start_record(go, name);
+	}
 	flaw = record ? read_figures(go, record, rest) : NULL;
 	go->running |= record && !flaw;
 	if (!flaw)
 		import__finish(go->import, &record);
 	/* "Benchmark 1: gzip" and the like are other text. */
-	else if (isalnum(initial) || initial == '_' || initial > 0x7f)
+	else if (!go->in_other_table &&
+		 (isalnum(initial) || initial == '_' || initial > 0x7f))
 		import__damage(go->import, flaw);
 	record__delete(record);
 	free(copy);
 }
 
 /* It may follow the name on the line that was to hold the result. */
-static bool read_failure(const struct go_log *go, const char *line)
+static bool read_failure(struct go_log *go, const char *line)
 {
 	const char *failed = strstr(line, "--- FAIL: " PREFIX);
 	const char *mark = failed ?: strstr(line, "--- SKIP: " PREFIX);
@@ -249,6 +317,11 @@ static bool read_failure(const struct go_log *go, const char *line)
 	full_name = map__get(&go->full_names, mark, strcspn(mark, BLANKS));
 	mark = full_name ?: mark;
 	name = xstrndup(mark, strcspn(mark, BLANKS));
+	if (!full_name && go->procs &&
+	    !ends_with(name, phrase("-%" PRId64, go->procs).text))
+		text__append(&name, "-%" PRId64, go->procs);
+	go->named_failure |= failed != NULL;
+	find_package(go, false);
 	record = start_record(go, name);
 	if (record)
 		record->reason = intern(failed ? REASON_FAILED :
@@ -258,19 +331,37 @@ static bool read_failure(const struct go_log *go, const char *line)
 	return true;
 }
 
-static void end_run(struct go_log *go)
+/* A program that dies prints neither PASS nor FAIL, nor what it was running. */
+static bool is_crash(const char *line)
 {
-	import__start_invocation(go->import);
-	go->running = false;
+	return text__starts_with(line, "panic: ") ||
+	       text__starts_with(line, "fatal error: ") ||
+	       text__starts_with(line, "*** Test killed") ||
+	       pattern__match(line, "signal: *$", NULL) ||
+	       pattern__match(line, "^Csignal: *$", NULL);
 }
 
-/* A program that dies prints neither PASS nor FAIL, nor what it was running. */
-static bool is_crash(const struct go_log *go, const char *line)
+/* Returns whether @line ends a run. */
+static bool read_end(struct go_log *go, const char *line)
 {
-	return go->running && !is_ours(go) &&
-	       (text__starts_with(line, "panic: ") ||
-		text__starts_with(line, "fatal error: ") ||
-		pattern__match(line, "FAIL * @s$", NULL));
+	const bool crashed = go->running && !is_ours(go) && is_crash(line);
+	const bool is_summary = read_summary(line);
+
+	if (!crashed && !is_summary && !is_verdict(line))
+		return false;
+	if (crashed || (go->running && is_summary && *line == 'F'))
+		import__damage(
+			go->import,
+			"a run of Go benchmarks crashed or was stopped here");
+	else if (go->running && *line == 'F' && !go->named_failure)
+		import__damage(
+			go->import,
+			"a run of Go benchmarks failed here, and names none of them");
+	import__start_invocation(go->import);
+	go->running = go->named_failure = go->knows_package = false;
+	if (is_summary)
+		go->package = NULL;
+	return true;
 }
 
 static void set_fact(struct fields *machine, const char *key, const char *value)
@@ -296,8 +387,12 @@ static void read_setting(struct go_log *go, const char *line)
 			return;
 	value += strspn(value, BLANKS);
 	value = *value ? value : NULL;
-	if (!strcmp(key.word, "goos") || !strcmp(key.word, "pkg"))
-		end_run(go);
+	if (!strcmp(key.word, "goos") || !strcmp(key.word, "pkg")) {
+		import__start_invocation(go->import);
+		go->running = true;
+		go->in_other_table = false;
+	}
+	go->knows_package |= !strcmp(key.word, "pkg");
 	if (!strcmp(key.word, "pkg"))
 		go->package = intern(value);
 	else if (!strcmp(key.word, "label"))
@@ -325,10 +420,12 @@ static void note_full_name(struct go_log *go, const char *line)
 {
 	const size_t length = strcspn(line, BLANKS);
 	char *name = xstrndup(line, length);
-
 	/* go test -v prints a name alone, without the -PROCS. */
-	if (line[length] && cut_procs(name))
+	const int64_t procs = line[length] ? cut_procs(name) : 0;
+
+	if (line[length])
 		*map__place(&go->full_names, name, strlen(name)) = (void *)line;
+	go->procs = go->procs ?: procs;
 	free(name);
 }
 
@@ -353,19 +450,17 @@ void import_go(struct import *import)
 
 	look_ahead(&go);
 	while ((line = import__next_line(import))) {
-		if (read_failure(&go, line))
-			continue;
-		if (text__starts_with(line, PREFIX)) {
-			read_result(&go, line);
-		} else if (!strcmp(line, "PASS") || !strcmp(line, "FAIL")) {
-			end_run(&go);
-		} else if (is_crash(&go, line)) {
+		if (is_go_event(line))
 			import__damage(import,
-				       "a run of Go benchmarks crashed here");
-			end_run(&go);
-		} else if (islower((unsigned char)*line)) {
+				       "a line of go test -json is not whole");
+		else if (read_failure(&go, line) || read_end(&go, line))
+			continue;
+		else if (pattern__match(line, GOOGLE_HEADING, NULL))
+			go.in_other_table = true;
+		else if (text__starts_with(line, PREFIX))
+			read_result(&go, line);
+		else if (islower((unsigned char)*line))
 			read_setting(&go, line);
-		}
 	}
 	map__exit(&go.full_names);
 	map__exit(&go.directions);

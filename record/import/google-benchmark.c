@@ -1,12 +1,12 @@
 /*
- * Google Benchmark's JSON. Each repetition is a trial. Aggregates, such as the
- * mean, are never trials.
+ * Google Benchmark's JSON. Each repetition is a trial. Where a benchmark has
+ * only aggregates, its median or mean is its one trial.
  */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "record/import/json-log.h"
-#include "util/number.h"
 
 static const struct json_shape shape = { "benchmarks", "name", "context" };
 
@@ -24,6 +24,21 @@ static const char *const machine_keys[] = {
 	"cpu_scaling_enabled",
 	"library_build_type",
 	"library_version",
+};
+
+/* The rows of one registered benchmark. Two of them can share a name. */
+struct instance {
+	const char *name;
+	double family, member; /* its place in the program; NAN if unknown */
+	size_t first_row, number; /* the number counts those of its name */
+	bool has_repetitions;
+	json_t *typical; /* its median, or else its mean; may be NULL */
+};
+
+struct instances {
+	struct instance **items;
+	size_t nr;
+	struct map by_key;
 };
 
 static bool is_counter(const char *key, const json_t *value)
@@ -61,18 +76,14 @@ static const char *read_figures(struct record *record, json_t *row)
 			record__set_figure(record, "rate", "ops/s",
 					   BETTER_HIGHER, number);
 		else if (is_counter(key, value) && !record__metric(record, key))
-			record__set_figure(record, key, "count", BETTER_NEITHER,
-					   number);
+			record__set_figure(record, key, "count",
+					   usual_direction(key), number);
 	}
 	return NULL;
 }
 
 static void read_context(struct record *record, const json_t *context)
 {
-	if (parse_time(json__get_text(context, "date") ?: "", &record->time))
-		record->time_text = intern(format_time(record->time).text);
-	else
-		record->time = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(machine_keys); i++) {
 		const json_t *fact = json_object_get(context, machine_keys[i]);
 
@@ -96,19 +107,20 @@ static const char *find_failure(const json_t *row)
 }
 
 static void read_row(struct import *import, const json_t *context, json_t *row,
-		     const char *name, const char *reason)
+		     const struct instance *instance, const char *reason)
 {
-	struct record *record = import__new_record(import, name);
+	struct record *record = import__new_record(import, NULL);
 	const char *flaw = NULL;
 
 	record->reason = reason;
 	read_context(record, context);
-	if (!record__set_name(record, name, ':'))
+	if (!record__set_name(record, instance->name, ':'))
 		flaw = IMPORT_TOO_MANY;
 	else if (!*record->benchmark)
 		flaw = "a row of Google Benchmark has no name";
 	else if (!reason)
 		flaw = read_figures(record, row);
+	record->benchmark = numbered_name(record->benchmark, instance->number);
 	if (flaw) {
 		import__damage(import, flaw);
 		record__delete(record);
@@ -117,66 +129,165 @@ static void read_row(struct import *import, const json_t *context, json_t *row,
 	}
 }
 
-/* Before version 1.5, only its name marks an aggregate. */
-static bool is_aggregate(const json_t *row, const char *name,
-			 const struct map *seen)
+/*
+ * "mean" and the like; NULL for a repetition. Sets @name to the benchmark's.
+ * Before version 1.5, and in the table, only the row's name tells.
+ */
+static const char *name_aggregate(const json_t *row, const char **name)
 {
-	const char *type = json__get_text(row, "run_type");
-	const char *suffix = strrchr(name, '_');
+	static const char *const usual[] = { "mean", "median", "stddev",
+					     "cv",   "BigO",   "RMS" };
+	const char *type = json__get_text(row, "run_type"), *suffix;
+	bool is_aggregate = type && !strcmp(type, "aggregate");
 
-	if (type)
-		return !strcmp(type, "aggregate");
-	if (!suffix)
-		return false;
-	if (!strcmp(suffix, "_BigO") || !strcmp(suffix, "_RMS"))
-		return true;
-	return (!strcmp(suffix, "_mean") || !strcmp(suffix, "_median") ||
-		!strcmp(suffix, "_stddev")) &&
-	       map__get(seen, name, (size_t)(suffix - name));
+	*name = json__get_text(row, "name") ?: intern("");
+	suffix = strrchr(*name, '_');
+	for (size_t i = 0; i < ARRAY_SIZE(usual) && suffix && !type; i++)
+		is_aggregate |= !strcmp(suffix + 1, usual[i]);
+	if (!is_aggregate)
+		return NULL;
+	*name = json__get_text(row, "run_name") ?:
+			suffix ?
+			intern_take(xstrndup(*name, (size_t)(suffix - *name))) :
+			*name;
+	return json__get_text(row, "aggregate_name") ?:
+		       suffix			     ? suffix + 1 :
+						       "";
 }
 
-static void read_rows(struct import *import, const json_t *json)
+/* Without family_index, a benchmark's rows are those that follow each other. */
+static struct instance *find_instance(struct instances *all, const json_t *row,
+				      size_t index, const char *name,
+				      bool may_go_on)
 {
-	const json_t *context = json_object_get(json, "context");
-	json_t *rows = json_object_get(json, shape.list), *row;
-	struct map seen = { 0 };
+	const struct instance wanted = {
+		.name = name,
+		.family = json__get_number(row, "family_index"),
+		.member = json__get_number(row, "per_family_instance_index"),
+		.first_row = index
+	};
+	const char *key = intern_format("%g %g %s", wanted.family,
+					wanted.member, name);
+	void **place = map__place(&all->by_key, &key, sizeof(key));
+
+	if (!*place || (isnan(wanted.family) &&
+			!(may_go_on && *place == all->items[all->nr - 1]))) {
+		*place = memcpy(xmalloc(sizeof(wanted)), &wanted,
+				sizeof(wanted));
+		array_push(all->items, all->nr, *place);
+	}
+	return *place;
+}
+
+static int compare_numbers(double a, double b)
+{
+	return isnan(a) || isnan(b) ? !isnan(a) - !isnan(b) : (a > b) - (a < b);
+}
+
+/* As they were registered, which random interleaving does not change. */
+static int compare_instances(const void *left, const void *right)
+{
+	const struct instance *a = *(struct instance *const *)left;
+	const struct instance *b = *(struct instance *const *)right;
+
+	return compare_numbers(a->family, b->family)	     ?:
+		       compare_numbers(a->member, b->member) ?:
+		       compare_numbers((double)a->first_row,
+				       (double)b->first_row);
+}
+
+static void number_instances(struct instances *all)
+{
+	struct map counts = { 0 };
+
+	if (all->nr)
+		qsort(all->items, all->nr, sizeof(struct instance *),
+		      compare_instances);
+	for (size_t i = 0; i < all->nr; i++)
+		all->items[i]->number = count_key(&counts, all->items[i]->name);
+	map__exit(&counts);
+}
+
+/* Each row's instance, or NULL. Allocated. */
+static struct instance **sort_rows(struct instances *all, json_t *rows)
+{
+	struct instance **owners = xcalloc(json_array_size(rows),
+					   sizeof(struct instance *));
+	bool after_aggregate = false;
+	json_t *row;
 	size_t i;
 
 	json_array_foreach(rows, i, row) {
-		const char *name = json__get_text(row, "name") ?: "";
+		const char *name, *aggregate = name_aggregate(row, &name);
+		const bool is_first = json__get_number(row,
+						       "repetition_index") == 0;
+		struct instance *instance;
 
-		if (is_aggregate(row, name, &seen))
+		/* The fit of a complexity is of a whole family. */
+		if (aggregate &&
+		    (!strcmp(aggregate, "BigO") || !strcmp(aggregate, "RMS")))
 			continue;
-		*map__place(&seen, name, strlen(name)) = row;
-		read_row(import, context, row, name, find_failure(row));
+		instance = find_instance(
+			all, row, i, name,
+			aggregate ? !after_aggregate ||
+					    strcmp(aggregate, "mean") != 0 :
+				    !after_aggregate && !is_first);
+		instance->has_repetitions |= !aggregate;
+		if (aggregate &&
+		    (!strcmp(aggregate, "median") ||
+		     (!strcmp(aggregate, "mean") && !instance->typical)))
+			instance->typical = row;
+		after_aggregate = aggregate;
+		owners[i] = instance;
 	}
-	/* A benchmark that has only aggregates is named, once. */
-	json_array_foreach(rows, i, row) {
-		const char *name = json__get_text(row, "run_name") ?:
-					   json__get_text(row, "name");
-
-		if (!name || !json_object_get(row, "run_type") ||
-		    !is_aggregate(row, name, &seen) ||
-		    !json_object_get(row, "real_time") ||
-		    map__get(&seen, name, strlen(name)))
-			continue;
-		*map__place(&seen, name, strlen(name)) = row;
-		read_row(
-			import, context, row, name,
-			intern("it has only aggregates; run it without --benchmark_report_aggregates_only"));
-	}
-	map__exit(&seen);
+	number_instances(all);
+	return owners;
 }
 
-void import_google_benchmark(struct import *import)
+void import__google_rows(struct import *import, const json_t *context,
+			 json_t *rows)
+{
+	struct instances all = { 0 };
+	struct instance **owners = sort_rows(&all, rows);
+	const char *name;
+	json_t *row;
+	size_t i;
+
+	import__start_invocation(import);
+	import__set_date(import, json__get_text(context, "date"));
+	json_array_foreach(rows, i, row) {
+		const struct instance *instance = owners[i];
+
+		if (!instance)
+			continue;
+		if (!name_aggregate(row, &name) ||
+		    (row == instance->typical && !instance->has_repetitions))
+			read_row(import, context, row, instance,
+				 find_failure(row));
+		else if (i == instance->first_row &&
+			 !instance->has_repetitions && !instance->typical)
+			read_row(
+				import, context, row, instance,
+				intern(REASON_FAILED
+				       ": it has only aggregates, and no median or mean"));
+	}
+	for (i = 0; i < all.nr; i++)
+		free(all.items[i]);
+	free(all.items);
+	map__exit(&all.by_key);
+	free(owners);
+}
+
+void import_google_json(struct import *import)
 {
 	json_t *json;
 
 	while ((json = import__next_object(import, &shape))) {
-		import__start_invocation(import);
 		/* pytest-benchmark has a list of the same name. */
 		if (!json_object_get(json, "machine_info"))
-			read_rows(import, json);
+			import__google_rows(import,
+					    json_object_get(json, "context"),
+					    json_object_get(json, shape.list));
 		json_decref(json);
 	}
 }

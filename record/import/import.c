@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define YEAR_10000 253402300800.0
+
 void import__rewind(struct import *import)
 {
 	import->next = 0;
@@ -15,19 +17,33 @@ void import__rewind(struct import *import)
 
 const char *import__next_line(struct import *import)
 {
-	const char *line;
-
 	if (import->given_up || import->next >= import->log->length)
 		return NULL;
-	line = import->log->text + import->next;
-	import->next += strlen(line) + 1;
+	import->indented = import->log->text + import->next;
+	import->next += strlen(import->indented) + 1;
 	import->line++;
-	return line;
+	return import->indented + strspn(import->indented, " \t");
 }
 
 void import__damage(struct import *import, const char *why)
 {
 	import->damage(import->arg, import->line, why);
+}
+
+bool import__line_is_unfinished(const struct import *import)
+{
+	return import->log->unfinished && import->line == import->log->nr_lines;
+}
+
+bool import__figure_is_cut(struct import *import, size_t decimals)
+{
+	const char *point = strrchr(import->indented, '.');
+
+	if (!import__line_is_unfinished(import) ||
+	    (decimals && point && strlen(point + 1) == decimals))
+		return false;
+	import__damage(import, IMPORT_CUT);
+	return true;
 }
 
 struct known_benchmark import__look_up(const struct import *import,
@@ -41,6 +57,21 @@ struct known_benchmark import__look_up(const struct import *import,
 void import__start_invocation(struct import *import)
 {
 	import->invocation = NULL;
+	import->time = 0;
+}
+
+void import__set_time(struct import *import, double seconds)
+{
+	if (seconds > 0 && seconds < YEAR_10000)
+		import->time = (int64_t)seconds;
+}
+
+void import__set_date(struct import *import, const char *date)
+{
+	int64_t seconds;
+
+	if (date && parse_time(date, &seconds))
+		import__set_time(import, (double)seconds);
 }
 
 struct record *import__new_record(struct import *import, const char *benchmark)
@@ -52,6 +83,12 @@ struct record *import__new_record(struct import *import, const char *benchmark)
 		import->hash = hash_bytes(import->hash, "+", 1);
 		import->invocation = intern_format("%016" PRIx64, import->hash);
 	}
+	if (!import->time)
+		import__set_time(import,
+				 (double)log__time(import->log, import->line));
+	record->time = import->time;
+	if (record->time)
+		record->time_text = intern(format_time(record->time).text);
 	record->invocation = import->invocation;
 	record->benchmark = intern(benchmark);
 	record->workload = 1;
@@ -65,12 +102,11 @@ void import__finish(struct import *import, struct record **record)
 	*record = NULL;
 	if (!done)
 		return;
-	if (!done->reason && isnan(record__figure(done)))
-		done->reason = intern(REASON_FAILED
-				      ": it ended without a result");
+	if (isnan(record__figure(done)))
+		record__fail(done, "it ended without a result");
 	if (done->reason) {
 		done->status = TRIAL_SKIPPED;
-		done->headline = NULL;
+		done->headline = done->judged = NULL;
 		done->nr_metrics = 0;
 	}
 	fields__set(&done->machine, MACHINE_TOOL, value__of_text(import->tool));
@@ -92,37 +128,10 @@ struct metric *record__set_figure(struct record *record, const char *name,
 	return metric;
 }
 
-double time_unit_scale(const char *unit)
+void record__fail(struct record *record, const char *why)
 {
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (!strcmp(unit, units[i]))
-			return pow(1000, (double)i);
-	return 0;
-}
-
-struct value value__guess(const char *text)
-{
-	struct value value;
-	int64_t integer;
-	double decimal;
-	char *spelling;
-	bool same;
-
-	if (!strcmp(text, "true") || !strcmp(text, "false"))
-		return value__of_flag(*text == 't');
-	if (parse_integer(text, &integer))
-		value = value__of_integer(integer);
-	else if (parse_figure(text, &decimal))
-		value = value__normal(value__of_decimal(decimal));
-	else
-		return value__of_text(text);
-	/* Versions 1.1 and 1.10 must stay two values. */
-	spelling = value__plain(value);
-	same = !strcmp(spelling, text);
-	free(spelling);
-	return same ? value : value__of_text(text);
+	if (!record->reason)
+		record->reason = intern_format(REASON_FAILED ": %s", why);
 }
 
 /* Returns whether @part was a new key and its value. */

@@ -26,7 +26,7 @@ static bool has_key(const char *text, size_t length, const char *key)
 {
 	const struct phrase quoted = phrase("\"%s\"", key);
 
-	return memmem(text, length, quoted.text, strlen(quoted.text));
+	return length && memmem(text, length, quoted.text, strlen(quoted.text));
 }
 
 static bool has_shape(const json_t *object, const struct json_shape *shape)
@@ -61,9 +61,11 @@ static json_t *parse(struct import *import, const char *text,
 				xasprintf(
 					"its JSON is larger than the limit of %s",
 					format_size(JSON_OBJECT_MAX).text) :
-				xasprintf("its JSON breaks off at line %zu: %s",
-					  import->line + (size_t)error.line - 1,
-					  error.text);
+				xasprintf("%s, at line %zu",
+					  json__explain(&error),
+					  MIN(import->line +
+						      (size_t)error.line - 1,
+					      import->log->nr_lines));
 
 		import__damage(import, why);
 		free(why);
@@ -76,6 +78,10 @@ json_t *import__next_object(struct import *import,
 {
 	const char *line;
 
+	if (!import->line &&
+	    !has_key(import->log->text, import->log->length, shape->list) &&
+	    !has_key(import->log->text, import->log->length, shape->opening))
+		return NULL;
 	while ((line = import__next_line(import))) {
 		const size_t start = (size_t)(line - import->log->text);
 		/* A file that lacks its last newline runs on into the next. */

@@ -21,4 +21,8 @@ struct json_shape {
 json_t *import__next_object(struct import *import,
 			    const struct json_shape *shape);
 
+/* In google-benchmark.c, for the table too. */
+void import__google_rows(struct import *import, const json_t *context,
+			 json_t *rows);
+
 #endif

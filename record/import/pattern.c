@@ -1,13 +1,16 @@
 /* Patterns never go back over what they have matched. */
 #include "record/import/pattern.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/text.h"
+
 #define DIGITS "0123456789"
 /* So that every number fits an int64_t. */
-#define WHOLE_DIGITS_MAX 18
+#define NUMBER_MAX 1e18
 
 bool parse_figure(const char *text, double *value)
 {
@@ -18,27 +21,57 @@ bool parse_figure(const char *text, double *value)
 	       !text[strspn(text, DIGITS ".eE+-")];
 }
 
-static const char *match_number(const char *text, bool comma,
+/* The length of a mark that groups digits, if three of them follow it. */
+static size_t group_mark_length(const char *text)
+{
+	static const char *const marks[] = { ",", ".",	    "'",
+					     " ", "\u2019", "\u202f" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
+		if (text__starts_with(text, marks[i]) &&
+		    strspn(text + strlen(marks[i]), DIGITS) == 3)
+			return strlen(marks[i]);
+	return 0;
+}
+
+/* Only a different mark before the decimals shows that 1,234 is grouped. */
+static const char *skip_groups(const char *text)
+{
+	const char *rest = text;
+	size_t length;
+
+	while (*rest == *text && (length = group_mark_length(rest)))
+		rest += length + 3;
+	return *rest != *text && (*rest == '.' || *rest == ',') &&
+			       isdigit((unsigned char)rest[1]) ?
+		       rest :
+		       text;
+}
+
+static const char *match_number(const char *text, bool local,
 				struct captures *captures)
 {
-	const size_t whole = strspn(text, DIGITS);
-	size_t length = whole;
-	char copy[64];
+	const char *point = text + strspn(text, DIGITS), *end;
+	char copy[64], *to = copy;
 
-	if (!whole || whole > WHOLE_DIGITS_MAX || captures->nr == CAPTURES_MAX)
+	if (point == text || captures->nr == CAPTURES_MAX)
 		return NULL;
-	if (text[whole] == '.' || (comma && text[whole] == ',')) {
-		const size_t decimals = strspn(text + whole + 1, DIGITS);
-
-		length += decimals ? decimals + 1 : 0;
-	}
-	if (length >= sizeof(copy))
+	end = point = local ? skip_groups(point) : point;
+	if ((*end == '.' || (local && *end == ',')) &&
+	    isdigit((unsigned char)end[1]))
+		end += 1 + strspn(end + 1, DIGITS);
+	if (*end == 'e' && (end[1] == '+' || end[1] == '-') &&
+	    isdigit((unsigned char)end[2]))
+		end += 2 + strspn(end + 2, DIGITS);
+	if (end - text >= (long)sizeof(copy))
 		return NULL;
-	memcpy(copy, text, length);
-	copy[whole] = '.';
-	copy[length] = '\0';
-	captures->numbers[captures->nr++] = strtod(copy, NULL);
-	return text + length;
+	for (; text < end; text++)
+		if (text >= point || isdigit((unsigned char)*text))
+			*to++ = (char)(text >= point && *text == ',' ? '.' :
+								       *text);
+	*to = '\0';
+	captures->numbers[captures->nr] = strtod(copy, NULL);
+	return captures->numbers[captures->nr++] < NUMBER_MAX ? end : NULL;
 }
 
 static const char *match_word(const char *text, char next,

@@ -17,8 +17,8 @@ struct captures {
  * If @text starts as @pattern says, returns the rest of it; otherwise NULL.
  * @captures may be NULL. These characters of a pattern are special:
  *
- *	@	a number, such as 12 or 0.5
- *	~	the same, which may have a decimal comma
+ *	@	a number, such as 12, 0.5 or 1.5e+03
+ *	~	the same, as any locale prints it: 0,5 or 1,234.5
  *	*	a word, up to a blank or the pattern's next character
  *	blank	any blanks, or none
  *	$	the end of the text

@@ -2,6 +2,7 @@
  * The text of perf bench. Each "# Running" line starts an invocation. Names,
  * params and metrics are those of perfkit's --classic records, so that the two
  * match; a param that perf does not print is taken to have its default.
+ * perfkit bench prints the same lines, with notes and benchmarks of its own.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -118,10 +119,33 @@ static const struct result_line {
 	  TIME("convergence", 1e9) },
 };
 
+/* Lines that perfkit prints, and perf never does. */
+static const char *const our_notes[] = {
+	"# @ round",  "# total @",  "# measured for", "# the mean of",
+	"# warning:", "# Skipped:", "# interrupted",  "\u2501",
+	"\u2500", /* a terminal's bar of progress */
+};
+
+/* How perfkit's own benchmarks show a figure that is not a time. */
+static const struct our_unit {
+	const char *shown, *name, *unit;
+	double scale;
+} our_units[] = {
+	{ " ops/s", "rate", "ops/s", 1 },
+	{ "k ops/s", "rate", "ops/s", 1e3 },
+	{ "M ops/s", "rate", "ops/s", 1e6 },
+	{ "G ops/s", "rate", "ops/s", 1e9 },
+	{ " B/s", "bandwidth", "B/s", 1 },
+	{ " KB/s", "bandwidth", "B/s", 0x1p10 },
+	{ " MB/s", "bandwidth", "B/s", 0x1p20 },
+	{ " GB/s", "bandwidth", "B/s", 0x1p30 },
+};
+
 struct perf_run {
 	struct import *import;
 	struct record *record; /* NULL before the first "# Running" */
 	double seconds;
+	bool is_ours;
 };
 
 static bool is_of(const struct record *record, const char *benchmark)
@@ -129,8 +153,11 @@ static bool is_of(const struct record *record, const char *benchmark)
 	return record && text__starts_with(record->benchmark, benchmark);
 }
 
+/* Whether it is one of perf's, whose text can be read. */
 static bool is_known(const struct record *record)
 {
+	if (is_of(record, "sched/requests") || is_of(record, "sched/timer"))
+		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(result_lines); i++)
 		if (is_of(record, result_lines[i].benchmark))
 			return true;
@@ -151,9 +178,12 @@ static void finish(struct perf_run *run)
 	if (!record)
 		return;
 	record->workload = import__look_up(run->import, record).workload ?: 1;
-	if (!is_known(record))
-		record->reason =
-			intern("perfkit cannot read this benchmark's text");
+	if (!record->reason && !record->nr_metrics &&
+	    (run->is_ours || !is_known(record)))
+		record->reason = intern(
+			run->is_ours ?
+				"its text has no figure that can be read; save records with -o" :
+				"perfkit cannot read this benchmark's text");
 	if (is_of(record, "numa/"))
 		record->headline = intern("bandwidth");
 	if (is_of(record, "epoll/ctl")) {
@@ -167,7 +197,8 @@ static void finish(struct perf_run *run)
 					   figure_of(record, "mod") +
 					   figure_of(record, "del"));
 	}
-	if (figure_of(record, "time") > 0 && !is_of(record, "sched/messaging"))
+	if (is_known(record) && figure_of(record, "time") > 0 &&
+	    !is_of(record, "sched/messaging"))
 		record__set_figure(record, "rate", "ops/s", BETTER_HIGHER,
 				   1e9 / figure_of(record, "time"));
 	import__finish(run->import, &run->record);
@@ -178,7 +209,8 @@ static void start(struct perf_run *run, const char *benchmark)
 	finish(run);
 	run->seconds = NAN;
 	run->record = import__new_record(run->import, benchmark);
-	if (import__look_up(run->import, run->record).workload)
+	if (is_known(run->record) &&
+	    import__look_up(run->import, run->record).workload)
 		fields__add(&run->record->params, "classic",
 			    value__of_flag(true));
 }
@@ -207,7 +239,16 @@ static void read_comment(struct perf_run *run, const char *line)
 			    line, "# Running * \"perf bench numa * ", NULL))) {
 		start_part(run, "options",
 			   intern_take(xstrndup(rest, strcspn(rest, "\""))));
-	} else if (pattern__match(line, "# @ rounds in @ run", &found) &&
+	} else if ((rest = pattern__match(line, "# Skipped: ", NULL))) {
+		run->record->reason = intern(rest);
+	} else if (text__starts_with(line, "# interrupted")) {
+		record__fail(run->record, "it was interrupted");
+	} else if (pattern__match(line, "# measured for @ *$", &found)) {
+		run->seconds =
+			found.numbers[0] * time_unit_scale(found.word) / 1e9 ?:
+				NAN;
+	} else if (is_known(run->record) &&
+		   pattern__match(line, "# @ rounds in @ run", &found) &&
 		   found.numbers[0] > found.numbers[1]) {
 		/* This is perfkit's own text, and not of a --classic run. */
 		fields__set(&run->record->params, "classic",
@@ -238,8 +279,7 @@ static void read_params(struct perf_run *run, const char *line)
 		}
 	}
 	/* Defaults in their place would pool runs of different sizes. */
-	if (!understood && is_known(run->record) &&
-	    text__starts_with(line, "Run summary"))
+	if (!understood && text__starts_with(line, "Run summary"))
 		import__damage(run->import,
 			       "the parameters of perf bench cannot be read");
 	for (size_t i = 0; i < ARRAY_SIZE(flag_words); i++)
@@ -250,6 +290,50 @@ static void read_params(struct perf_run *run, const char *line)
 	/* perf does not say how many, so this matches no other count. */
 	if (is_of(run->record, "mem/") && strstr(line, "/sec/thread"))
 		fields__set(params, "threads", value__of_text("several"));
+}
+
+/* Its words are all that tells the points of a sweep apart. */
+static void read_our_summary(struct record *record, const char *text)
+{
+	char *words = xstrdup(text), *to = words;
+
+	/* An address differs from run to run. */
+	while (*text) {
+		if (text__starts_with(text, " 0x"))
+			text += 1 + strspn(text + 1, "x0123456789abcdef");
+		else
+			*to++ = *text++;
+	}
+	*to = '\0';
+	fields__set(&record->params, "summary", value__of_text(words));
+	free(words);
+}
+
+/* "Round trip: 38.04 us (+-0.50%)" */
+static void read_our_line(struct perf_run *run, const char *line)
+{
+	const char *headline =
+		import__look_up(run->import, run->record).headline;
+	const char *rest = pattern__match(line, SUMMARY, NULL);
+	struct captures found;
+
+	if (rest)
+		read_our_summary(run->record, rest);
+	rest = pattern__match(strrchr(line, ':') ?: "", ": @", &found);
+	if (!rest || run->record->nr_metrics || !strstr(rest, " (+-") ||
+	    !strstr(rest, "%)"))
+		return;
+	array_for_each(unit, our_units, ARRAY_SIZE(our_units))
+		if (text__starts_with(rest, unit->shown))
+			record__set_figure(run->record, unit->name, unit->unit,
+					   BETTER_HIGHER,
+					   found.numbers[0] * unit->scale);
+	if (pattern__match(strrchr(line, ':'), ": @ * (+-", &found) &&
+	    time_unit_scale(found.word))
+		record__set_figure(run->record, headline ?: "time", "ns",
+				   BETTER_LOWER,
+				   found.numbers[0] *
+					   time_unit_scale(found.word));
 }
 
 static void read_result(struct perf_run *run, const char *line)
@@ -282,12 +366,29 @@ static void read_result(struct perf_run *run, const char *line)
 		import__damage(run->import, flaw);
 }
 
+/* Where perfkit adds no note, its text is perf's to the byte. */
+static bool has_our_notes(struct import ahead)
+{
+	const char *line;
+
+	while ((line = import__next_line(&ahead)))
+		array_for_each(note, our_notes, ARRAY_SIZE(our_notes))
+			if (pattern__match(line, *note, NULL))
+				return true;
+	return false;
+}
+
 void import_perf_bench(struct import *import)
 {
 	struct perf_run run = { .import = import };
 	struct captures found;
 	const char *line;
 
+	if (!log__has(import->log, "Running"))
+		return;
+	run.is_ours = has_our_notes(*import);
+	if (run.is_ours)
+		import->tool = "perfkit bench";
 	while ((line = import__next_line(import))) {
 		if ((pattern__match(line, "# Running '*' benchmark:", &found) ||
 		     pattern__match(line, "# Running * benchmark...",
@@ -299,9 +400,12 @@ void import_perf_bench(struct import *import)
 		}
 		if (!run.record)
 			continue;
-		read_params(&run, line);
+		if (is_known(run.record))
+			read_params(&run, line);
 		if (*line == '#')
 			read_comment(&run, line);
+		else if (!is_known(run.record))
+			read_our_line(&run, line);
 		else if (*line != '[') /* one round or thread */
 			read_result(&run, line);
 	}

@@ -1,41 +1,159 @@
-/* will-it-scale. Each run is an invocation, whose figure is its average. */
+/*
+ * will-it-scale: the text of a test program, whose figure is its average, and
+ * the CSV of runtest.py. Each run is an invocation. The text names neither the
+ * mode nor the tasks, and the CSV no test; a command in the log does.
+ */
+#include <ctype.h>
 #include <string.h>
 
 #include "record/import/import.h"
 
+#define CSV_HEADING "tasks,processes,processes_idle,threads,threads_idle,linear"
+
+static const char *const modes[] = { "processes", "threads" };
+
+struct scale_log {
+	struct import *import;
+	struct record *record;
+	const char *description; /* from "testcase:", until its run starts */
+	/* From the last command: */
+	const char *test, *mode;
+	double tasks;
+	/* Of the last CSV table: */
+	size_t last_row; /* the number of its line; 0 without a table */
+	bool has_run[ARRAY_SIZE(modes)];
+};
+
+static struct record *new_record(struct import *import, const char *test,
+				 const char *mode, double tasks)
+{
+	struct record *record = import__new_record(
+		import, test ? intern_format("will-it-scale/%s", test) :
+			       "will-it-scale");
+
+	if (mode)
+		fields__add(&record->params, "mode", value__of_text(mode));
+	if (tasks) {
+		fields__add(&record->params, "tasks",
+			    value__of_integer((int64_t)tasks));
+		record->detail.scales_with = intern("tasks");
+	}
+	return record;
+}
+
+/* "./runtest.py open1" or "./open1_threads -t 4 -s 5" */
+static void read_command(struct scale_log *log, const char *line)
+{
+	const char *script = strstr(line, "runtest.py ");
+	const char *tasks = find_option(line, "-t");
+	const bool threads = strstr(line, "_threads -");
+	const bool processes = strstr(line, "_processes -");
+	struct captures found;
+
+	if (script && pattern__match(script, "runtest.py *", &found)) {
+		found.word[strcspn(found.word, ";>|")] = '\0';
+		log->test = isalpha((unsigned char)*found.word) ?
+				    intern(found.word) :
+				    NULL;
+	} else if ((threads || processes) && find_option(line, "-s")) {
+		log->mode = threads != processes ? modes[threads] : NULL;
+		log->tasks = tasks && log->mode &&
+					     pattern__match(tasks, "@",
+							    &found) ?
+				     found.numbers[0] :
+				     0;
+	}
+}
+
+/* runtest.py prints -1 for a program that gave no average. */
+static void read_cell(struct scale_log *log, double tasks, size_t mode,
+		      double rate)
+{
+	struct record *record;
+
+	/* A mode that was not run is all zeros. */
+	if (!tasks || (!rate && !log->has_run[mode]))
+		return;
+	log->has_run[mode] = true;
+	record = new_record(log->import, log->test, modes[mode], tasks);
+	if (rate > 0)
+		record__set_figure(record, "rate", "ops/s", BETTER_HIGHER,
+				   rate);
+	import__finish(log->import, &record);
+}
+
+static void read_row(struct scale_log *log, const char *line)
+{
+	struct captures tasks, found;
+	const char *rest = pattern__match(line, "@,", &tasks);
+	double rates[ARRAY_SIZE(modes)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(modes) && rest; i++) {
+		const double sign = *rest == '-' ? -1 : 1;
+
+		rest = pattern__match(rest + (sign < 0), "@,@,", &found);
+		rates[i] = rest ? sign * found.numbers[0] : 0;
+	}
+	if (rest) {
+		for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
+			read_cell(log, tasks.numbers[0], i, rates[i]);
+	} else if (log->import->line == log->last_row + 1) {
+		import__damage(log->import,
+			       "a row of will-it-scale needs six numbers");
+	} else {
+		return;
+	}
+	log->last_row = log->import->line;
+}
+
+static void read_average(struct scale_log *log, const char *line)
+{
+	struct captures found;
+
+	if (!log->record) {
+		if (pattern__match(line, "average:@$", NULL))
+			import__damage(
+				log->import,
+				"will-it-scale's testcase line is missing above it");
+		return;
+	}
+	if (!pattern__match(line, "average: @$", &found))
+		import__damage(log->import,
+			       "will-it-scale's average is not a number");
+	else if (!import__figure_is_cut(log->import, 0))
+		record__set_figure(log->record, "rate", "ops/s", BETTER_HIGHER,
+				   found.numbers[0]);
+	import__finish(log->import, &log->record);
+}
+
 void import_will_it_scale(struct import *import)
 {
-	const char *line, *test = NULL;
-	struct record *record = NULL;
-	struct captures found;
+	struct scale_log log = { .import = import };
+	const char *line;
 
 	while ((line = import__next_line(import))) {
 		if (text__starts_with(line, "testcase:")) {
-			import__finish(import, &record);
-			test = pattern__match(line, "testcase: ", NULL);
-		} else if (test && (!strcmp(line, "warmup") ||
-				    !strcmp(line, "measurement"))) {
+			import__finish(import, &log.record);
+			log.description = pattern__match(line,
+							 "testcase: ", NULL);
+		} else if (log.description && (!strcmp(line, "warmup") ||
+					       !strcmp(line, "measurement"))) {
 			/* Only now is it sure whose "testcase:" that was. */
 			import__start_invocation(import);
-			record = import__new_record(
-				import,
-				intern_format("will-it-scale/%s", test));
-			test = NULL;
-		} else if (record &&
-			   pattern__match(line, "average: @$", &found)) {
-			record__set_figure(record, "rate", "ops/s",
-					   BETTER_HIGHER, found.numbers[0]);
-			import__finish(import, &record);
-		} else if (record && text__starts_with(line, "average:")) {
-			import__damage(
-				import,
-				"will-it-scale's average is not a number");
-		} else if (!record &&
-			   pattern__match(line, "average:@$", NULL)) {
-			import__damage(
-				import,
-				"will-it-scale's testcase line is missing above it");
+			log.record = new_record(import, log.description,
+						log.mode, log.tasks);
+			log.description = NULL;
+		} else if (text__starts_with(line, "average:")) {
+			read_average(&log, line);
+		} else if (text__starts_with(line, CSV_HEADING)) {
+			import__start_invocation(import);
+			memset(log.has_run, 0, sizeof(log.has_run));
+			log.last_row = import->line;
+		} else if (log.last_row && pattern__match(line, "@,", NULL)) {
+			read_row(&log, line);
+		} else {
+			read_command(&log, line);
 		}
 	}
-	import__finish(import, &record);
+	import__finish(import, &log.record);
 }

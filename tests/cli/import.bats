@@ -14,6 +14,11 @@ converts() {
 	[ -z "$stderr" ]
 }
 
+# reads_as RECORDS: $output is these, but for times and invocations.
+reads_as() {
+	[ "$(jq -c 'del(.invocation, .time)' <<<"$output")" = "$1" ]
+}
+
 @test "Go: names, params, units and directions" {
 	converts go_log 100
 	all_hold 'length == 16 and (map(.invocation) | unique | length) == 1 and (.[0] |
@@ -81,8 +86,140 @@ converts() {
 		and .time == "2026-01-02T02:04:05Z" and (.metrics | map_values(.value)) == {time: 2000, cpu: 1000, bandwidth: 5e9, misses: 3})
 		and (.[6] | .status == "skipped" and .reason == "failed: no file" and .metrics == {})'
 	lacks secret
-	converts sed '/"iteration"/s/iteration/aggregate/' <(google_json 2)
-	holds '.status == "skipped" and (.reason | test("only aggregates"))'
+}
+
+@test "Google Benchmark: aggregates alone are one trial, and repeated names stay apart" {
+	for time in 2 4; do
+		google_json 2 | sed s/NaN/0/ | jq --argjson time $time '.benchmarks += [("mean", "median", "stddev") as $kind |
+			{name: "BM_Get_\($kind)", run_name: "BM_Get", run_type: "aggregate", aggregate_name: $kind, real_time: ($time + ($kind | length))}]' >"took$time"
+	done
+	converts cat took2
+	all_hold 'map(select(.benchmark == "BM_Get").metrics.time.value) == [8]'
+	run perfkit diff --fail-on-regression took2 took4
+	[ "$status" -ne 0 ]
+	converts jq -n '{benchmarks: [(1, 0, 1, 0) | {name: "BM_A", family_index: ., real_time: (10 + .), allocs_per_iter: 1}]}'
+	all_hold 'map([.benchmark, .metrics.time.value]) == ([["BM_A #2", 11], ["BM_A", 10]] | . + .) and .[0].metrics.allocs_per_iter.better == "lower"'
+}
+
+@test "Google Benchmark's table" {
+	converts google_table
+	all_hold 'map([.benchmark, .reason // .metrics.time.value]) == [["BenchmarkMap<int, int>/8", 1250], ["BenchmarkMap<int, int>/8", 1500],
+			["BM_Get", 12.5], ["BM_Get #2", 3e6], ["BM_Open", "failed: no file"], ["BM_Mean", 7]]
+		and .[0].time == "2026-01-02T02:04:05Z" and (.[0].metrics | map_values(.value)) == {time: 1250, cpu: 1240, bandwidth: 2097152, misses: 1500}
+		and (.[2].metrics | [.bandwidth.value, .rate.value]) == [1073741824, 2e6]'
+	converts cat <(google_table) <(google_table | sed 1,2d)
+	all_hold 'length == 12 and (map(.invocation) | unique | length) == 2'
+	converts printf '%s\n' 'Benchmark Time CPU Iterations bytes_per_second hits' 'BM_A 1 ns 1 ns 5 1Ki/s 2m' \
+		'Benchmark Time CPU Iterations misses' 'BM_B 1 ns 1 ns 5 3'
+	all_hold 'map(.metrics | del(.time, .cpu) | map_values(.value)) == [{bandwidth: 1024, hits: 0.002}, {misses: 3}] and .[0].invocation == .[1].invocation'
+}
+
+@test "Go: -json, missing pkg lines, NaN, and units of time and memory" {
+	converts go_log 100
+	plain=$(jq -c 'del(.invocation, .time)' <<<"$output")
+	converts jq -Rc '(.[:20], .[20:] + "\n") | {Time: "2026-01-02T03:04:05.6Z", Action: "output", Package: "p", Output: .}' <(go_log 100)
+	reads_as "$plain"
+	all_hold '.[0].time == "2026-01-02T03:04:05Z"'
+	converts printf 'BenchmarkA 1 %s ns/op NaN hits/op\nPASS\nok  \t%s\t1.0s\n' 100 x/a 900 x/b
+	all_hold 'map([.params.pkg, (.metrics | map(.value))]) == [["x/a", [100]], ["x/b", [900]]]'
+	converts echo 'BenchmarkA 1 2 ms/op 3 µs/op 4 p99-us 5 heap-B/op 6 allocs/req 7 req/sec 8 hits/op'
+	holds '(.metrics | map([.value, .better])) == [[2e6, "lower"], [3e3, "lower"], [4e3, "lower"], [5, "lower"], [6, "lower"], [7, "higher"], [8, null]]'
+}
+
+@test "hyperfine: version 2, version 1's memory, and a reference beside a scan" {
+	converts hyperfine_2_json
+	all_hold 'map(.label) == ["old", "old", "new", "new"] and .[3].reason == "failed with status 1" and (.[2] | .params.size == 8
+		and .time == "2026-01-02T03:04:05Z" and (.metrics | map_values([.value, .unit])) ==
+		{time: [15e7, "ns"], max_rss: [4096, "B"], instructions: [77, "count"]})'
+	converts jq '.results[0].memory_usage_byte = [range(8) | 4096]' <(hyperfine_json a=1)
+	all_hold 'all(.metrics | keys == ["time"])'
+	hyperfine_json ref=2 'a -1=1' 'a -2=3' | jq '.results[1:][] |= (.parameters.n = .command[-1:])' >scan
+	expect 0 perfkit diff --json scan
+	holds '[.rows[] | [.old_name, .new_name, .params.n, .change]] == [["ref", "a -{n}", 1, -50], ["ref", "a -{n}", 2, 50]]'
+}
+
+@test "fio: jobs, directions, clones, limits, failures and reports on the way" {
+	converts fio_json 500
+	all_hold 'map([.benchmark, .params.direction]) == [["fio/a", "read"], ["fio/a", "write"], ["fio/a #2", "read"], ["fio/a #2", "write"]]
+		and (.[0] | .params.bs == 4096 and .time == "2026-01-02T03:04:05Z" and .headline == "rate"
+		and (.metrics | [.rate.value, .bandwidth.value, .latency.value, .latency.p99, .latency.samples]) == [500, 2048000, 70, 99, 1000])'
+	converts jq '."global options".rate_iops = "500"' <(fio_json 500)
+	all_hold 'all(.headline == "latency")'
+	converts jq '.jobs[1].error = 5' <(fio_json 500)
+	all_hold 'map(.status) == ["ok", "ok", "skipped", "skipped"]'
+	converts cat <(echo 'fio: terminating on signal 2') <(fio_json 500)
+	all_hold 'all(.reason | test("interrupted"))'
+	converts cat <(fio_json 400 5 5) <(fio_json 500 10 10) <(fio_json 600 10 21)
+	all_hold 'map(.metrics.rate.value) | length == 8 and unique == [500, 600]'
+}
+
+@test "stress-ng: --sn, --log-brief, --yaml, methods and failures" {
+	converts sed 's/^[^]]*] //' <(stress_log 5.00000e+02)
+	all_hold 'map([.params.instances, .metrics.rate.value]) == [[4, 500], [1, 5]]'
+	converts stress_yaml 500.000000
+	all_hold 'map([.benchmark, .metrics.rate.value, .metrics.cpu_rate.value]) == [["stress-ng/cpu", 500, 1000], ["stress-ng/pipe", 500, 1000]]
+		and .[0].time == "2026-01-02T03:04:05Z" and .[0].machine.kernel == "6.1.0"'
+	converts cat <(echo '+ stress-ng --futex 4 --futex-method a') <(stress_log 1.00) <(stress_log 2.00 "futex: using method 'b'") \
+		<(stress_log 3.00 "stress-ng-futex using method 'all'")
+	all_hold 'map(.params.method) == ["a", null, "b", null, null, null]'
+	for message in 'futex instance 0 corrupted bogo-ops counter, 4 vs 0' 'metrics untrustworthy: 1: futex (1)' \
+		'stress-ng-futex: WARNING: bogo-ops counter in non-ready state, metrics are untrustworthy' \
+		'process [8] (futex) terminated on signal: 11 (Segmentation fault)'; do
+		converts stress_log 1.00 "$message"
+		all_hold 'map(.reason // "ok" | .[:6]) == ["failed", "ok"]'
+	done
+	converts sed s/successful/unsuccessful/ <(stress_log 1.00)
+	all_hold 'length == 2 and all(.reason | test("^failed"))'
+	converts stress_log 1.00 'metrics untrustworthy: 0'
+	all_hold 'all(.status == "ok")'
+}
+
+@test "schbench: before 2023, and with a rate that was given" {
+	converts cat <(old_schbench_log 10 20 30) <(old_schbench_log 5) <(old_schbench_log 5 | sed 's/ runtime.*//; s/ ([0-9]* samples)//')
+	all_hold 'map(.metrics.latency | [.value, .p99]) == [[30e3, 300e3], [5e3, 50e3], [5e3, 50e3]] and all(.judged == "latency,latency.p99")'
+	for given in '1i $ schbench -R 300' 's/average rps:.*/final rps goal was 300/' '/^Wakeup/s/9000/60/'; do
+		converts sed "$given" <(schbench_log 300.00)
+		holds '.headline == "request" and (.judged | test("rate") | not)'
+	done
+	for i in 1 2 3 4 5 6 7 8; do schbench_log "300.0$i" | sed "s/50.0th: 2 /50.0th: 10$i /"; done >old
+	sed 's/50.0th: 10/50.0th: 20/' old >new
+	expect 3 perfkit diff --json --fail-on-regression old new
+	holds '[.rows[] | [.metric, .verdict]] == [["rate", "same"], ["request", "worse"]]'
+}
+
+@test "will-it-scale: CSV, modes, and figures that fall into groups" {
+	converts scale_csv
+	all_hold 'map([.benchmark, .params.mode, .params.tasks, .metrics.rate.value]) == [["processes", 1, 500], ["threads", 1, 490],
+		["processes", 2, 990], ["threads", 2, null] | ["will-it-scale/open1"] + .]'
+	converts sed 's/,[-0-9]*,[0-9.]*\(,[0-9]*\)$/,0,0.00\1/' <(scale_csv)
+	all_hold 'map(.params.mode) == ["processes", "processes"]'
+	converts cat <(echo '$ ./open1_threads -t 2 -s 5' && scale_log 100) <(echo '$ ./open1_processes -s 5' && scale_log 900)
+	all_hold 'map(.params) == [{mode: "threads", tasks: 2}, {mode: "processes"}] and all(.warnings == [])'
+	for rate in 1000 1300 1010 1310 1005 1305; do scale_log $rate; done >log
+	expect 0 perfkit report log
+	prints 'fall into groups'
+	for rate in 1000 1100 1010 1150 1050 3000; do scale_log $rate; done >log
+	expect 0 perfkit report log
+	lacks 'groups'
+}
+
+@test "perfkit's own text is read as perfkit's" {
+	{ perfkit bench --time 2ms sched requests && perfkit bench --time 2ms cache latency -s 4KB,8KB &&
+		perfkit bench --time 2ms epoll ctl -t 1; } >text
+	converts cat text
+	all_hold 'length == 4 and all(.status == "ok" and .machine.tool == "perfkit bench") and .[1].params != .[2].params'
+	converts printf '%s\n' "# Running 'lock/mutex' benchmark:" 'Acquisitions: 2.500M ops/s (+-1.00%)' \
+		"# Running 'futex/hash' benchmark:" '# Skipped: no futexes' "# Running 'epoll/ctl' benchmark:" '# measured for 2.000 ms' \
+		'Averaged 4 '{ADD,MOD,DEL}' operations' "# Running 'lock/cond' benchmark:" '# interrupted: so' 'All: 1.0 us (+-1.00%)'
+	all_hold 'map(.reason // .metrics.rate.value) == [25e5, "no futexes", 6000, "failed: it was interrupted"]'
+}
+
+@test "a result's time is the tool's, the log's, or else the file's" {
+	hackbench_log 0.250 | tee night-2021-03-04.txt >night.txt
+	touch -d 2020-01-02T03:04:05Z night*
+	sed 's/^/2022-05-06T07:08:09.1+01:00 /' night.txt >stamped
+	expect 0 perfkit report --json night.txt night-2021-03-04.txt stamped <(cat night.txt)
+	all_hold 'map(.time) == ["2020-01-02T03:04:05Z", "2021-03-04T00:00:00Z", "2022-05-06T06:08:09Z", null]'
 }
 
 @test "perf bench: figures and params" {
@@ -90,6 +227,10 @@ converts() {
 	holds '.metrics.wake.value == 50000 and (.params | .threads == 4 and .nwakes == 2 and .shared and .classic)'
 	converts cat <(perf_wake 1) <(echo 'Futex hashing: 16 hash buckets')
 	holds '.params.buckets == 16'
+	for figure in 1,053.533 1.053,533 "1'053.533" 1053,533; do
+		converts printf '%s\n' "# Running 'uprobe/empty' benchmark:" " $figure usecs/op 0.5 usecs/op to baseline"
+		holds '.metrics.time.value == 1053533'
+	done
 	converts perf_others
 	all_hold 'map(.metrics[.headline].value) == [2147483648, 3072, 400, 250, 4e9, 5e9] and .[1].params.size == 4096
 		and .[2].metrics.mod.value == 200 and .[4].params.options == "-p 1 -P 8" and (map(.invocation) | unique | length) == 4'
@@ -124,18 +265,18 @@ converts() {
 
 @test "a log reads the same with time stamps, colours, CRLF and other text" {
 	converts every_log
-	clean=$output
-	all_hold 'length == 43'
+	clean=$(jq -c 'del(.invocation, .time)' <<<"$output")
+	all_hold 'length == 62'
 	for prefix in '2026-01-02T03:04:05.1234567Z ' 'build\tRun tests\t2026-01-02T03:04:05.1Z ' '2026-01-02T03:04:05.123456Z 01O ' \
 		'[2026-01-02T03:04:05.123Z] ' '03:04:05  ' '[03:04:05] ' '[   12.345678] ' 'Jan  2 03:04:05 ' \
-		'Jan 02 03:04:05 host run[12]: ' '2026-01-02 03:04:05,123 ' '#8 1.234 ' '> > ' '\x1b_bk;t=1\x07' '\x1b[1;32m03:04:05\x1b[0m '; do
+		'Jan 02 03:04:05 host run[12]: ' '2026-01-02 03:04:05,123 ' '#8 1.234 ' 'my-bench-1  | ' '> > ' '\x1b_bk;t=1\x07' '\x1b[1;32m03:04:05\x1b[0m '; do
 		converts sed "s/^/$prefix/; s/\$/\x1b[K\r/" <(every_log)
-		[ "$output" = "$clean" ]
+		reads_as "$clean"
 	done
 	converts sed 's/ /\xc2\xa0/g' <(every_log)
-	[ "$output" = "$clean" ]
+	reads_as "$clean"
 	converts cat <(seq 2000) <(echo '{"level": "info"}' && echo '{ not JSON') <(every_log)
-	[ "$(jq -c 'del(.invocation)' <<<"$output")" = "$(jq -c 'del(.invocation)' <<<"$clean")" ]
+	reads_as "$clean"
 }
 
 @test "a failed benchmark is named, has no figure, and fails a gate" {
@@ -148,6 +289,13 @@ converts() {
 	{ printf '%s\n' 'pkg: example.org/codec' '--- FAIL: BenchmarkDecode' FAIL 'FAIL	example.org/codec	1.2s' && cat old; } >new
 	expect 1 perfkit diff --fail-on-regression old new
 	[[ $stderr == 'perfkit: the gate fails: a row of Decode is incomplete'* ]]
+	{ echo '--- FAIL: BenchmarkLoad' && sed s/PASS/FAIL/ old; } >new
+	expect 1 perfkit diff --json --fail-on-regression old new
+	holds '.unmatched | length == 1 and (.[0] | .benchmark == "Load" and .params.pkg == "example.org/codec" and (.reason | test("failed")))'
+	for message in "Signal 2 caught, longjmp'ing out!" 'SENDER: write (error: Broken pipe)'; do
+		converts sed "2a $message" <(hackbench_log 0.100)
+		holds '(.reason | test("^failed")) and .metrics == {}'
+	done
 	hyperfine_json a=1 >old
 	jq '.results[0].exit_codes[3] = 2' old >new
 	expect 1 perfkit diff --fail-on-regression old new
@@ -166,10 +314,15 @@ converts() {
 		'perf_wake x' 'hackbench_log 1.2.3' 'schbench_log -nan' 'stress_log 5x' 'scale_log 1e' \
 		'hyperfine_json a=1 | head -n 9' 'google_json 1 | head -n 3' 'google_json 1 | sed s/\"us\"/\"days\"/' \
 		'go_log 100 | sed "s/^PASS/panic: boom/"' 'go_log 100 | sed "/^PASS/d; s/^ok/FAIL/"' 'perf_wake 1 | sed "s/ (at/\n&/"' \
+		'go_log 100 | sed s/^PASS/FAIL/' 'go_log 100 | sed "s/^PASS/signal: interrupt/"' 'echo {\"Action\":\"outp' \
+		'scale_log 4000 | head -c -2' 'hackbench_log 0.250 | head -c -2' 'schbench_log 321.50 | head -c -3' 'old_schbench_log 30 | head -n 3 | head -c -16' \
+		'stress_log 1.00 | head -n 5 | head -c -4' 'stress_yaml 1.5 | head -n 9 | head -c -2' 'stress_yaml "[1"' 'fio_json 1 | head -n 20' \
+		'scale_csv | head -c -12' 'google_table | head -n 6 | head -c -12' 'google_table | head -n 6 | head -c -70' 'printf "BenchmarkA 1 2 ns"' \
 		'perf_wake 1 && perf_wake 2 | tail -n 1' 'echo BenchmarkA 1 $(seq -f "1 u%g" 101)'; do
 		{ cat good && eval "$broken"; } >bad
 		expect 1 perfkit diff --fail-on-regression good bad
 		[[ $stderr == 'perfkit: bad:'[0-9][0-9]': damaged line left out: '*'the gate fails'* ]]
+		[[ $stderr != *@(expected|near|token)* ]]
 	done
 }
 
@@ -210,27 +363,6 @@ converts() {
 		refuses 1 'perfkit time' perfkit compare "$silent" "$silent"
 	done
 	expect 0 perfkit compare --trials 1 'cat fast' 'gzip -c fast; cat fast >&2'
-}
-
-@test "compare --extract" {
-	expect 3 perfkit compare --json --trials 7 --fail-on-regression --metric took,rate,hits \
-		--extract 'took:ms=took ([0-9.]+)' --extract 'rate:req/s=([0-9]+) a second' --extract 'hits::higher=[0-9]+$' \
-		'echo took 9; echo took 1.5, 10 a second, 3' 'printf "took \033[1m3\033[0m, 20 a second, 6\r\n" >&2'
-	holds '[.rows[] | [.old, .unit, .better]] == [[1500000, "ns", "lower"], [10, "req/s", "higher"], [3, "count", "higher"]]'
-	refuses 1 "no line that matches 'x'" perfkit compare --extract a=x true true
-	refuses 1 "'1,234'" perfkit compare --extract 'a=.*' 'echo 1,234' 'echo 1,234'
-	for number in 1,002 9.5e-05 1:30.5; do
-		for regex in 'x ([0-9.]+)' '([0-9.]+) s' '([0-9]) s'; do
-			refuses 1 "printed '$number', of which" perfkit compare --extract "a=$regex" "echo x $number s"{,}
-		done
-	done
-	refuses 1 "'12.5', of which --extract takes only '5'" perfkit compare --extract 'a=x.*([0-9.]+)' 'echo x 12.5'{,}
-	expect 0 perfkit compare --json --trials 1 --metric a,b --extract 'a=^[0-9]+,([0-9.]+),' --extract 'b=p99=([0-9]+)' \
-		'echo 1,2.5,3 p99=7.'{,}
-	holds '[.rows[].old] == [2.5, 7]'
-	for bad in a a= =x a:lower=x a:s:up=x 'a=(' 'a=\d'; do
-		refuses 2 --extract perfkit compare --extract "$bad" true true
-	done
 }
 
 @test "the manual's program prints a record" {

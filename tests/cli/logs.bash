@@ -90,10 +90,11 @@ schbench_log() {
 	echo "average rps: $1"
 }
 
-# stress_log RATE
+# stress_log RATE [MESSAGE]
 stress_log() {
 	sed 's/^/stress-ng: info:  [7] /' <<-EOF
 		dispatching hogs: 4 futex, 1 pipe
+		${2:-}
 		stressor       bogo ops real time  usr time  sys time   bogo ops/s     bogo ops/s
 		                          (secs)    (secs)    (secs)   (real time) (usr+sys time)
 		futex              1000      2.00      0.50      0.50     $1        1000.00
@@ -108,7 +109,68 @@ scale_log() {
 	printf 'testcase:Separate file open/close\nwarmup\nmin:1 max:2 total:3\nmeasurement\nmin:1 max:2 total:3\naverage:%s\n' "$1"
 }
 
+google_table() {
+	cat <<-'EOF'
+		2026-01-02T03:04:05+01:00
+		Run on (2 X 2000 MHz CPU s)
+		-----------------------------------------------------------------
+		Benchmark                 Time     CPU Iterations UserCounters...
+		-----------------------------------------------------------------
+		BenchmarkMap<int, int>/8        1.25 us 1.24 us 500 bytes_per_second=2Mi/s misses=1.5k a label
+		BenchmarkMap<int, int>/8        1.50 us 1.24 us 400 bytes_per_second=2Mi/s misses=1.5k a label
+		BenchmarkMap<int, int>/8_mean   1.38 us 1.24 us   2 bytes_per_second=2Mi/s misses=1.5k a label
+		BenchmarkMap<int, int>/8_cv    12.86 %  0.00 %    2 bytes_per_second=0.00% misses=0.00% a label
+		BM_Get                          12.5 ns 12.4 ns 900 bytes_per_second=1G/s items_per_second=2M/s
+		BM_Get                             3 ms    3 ms   7
+		BM_Get_BigO                     2.89 N  1.80 N
+		BM_Open                         ERROR OCCURRED: 'no file'
+		BM_Mean_mean                       6 ns    6 ns   3
+		BM_Mean_median                     7 ns    7 ns   3
+	EOF
+}
+
+hyperfine_2_json() {
+	jq -n '{schema_version: 2, metadata: {start_time: "2026-01-02T03:04:05Z"}, primary_metric: "time_wall_clock",
+		results: [(["old", 0.1, 0], ["new", 0.15, 1]) as [$name, $time, $code] | {command: "./\($name) 8", name: $name,
+		parameters: {size: {value: "8"}}, measurements: [(0, $code) | {time_wall_clock: {value: $time, unit: "second"},
+			memory_peak_resident: {value: 4096, unit: "byte"}, instructions: {value: 77}, exit_code: .}]}]}'
+}
+
+# fio_json IOPS [SECONDS_RUN SECONDS_LATER]: two clones that read and write.
+fio_json() {
+	jq -n --argjson iops "$1" --argjson run "${2:-10}" --argjson later "${3:-0}" '(1767323045 + $later) as $time |
+		{iops: $iops, bw_bytes: ($iops * 4096), runtime: ($run * 1000), clat_ns: {min: 1, max: 200, mean: 70, N: 1000,
+			percentile: {"50.000000": 50, "99.000000": 99}}} as $totals |
+		{"fio version": "fio-3.33", timestamp: $time, timestamp_ms: ($time * 1000), "global options": {bs: "4k"},
+		jobs: [range(2) | {jobname: "a", error: 0, elapsed: ($run + 1), "job options": {rw: "randrw"}, read: $totals, write: $totals, trim: {iops: 0}}]}'
+}
+
+# old_schbench_log SECONDS...: a report at each.
+old_schbench_log() {
+	for second; do
+		echo "Latency percentiles (usec) runtime $second (s) (9000 total samples)"
+		printf '\t50.0th: %s (4500 samples)\n\t*99.0th: %s0 (80 samples)\n\tmin=1, max=900\n' "$second" "$second"
+	done
+}
+
+# stress_yaml RATE
+stress_yaml() {
+	printf -- '---\nsystem-info:\n      epoch-secs: 1767323045\n      release: 6.1.0\n\nmetrics:\n'
+	printf '    - stressor: %s\n      bogo-ops-per-second-usr-sys-time: 1.0e+03\n      bogo-ops-per-second-real-time: %s\n\n' cpu "$1" pipe "$1"
+	echo ...
+}
+
+scale_csv() {
+	printf '%s\n' '$ ./runtest.py open1' tasks,processes,processes_idle,threads,threads_idle,linear \
+		0,0,100,0,100,0 1,500,50.00,490,50.10,500 2,990,0.20,-1,0.30,1000
+}
+
 every_log() {
+	google_table
+	hyperfine_2_json
+	fio_json 500
+	old_schbench_log 30
+	scale_csv
 	go_log 100
 	hyperfine_json a=1
 	google_json 2
