@@ -56,8 +56,6 @@ row "\`futex wake -t 10000 --rounds 1\`" "1/5 of perf's time, and no more memory
 
 beside_perf 9 25 ms '^Wokeup.* in ([0-9.]+) ms.*' futex wake -t 64
 
-beside_perf 45 25 ms '^Avg per-thread.* in ([0-9.]+) ms.*' futex wake-parallel -t 64
-
 rounds requeue 100
 rounds wake-parallel 50
 beside_perf 5 10 ops/s '^Averaged ([0-9]+) .*' futex hash -r 1

@@ -66,9 +66,11 @@ scale_point() {
 
 faults() {
 	local mapping
-	for mapping in anonymous private-file shared-file; do
+	for mapping in anonymous private-file; do
 		scale_point "$mapping" page-fault -m "$mapping"
 	done
+	# In a guest this rate can double within a second, in either program.
+	tries=$((4 * tries)) scale_point shared-file page-fault -m shared-file
 }
 
 calls() {
