@@ -142,9 +142,6 @@ trial, or from 6 trials on to the far end of the median's 95% interval.
 *PERFKIT_RECORDS*
 	Another file to append the records to. *perfkit-compare*(1) sets it.
 
-*PERFKIT_WHY*
-	If set and not empty, the same as *--why*. *perfkit compare --why* sets it.
-
 # EXAMPLES
 
 ```

@@ -211,10 +211,6 @@ Commands get these:
 	sudo, ssh and containers drop the environment, give *--json* and a short
 	*--time* to a benchmark inside them.
 
-*PERFKIT_WHY*
-	1, with *--why*. Where the environment is dropped, give the benchmark its
-	own *--why*.
-
 # EXIT STATUS
 
 0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad

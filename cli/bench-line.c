@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/counting.h"
 #include "record/fields.h"
 
 #define ENVIRONMENT "PERFKIT_BENCH_OPTS"
@@ -119,11 +118,6 @@ static int merge(struct bench_line *line, const struct opt_line *typed)
 			   (struct opt_use){
 				   .opt = opt__find(bench_common_options,
 						    "classic") });
-	if (*(getenv(WHY_VARIABLE) ?: ""))
-		array_push(all->uses, all->nr_uses,
-			   (struct opt_use){
-				   .opt = opt__find(bench_common_options,
-						    "why") });
 	for (size_t i = 0; i < inherited.nr_uses; i++)
 		if (!length || !is_length(&inherited.uses[i]))
 			array_push(all->uses, all->nr_uses, inherited.uses[i]);

@@ -9,9 +9,6 @@
 
 #include "harness/usage.h"
 
-/* How compare asks for --why. An older perfkit would refuse the option. */
-#define WHY_VARIABLE "PERFKIT_WHY"
-
 struct pk_trial;
 
 /* The stretches of a trial over which some of the counters are read. */
