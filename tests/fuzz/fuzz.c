@@ -9,6 +9,7 @@
 #include "builtin/builtin.h"
 #include "cli/command.h"
 #include "util/file.h"
+#include "util/map.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -36,6 +37,11 @@ void fuzz__save(const char *path, const char *text, size_t length)
 	    ftruncate(fd, (off_t)length))
 		abort();
 	file__close(&fd);
+}
+
+size_t fuzz__choose(const char *text, size_t length, size_t nr)
+{
+	return (hash_bytes(HASH_START, text, length) >> 32) % nr;
 }
 
 int fuzz__run_argv(const struct command *command, const char *const *argv)

@@ -10,6 +10,9 @@ void fuzz(char *text, size_t length);
 /* Replaces a file in the working directory, which is the target's own. */
 void fuzz__save(const char *path, const char *text, size_t length);
 
+/* One of @nr ways for an input to go, so that each input is quick. */
+size_t fuzz__choose(const char *text, size_t length, size_t nr);
+
 int fuzz__run_argv(const struct command *command, const char *const *argv);
 /* Runs a command in this process, and gives its status. */
 #define fuzz__run(command, ...)                                           \

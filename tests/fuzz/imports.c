@@ -28,7 +28,8 @@ static void extract(const char *path)
 	struct lines lines;
 	const char *source;
 
-	if (extractors__add(&extractors, "time:s=: *([^ ]+)") ||
+	if (extractors__add(&extractors, "time:s=([0-9.]+)") ||
+	    extractors__add(&extractors, "size:B:sum=: *([^ ]+)") ||
 	    lines__open(&lines, path, RECORD_LINE_MAX, RECORD_FILE_MAX))
 		abort();
 	record__delete(
@@ -37,16 +38,32 @@ static void extract(const char *path)
 	extractors__exit(&extractors);
 }
 
+/* Half of the inputs go to the readers alone, which is the quickest way. */
 void fuzz(char *text, size_t length)
 {
 	struct loader loader = judge__loader(read_back, NULL);
 
 	fuzz__save("log", text, length);
-	extract("log");
-	if (loader__read_file(&loader, "log"))
-		return;
-	fuzz__run(cmd_report, "log", "log");
-	fuzz__run(cmd_report, "log", "-f", "go");
-	fuzz__run(cmd_diff, "log");
-	fuzz__run(cmd_diff, "log", "log", "--fail-on-unsure");
+	switch (fuzz__choose(text, length, 12)) {
+	case 0:
+		extract("log");
+		break;
+	case 1:
+		fuzz__run(cmd_diff, "log", "log", "--extract", "t:ms=([0-9]+)");
+		break;
+	case 2:
+		fuzz__run(cmd_report, "log", "--history");
+		break;
+	case 3:
+		fuzz__run(cmd_report, "log", "-f", "go");
+		break;
+	case 4:
+		fuzz__run(cmd_diff, "log");
+		break;
+	case 5:
+		fuzz__run(cmd_diff, "log", "log", "--fail-on-unsure");
+		break;
+	default:
+		loader__read_file(&loader, "log");
+	}
 }

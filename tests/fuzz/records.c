@@ -49,18 +49,27 @@ static void compare_output(const char *path)
 
 void fuzz(char *text, size_t length)
 {
-	static const char *const formats[] = { "simple", "json", "csv",
-					       "markdown" };
-	const char *format = formats[length % ARRAY_SIZE(formats)];
+	static const char *const lines[][7] = {
+		{ "report", "records" },
+		{ "report", "records", "-f", "simple" },
+		{ "report", "records", "-f", "json" },
+		{ "report", "records", "-f", "csv" },
+		{ "report", "records", "-f", "markdown" },
+		{ "report", "records", "-f", "commit" },
+		{ "report", "records", "-f", "go" },
+		{ "report", "records", "--history", "--fail-on-regression" },
+		{ "report", "records", "--html", "page.html" },
+		{ "diff", "records", "records", "--fail-on-unsure" },
+		{ "diff", "records", "--labels", "old,new" },
+		{ "diff", "records", "--labels", "old,new", "-f", "json" },
+	};
+	const size_t choice = fuzz__choose(text, length, ARRAY_SIZE(lines) + 1);
 
 	fuzz__save("records", text, length);
-	compare_output("records");
-	if (fuzz__run(cmd_report, "records") != STATUS_OK)
-		return;
-	fuzz__run(cmd_report, "records", "-f", format);
-	fuzz__run(cmd_report, "records", "-f", "go");
-	fuzz__run(cmd_report, "records", "--history");
-	fuzz__run(cmd_report, "records", "--html", "/dev/null");
-	fuzz__run(cmd_diff, "records", "records", "--fail-on-unsure");
-	fuzz__run(cmd_diff, "records", "--labels", "old,new", "-f", format);
+	if (choice == ARRAY_SIZE(lines))
+		compare_output("records");
+	else
+		fuzz__run_argv(*lines[choice][0] == 'r' ? &cmd_report :
+							  &cmd_diff,
+			       lines[choice]);
 }

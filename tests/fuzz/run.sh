@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: run.sh [--sample SEED | --seconds N] [TARGET...]
+# usage: run.sh [--sample SEED | --seconds N | --inputs N] [TARGET...]
 # Builds the fuzz targets and runs them all at once. See Documentation/testing.md.
 # shellcheck source=../../scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
@@ -20,6 +20,10 @@ case ${1:-} in
 	;;
 --seconds)
 	limits[0]=-max_total_time=${2:?--seconds needs a number}
+	shift 2
+	;;
+--inputs)
+	limits[0]=-runs=${2:?--inputs needs a number}
 	shift 2
 	;;
 esac
@@ -49,7 +53,9 @@ fuzz() {
 		"tests/fuzz/$target.c" tests/fuzz/fuzz.c "${objects[@]}" \
 		-isystem "$fetched/include" -L"$fetched/lib" -lbsd -lmd -ljansson -lyaml -lelf -lm
 	cd "$scratch/$target"
-	"$top/$out/$target" "${limits[@]}" -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
+	# Interned names look like leaks, so libFuzzer would scan the heap after most inputs.
+	# LeakSanitizer still does so once, at the end.
+	"$top/$out/$target" "${limits[@]}" -detect_leaks=0 -max_len=8192 -close_fd_mask=3 -dict="$top/tests/fuzz/words.dict" \
 		-artifact_prefix="$top/$out/found/$target-" "$corpus" "$top/tests/fuzz/seeds/$target"
 }
 
