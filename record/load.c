@@ -1,9 +1,12 @@
 /* Splits a file into lines, and sorts them into records, text and damage. */
 #include "record/load.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "record/json-kinds.h"
 #include "util/number.h"
@@ -322,7 +325,7 @@ int loader__read_output(struct loader *loader, struct lines *streams,
 	return failed ? -1 : 0;
 }
 
-int loader__read_file(struct loader *loader, const char *path)
+static int read_one_file(struct loader *loader, const char *path)
 {
 	struct lines lines;
 	int error;
@@ -332,4 +335,42 @@ int loader__read_file(struct loader *loader, const char *path)
 	error = loader__read(loader, &lines);
 	lines__close(&lines);
 	return error;
+}
+
+static bool is_of_type(const char *path, mode_t type)
+{
+	struct stat status;
+
+	return !stat(path, &status) && (status.st_mode & S_IFMT) == type;
+}
+
+static int read_folder(struct loader *loader, const char *folder)
+{
+	struct dirent **entries;
+	const int nr = scandir(folder, &entries, NULL, versionsort);
+	int error = 0, nr_files = 0;
+
+	if (nr < 0)
+		return fail_errno(errno, "cannot read '%s'", folder);
+	for (int i = 0; i < nr; i++) {
+		const char *path = intern_format("%s/%s", folder,
+						 entries[i]->d_name);
+
+		if (!error && *entries[i]->d_name != '.' &&
+		    is_of_type(path, S_IFREG)) {
+			error = read_one_file(loader, path);
+			nr_files++;
+		}
+		free(entries[i]);
+	}
+	free(entries);
+	return nr_files ? error :
+			  fail("'%s' is a directory without files", folder);
+}
+
+int loader__read_file(struct loader *loader, const char *path)
+{
+	return strcmp(path, "-") != 0 && is_of_type(path, S_IFDIR) ?
+		       read_folder(loader, path) :
+		       read_one_file(loader, path);
 }

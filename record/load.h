@@ -34,7 +34,7 @@ struct loader {
  * input is unreadable, has a newer format or holds no result at all.
  */
 int loader__read(struct loader *loader, struct lines *lines);
-/* "-" is standard input. */
+/* "-" is standard input. A directory stands for its files, in order of name. */
 int loader__read_file(struct loader *loader, const char *path);
 /*
  * For what a command printed, where other text is expected, and so is no

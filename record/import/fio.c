@@ -65,6 +65,7 @@ static struct record *start_record(struct import *import,
 			fields__add(&record->params, *option,
 				    value__guess(text));
 	}
+	record->params.described = true;
 	if (report->interrupted)
 		record__fail(record, "it was interrupted by a signal");
 	if (error > 0 || error < 0)
@@ -126,6 +127,14 @@ static void read_figures(struct record *record, const json_t *totals)
 	read_latency(record, totals);
 }
 
+/* A rate that is no number counts, so that it is named as failed. */
+static bool was_used(const json_t *totals)
+{
+	if (json_object_get(totals, "iops"))
+		return json__get_number(totals, "iops") != 0;
+	return json__get_number(json_object_get(totals, "lat_ns"), "max") > 0;
+}
+
 static void read_job(struct import *import, const struct report *report,
 		     const json_t *job, const char *name)
 {
@@ -135,9 +144,7 @@ static void read_job(struct import *import, const struct report *report,
 	array_for_each(direction, directions, ARRAY_SIZE(directions)) {
 		const json_t *totals = json_object_get(job, *direction);
 
-		if (!(json__get_number(totals, "iops") > 0) &&
-		    !(json__get_number(json_object_get(totals, "lat_ns"),
-				       "max") > 0))
+		if (!was_used(totals))
 			continue;
 		did_any = true;
 		record = start_record(import, report, job, name);

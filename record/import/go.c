@@ -171,6 +171,16 @@ static bool is_verdict(const char *line)
 	return !strcmp(line, "PASS") || !strcmp(line, "FAIL");
 }
 
+/* A program that dies prints neither PASS nor FAIL, nor what it was running. */
+static bool is_crash(const char *line)
+{
+	return text__starts_with(line, "panic: ") ||
+	       text__starts_with(line, "fatal error: ") ||
+	       text__starts_with(line, "*** Test killed") ||
+	       pattern__match(line, "signal: *$", NULL) ||
+	       pattern__match(line, "^Csignal: *$", NULL);
+}
+
 /*
  * Go prints "pkg:" only with the first result, so failures can come before it.
  * Without that line, the summary at the end names the package.
@@ -192,7 +202,7 @@ static void find_package(struct go_log *go, bool has_result)
 			break;
 		}
 		name = read_summary(line);
-		ended |= is_verdict(line);
+		ended |= is_verdict(line) || is_crash(line);
 	}
 	go->package = intern(name) ?: go->package;
 	go->knows_package = true;
@@ -329,16 +339,6 @@ static bool read_failure(struct go_log *go, const char *line)
 	import__finish(go->import, &record);
 	free(name);
 	return true;
-}
-
-/* A program that dies prints neither PASS nor FAIL, nor what it was running. */
-static bool is_crash(const char *line)
-{
-	return text__starts_with(line, "panic: ") ||
-	       text__starts_with(line, "fatal error: ") ||
-	       text__starts_with(line, "*** Test killed") ||
-	       pattern__match(line, "signal: *$", NULL) ||
-	       pattern__match(line, "^Csignal: *$", NULL);
 }
 
 /* Returns whether @line ends a run. */

@@ -102,13 +102,17 @@ static void finish(struct stress_run *run, struct record **place)
 
 static void end_run(struct stress_run *run)
 {
+	/* One that came before any stressor is of the run that follows. */
+	const char *failure = run->records.nr ? NULL : run->failure;
+
 	array_for_each(record, run->records.items, run->records.nr)
 		finish(run, record);
 	records__exit(&run->records);
 	map__exit(&run->by_name);
 	import__start_invocation(run->import);
 	*run = (struct stress_run){ .import = run->import,
-				    .command = run->command };
+				    .command = run->command,
+				    .failure = failure };
 }
 
 /* "2 futex, 1 switch" */
@@ -271,7 +275,10 @@ static void read_line(struct stress_run *run, const char *line)
 		if (strstr(text, "unsuccessful") && !run->failure)
 			run->failure = "stress-ng calls the run unsuccessful";
 		run->in_table = run->is_brief = false;
-	} else if (is_failure || has_failure_sign(text)) {
+	} else if (has_failure_sign(text) ||
+		   (is_failure &&
+		    (strstr(line, " fail:") || find_named(run, text)))) {
+		/* Any other error, as of --perf, leaves the run successful. */
 		read_failure(run, text);
 	} else if (strstr(text, "miscellaneous metrics")) {
 		run->in_table = false;

@@ -8,9 +8,15 @@
 
 #include "record/import/import.h"
 
-#define CSV_HEADING "tasks,processes,processes_idle,threads,threads_idle,linear"
+#define CELLS_MAX 16
 
 static const char *const modes[] = { "processes", "threads" };
+
+/* A line of CSV, as runtest.py or a spreadsheet saves it. */
+struct cells {
+	struct phrase items[CELLS_MAX];
+	size_t nr;
+};
 
 struct scale_log {
 	struct import *import;
@@ -21,6 +27,8 @@ struct scale_log {
 	double tasks;
 	/* Of the last CSV table: */
 	size_t last_row; /* the number of its line; 0 without a table */
+	char separator;
+	size_t nr_columns, tasks_column, columns[ARRAY_SIZE(modes)];
 	bool has_run[ARRAY_SIZE(modes)];
 };
 
@@ -82,28 +90,73 @@ static void read_cell(struct scale_log *log, double tasks, size_t mode,
 	import__finish(log->import, &record);
 }
 
+static struct cells split_cells(const char *line, char separator)
+{
+	struct cells cells = { .nr = 0 };
+
+	for (; line && cells.nr < CELLS_MAX; line = strchr(line, separator)) {
+		line += cells.nr > 0;
+		line += strspn(line, "\" ");
+		cells.items[cells.nr++] =
+			phrase("%.*s",
+			       (int)MIN(strcspn(line, (char[]){ separator, '"',
+								' ', '\0' }),
+					60),
+			       line);
+	}
+	return cells;
+}
+
+/* .nr if there is none. */
+static size_t find_column(const struct cells *heading, const char *name)
+{
+	size_t i = 0;
+
+	while (i < heading->nr && strcasecmp(heading->items[i].text, name) != 0)
+		i++;
+	return i;
+}
+
+static void read_heading(struct scale_log *log, const char *line)
+{
+	const char separator = *(strpbrk(line, ",;\t") ?: ",");
+	const struct cells heading = split_cells(line, separator);
+
+	log->separator = separator;
+	log->nr_columns = heading.nr;
+	log->tasks_column = find_column(&heading, "tasks");
+	log->last_row = log->tasks_column < heading.nr ? log->import->line : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(modes); i++) {
+		log->columns[i] = find_column(&heading, modes[i]);
+		log->has_run[i] = false;
+	}
+	import__start_invocation(log->import);
+}
+
 static void read_row(struct scale_log *log, const char *line)
 {
-	struct captures tasks, found;
-	const char *rest = pattern__match(line, "@,", &tasks);
-	double rates[ARRAY_SIZE(modes)];
+	const struct cells row = split_cells(line, log->separator);
+	double tasks, rates[ARRAY_SIZE(modes)] = { 0 };
+	bool whole = row.nr >= log->nr_columns &&
+		     parse_figure(row.items[log->tasks_column].text, &tasks) &&
+		     tasks >= 0 && tasks <= INT32_MAX;
 
-	for (size_t i = 0; i < ARRAY_SIZE(modes) && rest; i++) {
-		const double sign = *rest == '-' ? -1 : 1;
-
-		rest = pattern__match(rest + (sign < 0), "@,@,", &found);
-		rates[i] = rest ? sign * found.numbers[0] : 0;
-	}
-	if (rest) {
-		for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
-			read_cell(log, tasks.numbers[0], i, rates[i]);
-	} else if (log->import->line == log->last_row + 1) {
-		import__damage(log->import,
-			       "a row of will-it-scale needs six numbers");
-	} else {
+	for (size_t i = 0; i < ARRAY_SIZE(modes) && whole; i++)
+		whole = log->columns[i] == log->nr_columns ||
+			(parse_figure(row.items[log->columns[i]].text,
+				      &rates[i]) &&
+			 !(log->columns[i] + 1 == row.nr &&
+			   import__line_is_unfinished(log->import)));
+	/* Further on, it may be any other text. */
+	if (!whole && log->import->line != log->last_row + 1)
 		return;
-	}
 	log->last_row = log->import->line;
+	if (!whole)
+		import__damage(
+			log->import,
+			"a row of will-it-scale needs a number in each column");
+	for (size_t i = 0; i < ARRAY_SIZE(modes) && whole; i++)
+		read_cell(log, tasks, i, rates[i]);
 }
 
 static void read_average(struct scale_log *log, const char *line)
@@ -145,11 +198,11 @@ void import_will_it_scale(struct import *import)
 			log.description = NULL;
 		} else if (text__starts_with(line, "average:")) {
 			read_average(&log, line);
-		} else if (text__starts_with(line, CSV_HEADING)) {
-			import__start_invocation(import);
-			memset(log.has_run, 0, sizeof(log.has_run));
-			log.last_row = import->line;
-		} else if (log.last_row && pattern__match(line, "@,", NULL)) {
+		} else if (strcasestr(line, "processes_idle")) {
+			read_heading(&log, line);
+		} else if (log.last_row &&
+			   isdigit((unsigned char)line[*line == '"']) &&
+			   strchr(line, log.separator)) {
 			read_row(&log, line);
 		} else {
 			read_command(&log, line);

@@ -145,8 +145,8 @@ reads_as() {
 		and (.metrics | [.rate.value, .bandwidth.value, .latency.value, .latency.p99, .latency.samples]) == [500, 2048000, 70, 99, 1000])'
 	converts jq '."global options".rate_iops = "500"' <(fio_json 500)
 	all_hold 'all(.headline == "latency")'
-	converts jq '.jobs[1].error = 5' <(fio_json 500)
-	all_hold 'map(.status) == ["ok", "ok", "skipped", "skipped"]'
+	converts jq '.jobs[1].error = 5 | .jobs[0].read.iops = null' <(fio_json 500)
+	all_hold 'map(.status) == ["skipped", "ok", "skipped", "skipped"]'
 	converts cat <(echo 'fio: terminating on signal 2') <(fio_json 500)
 	all_hold 'all(.reason | test("interrupted"))'
 	converts cat <(fio_json 400 5 5) <(fio_json 500 10 10) <(fio_json 600 10 21)
@@ -170,6 +170,8 @@ reads_as() {
 	done
 	converts sed s/successful/unsuccessful/ <(stress_log 1.00)
 	all_hold 'length == 2 and all(.reason | test("^failed"))'
+	converts sed '2s/info: /error:/' <(stress_log 1.00 'cannot read perf counters')
+	all_hold 'all(.status == "ok")'
 	converts stress_log 1.00 'metrics untrustworthy: 0'
 	all_hold 'all(.status == "ok")'
 }
@@ -191,6 +193,9 @@ reads_as() {
 	converts scale_csv
 	all_hold 'map([.benchmark, .params.mode, .params.tasks, .metrics.rate.value]) == [["processes", 1, 500], ["threads", 1, 490],
 		["processes", 2, 990], ["threads", 2, null] | ["will-it-scale/open1"] + .]'
+	plain=$(jq -c 'del(.invocation, .time)' <<<"$output")
+	converts sed '2s/.*/\U&/; 2,$s/[^,]*/"&"/g; s/,/; /g' <(scale_csv)
+	reads_as "$plain"
 	converts sed 's/,[-0-9]*,[0-9.]*\(,[0-9]*\)$/,0,0.00\1/' <(scale_csv)
 	all_hold 'map(.params.mode) == ["processes", "processes"]'
 	converts cat <(echo '$ ./open1_threads -t 2 -s 5' && scale_log 100) <(echo '$ ./open1_processes -s 5' && scale_log 900)
@@ -220,6 +225,11 @@ reads_as() {
 	sed 's/^/2022-05-06T07:08:09.1+01:00 /' night.txt >stamped
 	expect 0 perfkit report --json night.txt night-2021-03-04.txt stamped <(cat night.txt)
 	all_hold 'map(.time) == ["2020-01-02T03:04:05Z", "2021-03-04T00:00:00Z", "2022-05-06T06:08:09Z", null]'
+	mkdir logs
+	mv night* stamped logs
+	echo junk >logs/.hidden
+	expect 0 perfkit report --json logs
+	all_hold 'map(.time[:4]) == ["2021", "2020", "2022"]'
 }
 
 @test "perf bench: figures and params" {
