@@ -80,7 +80,7 @@ static const char *why_absent(const struct matcher *matcher,
 					     ", not %" PRId64,
 					     name, other->workload,
 					     point->workload);
-	return intern_format("missing from %s", name);
+	return intern_format(REASON_MISSING " %s", name);
 }
 
 /* Figures in different units cannot be pooled, nor some quietly dropped. */

@@ -6,6 +6,7 @@
 #include "analysis/drift.h"
 #include "analysis/query.h"
 #include "builtin/builtin.h"
+#include "cli/filter.h"
 #include "cli/judge.h"
 #include "record/import/extract.h"
 
@@ -15,7 +16,8 @@ struct diff {
 	struct judge judge;
 	const char *labels;
 	bool adjust;
-	struct string_list files, extracts;
+	struct string_list files, names, extracts;
+	struct filter filter;
 
 	struct extractors extractors;
 	struct dataset set;
@@ -24,6 +26,9 @@ struct diff {
 static const struct pk_option options[] = {
 	{ PK_STRING(0, "labels", struct diff, labels), .value_name = "OLD,NEW",
 	  .help = "take the sides from the records with these labels" },
+	OPT_FILTER(struct diff),
+	{ OPT_STRINGS(0, "name", struct diff, names), .value_name = "NAME",
+	  .help = "what to call a side; once for each" },
 	{ PK_FLAG(0, "adjust", struct diff, adjust),
 	  .help = "take the machine's own speed out of the metrics that follow it" },
 	{ OPT_STRINGS(0, "extract", struct diff, extracts),
@@ -34,9 +39,20 @@ static const struct pk_option options[] = {
 
 static int take_record(void *arg, struct record *record)
 {
-	if (record->kind == RECORD_BENCH)
-		dataset__add(arg, record);
+	struct diff *diff = arg;
+	struct sides *sides = &diff->set.sides;
+
+	if (record->kind == RECORD_BENCH &&
+	    filter__apply(&diff->filter, record)) {
+		/* The first value to appear is the baseline. */
+		if (diff->filter.sides && !diff->labels)
+			sides__add(sides, record->label);
+		dataset__add(&diff->set, record);
+	}
 	record__delete(record);
+	if (diff->filter.sides && sides->nr > SIDES_MAX)
+		return fail("'%s' has more values than the limit of %d sides",
+			    diff->filter.sides, SIDES_MAX);
 	return 0;
 }
 
@@ -58,12 +74,12 @@ static int add_labelled_sides(struct diff *diff)
 static int ask_for_sides(void)
 {
 	return fail(
-		"diff needs two files of records, or one and --labels OLD,NEW, or one of several commands");
+		"diff needs two files of records, or one and --labels OLD,NEW or --sides NAME, or one of several commands");
 }
 
 static enum side_rule choose_rule(const struct diff *diff)
 {
-	if (diff->labels)
+	if (diff->labels || diff->filter.sides)
 		return SIDES_BY_LABEL;
 	return diff->files.nr > 1 ? SIDES_BY_FILE : SIDES_BY_ORIGIN;
 }
@@ -86,7 +102,8 @@ static int check_usage(struct diff *diff)
 	if (diff->adjust && judge__is_gate(&diff->judge))
 		return fail(
 			"--adjust cannot decide a gate, since it would hide a kernel that slows everything; leave it out");
-	if (diff->labels && add_labelled_sides(diff))
+	if ((diff->labels && add_labelled_sides(diff)) ||
+	    filter__prepare(&diff->filter))
 		return -1;
 	array_for_each(text, diff->extracts.items, diff->extracts.nr)
 		if (extractors__add(&diff->extractors, *text))
@@ -112,6 +129,8 @@ static int check_side(const struct diff *diff, const struct side *side)
 			side->took_turns ? side->name : baseline->name);
 	if (side->nr_records)
 		return 0;
+	if (diff->filter.only)
+		return fail("'%s' has no row that matches --only", side->name);
 	if (!diff->labels)
 		return fail("'%s' holds no records of perfkit bench",
 			    side->name);
@@ -129,21 +148,48 @@ static int load_sides(struct diff *diff, struct loader *loader)
 
 	array_for_each(path, diff->files.items, diff->files.nr) {
 		sides__start_file(sides, *path);
+		filter__start_file(&diff->filter);
 		if (diff->extractors.nr ?
 			    extractors__read_file(&diff->extractors, *path,
 						  loader->take, loader->arg) :
 			    loader__read_file(loader, *path))
 			return -1;
 	}
+	if (filter__finish(&diff->filter))
+		return -1;
+	if (diff->filter.sides && sides->nr < 2)
+		return fail("--sides found only one value of '%s', which is %s",
+			    diff->filter.sides, sides->items[0]->name);
 	for (size_t i = 0; i < sides->nr; i++)
 		if (check_side(diff, sides->items[i]))
 			return -1;
 	return metrics__check(&diff->set, diff->judge.question.metrics);
 }
 
+static int name_sides(const struct sides *sides,
+		      const struct string_list *names)
+{
+	if (names->nr && names->nr != sides->nr)
+		return fail("%zu --name for %zu sides; give one for each",
+			    names->nr, sides->nr);
+	for (size_t i = 0; i < names->nr; i++) {
+		const char *name = intern(names->items[i]);
+		bool taken = !*name;
+
+		for (size_t j = 0; j < i; j++)
+			taken |= sides->items[j]->name == name;
+		if (taken)
+			return fail(
+				"each side needs a --name of its own, not '%s'",
+				name);
+		sides->items[i]->name = sides->items[i]->plain_name = name;
+	}
+	return 0;
+}
+
 static int diff_files(struct diff *diff)
 {
-	struct loader loader = judge__loader(take_record, &diff->set);
+	struct loader loader = judge__loader(take_record, diff);
 	struct result result = { 0 };
 	int status;
 
@@ -157,9 +203,13 @@ static int diff_files(struct diff *diff)
 	if (diff->set.sides.rule == SIDES_BY_ORIGIN &&
 	    check_commands(&diff->set.sides))
 		return STATUS_USAGE;
+	if (name_sides(&diff->set.sides, &diff->names))
+		return STATUS_USAGE;
 	if (diff->adjust && drift__adjust(&diff->set))
 		return STATUS_FAILED;
 	result.comparison = dataset__compare(&diff->set, &diff->judge.question);
+	if (!result.comparison->nr_rows)
+		result.advice = comparison__advise_ignoring(result.comparison);
 	result.nr_damaged = loader.nr_damaged;
 	status = result__print(&result, &diff->judge) ?
 			 STATUS_FAILED :
@@ -180,7 +230,9 @@ static int run_diff(int argc, char **argv)
 	dataset__exit(&diff.set);
 	extractors__exit(&diff.extractors);
 	free(diff.extracts.items);
+	filter__exit(&diff.filter);
 	free(diff.files.items);
+	free(diff.names.items);
 	return status;
 }
 
@@ -189,7 +241,8 @@ const struct command cmd_diff = {
 	.summary = "Compare saved records, such as those of two kernels",
 	.arguments = "[options] OLD NEW...",
 	.example = "perfkit diff old.jsonl new.jsonl\n"
-		   "perfkit diff --labels old,new results.jsonl",
+		   "perfkit diff --labels old,new results.jsonl\n"
+		   "perfkit diff --sides rev --only '^Parse' results.txt",
 	.options = options,
 	.run = run_diff,
 };

@@ -40,6 +40,7 @@ static const struct pk_option options[] = {
 	{ PK_STRING(0, "since", struct reporter, filter.since),
 	  .value_name = "WHEN",
 	  .help = "only records from a date in UTC (2026-12-25) or an age (12h, 30d) onwards" },
+	OPT_FILTER(struct reporter),
 	{ PK_FLAG(0, "history", struct reporter, history),
 	  .help = "plot each figure against time, and find its steps" },
 	{ PK_FLAG(0, "fail-on-regression", struct reporter,
@@ -161,7 +162,10 @@ static int take_record(void *arg, struct record *record)
 {
 	struct reporter *reporter = arg;
 
-	if (filter__passes(&reporter->filter, record))
+	/* These sides replace those that compare gave it. */
+	if (reporter->filter.sides)
+		record->pair = (struct pair){ .index = COUNT_UNKNOWN };
+	if (filter__apply(&reporter->filter, record))
 		take_selected(reporter, record);
 	record__delete(record);
 	return ferror(stdout) ? file__flush_stdout() : 0;
@@ -207,11 +211,12 @@ static int load_files(struct reporter *reporter)
 		metrics__fewest_rounds(reporter->judge.question.metrics);
 	array_for_each(path, reporter->files.items, reporter->files.nr) {
 		sides__start_file(&reporter->figures.sides, *path);
+		filter__start_file(&reporter->filter);
 		if (loader__read_file(&loader, *path))
 			return -1;
 	}
 	reporter->nr_damaged = loader.nr_damaged;
-	return check_selection(reporter);
+	return filter__finish(&reporter->filter) ?: check_selection(reporter);
 }
 
 /* Each run of compare, unless its answer to the same question was saved. */

@@ -262,10 +262,11 @@ int result__status(const struct result *result, const struct judge *judge)
 	if (file__flush_stdout())
 		return STATUS_FAILED;
 	if (comparison && !comparison->nr_rows) {
-		complain(0, "nothing to compare: %s",
+		complain(0, "nothing to compare: %s%s",
 			 comparison->nr_unmatched ?
 				 comparison->unmatched[0].reason :
-				 "the baseline has no such figure");
+				 "the baseline has no such figure",
+			 result->advice ?: "");
 		return STATUS_FAILED;
 	}
 	if (!judge__is_gate(judge))

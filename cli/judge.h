@@ -74,6 +74,8 @@ struct result {
 	const char *command, *name;
 	/* Of report: its series against the first, as diff would judge them. */
 	struct comparison *series;
+	/* Of diff, with no row: what the error line ends with, or NULL. */
+	const char *advice;
 	/* Lines and records that had to be left out. */
 	size_t nr_damaged, nr_timeless;
 };

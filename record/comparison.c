@@ -65,6 +65,37 @@ void side_summary__exit(struct side_summary *side)
 	free(side->warned);
 }
 
+static void row__exit(struct row *row)
+{
+	fields__exit(&row->old.params);
+	fields__exit(&row->new.params);
+	free(row->moved);
+	breakdown__delete(row->breakdown);
+	free(row->log_ratios.items);
+}
+
+bool comparison__keep_rows(struct comparison *comparison, row_test *is_wanted,
+			   const void *arg)
+{
+	size_t nr_rows = 0, nr_unmatched = 0;
+
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		if (is_wanted(arg, row->old.benchmark, &row->old.params))
+			comparison->rows[nr_rows++] = *row;
+		else
+			row__exit(row);
+	}
+	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched) {
+		if (is_wanted(arg, entry->benchmark, &entry->params))
+			comparison->unmatched[nr_unmatched++] = *entry;
+		else
+			fields__exit(&entry->params);
+	}
+	comparison->nr_rows = nr_rows;
+	comparison->nr_unmatched = nr_unmatched;
+	return nr_rows || nr_unmatched;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion) */
 void comparison__delete(struct comparison *comparison)
 {
@@ -72,13 +103,8 @@ void comparison__delete(struct comparison *comparison)
 		return;
 	array_for_each(side, comparison->sides, comparison->nr_sides)
 		side_summary__exit(side);
-	array_for_each(row, comparison->rows, comparison->nr_rows) {
-		fields__exit(&row->old.params);
-		fields__exit(&row->new.params);
-		free(row->moved);
-		breakdown__delete(row->breakdown);
-		free(row->log_ratios.items);
-	}
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		row__exit(row);
 	array_for_each(entry, comparison->unmatched, comparison->nr_unmatched)
 		fields__exit(&entry->params);
 	comparison__delete(comparison->unjudged);

@@ -184,6 +184,9 @@ struct row {
 	struct breakdown *breakdown; /* NULL without profiles */
 };
 
+/* How its reason starts, where the other side has nothing at that point. */
+#define REASON_MISSING "missing from"
+
 /* Results that are in no row. */
 struct unmatched {
 	const char *benchmark;
@@ -233,6 +236,13 @@ static inline double comparison__level(const struct comparison *comparison)
 {
 	return comparison->level > 0 ? comparison->level : SIGNIFICANCE;
 }
+
+typedef bool row_test(const void *arg, const char *benchmark,
+		      const struct fields *params);
+
+/* Drops the other rows and unmatched results. False if nothing is left. */
+bool comparison__keep_rows(struct comparison *comparison, row_test *is_wanted,
+			   const void *arg);
 
 /* The first two take NULL. */
 void comparison__delete(struct comparison *comparison);

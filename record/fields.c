@@ -184,6 +184,20 @@ struct fields fields__without(const struct fields *fields,
 	return rest;
 }
 
+bool fields__remove(struct fields *fields, const char *name)
+{
+	struct field *field = fields__find(fields, name);
+	struct fields rest;
+
+	if (!field)
+		return false;
+	rest = fields__without(fields,
+			       &(struct fields){ .items = field, .nr = 1 });
+	fields__exit(fields);
+	*fields = rest;
+	return true;
+}
+
 static void add_unequal(struct fields *names, const struct fields *from,
 			const struct fields *other)
 {

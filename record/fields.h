@@ -79,6 +79,8 @@ struct field *fields__add(struct fields *fields, const char *name,
 /* Changes the value of the field, or else appends it. */
 struct field *fields__set(struct fields *fields, const char *name,
 			  struct value value);
+/* Returns whether there was such a field. */
+bool fields__remove(struct fields *fields, const char *name);
 /* The first of that name, or NULL. */
 struct field *fields__find(const struct fields *fields, const char *name);
 /* Null if there is no such field. */

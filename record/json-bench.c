@@ -243,16 +243,21 @@ static json_t *write_fresh(const struct record *record)
 static json_t *write_again(const struct record *record)
 {
 	json_t *json = json_copy(record->source);
-	json_t *params = json_copy(json_object_get(json, "params"));
+	json_t *params = json__fields(&record->params);
 	const bool adopted = record->invocation !=
 			     json__get_text(json, "invocation");
 
-	json_object_update_missing_new(params, json__fields(&record->params));
+	json_object_update_existing(params, json_object_get(json, "params"));
 	json__set(json, "params", params);
 	if (!json_object_get(json, "guest"))
 		guest_json__write(json, &record->guest);
 	if (record->tags.nr)
 		json__set(json, "tags", json__fields(&record->tags));
+	else if (json_object_size(json_object_get(json, "tags")))
+		json_object_del(json, "tags");
+	if (!record__is_paired(record) &&
+	    json_is_object(json_object_get(json, "pair")))
+		json_object_del(json, "pair");
 	if (record->warnings.nr >
 	    json_array_size(json_object_get(json, "warnings")))
 		json__set(json, "warnings",

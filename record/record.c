@@ -109,6 +109,32 @@ double record__figure(const struct record *record)
 	return headline->value;
 }
 
+bool record__take_side(struct record *record, const char *name)
+{
+	const struct field *field = fields__find(&record->params, name)	      ?:
+					    fields__find(&record->tags, name) ?:
+					    fields__find(&record->machine,
+							 name);
+	const char *value;
+
+	if (!field || field->value.type == VALUE_NULL)
+		return false;
+	value = intern_take(value__plain(value__normal(field->value)));
+	record->label = *value ? value : intern_format("%s=", name);
+	if (!fields__remove(&record->params, name))
+		fields__remove(&record->tags, name);
+	return true;
+}
+
+bool record__keep_rows(struct record *record, row_test *is_wanted,
+		       const void *arg)
+{
+	/* Its source still has every row. */
+	json_decref(record->source);
+	record->source = NULL;
+	return comparison__keep_rows(record->comparison, is_wanted, arg);
+}
+
 static void mask_text(const char **text)
 {
 	char *masked = *text ? secrets__mask(*text) : NULL;

@@ -107,7 +107,7 @@ struct record {
 
 	/*
 	 * What a record was read from, or NULL. It is written again from this,
-	 * so nothing is lost; only added params and warnings, tags, a guest, a
+	 * so nothing is lost; only params, tags, added warnings, a guest, a
 	 * changed label, and a changed invocation with its pair are laid over
 	 * it.
 	 */
@@ -155,6 +155,14 @@ struct metric *record__metric(const struct record *record, const char *name);
 /* The headline's value; NAN if it has none, is not ok, or was profiled. */
 double record__figure(const struct record *record);
 
+/*
+ * For --sides: the value of its param, tag or machine's fact @name becomes its
+ * label, and a param or tag is taken out. False if it has no such value.
+ */
+bool record__take_side(struct record *record, const char *name);
+/* Of a comparison's record: as comparison__keep_rows(). */
+bool record__keep_rows(struct record *record, row_test *is_wanted,
+		       const void *arg);
 /* Masks the secrets in a bench record that was not read from JSON. */
 void record__mask(struct record *record);
 
