@@ -79,9 +79,8 @@ comparison, of the counters that moved with each changed row.
 	section where it has something to draw: a sweep, three or more bars, a heat
 	map, counters, or a distribution of at least 50 samples.
 
-	The page has no scripts and loads nothing. An _OUT_ that holds records, even
-	damaged ones, or another tool's results, or that is not text, is not
-	overwritten.
+	The page has no scripts and loads nothing. It replaces only an empty file or
+	an HTML page, and only once it is whole.
 
 *--metric* _LIST_
 	Show these metrics instead of each headline, as in *perfkit-compare*(1).

@@ -191,6 +191,7 @@ static int diff_files(struct diff *diff)
 {
 	struct loader loader = judge__loader(take_record, diff);
 	struct result result = { 0 };
+	struct names metrics;
 	int status;
 
 	diff->set.sides.rule = choose_rule(diff);
@@ -198,6 +199,10 @@ static int diff_files(struct diff *diff)
 		metrics__fewest_rounds(diff->judge.question.metrics);
 	if (check_usage(diff))
 		return STATUS_USAGE;
+	status = judge__check_page(&diff->judge, &diff->files);
+	if (status != STATUS_PROCEED)
+		return status;
+	diff->set.keep_shapes = diff->judge.html;
 	if (load_sides(diff, &loader))
 		return STATUS_FAILED;
 	if (diff->set.sides.rule == SIDES_BY_ORIGIN &&
@@ -210,11 +215,16 @@ static int diff_files(struct diff *diff)
 	result.comparison = dataset__compare(&diff->set, &diff->judge.question);
 	if (!result.comparison->nr_rows)
 		result.advice = comparison__advise_ignoring(result.comparison);
+	metrics = metrics__split(diff->judge.question.metrics);
+	result.report = (struct report){ .figures = &diff->set,
+					 .metrics = metrics.items,
+					 .nr_metrics = metrics.nr };
 	result.nr_damaged = loader.nr_damaged;
 	status = result__print(&result, &diff->judge) ?
 			 STATUS_FAILED :
 			 result__status(&result, &diff->judge);
 	comparison__delete(result.comparison);
+	free(metrics.items);
 	return status;
 }
 

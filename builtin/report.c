@@ -241,14 +241,9 @@ static void judge_again(struct reporter *reporter)
 /* "report --html old.jsonl new.jsonl" must not cost anyone their records. */
 static int check_output(const struct reporter *reporter)
 {
-	const int status = reporter->judge.html ?
-				   overwrite__check_page(reporter->judge.html) :
-				   STATUS_PROCEED;
-
-	if (status != STATUS_PROCEED)
-		return status;
-	return overwrite__check_inputs(reporter->judge.html ?: "-",
-				       &reporter->files);
+	return reporter->judge.html ?
+		       judge__check_page(&reporter->judge, &reporter->files) :
+		       overwrite__check_inputs("-", &reporter->files);
 }
 
 /* The comparisons that were saved join the others, unless already printed. */

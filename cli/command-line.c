@@ -110,10 +110,11 @@ static void line__add_command(struct line *line, const char *command)
 	free(piece);
 }
 
+/* Whether it is a list of words, to which more blanks make no difference. */
 static bool is_command(char **word, const struct string_list *shell_commands)
 {
 	static const char *const options[] = { "--prepare", "--setup",
-					       "--cleanup" };
+					       "--cleanup", "--append" };
 
 	array_for_each(option, options, ARRAY_SIZE(options))
 		if (!strcmp(word[-1], *option))

@@ -99,7 +99,7 @@ void process__use_bisect_statuses(void);
  */
 int process__end(int status);
 
-/* Keeps a command's output from destroying records. */
+/* Keeps a command's output from destroying other files. */
 
 /*
  * In both, "-" is a standard stream, and files are told apart by inode. They
@@ -109,8 +109,11 @@ int process__end(int status);
 /* Refuses an @output that is one of the @inputs. */
 int overwrite__check_inputs(const char *output,
 			    const struct string_list *inputs);
-/* Refuses a @page that holds any tool's results, or may hold records. */
+/* Refuses a @page that cannot be written, or is neither empty nor HTML. */
 int overwrite__check_page(const char *page);
+
+/* The old page stays until the new one is whole. -1 after an error line. */
+int overwrite__save_page(const char *page, const char *text, size_t size);
 
 /* `perfkit --complete WORD...`, which the scripts in completion/ call. */
 

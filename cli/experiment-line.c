@@ -242,8 +242,14 @@ static int show_figures(struct session *session)
 static int show_comparison(struct session *session)
 {
 	const struct experiment *experiment = &session->experiment;
-	const struct result result = { .comparison =
-					       experiment__judge(experiment) };
+	const struct names metrics =
+		metrics__split(session->line.judge.question.metrics);
+	const struct result result = {
+		.comparison = experiment__judge(experiment),
+		.report = { .figures = &experiment->set,
+			    .metrics = metrics.items,
+			    .nr_metrics = metrics.nr },
+	};
 	int status = STATUS_FAILED;
 
 	if (experiment->spec->kind == &timed_sides)
@@ -253,6 +259,7 @@ static int show_comparison(struct session *session)
 	    !result.comparison->interrupted)
 		status = result__status(&result, &session->line.judge);
 	comparison__delete(result.comparison);
+	free(metrics.items);
 	return status;
 }
 
@@ -264,6 +271,7 @@ static int run_session(struct session *session)
 	bool has_result;
 
 	experiment->spec = &session->line.spec;
+	experiment->set.keep_shapes = session->line.judge.html;
 	experiment->observer = (struct observer){
 		.progress = show_progress,
 		.record = is_alone ? print_trial : NULL,
@@ -285,6 +293,21 @@ static int run_session(struct session *session)
 		return STATUS_USAGE;
 	return status == STATUS_OK && experiment->save_failed ? STATUS_FAILED :
 								status;
+}
+
+static int check_page(const struct experiment_line *line)
+{
+	const char *page = line->judge.html, *output = line->spec.output;
+	const char *input = line->spec.input;
+
+	/* Neither may exist yet, so the names are compared. */
+	if (page && output && !strcmp(page, output)) {
+		complain(0, "--html and --output both name '%s'", page);
+		return STATUS_USAGE;
+	}
+	return judge__check_page(&line->judge,
+				 &(struct string_list){ .items = &input,
+							.nr = input != NULL });
 }
 
 static void experiment_line__exit(struct experiment_line *line)
@@ -312,6 +335,8 @@ int experiment_line__run(const struct command *command, int argc, char **argv,
 	    (params__parse(&line->spec.params, &line->params) ||
 	     complete(line) || make_spec(line)))
 		status = STATUS_USAGE;
+	if (status == STATUS_PROCEED)
+		status = check_page(line);
 	if (status == STATUS_PROCEED)
 		status = run_session(session);
 	experiment__exit(&session->experiment);

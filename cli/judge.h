@@ -21,7 +21,7 @@ enum {
 
 struct judge {
 	int format;
-	const char *html; /* a page to write instead; "-" is standard output */
+	const char *html; /* a page to write; "-" is standard output */
 	struct question question;
 	bool fail_on_regression, fail_on_unsure;
 	const char *command_line; /* that repeats the result; may be NULL */
@@ -55,6 +55,9 @@ extern const char *const judge_formats[];
 		  .help = "exit with 3 if a row is worse, or 1 if that could not be seen" }, \
 		{ PK_FLAG(0, "fail-on-unsure", owner, judge.fail_on_unsure),                 \
 		  .help = "the same, and exit with 1 if a row is unsure or changed" },       \
+		{ PK_STRING(0, "html", owner, judge.html),                                   \
+		  .value_name = "FILE",                                                      \
+		  .help = "also write a self-contained page with charts to FILE" },          \
 		OPT_FORMAT(owner, judge.format, judge_formats)
 
 /* Hands each record to @take, with its params completed and described. */
@@ -86,6 +89,12 @@ struct result {
 bool judge__exports(const struct judge *judge);
 /* For such a format: prints @record now, if the format has a line for it. */
 void judge__print_record(struct judge *judge, const struct record *record);
+/*
+ * Refuses, before any work, a page that could not be saved or is among @files.
+ * Returns STATUS_PROCEED, or the status to exit with.
+ */
+int judge__check_page(const struct judge *judge,
+		      const struct string_list *files);
 /* Fails only if the page cannot be written. */
 int result__print(const struct result *result, struct judge *judge);
 void judge__exit(struct judge *judge);

@@ -1,6 +1,6 @@
 /* Prints the result of compare, time, diff or report, in every format. */
-#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/counts.h"
@@ -242,18 +242,19 @@ static void print_text(const struct result *result, bool is_markdown)
 
 static int save_page(const char *path, const struct document *document)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "we") : stdout;
-	bool failed;
+	char *text;
+	size_t size;
+	FILE *memory = open_memstream(&text, &size);
+	int error;
 
-	if (!file)
-		return fail_errno(errno, "cannot open '%s'", path);
-	html__draw(document, file);
-	if (file == stdout)
-		return 0;
-	failed = ferror(file);
-	if (fclose(file) || failed)
-		return fail_errno(errno, "cannot write to '%s'", path);
-	return 0;
+	if (!memory)
+		out_of_memory();
+	html__draw(document, memory);
+	if (fclose(memory))
+		out_of_memory();
+	error = overwrite__save_page(path, text, size);
+	free(text);
+	return error;
 }
 
 /* A page is always a whole report, and leads with a verdict if there is one. */
@@ -270,6 +271,7 @@ static int write_page(const struct result *result, const char *path)
 							  &result->series;
 		report.nr_comparisons = 1;
 	}
+	report.is_page = true;
 	text__assume_utf8();
 	view__report(&document, &report);
 	error = save_page(path, &document);
@@ -277,17 +279,42 @@ static int write_page(const struct result *result, const char *path)
 	return error;
 }
 
-int result__print(const struct result *result, struct judge *judge)
+int judge__check_page(const struct judge *judge,
+		      const struct string_list *files)
 {
-	if (judge->html)
-		return write_page(result, judge->html);
+	int status;
+
+	if (!judge->html)
+		return STATUS_PROCEED;
+	if (!strcmp(judge->html, "-") && judge->format != FORMAT_DEFAULT) {
+		complain(
+			0,
+			"--html - and --format both choose what is printed; give the page a name");
+		return STATUS_USAGE;
+	}
+	status = overwrite__check_inputs(judge->html, files);
+	return status == STATUS_PROCEED ? overwrite__check_page(judge->html) :
+					  status;
+}
+
+static void print_result(const struct result *result, struct judge *judge)
+{
 	if (judge__exports(judge))
 		export_result(result, judge);
 	else if (judge->format == JUDGE_FORMAT_COMMIT)
 		print_commits(result, judge);
 	else
 		print_text(result, judge->format == JUDGE_FORMAT_MARKDOWN);
-	return 0;
+}
+
+int result__print(const struct result *result, struct judge *judge)
+{
+	/* A report is either text or a page; the other commands give both. */
+	const bool is_report = !result->comparison && !result->command;
+
+	if (!judge->html || (!is_report && strcmp(judge->html, "-") != 0))
+		print_result(result, judge);
+	return judge->html ? write_page(result, judge->html) : 0;
 }
 
 void judge__exit(struct judge *judge)

@@ -41,6 +41,21 @@ struct interval_chart {
 	double threshold; /* in percent */
 };
 
+/* The change within each pair of one row, in the order that they ran. */
+struct pair_plot {
+	const char *title; /* may be "" */
+	const double *changes; /* in percent */
+	size_t nr;
+	double change; /* of the row */
+};
+
+#define PAIR_PLOTS_MAX 12
+
+struct pair_plots {
+	struct pair_plot items[PAIR_PLOTS_MAX];
+	size_t nr;
+};
+
 struct vertex {
 	double x;
 	const char *x_text;
@@ -67,6 +82,7 @@ struct curve_chart {
 	const char *x_name, *y_name, *unit;
 	struct chart_line lines[CHART_LINES_MAX];
 	size_t nr_lines;
+	bool hides_figures; /* none is spelled out under the pointer */
 	struct x_mark *marks;
 	size_t nr_marks;
 };

@@ -43,6 +43,7 @@ enum element_kind {
 	/* Charts. */
 	ELEMENT_BARS,
 	ELEMENT_INTERVALS,
+	ELEMENT_PAIRS,
 	ELEMENT_CURVES,
 	ELEMENT_DISTRIBUTIONS,
 	ELEMENT_HEAT_MAPS,
@@ -67,6 +68,7 @@ struct element {
 		struct inset *inset;
 		struct bar_chart *bars;
 		struct interval_chart *intervals;
+		struct pair_plots *pairs;
 		struct curve_chart *curves;
 		struct distributions *distributions;
 		struct heat_maps *heat_maps;

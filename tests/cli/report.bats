@@ -162,13 +162,19 @@ browse() {
 	gzip <other >packed
 	echo 'BenchmarkCopy 10 5 ns/op' >go
 	perfkit bench syscall basic -l 100 >text
-	for file in torn late across crashed packed go text; do
+	echo notes >notes
+	for file in torn late across crashed packed go text notes; do
 		cp "$file" kept
 		refuses 2 'would overwrite' perfkit report --html "$file" other
+		refuses 2 'would overwrite' perfkit diff --html "$file" other other
+		refuses 2 'would overwrite' perfkit time --html "$file" 'touch ran'
 		refuses 2 'would overwrite' sh -c "perfkit report --html - other 1<>$file"
 		refuses 2 'would overwrite' sh -c "perfkit report --html /dev/stdout other >>$file"
 		cmp "$file" kept
 	done
+	refuses 1 'cannot open' perfkit compare --html no/page 'touch ran' 'touch ran'
+	refuses 2 'both name' perfkit time --html both -o both 'touch ran'
+	[ ! -e ran ]
 	echo notes >input
 	ln input hard
 	ln -s input soft
@@ -179,10 +185,61 @@ browse() {
 	refuses 2 'also an input' sh -c 'perfkit report --json other >>other'
 	refuses 2 'would overwrite' sh -c '{ seq 200000 | tr -d 0-9; tee fresh <other; } | perfkit report --html fresh -'
 	cmp fresh other
+}
 
-	records 2 100 '.label = "\"benchmark\""' >quoted
-	expect 0 perfkit report --html input quoted
-	expect 0 perfkit report --html input quoted
+@test "a page replaces an empty file or a page, through a link, and only when whole" {
+	records 12 100 >old
+	: >page
+	chmod 640 page
+	ln -s page link
+	expect 0 perfkit report --html link old
+	printf '\xef\xbb\xbf\r\n<HTML>earlier' >page
+	refuses 1 'File too large' sh -c 'ulimit -f 1; perfkit report --html link old'
+	grep -q earlier page
+	expect 0 perfkit report --html link old
+	[[ -L link && $(stat -c %a page) == 640 && $(tail -n 1 page) == *'</html>' ]]
+	[ -z "$(find . -name '.perfkit-*')" ]
+}
+
+@test "compare, time and diff write a page beside their output" {
+	records 1 100 >old
+	records 1 300 >new
+	refuses 3 'worse in 1' perfkit compare --html compared --fail-on-regression --trials 6 'cat old' 'cat new'
+	prints 'worse \(3.0x\)'
+	grep -q 'worse">worse (3.0x)' compared
+	expect 0 perfkit time --html timed --trials 2 -f simple true
+	prints '^[0-9.]+$'
+	grep -q 'command: max_rss\|command: time' timed
+	expect 0 perfkit diff --html - old new
+	[[ ${lines[0]} == '<!DOCTYPE html>' && ${lines[-1]} == *'</html>' ]]
+	refuses 2 'both choose' perfkit diff --html - --json old new
+}
+
+@test "a page of four sides shows every cell on a phone, and each pair in time order" {
+	records 80 1000 '.invocation = "a" | .label = "a-long-name-\($i % 4)" |
+		.pair = {index: ($i / 4 | floor), side: ($i % 4), name: .label} |
+		.metrics.wake.value = 1000 * (1 + $i % 4) + (if $i == 29 then 90000 else $i % 4 * $i end)' >four
+	expect 0 perfkit report --html page.html four
+	browse page.html 400 "{
+		cut: [...page.querySelectorAll('.scroll')].filter(e => e.scrollWidth > e.clientWidth).length,
+		worse: page.querySelectorAll('td.worse').length,
+		dots: [...page.querySelectorAll('.dots')].map(e => e.getAttribute('d').match(/ [0-9.]+/g).map(Number)),
+		beyond: [...page.querySelectorAll('.pairs title')].map(e => e.textContent) }"
+	holds '.cut == 0 and .worse == 3 and (.dots | map(length)) == [19, 20, 20]
+		and (.dots[2] | . == (sort | reverse) and .[0] > .[-1]) and (.beyond | length == 1 and (.[0] | startswith("pair 8:")))'
+}
+
+@test "a page gives a judged figure once, and explains only what it draws" {
+	# The median of the invocations is 100, and that of all trials is 700.
+	records 20 1 '.invocation = "i\([$i, 6] | min)" | .metrics.wake.value = if $i < 6 then 100 else 700 end' >old
+	records 8 200 >new
+	expect 0 perfkit diff --html - old new
+	prints '>100.0 ns<'
+	lacks '700.0 ns'
+	prints 'Each dot is a change'
+	records 8 200 '.benchmark = "made/other"' | tee -a old >>new
+	expect 0 perfkit diff --html - old new
+	lacks 'Each dot|class=rows|700.0 ns'
 }
 
 @test "two runs of compare are never pooled, and joined files are pointed out" {

@@ -8,6 +8,8 @@
 
 /* A table with many more rows is too slow in a browser. */
 #define TABLE_ROWS_MAX 2000
+/* A table of more characters across does not fit a phone. */
+#define NARROW_COLUMNS 48
 /* A longer key may wrap, to keep the figures in sight. */
 #define UNBROKEN_KEY_MAX 16
 
@@ -31,6 +33,21 @@ void html__element(FILE *file, const char *tag, const char *text)
 	fprintf(file, "</%.*s>", (int)strcspn(tag, " "), tag);
 }
 
+static bool is_shown(const struct column *column)
+{
+	return column->width && !column->omitted;
+}
+
+/* On a phone, its rows wrap, and each cell carries its column's title. */
+static bool is_wide(const struct table *table)
+{
+	int width = 0;
+
+	array_for_each(column, table->columns, table->nr_columns)
+		width += is_shown(column) ? column->width + 1 : 0;
+	return width > NARROW_COLUMNS;
+}
+
 static void print_row(FILE *file, const struct table *table, size_t row)
 {
 	static const char *const classes[NR_STYLES] = {
@@ -39,25 +56,31 @@ static void print_row(FILE *file, const struct table *table, size_t row)
 		[STYLE_BAD] = " worse",
 		[STYLE_NOTICE] = " notice",
 	};
+	const char *tag = row ? "td" : "th";
+	const bool titled = row && is_wide(table);
 
 	fputs("<tr>", file);
 	for (size_t i = 0; i < table->nr_columns; i++) {
 		const struct table_cell *cell = &table__row(table, row)[i];
-		const bool right = table->columns[i].align == ALIGN_RIGHT;
+		const struct column *column = &table->columns[i];
 
-		if (table->columns[i].width && !table->columns[i].omitted)
-			html__element(
-				file,
-				phrase("%s class=\"%s%s%s\"", row ? "td" : "th",
-				       right ? "number" : "words",
-				       classes[cell->style] ?: "",
-				       table->columns[i].key &&
-						       strlen(cell->text) >
-							       UNBROKEN_KEY_MAX ?
-					       " long" :
-					       "")
-					.text,
-				cell->text);
+		if (!is_shown(column))
+			continue;
+		fprintf(file, "<%s", tag);
+		if (titled) {
+			fputs(" data-title=\"", file);
+			html__text(file, column->title);
+			fputc('"', file);
+		}
+		fprintf(file, " class=\"%s%s%s\">",
+			column->align == ALIGN_RIGHT ? "number" : "words",
+			classes[cell->style] ?: "",
+			strlen(cell->text) > (column->key ? UNBROKEN_KEY_MAX :
+							    NARROW_COLUMNS) ?
+				" long" :
+				"");
+		html__text(file, cell->text);
+		fprintf(file, "</%s>", tag);
 	}
 	fputs("</tr>\n", file);
 }
@@ -74,7 +97,8 @@ void html__table(FILE *file, const struct table *table)
 {
 	const size_t nr = table__nr_rows(table) - 1;
 
-	fputs("<div class=scroll tabindex=0><table><thead>", file);
+	fprintf(file, "<div class=scroll tabindex=0><table%s><thead>",
+		is_wide(table) ? " class=wide" : "");
 	if (has_titles(table))
 		print_row(file, table, 0);
 	fputs("</thead><tbody>\n", file);

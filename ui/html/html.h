@@ -14,6 +14,7 @@ void html__table(FILE *file, const struct table *table);
 
 void html__bars(FILE *file, const struct bar_chart *chart);
 void html__intervals(FILE *file, const struct interval_chart *chart);
+void html__pairs(FILE *file, const struct pair_plots *plots);
 void html__curves(FILE *file, const struct curve_chart *chart);
 void html__timeline(FILE *file, const struct timeline *timeline);
 void html__distributions(FILE *file, const struct distributions *all);

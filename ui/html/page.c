@@ -91,6 +91,9 @@ static void print_element(FILE *file, const struct element *element)
 	case ELEMENT_INTERVALS:
 		html__intervals(file, element->intervals);
 		break;
+	case ELEMENT_PAIRS:
+		html__pairs(file, element->pairs);
+		break;
 	case ELEMENT_CURVES:
 		html__curves(file, element->curves);
 		break;

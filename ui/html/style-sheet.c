@@ -49,6 +49,8 @@ const char html__style[] =
 	".area{fill:currentColor;opacity:.14;stroke:none}use,.bar{fill:currentColor}.bar{opacity:.35}\n"
 	".level{color:var(--ink);opacity:.6}.step line{stroke:currentColor;stroke-width:1.5}"
 	".step text{fill:currentColor;font-weight:700;font-size:13px}\n"
+	".dots{fill:none;stroke:var(--c0);stroke-width:5;stroke-linecap:round;opacity:.75;vector-effect:non-scaling-stroke}\n"
+	".small.pairs .plot{height:190px;padding-left:56px}\n"
 	".span{stroke:currentColor;stroke-width:2.5;stroke-linecap:round}\n"
 	".s0{color:var(--c0)}.s1{color:var(--c1)}.s2{color:var(--c2)}\n"
 	".s3{color:var(--c3)}.s4{color:var(--c4)}.s5{color:var(--c5)}.s6{color:var(--c6)}.s7{color:var(--c7)}\n"
@@ -69,5 +71,9 @@ const char html__style[] =
 	"@media(max-width:36rem){main{padding:1.2rem .5rem}section{padding:1rem .75rem}"
 	"td.long{min-width:6.2rem}.property{margin-right:1rem;font-size:.8rem}"
 	"table{font-size:.76rem}th,td{padding:.3rem .3rem}.rows{gap:0 .5rem;font-size:.78rem}"
+	".wide,.wide tbody{display:block}.wide thead,.wide td:empty{display:none}"
+	".wide tr{display:flex;flex-wrap:wrap;gap:.1rem .8rem;padding:.35rem 0;border-top:1px solid var(--line)}"
+	".wide td,.machines .wide td:first-child{border:0;padding:0;text-align:left;white-space:normal}"
+	".wide td:after{content:attr(data-title);display:block;color:var(--dim);font-size:.64rem;font-weight:400}"
 	".plot{height:260px;padding-left:54px;padding-right:20px}text{font-size:10px}}\n"
 	"@media print{body{background:none}section{border:0;padding:0}figure,.plot{break-inside:avoid}}\n";

@@ -1,5 +1,7 @@
-/* Draws intervals, bars, curves and timelines on a web page. */
+/* Draws intervals, pairs, bars, curves and timelines on a web page. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "ui/html/html.h"
 #include "ui/units.h"
@@ -14,6 +16,10 @@
 
 /* More stretches than this get no letters, which would hide the steps. */
 #define LETTERS_MAX 10
+
+/* The pens whose markers are triangles. */
+#define PEN_UP 2
+#define PEN_DOWN 4
 
 static const char *const style_classes[NR_STYLES] = {
 	[STYLE_GOOD] = "better",
@@ -76,6 +82,85 @@ void html__intervals(FILE *file, const struct interval_chart *chart)
 		"<text x=\"50%%\" y=16 text-anchor=middle>0</text>"
 		"<text x=\"100%%\" y=16 text-anchor=end>%s%+g%%</text></svg><span></span></div>\n",
 		scale.low, reach > scale.high ? "&ge;" : "", scale.high);
+}
+
+/* Spans 0 and the dots, except those so far out that they would flatten it. */
+static struct scale fit_pairs(const struct pair_plot *plot)
+{
+	const size_t nr = plot->nr, outer = nr / 20 + (nr >= 10);
+	double *sorted = memcpy(xcalloc(nr, sizeof(*sorted)), plot->changes,
+				nr * sizeof(*sorted));
+	double low, high, margin;
+
+	sort_doubles(sorted, nr);
+	low = fmin(sorted[outer], fmin(plot->change, 0));
+	high = fmax(sorted[nr - 1 - outer], fmax(plot->change, 0));
+	margin = high - low;
+	low = fmin(low, fmax(sorted[0], low - margin));
+	high = fmax(high, fmin(sorted[nr - 1], high + margin));
+	free(sorted);
+	return scale__fit(low, high, INFINITY);
+}
+
+/* Returns whether any pair lies off the scale. */
+static bool print_pairs(FILE *file, const struct pair_plot *plot)
+{
+	const struct scale scale = fit_pairs(plot);
+	const double stride = 100 / (double)plot->nr;
+	const double zero = 100 - scale__place(&scale, 0);
+	const double level = 100 - scale__place(&scale, plot->change);
+	bool cut = false;
+
+	fputs("<figure>", file);
+	html__element(file, "figcaption", plot->title);
+	plot__begin(file, "each pair's change, in the order that they ran");
+	plot__y_axis(file, &scale, "%");
+	plot__x_tick(file, stride / 2, "pair 1");
+	plot__x_tick(file, 100 - stride / 2, phrase("%zu", plot->nr).text);
+	fprintf(file,
+		"<line class=axis x2=\"100%%\" y1=\"%.2f%%\" y2=\"%.2f%%\"/>"
+		"<line class=rule x2=\"100%%\" y1=\"%.2f%%\" y2=\"%.2f%%\"/>",
+		zero, zero, level, level);
+	/* One path of dots keeps a page small, even for thousands of pairs. */
+	fputs("<svg viewBox=\"0 0 100 100\" preserveAspectRatio=none><path class=dots d=\"",
+	      file);
+	for (size_t i = 0; i < plot->nr; i++)
+		if (plot->changes[i] >= scale.low &&
+		    plot->changes[i] <= scale.high)
+			fprintf(file, "M%.1f %.1fh.01",
+				stride * ((double)i + 0.5),
+				100 - scale__place(&scale, plot->changes[i]));
+	fputs("\"/></svg><g class=s1>", file);
+	for (size_t i = 0; i < plot->nr; i++) {
+		const double change = plot->changes[i];
+
+		if (change >= scale.low && change <= scale.high)
+			continue;
+		cut = true;
+		plot__marker(file, change > scale.high ? PEN_UP : PEN_DOWN,
+			     stride * ((double)i + 0.5),
+			     scale__place(&scale, change),
+			     phrase("pair %zu: %s", i + 1,
+				    units__percent(change).text)
+				     .text);
+	}
+	fputs("</g>", file);
+	plot__end(file);
+	fputs("</figure>\n", file);
+	return cut;
+}
+
+void html__pairs(FILE *file, const struct pair_plots *plots)
+{
+	bool cut = false;
+
+	fputs("<h4>Each pair's change, in time order</h4><div class=\"small pairs\">\n",
+	      file);
+	array_for_each(plot, plots->items, plots->nr)
+		cut |= print_pairs(file, plot);
+	fprintf(file,
+		"</div><p class=caption>The dashed line is the change in the table.%s</p>\n",
+		cut ? " A triangle is a pair beyond the scale." : "");
 }
 
 void html__bars(FILE *file, const struct bar_chart *chart)
@@ -153,7 +238,8 @@ static void print_vertex(FILE *file, const struct axes *axes, double x,
 }
 
 static void print_line(FILE *file, const struct axes *axes,
-		       const struct chart_line *line, const char *unit)
+		       const struct chart_line *line,
+		       const struct curve_chart *chart)
 {
 	const struct vertex *points = line->vertices;
 	const size_t nr = line->nr_vertices;
@@ -175,9 +261,11 @@ static void print_line(FILE *file, const struct axes *axes,
 		plot__marker(file, line->pen,
 			     scale__place(&axes->x, points[i].x),
 			     scale__place(&axes->y, y),
-			     phrase("%s: %s", points[i].x_text,
-				    units__figure(y, unit).text)
-				     .text);
+			     chart->hides_figures ?
+				     NULL :
+				     phrase("%s: %s", points[i].x_text,
+					    units__figure(y, chart->unit).text)
+					     .text);
 	}
 	fputs("</g>\n", file);
 }
@@ -196,7 +284,7 @@ void html__curves(FILE *file, const struct curve_chart *chart)
 	plot__y_axis(file, &axes.y, chart->unit);
 	print_x_axis(file, chart, &axes.x);
 	array_for_each(line, chart->lines, chart->nr_lines)
-		print_line(file, &axes, line, chart->unit);
+		print_line(file, &axes, line, chart);
 	plot__end(file);
 }
 

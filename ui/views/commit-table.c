@@ -96,7 +96,8 @@ static void add_heading(struct document *document,
 		document, ELEMENT_NOTE,
 		"%s%s%s (%s%s):", subject_of(commit, context),
 		*params ? ", with " : "", params,
-		!strcmp(row->unit, UNIT_INSTRUCTIONS) ? "instructions; " :
+		!strcmp(row->unit, UNIT_INSTRUCTIONS) ?
+			"counted in instructions; " :
 		units__go_in_heading(row->unit) ? "operations a second; " :
 						  "",
 		row->better == BETTER_LOWER  ? "lower is better" :

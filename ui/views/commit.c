@@ -101,7 +101,10 @@ static void add_machine(struct document *document,
 			const struct side_summary *sides, size_t nr)
 {
 	const char *system = shared_text(sides, nr, system_text);
-	const char *host = shared_text(sides, nr, host_text);
+	const char *accel = nr ? sides->guest.accel : NULL;
+	const char *host = accel && !strcmp(accel, ACCEL_ICOUNT) ?
+				   "an emulated virtual machine" :
+				   shared_text(sides, nr, host_text);
 
 	if (*system || *host)
 		document__add_text(document, ELEMENT_FACT, "%s%s%s%s.",
@@ -124,13 +127,22 @@ static const char *command_text(const struct side_summary *sides, size_t index,
 			       text__starts_with(command, sides->command) ?
 		       command + strlen(sides->command) :
 		       NULL;
-	if (rest && !*rest)
-		return "the same command";
 	if (rest && *rest == ' ')
 		return intern_format("the first command, with%s", rest);
-	return *sides[index].command_lines ?
+	/* With --sides, one command stands for several sides. */
+	return *sides[index].command_lines &&
+			       !strstr(*sides[index].command_lines,
+				       " --sides") ?
 		       intern_format("command %zu below", index + 1) :
 		       command;
+}
+
+static bool share_command(const struct side_summary *sides, size_t nr)
+{
+	array_for_each(side, sides, nr)
+		if (!side->command || side->command != sides->command)
+			return false;
+	return nr > 0;
 }
 
 static void add_sides(struct document *document,
@@ -139,7 +151,12 @@ static void add_sides(struct document *document,
 {
 	const bool one_system = *shared_text(sides, nr, system_text);
 	const bool one_host = *shared_text(sides, nr, host_text);
+	const bool one_command = share_command(sides, nr);
 
+	if (one_command)
+		document__add_text(document, ELEMENT_FACT, "%s: %s",
+				   nr > 1 ? "Each side runs" : "Command",
+				   sides->command);
 	for (size_t i = 0; i < nr; i++) {
 		const struct side_summary *side = &sides[i];
 		const char *title = titles ? titles->items[i] : side->name;
@@ -155,7 +172,7 @@ static void add_sides(struct document *document,
 				     host_text(&side->machine));
 		if (side->name && !strstr(side->name, title))
 			text__append(&text, ", %s", side->name);
-		if (side->command && nr > 1)
+		if (side->command && !one_command)
 			text__append(&text, ", %s",
 				     command_text(sides, i, title));
 		if (text)
@@ -211,9 +228,14 @@ static void tell_machines(char **text, const struct side_summary *sides,
 	}
 }
 
-static const char *observations_text(const struct verdict_counts *counts,
-				     size_t nr_rows)
+static const char *observations_text(const struct comparison *comparison,
+				     const struct verdict_counts *counts)
 {
+	const size_t nr_rows = comparison->nr_rows;
+
+	if (counts->bases[BASIS_PAIRS] == nr_rows && comparison->nr_sides &&
+	    comparison->sides->guest.accel)
+		return "boot";
 	if (counts->bases[BASIS_PAIRS] == nr_rows)
 		return "interleaved measurement";
 	if (counts->bases[BASIS_INVOCATIONS] == nr_rows)
@@ -243,8 +265,7 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 	text__append(text, " %s of %zu%s %s%s of each side.",
 		     nr_means == comparison->nr_rows ? "Means" : "Medians",
 		     least, most > least ? phrase(" to %zu", most).text : "",
-		     observations_text(&counts, comparison->nr_rows),
-		     plural(most));
+		     observations_text(comparison, &counts), plural(most));
 	if (nr_means && nr_means < comparison->nr_rows)
 		text__append(
 			text,
@@ -263,6 +284,13 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 	if (!isnan(comparison->threshold))
 		text__append(text, " A change under %g%% counts as none.",
 			     comparison->threshold);
+	if (counts.verdicts[VERDICT_SAME] && !comparison->nr_runs &&
+	    comparison->longest_life)
+		text__append(
+			text,
+			" No process ran for over %s, so a later cost would not show.",
+			units__figure((double)comparison->longest_life, "ns")
+				.text);
 	if (counts.verdicts[VERDICT_UNSURE])
 		text__append(text, " \"unsure\" means that %s.",
 			     counts.too_few ?

@@ -1,5 +1,6 @@
 /* A comparison: its sides, and a table of verdicts for each benchmark and
  * metric. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,10 +128,18 @@ static void add_intervals(struct document *document,
 			  const struct verdict_table *verdicts,
 			  double threshold)
 {
-	struct interval_chart *chart = document__alloc(document, 1,
-						       sizeof(*chart));
 	const size_t first = document->nr_elements;
+	bool has_dots = false, has_lines = false;
+	struct interval_chart *chart;
 
+	array_for_each(row, verdicts->rows,
+		       MIN(verdicts->nr_rows, CHART_ROWS_MAX)) {
+		has_dots |= !isnan((*row)->change);
+		has_lines |= !isnan((*row)->low);
+	}
+	if (!has_dots)
+		return;
+	chart = document__alloc(document, 1, sizeof(*chart));
 	chart->threshold = threshold;
 	chart->nr = MIN(verdicts->nr_rows, CHART_ROWS_MAX);
 	chart->intervals = document__alloc(document, chart->nr,
@@ -147,6 +156,55 @@ static void add_intervals(struct document *document,
 	}
 	document__add(document, ELEMENT_INTERVALS)->intervals = chart;
 	add_cut_caption(document, chart->nr, verdicts->nr_rows, "rows");
+	document__add_text(
+		document, ELEMENT_CAPTION, "Each dot is a change%s.%s",
+		has_lines ?
+			intern_format(" and its line the %s",
+				      interval_title(verdicts->level).text) :
+			"",
+		threshold > 0 ? " The shaded zone lies inside the threshold." :
+				"");
+	document__restrict(document, first, MEDIUM_HTML);
+}
+
+static bool has_pair_plot(const struct row *row)
+{
+	/* A figure of 0 has no ratio. */
+	array_for_each(ratio, row->log_ratios.items, row->log_ratios.nr)
+		if (!isfinite(expm1(*ratio) * 100))
+			return false;
+	return row->log_ratios.nr > 1 && !isnan(row->change);
+}
+
+static struct pair_plot pair_plot_of(struct document *document,
+				     const char *title, const struct row *row)
+{
+	const size_t nr = row->log_ratios.nr;
+	double *changes = document__alloc(document, nr, sizeof(*changes));
+
+	for (size_t i = 0; i < nr; i++)
+		changes[i] = 100 * expm1(row->log_ratios.items[i]);
+	return (struct pair_plot){ title, changes, nr, row->change };
+}
+
+static void add_pair_plots(struct document *document,
+			   const struct verdict_table *verdicts)
+{
+	struct pair_plots *plots = document__alloc(document, 1, sizeof(*plots));
+	const size_t first = document->nr_elements;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < verdicts->nr_rows; i++) {
+		const struct row *row = verdicts->rows[i];
+
+		if (has_pair_plot(row) && nr++ < PAIR_PLOTS_MAX)
+			plots->items[plots->nr++] = pair_plot_of(
+				document, interval_label(verdicts, row), row);
+	}
+	if (!nr)
+		return;
+	document__add(document, ELEMENT_PAIRS)->pairs = plots;
+	add_cut_caption(document, plots->nr, nr, "rows");
 	document__restrict(document, first, MEDIUM_HTML);
 }
 
@@ -197,6 +255,7 @@ static void add_verdicts(struct document *document,
 	add_caption(document, verdicts);
 	add_intervals(document, verdicts, threshold);
 	add_table(document, verdicts);
+	add_pair_plots(document, verdicts);
 	fields__exit(&verdicts->changed);
 	key_columns__exit(&verdicts->keys);
 }
@@ -267,7 +326,7 @@ void view__comparison(struct document *document,
 		/* A page leaves out a row that only repeats the table of all.
 		 */
 		if (nr_tables > 1 && table->nr_rows == 1 &&
-		    !table->rows[0]->nr_moved)
+		    !table->rows[0]->nr_moved && !has_pair_plot(table->rows[0]))
 			document__restrict(document, first, MEDIA_TEXT);
 		add_moved(document, table->rows, table->nr_rows, titles.items,
 			  titles.nr);

@@ -54,13 +54,14 @@ static void add_columns(struct table *table, const struct layout *layout,
 			const struct figure_columns *columns)
 {
 	const struct measure *measure = columns->measure;
+	const bool with_figure = measure && !layout->is_judged;
 
 	key_columns__add(&layout->keys, table);
 	table__columns(table,
 		       { measure ? measure->name : "", .align = ALIGN_RIGHT,
-			 .omitted = !measure },
+			 .omitted = !with_figure },
 		       { spread_title(columns), .align = ALIGN_RIGHT,
-			 .style = STYLE_DIM, .omitted = !measure },
+			 .style = STYLE_DIM, .omitted = !with_figure },
 		       { "efficiency", .align = ALIGN_RIGHT,
 			 .omitted = !columns->efficiency },
 		       { "p99", .align = ALIGN_RIGHT,
@@ -161,8 +162,11 @@ void add_figures(struct document *document, const struct layout *layout,
 {
 	const struct figure_columns columns = choose_columns(layout->results,
 							     metric);
-	struct table *table = document__add_table(document, false);
+	struct table *table;
 
+	if (layout->is_judged && !columns.p99 && !columns.efficiency)
+		return;
+	table = document__add_table(document, false);
 	add_columns(table, layout, &columns);
 	results__for_each_group(group, layout->results)
 		add_row(table, layout, &columns, group);

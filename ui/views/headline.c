@@ -124,6 +124,7 @@ static size_t add_curve_chart(struct document *document,
 	struct curve_chart *chart = document__alloc(document, 1,
 						    sizeof(*chart));
 
+	chart->hides_figures = layout->is_judged;
 	chart->x_name = axis->name;
 	chart->y_name = items->measure->name;
 	chart->unit = items->measure->unit;
@@ -168,7 +169,8 @@ void add_headline_chart(struct document *document, const struct layout *layout)
 	const struct field *axis = results__axis(layout->results);
 	const size_t first = document->nr_elements;
 
-	if (!axis || !add_curves(document, layout, axis))
+	if ((!axis || !add_curves(document, layout, axis)) &&
+	    !layout->is_judged)
 		add_bars(document, layout);
 	document__restrict(document, first, MEDIUM_HTML);
 }

@@ -49,6 +49,7 @@ void key_columns__exit(struct key_columns *keys);
 struct layout {
 	const struct results *results;
 	struct key_columns keys;
+	bool is_judged; /* a table of verdicts has its figures: see report.c */
 };
 
 /* Free it with key_columns__exit() on its keys. */

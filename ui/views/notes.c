@@ -329,9 +329,4 @@ void add_comparison_notes(struct document *document,
 	add_unmatched(document, comparison);
 	add_differences(document, comparison->sides, comparison->nr_sides);
 	add_warnings(document, comparison->sides, comparison->nr_sides, titles);
-	document__add_text(
-		document, ELEMENT_NOTE,
-		"Each dot is a change and its line the %.4g%% interval. The shaded zone lies inside the threshold.",
-		100 * (1 - comparison__level(comparison)))
-		->media = MEDIUM_HTML;
 }

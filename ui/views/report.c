@@ -60,6 +60,65 @@ static void add_joined_note(struct document *document, const struct side *side)
 		files->nr > 2 ? " ..." : "");
 }
 
+/* Interned. */
+static const char *figure_key(const char *side, const char *benchmark,
+			      const struct fields *params, const char *metric)
+{
+	return intern_format("%s\n%s\n%s\n%s", side ?: "", benchmark,
+			     fields__identity(params), metric);
+}
+
+static void note_figure(struct map *judged, const struct row_side *side,
+			const char *metric)
+{
+	const char *key = figure_key(side->name, side->benchmark, &side->params,
+				     metric);
+
+	*map__place(judged, &key, sizeof(key)) = judged;
+}
+
+/*
+ * A verdict's figure is of its observations, such as whole pairs or each
+ * invocation's median, and can differ from the median of all trials. So a page
+ * gives the figures of its verdicts only there. These are their keys.
+ */
+static struct map find_judged(const struct report *report)
+{
+	struct map judged = { 0 };
+
+	for (size_t i = 0; report->is_page && i < report->nr_comparisons; i++) {
+		array_for_each(row, report->comparisons[i]->rows,
+			       report->comparisons[i]->nr_rows) {
+			note_figure(&judged, &row->old, row->metric);
+			note_figure(&judged, &row->new, row->metric);
+		}
+	}
+	return judged;
+}
+
+static bool is_judged(const struct map *judged, const struct results *results,
+		      const char *metric)
+{
+	results__for_each_group(group, results) {
+		const struct measure *measure = group__measure(group, metric);
+		const char *key;
+
+		if (!judged->nr || group->problem)
+			return false;
+		if (!measure)
+			continue;
+		/* Runs of compare are numbered here, but not in their verdicts.
+		 */
+		key = figure_key(group->side->number ? group->side->plain_name :
+						       group->side->name,
+				 results->benchmark, &group->point->params,
+				 measure->name);
+		if (!map__get(judged, &key, sizeof(key)))
+			return false;
+	}
+	return true;
+}
+
 static void add_metric(struct document *document, const struct layout *layout,
 		       const char *metric)
 {
@@ -77,7 +136,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_params_caption(document, &layout->keys.shared);
 	if (headline && measure)
 		add_headline_chart(document, layout);
-	if (!add_two_way(document, layout, metric))
+	if (layout->is_judged || !add_two_way(document, layout, metric))
 		add_figures(document, layout, metric);
 	if (!headline)
 		return;
@@ -134,8 +193,10 @@ static void add_histories(struct document *document,
 	add_step_summary(document, histories, MEDIUM_TERM);
 }
 
-/* Whether the elements from @first hold more than a table of figures. */
-static bool has_detail(const struct document *document, size_t first)
+/* Whether the elements from @first hold a chart, or more than so many tables.
+ */
+static bool has_detail(const struct document *document, size_t first,
+		       size_t nr_plain_tables)
 {
 	size_t nr_tables = 0;
 
@@ -149,41 +210,63 @@ static bool has_detail(const struct document *document, size_t first)
 			    element->kind > ELEMENT_TABLE)
 			return true;
 	}
-	return nr_tables > 1;
+	return nr_tables > nr_plain_tables;
 }
 
 static void add_benchmark(struct document *document,
 			  const struct report *report,
-			  const struct results *results)
+			  const struct results *results,
+			  const struct map *judged)
 {
 	const size_t first = document->nr_elements;
 	struct layout layout = layout__of(results);
 
 	document__add_text(document, ELEMENT_SECTION, "%s", results->benchmark);
-	array_for_each(metric, report->metrics, report->nr_metrics)
+	array_for_each(metric, report->metrics, report->nr_metrics) {
+		layout.is_judged = is_judged(judged, results, *metric);
 		add_metric(document, &layout, *metric);
-	/* A page leaves out a section that only repeats the table of all. */
-	if (report->figures->nr_results > 1 && !has_detail(document, first))
+	}
+	/* A page leaves out a section that only repeats an earlier table. */
+	if ((judged->nr ? layout.is_judged : report->figures->nr_results > 1) &&
+	    !has_detail(document, first, report->figures->nr_results > 1))
 		document__restrict(document, first, MEDIA_TEXT);
 	key_columns__exit(&layout.keys);
 }
 
-static void add_benchmarks(struct document *document,
+/* Returns whether the verdicts on this page have given every figure. */
+static bool add_benchmarks(struct document *document,
 			   const struct report *report)
 {
 	const struct dataset *set = report->figures;
 	const size_t first = document->nr_elements;
+	struct map judged = find_judged(report);
+	bool all_judged = true;
 
-	if (report->summary || set->nr_results > 1) {
+	for (size_t i = 0; i < set->nr_results; i++)
+		array_for_each(metric, report->metrics, report->nr_metrics)
+			all_judged &= is_judged(&judged, set->results[i],
+						*metric);
+	if (report->summary || (set->nr_results > 1 && !judged.nr)) {
 		document__add(document, ELEMENT_SECTION);
 		add_all_figures(document, set, report->metrics,
 				report->nr_metrics);
 	}
-	if (report->summary)
-		return;
-	document__restrict(document, first, MEDIUM_HTML);
-	for (size_t i = 0; i < set->nr_results; i++)
-		add_benchmark(document, report, set->results[i]);
+	if (!report->summary)
+		document__restrict(document, first, MEDIUM_HTML);
+	for (size_t i = 0; !report->summary && i < set->nr_results; i++)
+		add_benchmark(document, report, set->results[i], &judged);
+	map__exit(&judged);
+	return all_judged;
+}
+
+static bool has_page_section(const struct document *document, size_t first)
+{
+	array_for_each(element, document->elements + first,
+		       document->nr_elements - first)
+		if (element->kind == ELEMENT_SECTION &&
+		    (element->media & MEDIUM_HTML))
+			return true;
+	return false;
 }
 
 static void add_results(struct document *document, const struct report *report)
@@ -191,6 +274,8 @@ static void add_results(struct document *document, const struct report *report)
 	const struct dataset *set = report->figures;
 	const size_t nr = set->sides.nr;
 	struct side_summary *sides = xcalloc(nr, sizeof(*sides));
+	const size_t first = document->nr_elements;
+	bool all_judged = false;
 
 	for (size_t i = 0; i < nr; i++)
 		sides[i] = side__summary(set->sides.items[i]);
@@ -202,9 +287,13 @@ static void add_results(struct document *document, const struct report *report)
 	if (report->histories)
 		add_histories(document, report->histories);
 	else
-		add_benchmarks(document, report);
+		all_judged = add_benchmarks(document, report);
+	if (!has_page_section(document, first))
+		document->elements[first].media = MEDIA_TEXT;
 	add_machine_table(document, sides, nr);
-	add_warnings(document, sides, nr, NULL);
+	/* The comparison has listed the same warnings. */
+	if (!all_judged)
+		add_warnings(document, sides, nr, NULL);
 	array_for_each(side, sides, nr)
 		side_summary__exit(side);
 	free(sides);

@@ -64,9 +64,10 @@ const char *guest_text(const struct guest *guest)
 {
 	if (!guest->accel)
 		return intern("");
-	return intern_format(", guest %s%s%s", guest->kernel ?: "kernel",
-			     guest->append && *guest->append ? " with " : "",
-			     guest->append ?: "");
+	return intern_format(
+		", kernel image %s%s%s", guest->kernel ?: "unknown",
+		guest->append && *guest->append ? ", booted with " : "",
+		guest->append ?: "");
 }
 
 const char *guests_note(const struct side_summary *sides, size_t nr)

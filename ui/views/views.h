@@ -21,6 +21,7 @@ struct report {
 	size_t nr_metrics;
 	const struct histories
 		*histories; /* if set, shown in place of figures */
+	bool is_page;
 	bool summary; /* the one table of all figures, and no detail */
 };
 
