@@ -73,7 +73,8 @@ bool long_pairs__check_is_due(const struct experiment *experiment)
 						LEAST_BEFORE_CHECK);
 	const size_t next = experiment->nr_pairs + 1;
 
-	if (experiment->was_checked ||
+	if (experiment->was_checked || experiment->why_long ||
+	    (spec->nr_pairs && next > (size_t)spec->nr_pairs) ||
 	    !(experiment->turns || experiment->was_shortened) ||
 	    experiment->nr_pairs < PAIRS_BEFORE_CHECK || life < 2 * SHORT_TRIAL)
 		return false;

@@ -188,17 +188,6 @@ static int add_next_pair(struct experiment *experiment)
 	return experiment__add_pair(experiment, request);
 }
 
-static int check_short_pairs(struct experiment *experiment)
-{
-	if (long_pairs__check(experiment))
-		return -1;
-	if (experiment->why_long) {
-		experiment->nr_given_up = experiment->nr_pairs;
-		experiment->schedule = SCHEDULE_SEQUENCE;
-	}
-	return 0;
-}
-
 /* Whether the baseline has any figure to compare another side with. */
 static bool baseline_has_figure(const struct experiment *experiment)
 {
@@ -264,12 +253,19 @@ static int run_pairs(struct experiment *experiment)
 	if (schedule__choose(experiment) || add_next_pair(experiment) ||
 	    plan_pairs(experiment))
 		return -1;
-	while (stopping__goes_on(experiment))
-		if (long_pairs__check_is_due(experiment) ?
-			    check_short_pairs(experiment) :
-			    add_next_pair(experiment))
+	for (;;) {
+		if (long_pairs__check_is_due(experiment) &&
+		    long_pairs__check(experiment))
 			return -1;
-	return 0;
+		if (experiment->why_long && !experiment->nr_given_up) {
+			experiment->nr_given_up = experiment->nr_pairs;
+			experiment->schedule = SCHEDULE_SEQUENCE;
+		}
+		if (!stopping__goes_on(experiment))
+			return 0;
+		if (add_next_pair(experiment))
+			return -1;
+	}
 }
 
 /* The order is random, so another side may only have failed first. */

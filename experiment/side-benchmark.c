@@ -188,13 +188,29 @@ static int collect(struct experiment *experiment, struct side_trial *trial)
 	return collect_printed(spec, trial);
 }
 
-/* Only perfkit's own benchmarks, whose records name a process, are asked. */
-static bool was_shortened(const struct side_trial *trial)
+/* Notes how long its benchmarks would run for, had we not shortened them. */
+static void note_shortening(struct experiment *experiment,
+			    const struct side_trial *trial)
 {
-	return !trial->request->rounds &&
-	       (*trial->records->items)->detail.pid != COUNT_UNKNOWN &&
-	       !command__gives_length(trial->command) &&
-	       !command__gives_length(getenv(OPTIONS_VARIABLE) ?: "");
+	const bool has_length =
+		trial->request->rounds ||
+		command__gives_length(trial->command) ||
+		command__gives_length(getenv(OPTIONS_VARIABLE) ?: "");
+
+	array_for_each(record, trial->records->items, trial->records->nr) {
+		const struct detail *detail = &(*record)->detail;
+
+		experiment->own_time = MAX(experiment->own_time,
+					   detail->default_time);
+		/* Other tools, whose records name no process, are not asked. */
+		if (has_length || detail->pid == COUNT_UNKNOWN)
+			continue;
+		experiment->was_shortened = true;
+		if (detail->settling_time > trial->request->time)
+			experiment->why_long =
+				experiment->why_long ?:
+					"the figure takes longer to settle than a short trial lasts";
+	}
 }
 
 static int read_trial(struct experiment *experiment, struct side_trial *trial)
@@ -210,10 +226,8 @@ static int read_trial(struct experiment *experiment, struct side_trial *trial)
 	}
 	launch__show_new_stderr(&trial->launch);
 	side_trial__note_lengthening(trial, experiment);
-	experiment->was_shortened |= was_shortened(trial);
-	array_for_each(record, trial->records->items, trial->records->nr)
-		experiment->own_time = MAX(experiment->own_time,
-					   (*record)->detail.default_time);
+	if (!trial->request->profile)
+		note_shortening(experiment, trial);
 	return 0;
 }
 

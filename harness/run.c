@@ -14,6 +14,8 @@
 #include "harness/turn.h"
 #include "util/signals.h"
 
+/* The scheduler needs this long to share the CPUs out among busy tasks. */
+#define LOAD_SETTLING (200 * NSEC_PER_MSEC)
 #define STALL_LIMIT (30 * NSEC_PER_SEC)
 
 static int begin_record(struct pk_trial *trial)
@@ -27,6 +29,8 @@ static int begin_record(struct pk_trial *trial)
 	record->invocation = intern(trial->options.invocation);
 	record->detail.pid = trial->pid;
 	record->detail.default_time = benchmark__default_time(trial->bench);
+	if (trial->config.load && !trial->bench->pk.round)
+		record->detail.settling_time = LOAD_SETTLING;
 	if (trial->bench->scales)
 		record->detail.scales_with = intern(trial->bench->swept);
 	trial__describe_params(trial, &record->params);

@@ -15,6 +15,7 @@ static const struct {
 	{ "operations", offsetof(struct detail, operations) },
 	{ "measured", offsetof(struct detail, measured) },
 	{ "runtime", offsetof(struct detail, runtime) },
+	{ "settling_time", offsetof(struct detail, settling_time) },
 	{ "default_time", offsetof(struct detail, default_time) },
 	{ "cycles", offsetof(struct detail, cycles) },
 	{ "exit_status", offsetof(struct detail, exit_status) },

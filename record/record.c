@@ -43,6 +43,7 @@ struct record *record__new_undated(void)
 			    .measured = COUNT_UNKNOWN,
 			    .runtime = COUNT_UNKNOWN,
 			    .default_time = COUNT_UNKNOWN,
+			    .settling_time = COUNT_UNKNOWN,
 			    .cycles = COUNT_UNKNOWN,
 			    .exit_status = COUNT_UNKNOWN,
 			    .calibration = COUNT_UNKNOWN,

@@ -62,6 +62,14 @@ setup() {
 	holds '.rows[0] | .verdict == "unsure" and .n_old < 6 and (.change - 20 | fabs) < 1e-3'
 }
 
+@test "throughput under --load goes straight to long pairs, and latency does not" {
+	for case in 'syscall basic:true' 'futex latency:null'; do
+		rm -f saved
+		expect 0 perfkit compare --time 200ms -o saved "perfkit bench ${case%:*}" "perfkit bench ${case%:*} --load 1"
+		jq -es "map(select(.pair.index == 1) | .pair.long) == [${case#*:}, ${case#*:}]" saved
+	done
+}
+
 @test "a thread that works outside its side's turns is seen, whoever started it" {
 	ldd "$PERFKIT" >/dev/null 2>&1 || skip 'needs a dynamic build'
 	gcc -D_GNU_SOURCE -shared -fPIC -o turns.so "$BATS_TEST_DIRNAME/turns-preload.c"
