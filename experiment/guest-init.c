@@ -19,7 +19,6 @@
 
 #include "experiment/commands.h"
 #include "experiment/guest.h"
-#include "experiment/side.h"
 #include "util/file.h"
 
 #define RECORDS_FILE "/tmp/records"
@@ -159,7 +158,7 @@ static _Noreturn void be_command(char *request, size_t size)
 	size_t nr = 0;
 
 	redirect(STDIN_FILENO, _PATH_DEVNULL, O_RDONLY);
-	redirect(STDOUT_FILENO, _PATH_DEVNULL, O_WRONLY);
+	redirect(STDOUT_FILENO, RECORDS_FILE, O_WRONLY | O_CREAT);
 	redirect(STDERR_FILENO, ERRORS_FILE, O_WRONLY | O_CREAT);
 	for (char *word = request; word < request + size;
 	     word += strlen(word) + 1)
@@ -168,13 +167,12 @@ static _Noreturn void be_command(char *request, size_t size)
 		else if (putenv(word))
 			out_of_memory();
 	array_push(words, nr, NULL);
-	if (!setenv(RECORDS_VARIABLE, RECORDS_FILE, 1))
-		execv(GUEST_INIT, words);
+	execv(GUEST_INIT, words);
 	complain(errno, "cannot run " GUEST_INIT);
 	_exit(EXIT_FAILURE);
 }
 
-/* Removes the file. Returns its text, which is NULL if there was none. */
+/* Removes the file, and returns its text. */
 static char *take_file(const char *path, uint32_t *size)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -182,7 +180,7 @@ static char *take_file(const char *path, uint32_t *size)
 	char *text = fd < 0 ? NULL :
 			      file__read_fd(fd, CHILD_OUTPUT_MAX, &length);
 
-	if (text ? unlink(path) : errno != ENOENT)
+	if (!text || unlink(path))
 		give_up(errno, "cannot read a command's output");
 	file__close(&fd);
 	*size = length;

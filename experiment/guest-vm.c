@@ -342,7 +342,7 @@ static const char *find_symptom(const struct vm *vm, int64_t waited)
 	    (vm->silence >= LAST_WORDS && vm__is_doomed(vm)))
 		return vm->nr_greetings ? "stopped" : "stopped while booting";
 	if (is_garbled(vm))
-		return "writes to the second serial port, which perfkit needs for itself";
+		return "writes to the second serial port, which perfkit needs: keep the console off it, and CONFIG_SERIAL_8250_RUNTIME_UARTS at 2 or more";
 	if (!vm->nr_greetings && vm->silence >= longest_silence)
 		return intern_format(
 			"hung while booting, and printed nothing for %s",

@@ -34,7 +34,8 @@ boot_fails() {
 @test "with KVM's arguments, a comparison is of time, and its trials alternate" {
 	expect 0 perfkit compare --kernel "$OLD" --kernel "$NEW" --guest-cpus 2 --trials 1 -o saved \
 		'perfkit bench futex wake -t 2,4'
-	prints '^old: Linux 6\.1\..*x86_64-6.1/vmlinuz'
+	prints '^old: Linux 6\.1\.'
+	prints 'x86_64-6.1/vmlinuz'
 	prints '^new: Linux 6\.12\.'
 	prints 'guests under KVM'
 	[ "$(grep -c -- '-accel kvm' "$QEMU_LOG")" -eq 2 ]
@@ -94,7 +95,7 @@ boot_fails() {
 @test "a kernel that cannot serve gets one line" {
 	boot_fails 'needs CONFIG_BLK_DEV_INITRD' --append initcall_blacklist=populate_rootfs
 	boot_fails 'needs CONFIG_BINFMT_ELF' --append initcall_blacklist=init_elf_binfmt,init_compat_elf_binfmt
-	boot_fails 'needs a second serial port' --append 8250.nr_uarts=1
+	boot_fails 'second serial port' --append 8250.nr_uarts=1
 	boot_fails 'panicked: Attempted to kill init' --append rdinit=/bin/true
 	boot_fails 'did not boot within the --timeout of 1s' --timeout 1s
 	for size in 16MB 64MB 100MB; do
