@@ -23,6 +23,8 @@
 #define X86_SYSTEM_SIZE 0x1f4 /* in units of 16 bytes */
 #define X86_LOAD_FLAGS 0x236
 #define X86_KERNEL_64 1
+#define X86_LOAD_ADDRESS 0x258
+#define X86_INIT_SIZE 0x260 /* that it needs there to unpack itself */
 #define SECTOR_SIZE 512
 
 static const struct guest_platform platforms[] = {
@@ -106,17 +108,36 @@ static const char *find_arch(const uint8_t *header, const char *wanted)
 	return NULL;
 }
 
-static int64_t bzimage_size(const uint8_t *header)
+static int64_t number_at(const uint8_t *header, size_t offset)
 {
-	uint32_t units;
+	uint32_t number;
 
-	memcpy(&units, header + X86_SYSTEM_SIZE, sizeof(units));
-	/* The last unit may be partly there. */
-	return (header[X86_SETUP_SECTORS] + INT64_C(1)) * SECTOR_SIZE +
-	       (le32toh(units) - INT64_C(1)) * 16;
+	memcpy(&number, header + offset, sizeof(number));
+	return le32toh(number);
 }
 
-int guest_image__check(const struct guest_platform *platform, const char *path)
+/* With either fault, the guest would stop before it could say why. */
+static int check_bzimage(const char *path, const uint8_t *header, int64_t size,
+			 int64_t memory)
+{
+	const int64_t setup = (header[X86_SETUP_SECTORS] + INT64_C(1)) *
+			      SECTOR_SIZE;
+	const int64_t needed = number_at(header, X86_LOAD_ADDRESS) +
+			       number_at(header, X86_INIT_SIZE);
+
+	/* The last unit may be only partly there. */
+	if (size < setup + (number_at(header, X86_SYSTEM_SIZE) - 1) * 16)
+		return fail("the kernel '%s' is cut short", path);
+	if (memory < needed)
+		return fail(
+			"the kernel '%s' has too little memory in %s: it takes %jdMB to unpack; raise --guest-memory",
+			path, format_size(memory).text,
+			(intmax_t)howmany(needed, MIB));
+	return 0;
+}
+
+int guest_image__check(const struct guest_platform *platform, const char *path,
+		       int64_t memory)
 {
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error = 0;
@@ -140,7 +161,7 @@ int guest_image__check(const struct guest_platform *platform, const char *path)
 		return fail(
 			"'%s' is a kernel for %s, but guests run this program, which is for %s",
 			path, arch, platform->arch);
-	if (is_x86(arch) && status.st_size < bzimage_size(header))
-		return fail("the kernel '%s' is cut short", path);
-	return 0;
+	return is_x86(arch) ?
+		       check_bzimage(path, header, status.st_size, memory) :
+		       0;
 }

@@ -28,8 +28,9 @@ struct guest_platform {
 
 /* NULL after an error line, if this architecture has no guests. */
 const struct guest_platform *guest_platform__native(void);
-/* Fails unless @path is a whole kernel image for @platform. */
-int guest_image__check(const struct guest_platform *platform, const char *path);
+/* Fails unless @path is a whole kernel image for @platform, and fits. */
+int guest_image__check(const struct guest_platform *platform, const char *path,
+		       int64_t memory);
 
 /* guest-initramfs.c */
 

@@ -61,7 +61,8 @@ static int check_images(struct experiment *experiment)
 
 	for (size_t i = 0; i < spec->nr_sides; i++)
 		if (guest_image__check(vms->platform,
-				       spec->sides[i].guest.kernel))
+				       spec->sides[i].guest.kernel,
+				       spec->guest_memory))
 			return experiment__blame(experiment, (int)i, false);
 	return 0;
 }

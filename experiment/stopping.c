@@ -62,7 +62,18 @@ static bool is_enough(struct experiment *experiment)
 	       (experiment->look == LOOK_SAME && may_be_same);
 }
 
-static const char *why_more(const struct experiment *experiment)
+/* Where pairs are costly, the default time buys only the fewest that will do.
+ */
+static bool is_worth_settling(const struct experiment *experiment,
+			      const struct row *row, int64_t limit)
+{
+	return experiment->spec->kind->pair_time &&
+	       row->verdict == VERDICT_UNSURE && row->needed &&
+	       (double)row->needed * (double)experiment->last_pair_time <
+		       (double)limit;
+}
+
+static const char *why_more(const struct experiment *experiment, int64_t limit)
 {
 	struct comparison *comparison = experiment__compare(experiment);
 	const char *why = comparison__wants_more(comparison,
@@ -72,6 +83,9 @@ static const char *why_more(const struct experiment *experiment)
 		if (row->verdict == VERDICT_UNSURE &&
 		    fabs(row->change) > NOTABLE_CHANGE)
 			why = why ?: experiment->why_long;
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		if (is_worth_settling(experiment, row, limit))
+			why = why ?: "a few more boots could settle a row that was unsure";
 	comparison__delete(comparison);
 	return why;
 }
@@ -95,7 +109,7 @@ static bool extend(struct experiment *experiment)
 			    (int64_t)lacking * experiment->last_pair_time >=
 		    limit)
 		return false;
-	why = why_more(experiment);
+	why = why_more(experiment, limit);
 	if (!why)
 		return false;
 	experiment->why_longer = experiment->why_longer ?: why;

@@ -98,9 +98,8 @@ boot_fails() {
 	boot_fails 'second serial port' --append 8250.nr_uarts=1
 	boot_fails 'panicked: Attempted to kill init' --append rdinit=/bin/true
 	boot_fails 'did not boot within the --timeout of 1s' --timeout 1s
-	for size in 16MB 64MB 100MB; do
-		boot_fails '--guest-memory' --guest-memory "$size"
-	done
+	refuses 1 'too little memory in 64MB' perfkit compare --emulate --kernel "$OLD" --kernel "$OLD" --guest-memory 64MB "$BENCH"
+	boot_fails 'too little memory' --append mem=80M
 }
 
 @test "a command that fails in a guest is explained" {
