@@ -78,8 +78,8 @@ bool long_pairs__check_is_due(const struct experiment *experiment)
 	    !(experiment->turns || experiment->was_shortened) ||
 	    experiment->nr_pairs < PAIRS_BEFORE_CHECK || life < 2 * SHORT_TRIAL)
 		return false;
-	/* The check is one of the pairs, and comes before any verdict. */
-	return next == (size_t)spec->nr_pairs ||
+	/* Both checks count among the pairs, and come before any verdict. */
+	return (spec->nr_pairs && next + 1 >= (size_t)spec->nr_pairs) ||
 	       next == experiment->looks.due ||
 	       clock__now() - experiment->start >=
 		       MIN(before, MOST_BEFORE_CHECK);
