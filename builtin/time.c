@@ -1,5 +1,8 @@
 /* perfkit time: measures any commands, and says whether they differ. */
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "builtin/builtin.h"
 #include "cli/experiment-line.h"
@@ -11,10 +14,7 @@ static const struct pk_option options[] = {
 		 WARM_UPS_MAX),
 	  .initial = 1,
 	  .help = "run each command this many times before measuring" },
-	{ OPT_STRINGS(0, "param", struct experiment_line, params),
-	  .value_name = "NAME=LIST",
-	  .help = "put each value for {NAME}, as in level=1,6,9 or jobs=1..16" },
-	{ PK_STRING(0, "input", struct experiment_line, spec.input),
+	{ PK_STRING(0, "input", struct experiment_line, input),
 	  .value_name = "FILE",
 	  .help = "give each run FILE as standard input" },
 	{ PK_FLAG(0, "ignore-failure", struct experiment_line,
@@ -27,30 +27,16 @@ static const struct pk_option options[] = {
 	{ 0 },
 };
 
-static bool is_used(const struct experiment_line *line,
-		    const struct param *param)
+/* A file on our own standard input is meant for the commands. */
+static const char *find_redirected_input(void)
 {
-	bool used = param__is_in(param, line->spec.input ?: "");
+	struct stat file;
 
-	array_for_each(text, line->commands.items, line->commands.nr)
-		used |= param__is_in(param, *text);
-	array_for_each(text, line->prepares.items, line->prepares.nr)
-		used |= param__is_in(param, *text);
-	return used;
-}
-
-static int check_params(const struct experiment_line *line)
-{
-	array_for_each(param, line->spec.params.items, line->spec.params.nr) {
-		if (!strcmp(param->name, TOGETHER_PARAM))
-			return fail("--param needs another name than '%s'",
-				    param->name);
-		if (!is_used(line, param))
-			return fail(
-				"no command, --prepare or --input has {%s}, so --param would change nothing",
-				param->name);
-	}
-	return 0;
+	/* One that is partly read belongs to the script that runs us. */
+	if (fstat(STDIN_FILENO, &file) || !S_ISREG(file.st_mode) ||
+	    lseek(STDIN_FILENO, 0, SEEK_CUR))
+		return NULL;
+	return intern_take(realpath("/proc/self/fd/0", NULL));
 }
 
 static int complete(struct experiment_line *line)
@@ -64,11 +50,11 @@ static int complete(struct experiment_line *line)
 	array_for_each(command, texts->items, texts->nr)
 		if (!(*command)[strspn(*command, " \t\n")])
 			return fail("a command is empty");
-	if (line->schedule == SCHEDULE_TOGETHER && line->prepares.nr > 1)
-		return fail(
-			"with --together every command would feel every --prepare; give only one");
 	line->spec.kind = &timed_sides;
-	return check_params(line);
+	if (!line->input)
+		line->input_is_redirected =
+			(line->input = find_redirected_input());
+	return 0;
 }
 
 static int run_time(int argc, char **argv)

@@ -3,7 +3,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "analysis/counts.h"
 #include "analysis/query.h"
 #include "experiment/experiment.h"
 #include "ui/term/term.h"
@@ -14,6 +18,8 @@
 #define COMMAND_METRICS "time,cpu,max_rss"
 
 struct session {
+	int argc;
+	char **argv;
 	struct experiment_line line;
 	struct experiment experiment;
 	struct progress progress;
@@ -72,6 +78,16 @@ static const char *comparing_option(const struct experiment_line *line)
 	return line->judge.fail_on_unsure ? "fail-on-unsure" : NULL;
 }
 
+static int check_count(const struct string_list *list, const char *option,
+		       size_t nr_sides)
+{
+	if (list->nr > 1 && list->nr != nr_sides)
+		return fail(
+			"%zu --%s for %zu commands; give one, or one for each",
+			list->nr, option, nr_sides);
+	return 0;
+}
+
 static int check_usage(const struct experiment_line *line)
 {
 	const size_t nr = line->commands.nr;
@@ -89,17 +105,89 @@ static int check_usage(const struct experiment_line *line)
 	if (line->names.nr && line->names.nr != nr)
 		return fail("%zu --name for %zu commands; give one for each",
 			    line->names.nr, nr);
-	if (line->prepares.nr > 1 && line->prepares.nr != nr)
+	return check_count(&line->prepares, "prepare", nr)     ?:
+		       check_count(&line->setups, "setup", nr) ?:
+		       check_count(&line->cleanups, "cleanup", nr);
+}
+
+static bool is_used(const struct experiment_line *line,
+		    const struct param *param)
+{
+	const struct string_list *const lists[] = {
+		&line->commands, &line->prepares, &line->setups, &line->cleanups
+	};
+	bool used = param__is_in(param, line->input ?: "");
+
+	array_for_each(list, lists, ARRAY_SIZE(lists))
+		array_for_each(text, (*list)->items, (*list)->nr)
+			used |= param__is_in(param, *text);
+	return used;
+}
+
+/* Gives the one command once for each value, which add_side() puts in. */
+static int take_sides(struct experiment_line *line, const struct param *param)
+{
+	if (!param)
+		return fail("--sides %s needs --param %s=LIST", line->sides,
+			    line->sides);
+	if (line->commands.nr != 1)
 		return fail(
-			"%zu --prepare for %zu commands; give one, or one for each",
-			line->prepares.nr, nr);
+			"--sides needs one command, which is run with each value");
+	if (param->nr_values < 2 || param->nr_values > SIDES_MAX)
+		return fail("--sides needs 2 to %d values of %s", SIDES_MAX,
+			    param->name);
+	while (line->commands.nr < param->nr_values) {
+		const char *command = line->commands.items[0];
+
+		array_push(line->commands.items, line->commands.nr, command);
+	}
+	params__take(&line->spec.params, param, &line->sides_param);
 	return 0;
+}
+
+static int read_params(struct experiment_line *line)
+{
+	struct params *params = &line->spec.params;
+	const struct param *of_sides = NULL;
+
+	if (params__parse(params, &line->params))
+		return -1;
+	array_for_each(param, params->items, params->nr) {
+		if (!strcmp(param->name, TOGETHER_PARAM))
+			return fail("--param needs another name than '%s'",
+				    param->name);
+		if (!is_used(line, param))
+			return fail(
+				"no command or --input has {%s}, so --param would change nothing",
+				param->name);
+		if (line->sides && !strcmp(param->name, line->sides))
+			of_sides = param;
+	}
+	return line->sides ? take_sides(line, of_sides) : 0;
 }
 
 /* Of an option that is given once for all sides, or once for each. */
 static const char *text_for_side(const struct string_list *list, size_t side)
 {
 	return list->nr ? list->items[side % list->nr] : NULL;
+}
+
+/* Puts in the side's value of --sides. Equal results have equal pointers. */
+static const char *fill_in(const struct experiment_line *line, size_t side,
+			   const char *text)
+{
+	if (!text || !line->sides)
+		return text;
+	return intern_take(params__expand(&line->sides_param, side, text));
+}
+
+static const char *name_of_side(const struct experiment_line *line, size_t side)
+{
+	if (line->names.nr)
+		return intern(line->names.items[side]);
+	if (line->sides)
+		return line->sides_param.items->values[side].text;
+	return intern(side_name(side, line->commands.nr).text);
 }
 
 static struct guest guest_for_side(const struct experiment_line *line,
@@ -118,9 +206,7 @@ static int add_side(struct experiment_line *line)
 {
 	struct experiment_spec *spec = &line->spec;
 	const size_t side = spec->nr_sides;
-	const char *name =
-		intern(text_for_side(&line->names, side) ?:
-			       side_name(side, line->commands.nr).text);
+	const char *name = name_of_side(line, side);
 	bool is_taken = !*name;
 
 	array_for_each(earlier, spec->sides, side)
@@ -130,8 +216,14 @@ static int add_side(struct experiment_line *line)
 			    name);
 	spec->sides[spec->nr_sides++] = (struct side_spec){
 		.name = name,
-		.command = line->commands.items[side],
-		.prepare = text_for_side(&line->prepares, side),
+		.command = fill_in(line, side, line->commands.items[side]),
+		.prepare = fill_in(line, side,
+				   text_for_side(&line->prepares, side)),
+		.setup = fill_in(line, side,
+				 text_for_side(&line->setups, side)),
+		.cleanup = fill_in(line, side,
+				   text_for_side(&line->cleanups, side)),
+		.input = fill_in(line, side, line->input),
 		.guest = guest_for_side(line, side),
 	};
 	return 0;
@@ -149,8 +241,14 @@ static int make_spec(struct experiment_line *line)
 	array_for_each(text, line->tags.items, line->tags.nr)
 		if (tags__parse(&spec->tags, *text))
 			return -1;
-	spec->named = line->names.nr;
-	spec->shares_prepare = line->prepares.nr == 1;
+	spec->named = line->names.nr || line->sides;
+	spec->shares_prepare = spec->sides->prepare;
+	array_for_each(side, spec->sides, spec->nr_sides)
+		spec->shares_prepare &= side->prepare == spec->sides->prepare;
+	if (line->schedule == SCHEDULE_TOGETHER && spec->sides->prepare &&
+	    !spec->shares_prepare)
+		return fail(
+			"with --together every command would feel every --prepare; give only one");
 	spec->schedule = line->schedule;
 	spec->gated = judge__is_gate(&line->judge);
 	spec->question = line->judge.question;
@@ -239,6 +337,43 @@ static int show_figures(struct session *session)
 	return error ? STATUS_FAILED : STATUS_OK;
 }
 
+/* It is not the default, since only the user knows what the commands write. */
+static void suggest_together(const struct session *session,
+			     const struct comparison *comparison)
+{
+	const struct experiment_line *line = &session->line;
+	struct string_list words = { 0 };
+
+	if (!session->experiment.suits_together || comparison->interrupted ||
+	    judge__exports(&line->judge) || line->judge.question.metrics ||
+	    !comparison__count(comparison).verdicts[VERDICT_UNSURE])
+		return;
+	array_push(words.items, words.nr, *session->argv);
+	array_push(words.items, words.nr, "--together");
+	if (line->input_is_redirected) {
+		array_push(words.items, words.nr, "--input");
+		array_push(words.items, words.nr, line->input);
+	}
+	for (int i = 1; i < session->argc; i++)
+		array_push(words.items, words.nr, session->argv[i]);
+	warning("if the commands write no file in common, this is several times sharper:");
+	complain__quote(command_line__of((int)words.nr, (char **)words.items,
+					 &line->commands));
+	free(words.items);
+}
+
+/* By now, whatever feeds a pipe has had the time to start. */
+static void warn_of_unread_input(const struct experiment_line *line)
+{
+	struct stat file;
+	int nr_waiting = 0;
+
+	if (line->spec.kind == &timed_sides && !line->input &&
+	    !fstat(STDIN_FILENO, &file) && !S_ISCHR(file.st_mode) &&
+	    !ioctl(STDIN_FILENO, FIONREAD, &nr_waiting) && nr_waiting)
+		warning("the commands got no input, as each run could not read ours afresh; give a file with --input");
+}
+
 static int show_comparison(struct session *session)
 {
 	const struct experiment *experiment = &session->experiment;
@@ -258,6 +393,7 @@ static int show_comparison(struct session *session)
 	if (!result__print(&result, &session->line.judge) &&
 	    !result.comparison->interrupted)
 		status = result__status(&result, &session->line.judge);
+	suggest_together(session, result.comparison);
 	comparison__delete(result.comparison);
 	free(metrics.items);
 	return status;
@@ -280,6 +416,7 @@ static int run_session(struct session *session)
 	progress__start(&session->progress, PROGRESS_DELAY);
 	has_result = experiment__run(experiment);
 	progress__clear(&session->progress);
+	warn_of_unread_input(&session->line);
 	if (has_result)
 		status = is_alone ? show_figures(session) :
 				    show_comparison(session);
@@ -291,14 +428,16 @@ static int run_session(struct session *session)
 	if (session->line.bisect &&
 	    (experiment->baseline_failed || experiment->cannot_start))
 		return STATUS_USAGE;
-	return status == STATUS_OK && experiment->save_failed ? STATUS_FAILED :
-								status;
+	if (status == STATUS_OK &&
+	    (experiment->save_failed || experiment->cleanup_failed))
+		return STATUS_FAILED;
+	return status;
 }
 
 static int check_page(const struct experiment_line *line)
 {
 	const char *page = line->judge.html, *output = line->spec.output;
-	const char *input = line->spec.input;
+	const char *input = line->input;
 
 	/* Neither may exist yet, so the names are compared. */
 	if (page && output && !strcmp(page, output)) {
@@ -312,14 +451,17 @@ static int check_page(const struct experiment_line *line)
 
 static void experiment_line__exit(struct experiment_line *line)
 {
-	struct string_list *const lists[] = { &line->commands, &line->names,
-					      &line->prepares, &line->tags,
-					      &line->params,   &line->extracts,
-					      &line->kernels,  &line->appends };
+	struct string_list *const lists[] = {
+		&line->commands, &line->names,	 &line->prepares,
+		&line->tags,	 &line->params,	 &line->extracts,
+		&line->kernels,	 &line->appends, &line->setups,
+		&line->cleanups
+	};
 
 	array_for_each(list, lists, ARRAY_SIZE(lists))
 		free((*list)->items);
 	params__exit(&line->spec.params);
+	params__exit(&line->sides_param);
 	extractors__exit(&line->spec.extractors);
 	fields__exit(&line->spec.tags);
 }
@@ -331,9 +473,10 @@ int experiment_line__run(const struct command *command, int argc, char **argv,
 	struct experiment_line *line = &session->line;
 	int status = parse(line, command, argc, argv);
 
+	session->argc = argc;
+	session->argv = argv;
 	if (status == STATUS_PROCEED &&
-	    (params__parse(&line->spec.params, &line->params) ||
-	     complete(line) || make_spec(line)))
+	    (read_params(line) || complete(line) || make_spec(line)))
 		status = STATUS_USAGE;
 	if (status == STATUS_PROCEED)
 		status = check_page(line);

@@ -15,7 +15,11 @@ struct experiment_line {
 	struct experiment_spec spec;
 	struct judge judge;
 	struct string_list commands, names, prepares, tags, params, extracts;
-	struct string_list kernels, appends;
+	struct string_list setups, cleanups, kernels, appends;
+	const char *input;
+	bool input_is_redirected; /* as with <FILE, in place of --input */
+	const char *sides; /* the name of the --param that gives them */
+	struct params sides_param; /* that one, taken out of the spec */
 	int schedule;
 	bool bisect;
 };
@@ -40,6 +44,18 @@ struct experiment_line {
 		{ OPT_STRINGS(0, "name", struct experiment_line, names),                                                        \
 		  .value_name = "NAME",                                                                                         \
 		  .help = "what to call a side; once for each command" },                                                       \
+		{ OPT_STRINGS(0, "param", struct experiment_line, params),                                                      \
+		  .value_name = "NAME=LIST",                                                                                    \
+		  .help = "put each value for {NAME}, as in level=1,6,9 or jobs=1..16" },                                       \
+		{ PK_STRING(0, "sides", struct experiment_line, sides),                                                         \
+		  .value_name = "NAME",                                                                                         \
+		  .help = "make the values of this --param the sides of one command" },                                         \
+		{ OPT_STRINGS(0, "setup", struct experiment_line, setups),                                                      \
+		  .value_name = "COMMAND",                                                                                      \
+		  .help = "run this before all trials, as to start a server; once, or once for each command" },                 \
+		{ OPT_STRINGS(0, "cleanup", struct experiment_line, cleanups),                                                  \
+		  .value_name = "COMMAND",                                                                                      \
+		  .help = "run this after them, even after a failure; likewise" },                                              \
 		{ OPT_STRINGS(0, "prepare", struct experiment_line, prepares),                                                  \
 		  .value_name = "COMMAND",                                                                                      \
 		  .help = "run this before each trial; once, or once for each command" },                                       \

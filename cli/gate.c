@@ -3,6 +3,7 @@
  * Documentation/gating-ci.md says. A gate passes only if it could have failed.
  */
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 #include "analysis/counts.h"
@@ -125,6 +126,28 @@ static int check_doubts(const struct verdict_counts *counts, size_t nr_rows,
 	return fatal && (unsure || changed) ? -1 : 0;
 }
 
+static bool writes_to_stderr(const struct side_summary *side)
+{
+	array_for_each(entry, side->warnings.items, side->warnings.nr)
+		if (!strcmp(entry->code, WARNING_STDERR))
+			return true;
+	return false;
+}
+
+/* A pipe whose first stage is mistyped succeeds, and very quickly. */
+static int check_stderr(const struct comparison *comparison)
+{
+	if (writes_to_stderr(comparison->sides))
+		return 0;
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		if (row->verdict == VERDICT_BETTER &&
+		    writes_to_stderr(&comparison->sides[row->side]))
+			return gate_fails(
+				"%s is better, but only it writes to standard error, so it may have skipped its work; if that is harmless, add 2>/dev/null to its command",
+				comparison->sides[row->side].name);
+	return 0;
+}
+
 static int gate_comparison(const struct result *result, bool fail_on_unsure)
 {
 	const struct comparison *comparison = result->comparison;
@@ -137,7 +160,7 @@ static int gate_comparison(const struct result *result, bool fail_on_unsure)
 		return STATUS_NO;
 	}
 	if (check_sides(comparison, GATE_FAILS) || check_input(result) ||
-	    check_rows(comparison, &counts) ||
+	    check_stderr(comparison) || check_rows(comparison, &counts) ||
 	    check_doubts(&counts, nr, fail_on_unsure))
 		return STATUS_FAILED;
 	return STATUS_OK;

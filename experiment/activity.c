@@ -64,13 +64,31 @@ static struct task_counts count_tasks(pid_t pid, int generation)
 	return own;
 }
 
-void activity__sample(struct activity *activity, pid_t pid, int64_t span)
+/* What a command left in the background is the spawner's child too. */
+static struct task_counts count_command(pid_t spawner)
 {
-	struct task_counts counts = count_tasks(pid, 0);
+	struct task_counts all = { 0 };
+	struct pids children = { 0 };
+
+	proc__add_children(&children,
+			   phrase("/proc/%d/task/%d", spawner, spawner).text);
+	array_for_each(child, children.items, children.nr) {
+		const struct task_counts counts = count_tasks(*child, 0);
+
+		all.alive += counts.alive;
+		all.running += counts.running;
+	}
+	free(children.items);
+	return all;
+}
+
+void activity__sample(struct activity *activity, pid_t spawner, int64_t span)
+{
+	struct task_counts counts = count_command(spawner);
 
 	/* A child may have started just after its parent's list was read. */
 	if (counts.alive && !counts.running)
-		counts = count_tasks(pid, 0);
+		counts = count_command(spawner);
 	if (!counts.alive)
 		return;
 	activity->nr_samples++;
@@ -86,6 +104,8 @@ void activity__add_lone_run(struct activity *activity, int64_t elapsed,
 {
 	activity->used_several_cpus |= 100 * (cpu_time - NSEC_PER_MSEC) >
 				       (100 + PARALLEL_PERCENT) * elapsed;
+	activity->only_computed |= 100 * elapsed <=
+				   (100 + MUCH_SLEEP_PERCENT) * cpu_time;
 }
 
 void activity__warn(struct activity *activity, int64_t cpu_time,

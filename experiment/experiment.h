@@ -43,14 +43,20 @@ struct experiment {
 	/* The outcome. */
 	struct dataset set;
 	size_t nr_pairs;
-	bool failed, save_failed;
+	bool failed;
+	bool save_failed, cleanup_failed; /* which spoil no result */
 	bool baseline_failed; /* so no commit of a bisection can be judged */
+	bool suits_together; /* timed commands that compute, on one CPU each */
 	bool cannot_start; /* for a reason that lies with no side */
 
 	/* The rest is for experiment/ alone. */
 	const char *invocation;
 	struct store store;
 	struct launcher launcher;
+	struct launch prepared; /* the --prepare of the running trial */
+	struct launch **setups;
+	size_t nr_setups;
+	size_t nr_set_up; /* of the sides, counting one whose --setup failed */
 	void *kind_state;
 	int64_t seed;
 	struct random random;

@@ -69,7 +69,7 @@ static int set_up(struct experiment *experiment)
 	experiment->launcher = (struct launcher){ .timeout = spec->timeout,
 						  .tick = experiment__tick,
 						  .arg = experiment };
-	return launcher__open(&experiment->launcher, experiment->invocation);
+	return launcher__open(&experiment->launcher);
 }
 
 /* With all that report needs to reach the same verdict. */
@@ -81,6 +81,8 @@ static void stamp(const struct experiment *experiment, struct record *record,
 
 	record->invocation = experiment->invocation;
 	record->command_line = experiment->spec->command_line;
+	record->setup = intern(spec->sides[side].setup);
+	record->prepare = intern(spec->sides[side].prepare);
 	tags__merge(&record->tags, &spec->tags);
 	if (spec->named)
 		record->label = name;
@@ -274,7 +276,8 @@ static void check_baseline(struct experiment *experiment)
 	const struct side_kind *kind = experiment->spec->kind;
 
 	if (experiment->spec->checks_baseline && !experiment->nr_pairs &&
-	    !experiment->baseline_failed && !signals__interrupt() &&
+	    !experiment->baseline_failed && !experiment->cannot_start &&
+	    !signals__interrupt() &&
 	    !(kind->begin_pair && kind->begin_pair(experiment)))
 		schedule__run_unmeasured(experiment, 0);
 }
@@ -285,14 +288,18 @@ bool experiment__run(struct experiment *experiment)
 
 	if (set_up(experiment) || kind->open(experiment)) {
 		experiment->failed = experiment->cannot_start = true;
+	} else if (sides__set_up(experiment)) {
+		experiment->failed = true;
 	} else if (run_pairs(experiment) ||
 		   experiment__run_profiled_pairs(experiment)) {
 		experiment->failed = true;
 		check_baseline(experiment);
 	}
+	experiment->cleanup_failed = sides__clean_up(experiment);
 	if (experiment->kind_state && kind->close(experiment))
 		experiment->failed = true;
-	launcher__close(&experiment->launcher);
+	if (launcher__close(&experiment->launcher))
+		experiment->cleanup_failed = true;
 	if (store__close(&experiment->store))
 		experiment->save_failed = true;
 	if (signals__interrupt())

@@ -2,6 +2,8 @@
 #include "experiment/spec.h"
 
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +74,72 @@ static int add_range(struct param *param, const char *range)
 	return error;
 }
 
+/* A number with a sign and a point, times 10 to the power of @places. */
+static bool parse_scaled(const char *text, int places, int64_t *scaled)
+{
+	double value;
+
+	if (!parse_decimal(text + (*text == '-'), &value))
+		return false;
+	value = round(value * pow(10, places));
+	*scaled = (int64_t)fmin(value, NUMBER_MAX) * (*text == '-' ? -1 : 1);
+	return value < NUMBER_MAX;
+}
+
+static void add_decimal(struct param *param, int64_t scaled, int places)
+{
+	const double value = (double)scaled / pow(10, places);
+	struct phrase text = phrase("%.*f", places, value);
+	char *end = strchr(text.text, '\0');
+
+	while (end[-1] == '0')
+		end--;
+	end[end[-1] == '.' ? -1 : 0] = '\0';
+	add_value(param, text.text, value__normal(value__of_decimal(value)),
+		  UNIT_NONE);
+}
+
+/* The most digits after a point, if @range has no unit; else 0. */
+static int count_places(const char *range)
+{
+	size_t places = 0;
+
+	if (range[strspn(range, "0123456789.:-")])
+		return 0;
+	for (const char *dot = range; (dot = strchr(dot + 1, '.'));)
+		if (dot[-1] != '.')
+			places = MAX(places, strspn(dot + 1, "0123456789"));
+	return (int)MIN(places, INT_MAX);
+}
+
+/* It is counted in its last place, so that no rounding can lose its end. */
+static int add_decimal_range(struct param *param, const char *range)
+{
+	const int places = count_places(range);
+	char *first_text = xstrdup(range), *dots = strstr(first_text, "..");
+	char *step_text = dots + strlen("..");
+	const char *last_text = strsep(&step_text, ":");
+	int64_t value, last, step = 0;
+	bool is_sound;
+
+	*dots = '\0';
+	is_sound = places <= DBL_DIG &&
+		   parse_scaled(first_text, places, &value) &&
+		   parse_scaled(last_text, places, &last) && value <= last &&
+		   (step_text ?
+			    parse_scaled(step_text, places, &step) && step > 0 :
+			    value > 0);
+	free(first_text);
+	if (!is_sound)
+		return fail(
+			"--param %s needs a range that rises, as in 0..1:0.25 or 0.5..8, not '%s'",
+			param->name, range);
+	for (; value <= last && param->nr_values <= MAX_POINTS;
+	     value += step ?: value)
+		add_decimal(param, value, places);
+	return 0;
+}
+
 /* Not ../file, nor 1/../file. */
 static bool is_range(const char *item)
 {
@@ -88,7 +156,9 @@ static int add_values(struct param *param, const char *list)
 	     rest && !error && param->nr_values <= MAX_POINTS;) {
 		const char *item = strsep(&rest, ",");
 
-		if (is_range(item))
+		if (is_range(item) && count_places(item))
+			error = add_decimal_range(param, item);
+		else if (is_range(item))
 			error = add_range(param, item);
 		else
 			add_value(param, item, value__guess(item), UNIT_NONE);
@@ -143,6 +213,18 @@ void params__exit(struct params *params)
 	free(params->items);
 }
 
+void params__take(struct params *params, const struct param *param,
+		  struct params *taken)
+{
+	const size_t index = param - params->items;
+
+	*taken = (struct params){ .nr_points = param->nr_values };
+	array_push(taken->items, taken->nr, *param);
+	params->nr_points /= param->nr_values;
+	memmove(&params->items[index], &params->items[index + 1],
+		(--params->nr - index) * sizeof(*param));
+}
+
 static const struct param_value *value_at(const struct params *params,
 					  size_t index, size_t point)
 {
@@ -189,12 +271,20 @@ char *params__expand(const struct params *params, size_t point,
 	return result;
 }
 
-void params__add_fields(const struct params *params, size_t point,
-			struct fields *fields)
+int params__add_fields(const struct params *params, size_t point,
+		       struct fields *fields)
 {
 	for (size_t i = 0; i < params->nr; i++) {
 		const struct field *field = &value_at(params, i, point)->field;
+		const struct field *own = fields__find(fields, field->name);
 
-		*fields__add(fields, field->name, field->value) = *field;
+		if (!own)
+			*fields__add(fields, field->name,
+				     field->value) = *field;
+		else if (!value__equal(own->value, field->value))
+			return fail(
+				"the results have another parameter named '%s'; rename the --param",
+				field->name);
 	}
+	return 0;
 }

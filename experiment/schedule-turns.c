@@ -18,6 +18,7 @@
 #include "harness/turn-protocol.h"
 #include "util/cgroup.h"
 #include "util/file.h"
+#include "util/proc.h"
 
 /* On average, unless a side needs longer. */
 #define USUAL_TURN (SHORT_TRIAL / 8)
@@ -379,7 +380,7 @@ static int take_turns(struct pair_run *pair)
 		taker->processes.nr = 0;
 		if (pair->request->is_long)
 			proc__add_family(&taker->processes,
-					 taker->trial.launch.child.pid);
+					 taker->trial.launch.child.keeper);
 	}
 	while (!error && any_ready(pair)) {
 		/*

@@ -4,21 +4,6 @@
 #include "experiment/commands.h"
 #include "experiment/side.h"
 
-int side__prepare(struct experiment *experiment, int side, size_t point)
-{
-	const struct experiment_spec *spec = experiment->spec;
-	char *command;
-	int error;
-
-	if (!spec->sides[side].prepare)
-		return 0;
-	command = params__expand(&spec->params, point,
-				 spec->sides[side].prepare);
-	error = launcher__run(&experiment->launcher, command);
-	free(command);
-	return error ? experiment__blame(experiment, side, true) : 0;
-}
-
 void side_trial__init(struct side_trial *trial,
 		      const struct experiment *experiment, int side,
 		      size_t point)
@@ -35,6 +20,19 @@ int side_trial__exit(struct side_trial *trial)
 {
 	free(trial->command);
 	return launch__exit(&trial->launch);
+}
+
+static int read_trial(struct experiment *experiment, struct side_trial *trial)
+{
+	const struct records *records = trial->records;
+	size_t next = records->nr;
+	int error = experiment->spec->kind->read(experiment, trial);
+
+	while (!error && next < records->nr)
+		error = params__add_fields(&experiment->spec->params,
+					   trial->point,
+					   &records->items[next++]->params);
+	return error;
 }
 
 /* Runs @nr sides at once, after the first one's --prepare. */
@@ -58,13 +56,13 @@ static int run_at_once(struct experiment *experiment,
 	if (!error && kind->wait && kind->wait(experiment, trials, nr))
 		error = experiment__blame(experiment, sides[nr - 1], false);
 	for (size_t i = 0; i < nr && !error; i++)
-		if (kind->read(experiment, &trials[i]))
+		if (read_trial(experiment, &trials[i]))
 			error = experiment__blame(experiment, sides[i], false);
 	side_trial__end_profile(experiment, trials, !error);
 	array_for_each(trial, trials, nr)
 		error |= side_trial__exit(trial);
 	free(trials);
-	return error;
+	return side__end_prepare(experiment) ?: error;
 }
 
 int schedule__run_pair(struct experiment *experiment,
@@ -78,7 +76,8 @@ int schedule__run_pair(struct experiment *experiment,
 							       1;
 
 	if (schedule == SCHEDULE_TURNS)
-		return turns__run_pair(experiment, request, order, records);
+		return turns__run_pair(experiment, request, order, records) ?:
+			       side__end_prepare(experiment);
 	for (size_t point = 0; point < spec->params.nr_points; point++)
 		for (size_t i = 0; i < spec->nr_sides; i += at_once)
 			if (run_at_once(experiment, request, point, order + i,
@@ -112,6 +111,8 @@ static const char *find_side_effect(const struct experiment_spec *spec,
 	/* Of several, both sides would feel the one that ran last. */
 	if (spec->sides->prepare && (programs || !spec->shares_prepare))
 		return "--prepare may change what the other side feels";
+	if (spec->params.nr)
+		return "--param gives each side several trials";
 	for (size_t i = 0; i < spec->nr_sides && programs; i++) {
 		const char *effect = command__side_effect(
 			spec->sides[i].command, &programs[i]);

@@ -6,11 +6,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <paths.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "arch/work.h"
@@ -25,6 +22,7 @@ struct benchmark_sides {
 	struct scratch scratch; /* holds a file of records for each side */
 	bool took_printed; /* results that did not come through such a file */
 	struct busy_watch busy;
+	struct run_counters counters; /* of a command with --extract */
 };
 
 static int set_variable(const char *name, char *value)
@@ -33,22 +31,6 @@ static int set_variable(const char *name, char *value)
 
 	free(value);
 	return error ? fail_errno(error, "cannot set %s", name) : 0;
-}
-
-static int put_ourselves_on_path(void)
-{
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	const char *started_as = (const char *)getauxval(AT_EXECFN);
-	char *self = realpath("/proc/self/exe", NULL) ?:
-			     realpath(started_as, NULL);
-	char *path;
-
-	if (!self)
-		return fail_errno(errno, "cannot find perfkit's own directory");
-	path = xasprintf("%s:%s", dirname(self),
-			 getenv("PATH") ?: _PATH_DEFPATH);
-	free(self);
-	return set_variable("PATH", path);
 }
 
 /* So that --hold and --think are the same work on every side. */
@@ -80,12 +62,10 @@ static int open_sides(struct experiment *experiment)
 	/* We may be a side of another comparison, whose turns are not ours. */
 	if (unsetenv(TURNS_VARIABLE))
 		return fail_errno(errno, "cannot unset " TURNS_VARIABLE);
-	if (put_ourselves_on_path() ||
+	if (launcher__put_us_on_path(&experiment->launcher) ||
 	    benchmarks__set_variables(experiment->spec) ||
 	    scratch__make(&sides->scratch))
 		return -1;
-	orphans__spare(&experiment->launcher.orphans,
-		       sides->scratch.cleaner.pid);
 	return 0;
 }
 
@@ -224,11 +204,49 @@ static int read_trial(struct experiment *experiment, struct side_trial *trial)
 		launcher__show_stderr(result);
 		return -1;
 	}
-	launch__show_new_stderr(&trial->launch);
+	launcher__show_new_stderr(&experiment->launcher, trial->command,
+				  &trial->launch.child.result.err);
 	side_trial__note_lengthening(trial, experiment);
 	if (!trial->request->profile)
 		note_shortening(experiment, trial);
 	return 0;
+}
+
+/* Commands with --extract run one at a time, and each to its end. */
+static int run_extracted(struct experiment *experiment,
+			 struct side_trial *trial)
+{
+	struct benchmark_sides *sides = experiment->kind_state;
+	int error;
+
+	if (experiment->spec->why)
+		run_counters__begin(&sides->counters, 0);
+	error = start(experiment, trial) ?: launch__wait(&trial->launch);
+	if (experiment->spec->why)
+		run_counters__end(&sides->counters);
+	return error;
+}
+
+/* Its output has only figures, so the rest of its record is ours to give. */
+static int read_extracted(struct experiment *experiment,
+			  struct side_trial *trial)
+{
+	const struct benchmark_sides *sides = experiment->kind_state;
+	const struct spawn ended = { .usage =
+					     trial->launch.child.result.usage };
+	struct record *record;
+	struct cpuset cpus;
+
+	if (read_trial(experiment, trial))
+		return -1;
+	record = trial->records->items[trial->records->nr - 1];
+	if (experiment->spec->why)
+		record->counters = run_counters__of(&sides->counters, &ended,
+						    true);
+	if (cpuset__get_affinity(&cpus))
+		return fail_errno(errno, "cannot get the CPU affinity");
+	fields__exit(&record->machine);
+	return machine__describe(&record->machine, &cpus);
 }
 
 static int look_for_other_tasks(struct experiment *experiment,
@@ -279,7 +297,6 @@ const struct side_kind extracted_sides = {
 	.why_no_turns = "--extract reads the figure of a whole run",
 	.open = open_sides,
 	.close = close_sides,
-	.start = start,
-	.wait = wait_for,
-	.read = read_trial,
+	.start = run_extracted,
+	.read = read_extracted,
 };

@@ -23,7 +23,12 @@ struct timer {
 	struct experiment *experiment;
 	const struct experiment_spec *spec;
 	bool uses_shell, stderr_flooded;
-	struct spawner spawner;
+	/* One for each trial that is alive at once; NULL after a fault. */
+	struct spawner *spawners[SIDES_MAX];
+	struct spawner **retired; /* with the servers of a warm-up */
+	size_t nr_retired;
+	bool discards_stderr;
+	bool wrote_stderr[SIDES_MAX]; /* in the last run that could */
 	struct cpuset allowed_cpus, used_cpus;
 	struct fields machine;
 	struct noise noise;
@@ -35,6 +40,7 @@ struct timer {
 	/* For --together. */
 	struct activity *activities; /* one for each point and side */
 	struct activity *sampled[SIDES_MAX]; /* those of the running commands */
+	size_t nr_running;
 	int64_t sampled_at;
 };
 
@@ -83,19 +89,46 @@ static int check_command(struct timer *timer, size_t point, int side)
 static void tick(void *arg)
 {
 	struct timer *timer = arg;
-	const struct spawn_group *group = timer->spawner.group;
 	const int64_t span = clock__now() - timer->sampled_at;
 
 	experiment__tick(timer->experiment);
-	if (group->nr < 2 || span < ACTIVITY_SAMPLE_MS * NSEC_PER_MSEC)
+	if (timer->nr_running < 2 || span < ACTIVITY_SAMPLE_MS * NSEC_PER_MSEC)
 		return;
 	timer->sampled_at += span;
-	for (size_t i = 0; i < group->nr; i++) {
-		const pid_t pid = group->spawns[i].pid;
+	for (size_t i = 0; i < timer->nr_running; i++)
+		if (!timer->spawners[i]->child.waiting)
+			activity__sample(timer->sampled[i],
+					 timer->spawners[i]->child.pid, span);
+}
 
-		if (pid)
-			activity__sample(timer->sampled[i], pid, span);
+static int add_spawners(struct timer *timer)
+{
+	const bool together = is_together(timer);
+
+	array_for_each(spawner, timer->spawners,
+		       (together ? timer->spec->nr_sides : 1)) {
+		*spawner = *spawner ?:
+				      spawner__new(&timer->experiment->launcher,
+						   tick, timer,
+						   together ? ACTIVITY_SAMPLE_MS :
+							      0);
+		if (!*spawner)
+			return -1;
 	}
+	timer->experiment->profiling.starter = timer->spawners[0]->child.pid;
+	return 0;
+}
+
+/* With whatever they still run. */
+static int delete_spawners(struct timer *timer)
+{
+	int error = 0;
+
+	array_for_each(spawner, timer->spawners, SIDES_MAX) {
+		error |= spawner__delete(*spawner);
+		*spawner = NULL;
+	}
+	return error;
 }
 
 static int choose_cpus(struct timer *timer)
@@ -115,6 +148,20 @@ static int choose_cpus(struct timer *timer)
 	return 0;
 }
 
+/* Other commands are spared the temporary directory that this needs. */
+static bool names_perfkit(const struct experiment_spec *spec)
+{
+	array_for_each(side, spec->sides, spec->nr_sides) {
+		const char *const texts[] = { side->command, side->prepare,
+					      side->setup, side->cleanup };
+
+		array_for_each(text, texts, ARRAY_SIZE(texts))
+			if (*text && strstr(*text, "perfkit"))
+				return true;
+	}
+	return false;
+}
+
 static int open_sides(struct experiment *experiment)
 {
 	const struct experiment_spec *spec = experiment->spec;
@@ -123,16 +170,11 @@ static int open_sides(struct experiment *experiment)
 	experiment->kind_state = timer;
 	timer->experiment = experiment;
 	timer->spec = spec;
-	timer->spawner = (struct spawner){
-		.launcher = &experiment->launcher,
-		.tick = tick,
-		.tick_ms = is_together(timer) ? ACTIVITY_SAMPLE_MS : 0,
-		.arg = timer,
-	};
-	if (spawner__start(&timer->spawner) || choose_cpus(timer) ||
+	if ((names_perfkit(spec) &&
+	     launcher__put_us_on_path(&experiment->launcher)) ||
+	    add_spawners(timer) || choose_cpus(timer) ||
 	    (is_together(timer) && activity__check()))
 		return -1;
-	experiment->profiling.starter = timer->spawner.child.pid;
 	timer->activities = xcalloc(spec->params.nr_points * spec->nr_sides,
 				    sizeof(*timer->activities));
 	timer->noise = noise__read(&timer->used_cpus);
@@ -153,32 +195,49 @@ static int check_commands(struct experiment *experiment)
 	return 0;
 }
 
+static bool suits_together(const struct timer *timer)
+{
+	const struct experiment_spec *spec = timer->spec;
+	bool suits = timer->activities && !is_together(timer) &&
+		     (!spec->sides->prepare || spec->shares_prepare);
+
+	array_for_each(activity, timer->activities,
+		       spec->params.nr_points * spec->nr_sides)
+		suits &= activity->only_computed &&
+			 !activity->used_several_cpus;
+	return suits;
+}
+
 static int close_sides(struct experiment *experiment)
 {
 	struct timer *timer = experiment->kind_state;
-	const int error = spawner__stop(&timer->spawner);
+	int error = delete_spawners(timer);
 
+	array_for_each(spawner, timer->retired, timer->nr_retired)
+		error |= spawner__delete(*spawner);
+	experiment->suits_together = suits_together(timer);
+	free(timer->retired);
 	fields__exit(&timer->machine);
 	free(timer->activities);
 	free(timer);
 	return error;
 }
 
-static int add_in_shell(struct timer *timer, const char *command,
-			const char *input)
+static int load_in_shell(struct spawner *spawner, const char *command,
+			 const char *input)
 {
 	const char *const words[] = { "sh", "-c", command, NULL };
 
-	return spawner__add(&timer->spawner, _PATH_BSHELL, words, input);
+	return spawner__load(spawner, _PATH_BSHELL, words, input);
 }
 
-static int add_plainly(struct timer *timer, const char *command,
-		       const char *input)
+static int load_plainly(struct spawner *spawner, const char *command,
+			const char *input)
 {
 	char **words = words__split(command), *path = find_program(words[0]);
-	const int error = path ? spawner__add(&timer->spawner, path,
-					      (const char *const *)words,
-					      input) :
+	const int error = path ? spawner__load(spawner, path,
+					       (const char *const *)words,
+					       input) :
 				 -1;
 
 	free(path);
@@ -200,17 +259,16 @@ static int check_input(const char *path)
 	return 0;
 }
 
-/* Only lists the command. All that are listed start at once, in run_all(). */
+/* Only loads the command. All that are loaded start at once, in run_all(). */
 static int start(struct experiment *experiment, struct side_trial *trial)
 {
 	struct timer *timer = experiment->kind_state;
 	const struct experiment_spec *spec = experiment->spec;
 	char *input = params__expand(&spec->params, trial->point,
-				     spec->input ?: _PATH_DEVNULL);
-	int error = check_input(input);
+				     spec->sides[trial->side].input ?:
+					     _PATH_DEVNULL);
+	int error = check_input(input) ?: add_spawners(timer);
 
-	if (!trial->place)
-		spawner__clear(&timer->spawner);
 	/* A --prepare may have changed a setting that the records give. */
 	if (spec->sides[trial->side].prepare)
 		fields__exit(&timer->machine);
@@ -218,8 +276,10 @@ static int start(struct experiment *experiment, struct side_trial *trial)
 		&timer->activities[trial->point * spec->nr_sides + trial->side];
 	if (!error)
 		error = timer->uses_shell ?
-				add_in_shell(timer, trial->command, input) :
-				add_plainly(timer, trial->command, input);
+				load_in_shell(timer->spawners[trial->place],
+					      trial->command, input) :
+				load_plainly(timer->spawners[trial->place],
+					     trial->command, input);
 	free(input);
 	return error;
 }
@@ -229,17 +289,29 @@ static int64_t cpu_time(const struct spawn *spawn)
 	return clock__cpu_time(&spawn->usage);
 }
 
-/* The spawner is ours too, though we have not reaped it or its children. */
+/* The spawners are ours too, though we have not reaped them or their runs. */
 static int look_for_others(struct timer *timer)
 {
-	struct timespec spent;
-	clockid_t clock;
-	const int error = clock_getcpuclockid(timer->spawner.child.pid, &clock);
+	int64_t ours = timer->commands_time;
 
-	if (error || clock_gettime(clock, &spent))
-		return fail_errno(error ?: errno, "cannot read a CPU clock");
-	busy_watch__look(&timer->busy,
-			 timer->commands_time + clock__of_timespec(spent));
+	/* A server's work for our commands would pass for another task's. */
+	if (launcher__has_servers(&timer->experiment->launcher))
+		return 0;
+	array_for_each(spawner, timer->spawners, timer->nr_running) {
+		struct timespec spent;
+		clockid_t clock;
+		int error;
+
+		/* After a timeout there is no clock to read. */
+		if ((*spawner)->child.result.timed_out)
+			return 0;
+		error = clock_getcpuclockid((*spawner)->child.pid, &clock);
+		if (error || clock_gettime(clock, &spent))
+			return fail_errno(error ?: errno,
+					  "cannot read a CPU clock");
+		ours += clock__of_timespec(spent);
+	}
+	busy_watch__look(&timer->busy, ours);
 	return 0;
 }
 
@@ -247,47 +319,86 @@ static int run_all(struct experiment *experiment,
 		   struct side_trial *trials UNUSED, size_t nr)
 {
 	struct timer *timer = experiment->kind_state;
-	struct spawn_group *group = timer->spawner.group;
-	int error;
+	int error = 0;
 
-	if (is_together(timer))
-		group->cpus = nr > 1 ? timer->used_cpus : timer->allowed_cpus;
-	group->why = timer->spec->why;
-	if (group->why)
-		run_counters__begin(&timer->counters, timer->spawner.child.pid);
+	if (timer->spec->why)
+		run_counters__begin(&timer->counters,
+				    timer->spawners[0]->child.pid);
+	timer->nr_running = nr;
 	timer->sampled_at = clock__now();
-	error = spawner__run(&timer->spawner);
-	if (group->why)
+	array_for_each(spawner, timer->spawners, nr) {
+		struct spawn *spawn = (*spawner)->spawn;
+
+		if (is_together(timer))
+			spawn->cpus = nr > 1 ? timer->used_cpus :
+					       timer->allowed_cpus;
+		spawn->discard_stderr = timer->discards_stderr;
+		spawn->why = timer->spec->why;
+		error = error ?: spawner__start(*spawner);
+	}
+	array_for_each(spawner, timer->spawners, nr) {
+		error = error ?: spawner__wait(*spawner);
+		timer->commands_time += cpu_time((*spawner)->spawn);
+	}
+	if (timer->spec->why)
 		run_counters__end(&timer->counters);
-	array_for_each(spawn, group->spawns, group->nr)
-		timer->commands_time += cpu_time(spawn);
-	timer->stderr_flooded |= timer->spawner.stderr_dropped > STDERR_FLOOD;
+	if (error)
+		delete_spawners(timer);
 	return error;
 }
 
-/* Of those that ran at once, the one to blame for a timeout ended last. */
 static int check_end(const struct timer *timer, const struct side_trial *trial)
 {
-	const struct spawn_group *group = timer->spawner.group;
-	const struct spawn *spawn = &group->spawns[trial->place];
-	struct child_result result = timer->spawner.child.result;
+	const struct spawner *spawner = timer->spawners[trial->place];
+	const struct spawn *spawn = spawner->spawn;
+	struct child_result result = spawner->child.result;
 	/* Timing the shell's search for a misspelt program helps nobody. */
 	const bool may_fail = timer->spec->ignore_failure &&
 			      !(timer->uses_shell && WIFEXITED(spawn->status) &&
 				WEXITSTATUS(spawn->status) ==
 					STATUS_NO_PROGRAM);
 
-	if (result.timed_out && trial->place + 1 < group->nr &&
-	    spawn->elapsed && !WIFSIGNALED(spawn->status))
-		return 0;
 	result.status = may_fail ? 0 : spawn->status;
-	result.wanted_terminal = spawn->wanted_terminal;
-	if (!launcher__check(timer->spawner.launcher, trial->command, &result))
+	result.stopped = spawn->stop_signal;
+	result.wanted_terminal = spawn->stop_signal == SIGTTIN ||
+				 spawn->stop_signal == SIGTTOU;
+	if (!launcher__check(spawner->launcher, trial->command, &result))
 		return 0;
-	if (group->discard_stderr)
+	if (spawn->discard_stderr)
 		complain__quote(
 			"(standard error was discarded, as an earlier run wrote much of it)");
 	return -1;
+}
+
+static void note_stderr(struct timer *timer, const struct side_trial *trial)
+{
+	struct spawner *spawner = timer->spawners[trial->place];
+	struct child_output *err = &spawner->child.result.err;
+
+	if (timer->discards_stderr)
+		return;
+	timer->stderr_flooded |= err->nr_dropped > STDERR_FLOOD;
+	timer->wrote_stderr[trial->side] = err->length;
+	launcher__show_new_stderr(spawner->launcher,
+				  timer->spec->sides[trial->side].command, err);
+}
+
+/* A warm-up may start a server, as a build tool does. A timed run may not. */
+static int check_server(struct timer *timer, const struct side_trial *trial)
+{
+	struct spawner *spawner = timer->spawners[trial->place];
+
+	if (!spawner->spawn->has_left_server)
+		return 0;
+	if (!trial->request->unmeasured)
+		return fail(
+			"'%s' left %s running for over a second; wait for it in the command, or if it is a server, start it with --setup",
+			trial->command, spawner__name_server(spawner).text);
+	warning("the warm-up of '%s' left %s running; it lives to the end as a server, and its work is not counted",
+		trial->command, spawner__name_server(spawner).text);
+	timer->spawners[trial->place] = NULL;
+	array_push(timer->retired, timer->nr_retired, spawner);
+	return spawner__retire(spawner) ?: add_spawners(timer);
 }
 
 static void add_metric(struct record *record, const char *name,
@@ -300,7 +411,7 @@ static void add_metric(struct record *record, const char *name,
 	array_push(metric->runs.items, metric->runs.nr, metric->value);
 }
 
-static struct record *record_of(const struct timer *timer, size_t point,
+static struct record *record_of(const struct timer *timer,
 				const struct spawn *spawn)
 {
 	struct record *record = record__new();
@@ -308,7 +419,6 @@ static struct record *record_of(const struct timer *timer, size_t point,
 	record->benchmark = intern("command");
 	record->workload = 1;
 	record->machine = fields__without(&timer->machine, NULL);
-	params__add_fields(&timer->spec->params, point, &record->params);
 	record->params.described = true;
 	if (is_together(timer))
 		fields__add(&record->params, TOGETHER_PARAM,
@@ -342,33 +452,42 @@ static struct record *record_of(const struct timer *timer, size_t point,
 /* What goes for all the commands of a run. */
 static int observe_run(struct timer *timer)
 {
-	speed__note_step(&timer->speed, timer->spawner.group->spawns->elapsed);
+	speed__note_step(&timer->speed, timer->spawners[0]->spawn->elapsed);
 	if (!timer->machine.nr &&
 	    machine__describe(&timer->machine, &timer->used_cpus))
 		return -1;
-	/* After a timeout there is no spawner whose clock could be read. */
-	return timer->spawner.child.pid ? look_for_others(timer) : 0;
+	return look_for_others(timer);
 }
 
 static int read_run(struct experiment *experiment, struct side_trial *trial)
 {
 	struct timer *timer = experiment->kind_state;
-	const struct spawn *spawn = &timer->spawner.group->spawns[trial->place];
+	const struct spawn *spawn = timer->spawners[trial->place]->spawn;
 	struct activity *activity = timer->sampled[trial->place];
 	struct record *record;
+	int error = check_end(timer, trial);
 
-	if (check_end(timer, trial))
+	if (!error) {
+		note_stderr(timer, trial);
+		error = check_server(timer, trial);
+	}
+	if (error) {
+		delete_spawners(timer);
 		return -1;
-	if (trial->request->unmeasured) {
+	}
+	if (timer->nr_running == 1)
 		activity__add_lone_run(activity, spawn->elapsed,
 				       cpu_time(spawn));
+	if (trial->request->unmeasured)
 		return 0;
-	}
 	if (!trial->place && observe_run(timer))
 		return -1;
-	record = record_of(timer, trial->point, spawn);
+	record = record_of(timer, spawn);
 	if (is_together(timer))
 		activity__warn(activity, cpu_time(spawn), &record->warnings);
+	if (timer->wrote_stderr[trial->side])
+		warnings__add(&record->warnings, WARNING_STDERR,
+			      "the command writes to standard error");
 	busy_watch__warn(&timer->busy, record);
 	if (timer->speed.latest > 0)
 		record->reference = timer->speed.latest;
@@ -380,7 +499,7 @@ static int begin_pair(struct experiment *experiment)
 {
 	struct timer *timer = experiment->kind_state;
 
-	timer->spawner.group->discard_stderr = timer->stderr_flooded;
+	timer->discards_stderr = timer->stderr_flooded;
 	return 0;
 }
 

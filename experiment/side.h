@@ -115,8 +115,6 @@ int schedule__run_pair(struct experiment *experiment,
 /* Runs one side by itself at every point, and keeps no record. */
 int schedule__run_unmeasured(struct experiment *experiment, int side);
 
-/* Before a side's trial. Does nothing if it has no --prepare. */
-int side__prepare(struct experiment *experiment, int side, size_t point);
 void side_trial__init(struct side_trial *trial,
 		      const struct experiment *experiment, int side,
 		      size_t point);
@@ -133,6 +131,17 @@ void side_trial__begin_profile(struct experiment *experiment,
 void experiment__drain_profile(const struct experiment *experiment);
 void side_trial__end_profile(struct experiment *experiment,
 			     const struct side_trial *trial, bool succeeded);
+
+/* surroundings.c */
+
+/* Runs each --setup. */
+int sides__set_up(struct experiment *experiment);
+/* Runs each --cleanup, even after an interrupt. Then ends what --setup left. */
+int sides__clean_up(struct experiment *experiment);
+/* Before a side's trial. Does nothing if it has no --prepare. */
+int side__prepare(struct experiment *experiment, int side, size_t point);
+/* After that trial: ends what the --prepare left running. */
+int side__end_prepare(struct experiment *experiment);
 
 /* schedule-turns.c */
 

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <paths.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,56 +34,26 @@ static int redirect(struct spawn *spawn, int target, const char *path, int mode)
 	return spawn->error ? -1 : 0;
 }
 
-static _Noreturn void be_program(struct spawn *spawn, _Atomic pid_t *group_id)
+static _Noreturn void be_program(struct spawn *spawn)
 {
-	if (!setpgid(0, *group_id)) {
-		*group_id = *group_id ?: getpid();
-		/* Unlike execv(), it hands a script with no #! to the shell. */
+	/* Unlike execv(), it hands a script with no #! to the shell. */
+	if (!setpgid(0, 0))
 		execvp(spawn->path, spawn->words);
-	}
 	give_up(spawn, "run", spawn->path);
 	_exit(127);
 }
 
 /* fork() would add a copy of our memory, posix_spawn() 100 system calls. */
-static int start(struct spawn *spawn, _Atomic pid_t *group_id)
+static pid_t start(struct spawn *spawn)
 {
 	/* NOLINTNEXTLINE(*vfork) */
 	const pid_t pid = vfork();
 
 	if (!pid)
-		be_program(spawn, group_id); /* NOLINT(*Vfork) */
+		be_program(spawn); /* NOLINT(*Vfork) */
 	if (pid < 0)
-		return give_up(spawn, "start a process for", spawn->path);
-	spawn->pid = pid;
-	return spawn->error ? -1 : 0;
-}
-
-/* Leaves it a zombie, so that nothing else can take its process group's id. */
-static int wait_for_end(struct spawn *spawn, pid_t group_id)
-{
-	int passed_on = 0;
-
-	for (;;) {
-		siginfo_t info;
-
-		if (!passed_on && (passed_on = signals__interrupt()))
-			kill(-group_id, passed_on);
-		if (waitid(P_PID, spawn->pid, &info,
-			   WEXITED | WSTOPPED | WNOWAIT)) {
-			if (errno != EINTR)
-				return give_up(spawn, "wait for", spawn->path);
-		} else if (info.si_code != CLD_STOPPED) {
-			return 0;
-		} else if (info.si_status == SIGTTIN ||
-			   info.si_status == SIGTTOU) {
-			spawn->wanted_terminal = true;
-			return -1;
-		} else if (waitid(P_PID, spawn->pid, &info,
-				  WSTOPPED | WNOHANG)) {
-			return give_up(spawn, "wait for", spawn->path);
-		}
-	}
+		give_up(spawn, "start a process for", spawn->path);
+	return pid;
 }
 
 /* @text is zeroed. Not snprintf(), whose pages would add to every max_rss. */
@@ -104,78 +75,115 @@ static void read_proc_file(pid_t pid, const char *name, char *text, size_t size)
 }
 
 /* While it is a zombie, since they go with it. */
-static void keep_task_files(struct spawn *spawn)
+static void keep_task_files(struct spawn *spawn, pid_t pid)
 {
-	read_proc_file(spawn->pid, "/sched", spawn->sched,
-		       sizeof(spawn->sched));
-	read_proc_file(spawn->pid, "/schedstat", spawn->schedstat,
+	read_proc_file(pid, "/sched", spawn->sched, sizeof(spawn->sched));
+	read_proc_file(pid, "/schedstat", spawn->schedstat,
 		       sizeof(spawn->schedstat));
 }
 
-static void reap(struct spawn *spawn)
+static void add_usage(struct rusage *sum, const struct rusage *usage)
 {
-	const pid_t pid = atomic_exchange(&spawn->pid, 0);
-
-	if (!pid)
-		return;
-	/* It may have left the group. Most often it has ended already. */
-	kill(pid, SIGKILL);
-	while (wait4(pid, &spawn->status, 0, &spawn->usage) < 0)
-		if (errno != EINTR) {
-			give_up(spawn, "wait for", spawn->path);
-			return;
-		}
+	timeradd(&sum->ru_utime, &usage->ru_utime, &sum->ru_utime);
+	timeradd(&sum->ru_stime, &usage->ru_stime, &sum->ru_stime);
+	sum->ru_maxrss = MAX(sum->ru_maxrss, usage->ru_maxrss);
+	sum->ru_minflt += usage->ru_minflt;
+	sum->ru_majflt += usage->ru_majflt;
+	sum->ru_nvcsw += usage->ru_nvcsw;
+	sum->ru_nivcsw += usage->ru_nivcsw;
 }
 
-static int set_up(struct spawn_group *group)
-{
-	struct spawn *first = group->spawns;
+/* The processes of a run, of which .pid is the command's own. */
+struct run {
+	struct spawn *spawn;
+	pid_t pid;
+	int64_t began;
+	bool passed_on; /* an interrupt */
+};
 
-	if (!cpuset__empty(&group->cpus) && cpuset__set_affinity(&group->cpus))
-		return give_up(first, "choose the CPUs for", first->path);
-	if (group->discard_stderr &&
-	    redirect(first, STDERR_FILENO, _PATH_DEVNULL, O_WRONLY))
+/*
+ * Collects the next of them to end. Returns its pid, or 0 if @flags has WNOHANG
+ * and none has ended. Returns -1 if none is left, or one is stopped.
+ */
+static pid_t collect(struct run *run, int flags)
+{
+	struct spawn *spawn = run->spawn;
+	siginfo_t info = { 0 };
+	struct rusage usage;
+	int status;
+
+	if (!run->passed_on && (run->passed_on = signals__interrupt()))
+		kill(-run->pid, signals__interrupt());
+	if (waitid(P_ALL, 0, &info,
+		   WEXITED | WSTOPPED | WNOWAIT | __WALL | flags)) {
+		if (errno == EINTR)
+			return 0;
+		return errno == ECHILD ?
+			       -1 :
+			       give_up(spawn, "wait for", spawn->path);
+	}
+	if (!info.si_pid)
+		return 0;
+	spawn->elapsed = clock__now() - run->began;
+	if (info.si_code == CLD_STOPPED) {
+		spawn->stop_signal = info.si_status;
 		return -1;
-	return redirect(first, STDOUT_FILENO, _PATH_DEVNULL, O_WRONLY);
+	}
+	if (spawn->why && info.si_pid == run->pid)
+		keep_task_files(spawn, run->pid);
+	if (wait4(info.si_pid, &status, __WALL, &usage) < 0)
+		return give_up(spawn, "wait for", spawn->path);
+	add_usage(&spawn->usage, &usage);
+	if (info.si_pid == run->pid)
+		spawn->status = status;
+	return info.si_pid;
 }
 
-static void measure(struct spawn_group *group, _Atomic pid_t *group_id)
+/* Commands inherit the signal mask, so it is changed only here. */
+static void wait_for_background(struct run *run)
 {
-	int64_t began = 0;
+	const int64_t deadline = clock__now() + BACKGROUND_LIMIT;
+	sigset_t ended, before;
+	pid_t pid;
 
-	array_for_each(spawn, group->spawns, group->nr) {
-		if (redirect(spawn, STDIN_FILENO, spawn->input, O_RDONLY))
-			return;
-		began = clock__now();
-		if (start(spawn, group_id))
-			return;
+	sigemptyset(&ended);
+	sigaddset(&ended, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &ended, &before);
+	while (!run->spawn->has_left_server &&
+	       (pid = collect(run, WNOHANG)) >= 0) {
+		const int64_t left = deadline - clock__now();
+		const struct timespec timeout = { left / NSEC_PER_SEC,
+						  left % NSEC_PER_SEC };
+
+		if (!pid && left > 0)
+			sigtimedwait(&ended, NULL, &timeout);
+		run->spawn->has_left_server = !pid && left <= 0;
 	}
-	array_for_each(spawn, group->spawns, group->nr) {
-		if (wait_for_end(spawn, *group_id))
-			return;
-		spawn->elapsed = clock__now() - began;
-	}
+	sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-void spawn_group__run(struct spawn_group *group, _Atomic pid_t *group_id)
+static int set_up(struct spawn *spawn)
 {
-	int own_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (!cpuset__empty(&spawn->cpus) && cpuset__set_affinity(&spawn->cpus))
+		return give_up(spawn, "choose the CPUs for", spawn->path);
+	if (spawn->discard_stderr &&
+	    redirect(spawn, STDERR_FILENO, _PATH_DEVNULL, O_WRONLY))
+		return -1;
+	return redirect(spawn, STDOUT_FILENO, _PATH_DEVNULL, O_WRONLY) ?:
+		       redirect(spawn, STDIN_FILENO, spawn->input, O_RDONLY);
+}
 
-	if (own_stderr < 0) {
-		give_up(group->spawns, "run", group->spawns->path);
+void spawn__run(struct spawn *spawn)
+{
+	struct run run = { .spawn = spawn };
+	pid_t ended = 0;
+
+	if (set_up(spawn))
 		return;
-	}
-	if (!set_up(group))
-		measure(group, group_id);
-	if (*group_id)
-		kill(-*group_id, SIGKILL);
-	*group_id = 0;
-	array_for_each(spawn, group->spawns, group->nr) {
-		if (group->why && spawn->pid)
-			keep_task_files(spawn);
-		reap(spawn);
-	}
-	if (dup2(own_stderr, STDERR_FILENO) < 0)
-		give_up(group->spawns, "run", group->spawns->path);
-	file__close(&own_stderr);
+	run.began = clock__now();
+	run.pid = start(spawn);
+	while (run.pid > 0 && ended >= 0 && ended != run.pid)
+		ended = collect(&run, 0);
+	if (ended > 0 && collect(&run, WNOHANG) >= 0)
+		wait_for_background(&run);
 }

@@ -8,10 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/proc.h"
 #include "util/signals.h"
 
 /* Twice what the kernel usually lets one program have for its arguments. */
@@ -30,127 +32,152 @@ static int serve(void *arg)
 	char byte;
 
 	file__close(&spawner->sockets[OUR_END]);
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1))
+		_exit(EXIT_FAILURE);
 	while (!signals__interrupt() && read(socket, &byte, 1) == 1) {
-		spawn_group__run(spawner->group,
-				 spawner->launcher->cleaner.group);
+		spawn__run(spawner->spawn);
+		spawner->spawn->is_over = true;
 		if (write(socket, &byte, 1) != 1)
 			break;
 	}
 	_exit(EXIT_FAILURE);
 }
 
-static void tick(void *arg)
+static void follow_run(void *arg)
 {
 	struct spawner *spawner = arg;
-	struct child_output *err = &spawner->child.result.err;
-	const size_t nr_new = err->length - spawner->stderr_seen;
+	const struct child_output *err = &spawner->child.result.err;
+	const size_t nr_new = err->length + err->nr_dropped -
+			      spawner->stderr_seen;
 
-	if (err->length > STDERR_SHOWN) {
-		const size_t excess = err->length - STDERR_SHOWN;
-
-		memmove(err->text, err->text + excess, STDERR_SHOWN + 1);
-		err->length = STDERR_SHOWN;
-		spawner->stderr_dropped += excess;
-	}
-	spawner->stderr_seen = err->length;
+	/* We may be waiting for another, which must not use up our time. */
+	spawner->child.waiting |= spawner->spawn->is_over;
+	if (spawner->child.waiting)
+		return;
+	spawner->stderr_seen += nr_new;
 	/* Waking us for each of its lines would cost the command time. */
 	if (nr_new && nr_new < STDERR_SHOWN)
 		usleep(STDERR_PAUSE_US);
 	spawner->tick(spawner->arg);
 }
 
-int spawner__start(struct spawner *spawner)
+static int set_up(struct spawner *spawner)
 {
 	void *shared = mmap(NULL, SHARED_SIZE, PROT_READ | PROT_WRITE,
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	spawner->sockets[OUR_END] = spawner->sockets[SPAWNER_END] = -1;
 	if (shared == MAP_FAILED)
 		return fail_errno(errno, "cannot map memory (see ulimit -v)");
-	spawner->group = shared;
-	spawner->child.job = (struct child_job){ .run = serve,
-						 .tick = tick,
-						 .tick_ms = spawner->tick_ms,
-						 .arg = spawner,
-						 .errors = CHILD_STDERR_CAPTURE,
-						 .own_group = true };
+	spawner->spawn = shared;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0,
 		       spawner->sockets))
 		return fail_errno(errno,
 				  "cannot make a socket (see ulimit -n)");
-	if (supervisor__open(&spawner->supervisor) ||
-	    supervisor__start(&spawner->supervisor, &spawner->child))
+	if (supervisor__start(&spawner->launcher->supervisor, &spawner->child))
 		return -1;
-	orphans__spare(&spawner->launcher->orphans, spawner->child.pid);
+	spawner->child.result.err.tail = STDERR_SHOWN;
 	return 0;
 }
 
-int spawner__stop(struct spawner *spawner)
+struct spawner *spawner__new(struct launcher *launcher, void (*tick)(void *arg),
+			     void *arg, int tick_ms)
 {
-	int error = 0;
+	struct spawner *spawner = xmalloc(sizeof(*spawner));
 
-	if (spawner->sockets[OUR_END] >= 0)
-		error = supervisor__close(&spawner->supervisor);
-	/* The spawner died in a run, as when a command ignores SIGTERM. */
-	if (*spawner->launcher->cleaner.group)
-		kill(-*spawner->launcher->cleaner.group, SIGKILL);
+	*spawner = (struct spawner){
+		.launcher = launcher,
+		.tick = tick,
+		.arg = arg,
+		.child.job = { .run = serve,
+			       .tick = follow_run,
+			       .tick_ms = tick_ms,
+			       .arg = spawner,
+			       .errors = CHILD_STDERR_CAPTURE,
+			       .kept = true },
+		.child.waiting = true,
+		.sockets = { -1, -1 },
+	};
+	if (!set_up(spawner))
+		return spawner;
+	spawner__delete(spawner);
+	return NULL;
+}
+
+int spawner__delete(struct spawner *spawner)
+{
+	int error;
+
+	if (!spawner)
+		return 0;
+	error = supervisor__remove(&spawner->launcher->supervisor,
+				   &spawner->child);
 	child_result__exit(&spawner->child.result);
 	file__close(&spawner->sockets[OUR_END]);
 	file__close(&spawner->sockets[SPAWNER_END]);
-	if (spawner->group)
-		munmap(spawner->group, SHARED_SIZE);
+	if (spawner->spawn)
+		munmap(spawner->spawn, SHARED_SIZE);
+	free(spawner);
 	return error;
 }
 
-void spawner__clear(struct spawner *spawner)
+/* Copies @text to *@room, which has the same address in both processes. */
+static char *share(char **room, const char *text)
 {
-	spawner->group->nr = 0;
-	spawner->shared_used = sizeof(*spawner->group);
+	char *copy = *room;
+
+	*room = stpcpy(copy, text) + 1;
+	return copy;
 }
 
-/* It has the same address in both processes. The caller checks for room. */
-static void *share(struct spawner *spawner, const void *data, size_t size)
+int spawner__load(struct spawner *spawner, const char *path,
+		  const char *const *words, const char *input)
 {
-	void *copy = (char *)spawner->group + spawner->shared_used;
-
-	spawner->shared_used += size;
-	return memcpy(copy, data, size);
-}
-
-static char *share_text(struct spawner *spawner, const char *text)
-{
-	return share(spawner, text, strlen(text) + 1);
-}
-
-int spawner__add(struct spawner *spawner, const char *path,
-		 const char *const *words, const char *input)
-{
-	struct spawn *spawn = &spawner->group->spawns[spawner->group->nr++];
+	struct spawn *spawn = spawner->spawn;
 	size_t size = strlen(path) + strlen(input) + 2 + sizeof(*words), nr = 0;
+	char *room;
 
 	for (; words[nr]; nr++)
 		size += strlen(words[nr]) + 1 + sizeof(*words);
-	spawner->shared_used = roundup(spawner->shared_used, sizeof(*words));
-	if (spawner->shared_used + size > SHARED_SIZE)
+	if (sizeof(*spawn) + size > SHARED_SIZE)
 		return fail_errno(E2BIG, "cannot run '%s'", path);
 
-	*spawn = (struct spawn){ .words = share(spawner, words,
-						(nr + 1) * sizeof(*words)) };
+	*spawn = (struct spawn){ .words = (char **)(spawn + 1) };
+	room = (char *)(spawn->words + nr + 1);
 	for (size_t i = 0; i < nr; i++)
-		spawn->words[i] = share_text(spawner, words[i]);
-	spawn->path = share_text(spawner, path);
-	spawn->input = share_text(spawner, input);
+		spawn->words[i] = share(&room, words[i]);
+	spawn->words[nr] = NULL;
+	spawn->path = share(&room, path);
+	spawn->input = share(&room, input);
 	return 0;
 }
 
-static int wait_for_reply(struct spawner *spawner)
+int spawner__start(struct spawner *spawner)
 {
-	const struct child *child = &spawner->child;
+	struct child *child = &spawner->child;
+
+	if (signals__interrupt())
+		return -1;
+	child_output__clear(&child->result.err);
+	spawner->stderr_seen = 0;
+	child->time_left = spawner->launcher->timeout;
+	child->waiting = false;
+	spawner->launcher->supervisor.last_look = clock__now();
+	if (write(spawner->sockets[OUR_END], "", 1) != 1)
+		return fail_errno(errno, "cannot write to a socket");
+	return 0;
+}
+
+int spawner__wait(struct spawner *spawner)
+{
+	struct child *child = &spawner->child;
+	const struct spawn *spawn = spawner->spawn;
 	const int socket = spawner->sockets[OUR_END];
-	int replied;
+	int replied = 0;
 	char byte;
 
-	replied = supervisor__wait(&spawner->supervisor, socket);
+	while (!replied && child->pid)
+		replied = launcher__wait(spawner->launcher, socket);
+	child->waiting = true;
 	if (replied < 0 || signals__interrupt())
 		return -1;
 	if (child->result.timed_out)
@@ -160,29 +187,39 @@ static int wait_for_reply(struct spawner *spawner)
 			    child__describe(child->result.status).text);
 	if (read(socket, &byte, 1) != 1)
 		return fail_errno(errno, "cannot read from a socket");
+	if (spawn->error)
+		return fail_errno(spawn->error, "cannot %s '%s'",
+				  spawn->failed_action, spawn->failed_object);
 	return 0;
 }
 
-int spawner__run(struct spawner *spawner)
+struct phrase spawner__name_server(const struct spawner *spawner)
 {
-	struct child *child = &spawner->child;
+	const pid_t pid = spawner->child.pid;
+	struct pids children = { 0 };
+	struct phrase quoted;
+	char *name;
 
-	if (signals__interrupt())
-		return -1;
-	child->result.err.text[0] = '\0';
-	child->result.err.length = 0;
-	spawner->stderr_seen = spawner->stderr_dropped = 0;
-	child->time_left = spawner->launcher->timeout;
-	spawner->supervisor.last_look = clock__now();
-	if (write(spawner->sockets[OUR_END], "", 1) != 1)
-		return fail_errno(errno, "cannot write to a socket");
-	if (wait_for_reply(spawner))
-		return -1;
-	orphans__reap(&spawner->launcher->orphans);
-	array_for_each(spawn, spawner->group->spawns, spawner->group->nr)
-		if (spawn->error)
-			return fail_errno(spawn->error, "cannot %s '%s'",
-					  spawn->failed_action,
-					  spawn->failed_object);
+	proc__add_children(&children,
+			   phrase("/proc/%d/task/%d", pid, pid).text);
+	name = children.nr ?
+		       file__read_kernel("/proc/%d/comm", *children.items) :
+		       NULL;
+	quoted = name ? phrase("'%s'", name) : phrase("a process");
+	free(name);
+	free(children.items);
+	return quoted;
+}
+
+/* Its children pass to its keeper. */
+int spawner__retire(struct spawner *spawner)
+{
+	spawner->child.job.lingers = true;
+	if (kill(spawner->child.pid, SIGKILL))
+		return fail_errno(errno, "cannot signal process %d",
+				  spawner->child.pid);
+	while (spawner->child.pid)
+		if (launcher__wait(spawner->launcher, -1) < 0)
+			return -1;
 	return 0;
 }

@@ -25,7 +25,10 @@ enum schedule {
 
 struct side_spec {
 	const char *name, *command;
-	const char *prepare; /* runs before each trial; may be NULL */
+	/* These may be NULL. Sides that share a command share its pointer. */
+	const char *prepare; /* runs before each trial */
+	const char *setup, *cleanup; /* run before and after all trials */
+	const char *input; /* of a timed command */
 	struct guest guest; /* its texts are interned */
 };
 
@@ -85,7 +88,6 @@ struct experiment_spec {
 	bool emulate;
 
 	/* For timed commands. */
-	const char *input; /* may be NULL */
 	int64_t nr_warm_ups;
 	bool ignore_failure;
 };
@@ -93,11 +95,16 @@ struct experiment_spec {
 /* From a list of NAME=LIST. Call params__exit() either way. */
 int params__parse(struct params *params, const struct string_list *options);
 void params__exit(struct params *params);
+/* Moves @param, which is one of them, to @taken. Call params__exit() on that.
+ */
+void params__take(struct params *params, const struct param *param,
+		  struct params *taken);
 bool param__is_in(const struct param *param, const char *text);
 /* @text with each {NAME} replaced by its value at @point. Allocated. */
 char *params__expand(const struct params *params, size_t point,
 		     const char *text);
-void params__add_fields(const struct params *params, size_t point,
-			struct fields *fields);
+/* Fails if @fields has another value for one of them. */
+int params__add_fields(const struct params *params, size_t point,
+		       struct fields *fields);
 
 #endif

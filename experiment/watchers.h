@@ -43,13 +43,14 @@ void busy_watch__warn(const struct busy_watch *watch, struct record *record);
 struct activity {
 	size_t nr_samples, nr_asleep, nr_parallel;
 	int64_t time_asleep, cpu_time;
-	bool used_several_cpus; /* in a run on its own */
+	/* In some run on its own. Other load makes the rest look idle. */
+	bool used_several_cpus, only_computed;
 };
 
 /* Fails unless /proc shows our tasks. */
 int activity__check(void);
-/* Looks at @pid and its descendants. The sample stands for @span ns. */
-void activity__sample(struct activity *activity, pid_t pid, int64_t span);
+/* Looks at the descendants of @spawner. The sample stands for @span ns. */
+void activity__sample(struct activity *activity, pid_t spawner, int64_t span);
 /* Tells of a run that had all the CPUs to itself. */
 void activity__add_lone_run(struct activity *activity, int64_t elapsed,
 			    int64_t cpu_time);
@@ -65,7 +66,8 @@ struct run_counters {
 	struct usage before, used;
 };
 
-/* These enclose a run of the process @spawner. */
+/* These enclose a run that the process @spawner starts, or with 0, that we do.
+ */
 void run_counters__begin(struct run_counters *run, pid_t spawner);
 void run_counters__end(struct run_counters *run);
 /* Allocated. Commands that ran at once cannot share out what is in @run. */

@@ -196,6 +196,17 @@ static void write_profile(json_t *json, const struct record *record)
 			  profile_json__write(record->profile));
 }
 
+static void write_commands(json_t *json, const struct record *record)
+{
+	if (record->command_line)
+		json__set(json, "command_line",
+			  json__string(record->command_line));
+	if (record->setup)
+		json__set(json, "setup", json__string(record->setup));
+	if (record->prepare)
+		json__set(json, "prepare", json__string(record->prepare));
+}
+
 static json_t *write_fresh(const struct record *record)
 {
 	json_t *json = json__record("bench");
@@ -205,9 +216,7 @@ static json_t *write_fresh(const struct record *record)
 	json__set(json, "workload", json_integer(record->workload));
 	json__set(json, "label", json__string(record->label));
 	json__set(json, "invocation", json__string(record->invocation));
-	if (record->command_line)
-		json__set(json, "command_line",
-			  json__string(record->command_line));
+	write_commands(json, record);
 	json__set(json, "status",
 		  json_string(trial_status_names[record->status]));
 	params_json__write(json, "params", &record->params);
@@ -267,9 +276,7 @@ static json_t *write_again(const struct record *record)
 		json__set(json, "pair", write_pair(&record->pair));
 	if (adopted)
 		json__set(json, "invocation", json__string(record->invocation));
-	if (record->command_line)
-		json__set(json, "command_line",
-			  json__string(record->command_line));
+	write_commands(json, record);
 	if (record->label != json__get_text(json, "label"))
 		json__set(json, "label", json__string(record->label));
 	write_profile(json, record);
@@ -311,6 +318,8 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	record->profiled = json__get_flag(json, "profiled");
 	record->took_turns = json__get_flag(json, "turns");
 	record->reason = json__get_text(json, "reason");
+	record->setup = json__get_text(json, "setup");
+	record->prepare = json__get_text(json, "prepare");
 	record->machine = json__read_fields(machine);
 	record->guest = guest_json__read(json);
 	record->tags = json__read_fields(tags);

@@ -168,6 +168,8 @@ void record__mask(struct record *record)
 	mask_text(&record->reason);
 	mask_text(&record->pair.name);
 	mask_text(&record->pair.command);
+	mask_text(&record->setup);
+	mask_text(&record->prepare);
 	mask_fields(&record->params);
 	mask_fields(&record->machine);
 	mask_fields(&record->tags);

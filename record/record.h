@@ -87,6 +87,7 @@ struct record {
 	struct guest guest;
 	struct fields tags;
 	struct pair pair;
+	const char *setup, *prepare; /* the commands of its side */
 	bool took_turns;
 	int64_t rounds, dropped, elapsed; /* each may be COUNT_UNKNOWN */
 	double reference; /* the loop's time in ns; NAN if unknown */

@@ -12,6 +12,8 @@
 #define WARNING_CALIBRATION "calibration"
 
 #define WARNING_BUSY "busy"
+/* From time. It may fail a gate: see cli/gate.c. */
+#define WARNING_STDERR "stderr"
 
 /* Beyond these, trials warn and `perfkit machine` advises. */
 #define STEAL_PERCENT 2

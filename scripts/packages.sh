@@ -10,7 +10,7 @@
 declare -A groups=(
 	[build]='gcc make'
 	[test]='bats bzip2 jq scdoc strace lscpu=util-linux taskset=util-linux script=bsdutils pgrep=procps'
-	[optional]='g++ chromium zsh git python3 =locales'
+	[optional]='g++ chromium zsh git python3 =locales redis-benchmark=redis-tools'
 	[lint]='clang-format clang-tidy shellcheck'
 	[clang]='clang =libclang-rt-dev'
 	[x86_64]='x86_64-linux-gnu-gcc=gcc-x86-64-linux-gnu =libc6-dev-amd64-cross'

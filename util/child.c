@@ -16,10 +16,14 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/keeper.h"
+#include "util/proc.h"
 #include "util/signals.h"
 
 #define POLL_MS 200
 #define CHUNK_SIZE ((size_t)(64 * KIB))
+/* Enough to empty the largest pipe that a user may make. */
+#define CHUNKS_IN_PIPE 16
 #define GRACE (3 * NSEC_PER_SEC)
 #define HUNG_UP (POLLHUP | POLLERR | POLLNVAL)
 
@@ -28,6 +32,14 @@ enum {
 	POS_SIGNALS,
 	POS_CALLER,
 	POS_PIPES
+};
+
+/* A child's pipes. */
+enum {
+	PIPE_OUT,
+	PIPE_ERR,
+	PIPE_REPORT,
+	NR_PIPES
 };
 
 static int tie_to(pid_t parent)
@@ -72,14 +84,18 @@ struct phrase child__describe(int status)
 /* Takes over @fd. If it is a pipe, what it gives goes to @output. */
 static int watch(struct supervisor *sup, int fd, struct child_output *output)
 {
-	const int pos = fdarray__add(&sup->fds, fd, POLLIN,
-				     output ? fdarray_prop__default :
-					      fdarray_prop__nonfilterable);
+	int pos = POS_PIPES;
 
+	while (pos < sup->fds.nr && sup->fds.entries[pos].fd >= 0)
+		pos++;
+	if (pos >= sup->fds.nr)
+		pos = fdarray__add(&sup->fds, fd, POLLIN,
+				   fdarray_prop__default);
 	if (pos < 0) {
 		file__close(&fd);
 		return fail_errno(-pos, "cannot watch a child");
 	}
+	sup->fds.entries[pos] = (struct pollfd){ .fd = fd, .events = POLLIN };
 	sup->fds.priv[pos].ptr = output;
 	return 0;
 }
@@ -113,36 +129,49 @@ int supervisor__open(struct supervisor *sup)
 	if (watch(sup, fd, NULL))
 		return -1;
 	/* A placeholder, until supervisor__wait() is given a descriptor. */
-	error = fdarray__add(&sup->fds, fd, POLLIN,
-			     fdarray_prop__nonfilterable);
+	error = fdarray__add(&sup->fds, fd, POLLIN, fdarray_prop__default);
 	if (error < 0)
 		return fail_errno(-error, "cannot watch a child");
 	sup->fds.entries[POS_CALLER].fd = -1;
 	return 0;
 }
 
-static void close_entry(struct fdarray *fds, int pos, void *arg UNUSED)
+static void close_pipe(struct fdarray *fds, int pos, void *arg UNUSED)
 {
+	struct child_output *output = fds->priv[pos].ptr;
+
+	if (pos >= POS_PIPES && fds->entries[pos].fd >= 0)
+		output->is_closed = true;
 	file__close(&fds->entries[pos].fd);
 }
 
 static void close_all(struct supervisor *sup)
 {
 	for (int pos = 0; pos < sup->fds.nr; pos++)
-		close_entry(&sup->fds, pos, NULL);
+		file__close(&sup->fds.entries[pos].fd);
 	fdarray__exit(&sup->fds);
+}
+
+static void close_write_ends(int *write_ends)
+{
+	array_for_each(fd, write_ends, NR_PIPES)
+		file__close(fd);
 }
 
 static _Noreturn void be_child(struct supervisor *sup,
 			       const struct child_job *job, int *write_ends,
 			       pid_t parent)
 {
-	const int err_fd = write_ends[job->errors == CHILD_STDERR_CAPTURE];
+	const int err_fd =
+		write_ends[job->errors == CHILD_STDERR_CAPTURE ? PIPE_ERR :
+								 PIPE_OUT];
 	int status;
 
 	complain__set_lead("");
-	if (tie_to(parent) || (job->own_group && setpgid(0, 0)) ||
-	    dup2(write_ends[0], STDOUT_FILENO) < 0 ||
+	if (job->kept)
+		parent = keeper__become(parent, write_ends[PIPE_REPORT]);
+	if (parent < 0 || tie_to(parent) ||
+	    dup2(write_ends[PIPE_OUT], STDOUT_FILENO) < 0 ||
 	    (job->errors != CHILD_STDERR_INHERIT &&
 	     dup2(err_fd, STDERR_FILENO) < 0) ||
 	    sigprocmask(SIG_SETMASK, &sup->old_mask, NULL)) {
@@ -153,8 +182,7 @@ static _Noreturn void be_child(struct supervisor *sup,
 		_exit(EXIT_FAILURE);
 	}
 	close_all(sup);
-	file__close(&write_ends[0]);
-	file__close(&write_ends[1]);
+	close_write_ends(write_ends);
 	status = job->run(job->arg);
 	exit(file__flush_stdout() ? EXIT_FAILURE : status);
 }
@@ -166,9 +194,11 @@ static int fork_child(struct supervisor *sup, struct child *child,
 	pid_t pid;
 
 	if (file__flush_stdout() ||
-	    watch_pipe(sup, &write_ends[0], &child->result.out) ||
+	    watch_pipe(sup, &write_ends[PIPE_OUT], &child->result.out) ||
 	    (child->job.errors == CHILD_STDERR_CAPTURE &&
-	     watch_pipe(sup, &write_ends[1], &child->result.err)))
+	     watch_pipe(sup, &write_ends[PIPE_ERR], &child->result.err)) ||
+	    (child->job.kept &&
+	     watch_pipe(sup, &write_ends[PIPE_REPORT], &child->report)))
 		return -1;
 	pid = fork();
 	if (pid < 0)
@@ -176,62 +206,92 @@ static int fork_child(struct supervisor *sup, struct child *child,
 				  "cannot start a process (see ulimit -u)");
 	if (!pid)
 		be_child(sup, &child->job, write_ends, parent);
+	*(child->job.kept ? &child->keeper : &child->pid) = pid;
+	return 0;
+}
+
+/* The first thing that a keeper tells. */
+static int learn_pid(struct supervisor *sup, struct child *child)
+{
+	pid_t pid = -ECHILD;
+	int pos = POS_PIPES;
+
+	while (sup->fds.entries[pos].fd < 0 ||
+	       sup->fds.priv[pos].ptr != &child->report)
+		pos++;
+	while (read(sup->fds.entries[pos].fd, &pid, sizeof(pid)) < 0)
+		if (errno != EINTR)
+			return fail_errno(errno, "cannot hear from a child");
+	if (pid < 0)
+		return fail_errno(-pid,
+				  "cannot start a process (see ulimit -u)");
 	child->pid = pid;
 	return 0;
 }
 
 int supervisor__start(struct supervisor *sup, struct child *child)
 {
-	int write_ends[2] = { -1, -1 }, error;
+	int write_ends[NR_PIPES] = { -1, -1, -1 }, error;
 
 	child->result = (struct child_result){ .out.text = xstrdup(""),
 					       .err.text = xstrdup("") };
 	child->time_left = child->job.timeout;
+	sup->last_look = clock__now();
 	array_push(sup->children, sup->nr_children, child);
 	error = fork_child(sup, child, write_ends);
-	file__close(&write_ends[0]);
-	file__close(&write_ends[1]);
-	return error;
+	close_write_ends(write_ends);
+	return error || !child->keeper ? error : learn_pid(sup, child);
 }
 
-/* Leaves it a zombie, so that nothing else can take its process group's id. */
-static int has_ended(pid_t pid)
+static int has_ended(struct child *child)
 {
+	struct keeper_report report;
 	siginfo_t info = { 0 };
 
-	if (waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT))
-		return fail_errno(errno, "cannot wait for process %d", pid);
-	return info.si_pid != 0;
+	if (!child->keeper) {
+		if (waitid(P_PID, child->pid, &info,
+			   WEXITED | WNOHANG | WNOWAIT))
+			return fail_errno(errno, "cannot wait for process %d",
+					  child->pid);
+		return info.si_pid != 0;
+	}
+	if (child->report.length < sizeof(report))
+		return child->report.is_closed;
+	memcpy(&report, child->report.text, sizeof(report));
+	child->result.status = report.status;
+	child->result.usage = report.usage;
+	child->result.has_left_any = report.has_left_any;
+	/*
+	 * The kernel stops the whole group of a background process that reads
+	 * the terminal or changes its settings, and nothing would continue it.
+	 */
+	child->result.wanted_terminal = WIFSTOPPED(report.status);
+	return 1;
 }
 
-/*
- * The kernel stops the whole group of a background process that reads the
- * terminal or changes its settings, and nothing would ever continue it.
- */
-static bool is_waiting_for_terminal(pid_t pid)
+/* It takes two looks, as whoever stopped it may have stopped us too. */
+static bool stays_stopped(struct child *child, int64_t spent)
 {
-	siginfo_t info = { 0 };
+	const bool before = child->was_stopped;
 
-	return !waitid(P_PID, pid, &info, WSTOPPED | WNOHANG | WNOWAIT) &&
-	       (info.si_status == SIGTTIN || info.si_status == SIGTTOU);
+	if (!child->keeper || child->waiting)
+		return false;
+	child->since_state += spent;
+	if (child->since_state < POLL_MS * NSEC_PER_MSEC)
+		return false;
+	child->since_state = 0;
+	child->was_stopped = proc__state(phrase("/proc/%d", child->pid).text) ==
+			     'T';
+	return before && child->was_stopped;
 }
 
+/* It may just have ended, or have left its group. */
 static int send_signal(const struct child *child, int signal)
 {
-	int error;
-
-	/* The group may not exist yet, or the child may have left it. */
-	if (child->job.own_group && !kill(-child->pid, signal) &&
-	    signal != SIGKILL)
+	if ((child->keeper && !kill(-child->pid, signal)) ||
+	    !kill(child->pid, signal) || errno == ESRCH)
 		return 0;
-	error = kill(child->pid, signal) ? errno : 0;
-	/*
-	 * After sudo it is not ours to signal, which matters only if it runs.
-	 */
-	if (error && has_ended(child->pid) <= 0)
-		return fail_errno(error, "cannot signal process %d",
-				  child->pid);
-	return 0;
+	return fail_errno(errno, "cannot signal process %d", child->pid);
 }
 
 static int read_signals(int fd)
@@ -254,6 +314,13 @@ static int read_output(struct pollfd *entry, struct child_output *output)
 		return fail_errno(errno, "cannot read a child's output");
 	output->length += got;
 	output->text[output->length] = '\0';
+	if (output->tail && output->length > output->tail) {
+		const size_t excess = output->length - output->tail;
+
+		memmove(output->text, output->text + excess, output->tail + 1);
+		output->length = output->tail;
+		output->nr_dropped += excess;
+	}
 	if (output->length > CHILD_OUTPUT_MAX)
 		return fail("a child printed more than the limit of %s",
 			    format_size(CHILD_OUTPUT_MAX).text);
@@ -288,9 +355,8 @@ static int pump(struct supervisor *sup, int timeout_ms, int caller_fd,
 			return -1;
 		nr_read++;
 	}
-	return fdarray__filter(&sup->fds, HUNG_UP, close_entry, NULL) ?
-		       nr_read :
-		       0;
+	fdarray__filter(&sup->fds, HUNG_UP, close_pipe, NULL);
+	return nr_read;
 }
 
 /* Returns 1 when the child has had all the time that it gets. */
@@ -317,29 +383,45 @@ static int spend_time(struct child *child, int64_t spent)
 	return send_signal(child, signal);
 }
 
-/* Kills what is left of it, and collects its status. */
+/* Ends what is left of it. One that has no keeper is reaped here. */
 static int finish(struct child *child)
 {
-	const int error = send_signal(child, SIGKILL) ||
-			  child__reap(child->pid, &child->result.status);
+	int error = 0;
 
-	child->pid = 0;
-	return error ? -1 : 0;
+	if (child->keeper)
+		error = keeper__end(child->keeper);
+	else if (child->pid)
+		error = send_signal(child, SIGKILL) ?:
+				child__reap(child->pid, &child->result.status);
+	child->pid = child->keeper = 0;
+	return error;
 }
 
 /* Returns 1 if it has ended. */
 static int look_after(struct child *child, int64_t spent)
 {
+	struct child_result *result = &child->result;
 	int done;
 
 	if (child->job.tick)
 		child->job.tick(child->job.arg);
-	child->result.wanted_terminal = child->job.own_group &&
-					is_waiting_for_terminal(child->pid);
-	done = child->result.wanted_terminal ? 1 : has_ended(child->pid);
-	if (!done)
-		done = spend_time(child, spent);
-	return done > 0 && finish(child) ? -1 : done;
+	done = has_ended(child);
+	if (!done) {
+		result->stopped = stays_stopped(child, spent);
+		done = result->stopped ? 1 : spend_time(child, spent);
+		if (done > 0) {
+			kill(child->pid, SIGKILL);
+			result->status = W_EXITCODE(0, SIGKILL);
+		}
+	}
+	if (done <= 0)
+		return done;
+	if (child->job.lingers && result->has_left_any && !child->told_to_end &&
+	    !result->wanted_terminal) {
+		child->pid = 0;
+		return 1;
+	}
+	return finish(child) ?: 1;
 }
 
 /* Returns how many have ended, or -1. */
@@ -367,7 +449,9 @@ static int next_deadline_ms(const struct supervisor *sup)
 	int64_t soonest = POLL_MS;
 
 	array_for_each(child, sup->children, sup->nr_children) {
-		if ((*child)->pid && (*child)->time_left > 0)
+		if (!(*child)->pid || (*child)->waiting)
+			continue;
+		if ((*child)->time_left > 0)
 			soonest = MIN(soonest, howmany((*child)->time_left,
 						       NSEC_PER_MSEC));
 		if ((*child)->job.tick_ms)
@@ -379,7 +463,7 @@ static int next_deadline_ms(const struct supervisor *sup)
 int supervisor__wait(struct supervisor *sup, int fd)
 {
 	bool readable = false;
-	int nr_ended = 0, more;
+	int nr_ended = 0, more = 1;
 
 	while (!nr_ended && !readable) {
 		if (pump(sup, next_deadline_ms(sup), fd, &readable) < 0)
@@ -388,25 +472,25 @@ int supervisor__wait(struct supervisor *sup, int fd)
 	}
 	if (nr_ended <= 0)
 		return nr_ended ? -1 : 1;
-	/* No waiting here: something that escaped may hold a pipe open. */
-	do {
+	/* Not until they are dry: what lingers may write on for ever. */
+	for (int i = 0; i < CHUNKS_IN_PIPE && more > 0; i++)
 		more = pump(sup, 0, -1, &readable);
-	} while (more > 0);
-	return more;
+	return MIN(more, 0);
 }
 
 int supervisor__remove(struct supervisor *sup, struct child *child)
 {
-	const int error = child->pid ? finish(child) : 0;
+	const int error = finish(child);
 
-	/* Something that escaped its group may hold its pipes open. */
 	for (int pos = POS_PIPES; pos < sup->fds.nr; pos++) {
 		const void *output = sup->fds.priv[pos].ptr;
 
 		if (output == &child->result.out ||
-		    output == &child->result.err)
-			close_entry(&sup->fds, pos, NULL);
+		    output == &child->result.err || output == &child->report)
+			close_pipe(&sup->fds, pos, NULL);
 	}
+	free(child->report.text);
+	child->report = (struct child_output){ 0 };
 	array_for_each(each, sup->children, sup->nr_children)
 		if (*each == child)
 			*each = sup->children[--sup->nr_children];
@@ -417,9 +501,8 @@ int supervisor__close(struct supervisor *sup)
 {
 	int error = 0;
 
-	array_for_each(child, sup->children, sup->nr_children)
-		if ((*child)->pid && finish(*child))
-			error = -1;
+	while (sup->nr_children)
+		error |= supervisor__remove(sup, *sup->children);
 	free(sup->children);
 	close_all(sup);
 	if (sigprocmask(SIG_SETMASK, &sup->old_mask, NULL) && !error)
@@ -446,4 +529,10 @@ void child_result__exit(struct child_result *result)
 {
 	free(result->out.text);
 	free(result->err.text);
+}
+
+void child_output__clear(struct child_output *output)
+{
+	*output->text = '\0';
+	output->length = output->nr_dropped = 0;
 }

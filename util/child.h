@@ -3,6 +3,7 @@
 #define PERFKIT_UTIL_CHILD_H
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include "util/fdarray.h"
@@ -31,8 +32,11 @@ struct child_job {
 	int tick_ms; /* unless 0, it runs at least this often */
 	void *arg;
 	enum child_stderr errors;
-	/* Gets a process group, all of which is killed when the child ends. */
-	bool own_group;
+	/*
+	 * Gets a process group and a keeper (util/keeper.h). All that it starts
+	 * is ended when it ends, or if that .lingers, when it is removed.
+	 */
+	bool kept, lingers;
 	int64_t timeout; /* 0 for none */
 };
 
@@ -40,6 +44,9 @@ struct child_job {
 struct child_output {
 	char *text;
 	size_t length;
+	size_t tail; /* unless 0, only so many of the last bytes are held */
+	size_t nr_dropped;
+	bool is_closed; /* no process can add to it */
 };
 
 struct child_result {
@@ -47,6 +54,10 @@ struct child_result {
 	bool timed_out;
 	/* It was stopped for using the terminal from its own group. */
 	bool wanted_terminal;
+	bool stopped; /* for another reason, and nothing continued it */
+	/* Only if it was kept. */
+	struct rusage usage;
+	bool has_left_any; /* of its descendants running, as it ended */
 	struct child_output out, err;
 };
 
@@ -57,6 +68,7 @@ struct child_result {
  */
 int child__run(const struct child_job *job, struct child_result *result);
 void child_result__exit(struct child_result *result);
+void child_output__clear(struct child_output *output);
 
 /* The same for several at once. Set .job, and zero the rest. */
 struct child {
@@ -68,6 +80,10 @@ struct child {
 	/* What remains of the timeout or the grace; 0 if neither runs. */
 	int64_t time_left;
 	bool told_to_end;
+	int64_t since_state; /* its own time since its state was read */
+	bool was_stopped; /* then */
+	pid_t keeper; /* 0 if it has none, or no longer */
+	struct child_output report; /* from the keeper */
 };
 
 struct supervisor {
@@ -86,9 +102,9 @@ int supervisor__start(struct supervisor *supervisor, struct child *child);
  * soon as any child has ended, with its result complete.
  */
 int supervisor__wait(struct supervisor *supervisor, int fd);
-/* Kills one child if it still runs, and forgets it. */
+/* Ends one child and what it started, and forgets it. */
 int supervisor__remove(struct supervisor *supervisor, struct child *child);
-/* Kills the children that still run. */
+/* Does so for them all. */
 int supervisor__close(struct supervisor *supervisor);
 
 #endif

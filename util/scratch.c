@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/child.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -17,9 +19,45 @@ const char *scratch__parent(void)
 	return wanted && *wanted ? wanted : "/tmp";
 }
 
+static _Noreturn void be_cleaner(pid_t parent, const char *path)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	/* Under another name, it survives "killall -9 perfkit". */
+	if (sigprocmask(SIG_BLOCK, &all, NULL) ||
+	    prctl(PR_SET_NAME, "compare-cleaner") ||
+	    prctl(PR_SET_PDEATHSIG, SIGUSR1)) {
+		complain(errno, "nothing will clean up after a SIGKILL");
+		_exit(EXIT_FAILURE);
+	}
+	while (getppid() == parent)
+		sigwaitinfo(&all, NULL);
+	if (file__remove_tree(path) && errno != ENOENT)
+		complain(errno, "cannot remove '%s'", path);
+	_exit(EXIT_SUCCESS);
+}
+
+static int start_cleaner(struct scratch *scratch)
+{
+	const pid_t parent = getpid();
+
+	scratch->cleaner = fork();
+	if (scratch->cleaner < 0)
+		return fail_errno(errno,
+				  "cannot start a process (see ulimit -u)");
+	if (!scratch->cleaner)
+		be_cleaner(parent, scratch->path);
+	/* What kills our whole process group must miss it. */
+	if (setpgid(scratch->cleaner, 0))
+		return fail_errno(errno, "cannot make a process group");
+	return 0;
+}
+
 static void forget(struct scratch *scratch)
 {
-	cleaner__stop(&scratch->cleaner);
+	if (scratch->cleaner > 0 && !kill(scratch->cleaner, SIGKILL))
+		child__reap(scratch->cleaner, NULL);
 	free(scratch->path);
 	scratch->path = NULL;
 }
@@ -35,7 +73,7 @@ int scratch__make(struct scratch *scratch)
 				  (uintmax_t)clock__now())
 	};
 	free(parent);
-	if (!cleaner__start(&scratch->cleaner, NULL, scratch->path, true)) {
+	if (!start_cleaner(scratch)) {
 		if (!mkdir(scratch->path, 0700))
 			return 0;
 		complain(errno, "cannot make a directory in '%s' (see TMPDIR)",

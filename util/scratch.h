@@ -2,11 +2,11 @@
 #ifndef PERFKIT_UTIL_SCRATCH_H
 #define PERFKIT_UTIL_SCRATCH_H
 
-#include "util/cleaner.h"
+#include <sys/types.h>
 
 struct scratch {
 	char *path;
-	struct cleaner cleaner;
+	pid_t cleaner; /* a process that sleeps for as long as we live */
 };
 
 /* Where temporary files belong: TMPDIR, or /tmp. */

@@ -123,6 +123,19 @@ int signals__interrupt(void)
 	return interrupt;
 }
 
+bool signals__is_interrupt(int signal)
+{
+	array_for_each(each, interrupts, ARRAY_SIZE(interrupts))
+		if (*each == signal)
+			return true;
+	return false;
+}
+
+int signals__swap_interrupt(int signal)
+{
+	return atomic_exchange(&interrupt, signal);
+}
+
 int signals__poll(void)
 {
 	sigset_t pending;

@@ -26,7 +26,14 @@ void signals__fill_main_thread(sigset_t *set);
 
 /* The first signal that asked us to end, or 0. */
 int signals__interrupt(void);
-/* The same, for code that runs with those signals blocked. */
+/* Whether @signal is one of those that ask us to end. */
+bool signals__is_interrupt(int signal);
+/*
+ * Makes @signal, or 0, the interrupt that we have had, and returns the one
+ * before. Work that must follow an interrupt can then be interrupted itself.
+ */
+int signals__swap_interrupt(int signal);
+/* As signals__interrupt(), for code that runs with those signals blocked. */
 int signals__poll(void);
 /*
  * Whether to repeat a call that has failed: after EINTR, but for only about a

@@ -31,6 +31,8 @@ runs() {
 	echo "\$ $1"
 	# These need kernels, and would boot them.
 	[[ $1 != *' --kernel '* ]] || return 0
+	# servers.bats runs this one.
+	[[ $1 != *redis-server* ]] || return 0
 	timeout 120 bash -eo pipefail -c "$1" >out 2>err </dev/null || status=$?
 	cat err
 	((status == 0)) || [[ $status == 3 && $1 == *--fail-on-regression* ]] ||

@@ -47,9 +47,24 @@ catches_sigterm() {
 
 @test "a command that says much hides nothing that --prepare says later" {
 	expect 0 perfkit compare --trials 6 --prepare 'echo >>n; [ $(wc -l <n) -lt 9 ] || echo late >&2' \
-		'cat one' 'seq -f "line %g of $$" 30 >&2; cat one'
+		'cat one' 'seq -f "line %g of $$" 50 >&2; cat one'
 	[ "$(grep -c '^  line' <<<"${stderr:-}")" -eq 40 ]
 	[ "$(grep -c 'left out\|^  late' <<<"$stderr")" -eq 2 ]
+}
+
+@test "only the bare word perfkit is ours, and turns are still taken" {
+	mkdir beside theirs
+	cp "$PERFKIT" beside/perfkit
+	printf '#!/bin/sh\nexit 9\n' | tee beside/cat >theirs/perfkit
+	chmod +x beside/cat theirs/perfkit
+	ours=(env PATH="$PWD/theirs:$PATH" beside/perfkit)
+	expect 0 "${ours[@]}" compare --trials 2 'cat one' 'cat one'
+	expect 0 "${ours[@]}" time --trials 1 'perfkit version | cat'
+	expect 0 "${ours[@]}" compare --trials 2 --json 'perfkit bench syscall basic' 'chrt -b 0 perfkit bench syscall basic'
+	holds .turns
+	expect 0 "${ours[@]}" time --trials 1 'echo "$PATH" >path'
+	[ "$(<path)" = "$PWD/theirs:$PATH" ]
+	no_temporary_file
 }
 
 @test "a compared command that wants the terminal fails at once" {
@@ -116,7 +131,7 @@ catches_sigterm() {
 		for name in daemon stubborn benchmark; do
 			eventually ended "$name"
 		done
-		no_temporary_file
+		eventually no_temporary_file
 	done
 }
 

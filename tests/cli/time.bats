@@ -62,8 +62,7 @@ is_gone() {
 
 	expect 0 perfkit time --trials 2 --metric max_rss --name a --name b --name c true true true
 	prints 'command: max_rss'
-	prints '^ *metric +a +b +c$'
-	prints '^ *cpu( +[0-9.]+ [num]?s){3}$'
+	[ "$(grep -cE '^ *cpu +[abc] +[0-9.]+ [num]?s' <<<"$output")" -eq 3 ]
 	refuses 1 "no record has the metric 'rate'" perfkit time --metric rate true
 }
 
@@ -72,13 +71,24 @@ is_gone() {
 	expect 0 perfkit time --trials 2 --warmup 2 --prepare 'printf p >>log' --input input --json 'cat >>log'
 	all_hold 'length == 2'
 	[ "$(tr -d '\n' <log)" = plineplineplinepline ]
-	expect 0 perfkit time --trials 1 --warmup 0 'cat >>empty' <input
-	[ ! -s empty ]
 	expect 0 perfkit time --trials 1 --prepare 'cp /bin/true built' ./built
 	mkfifo pipe
 	refuses 1 'read afresh' perfkit time --input pipe cat
 	refuses 1 "cannot open 'absent'" perfkit time --input absent cat
 	refuses 1 "'exit 4' exited with status 4" perfkit time --ignore-failure --prepare 'exit 4' true
+}
+
+@test "a file on standard input reaches every run, and a pipe is not dropped in silence" {
+	echo line >input
+	expect 0 perfkit time --trials 2 'cat >>log' <input
+	[[ $(grep -c line log) == 3 && -z $stderr ]]
+	expect 0 perfkit time --trials 1 cat <<<line
+	[[ $stderr == *'got no input'*--input* ]]
+	expect 0 sh -c ': | perfkit time --trials 1 cat'
+	[ -z "$stderr" ]
+	# The rest of a list that a script is reading is not for the commands.
+	expect 0 sh -c 'seq 2 >list; while read -r n; do perfkit time --trials 1 "cat >>got"; done <list'
+	[ ! -s got ]
 }
 
 @test "plain words get no shell, unless another side needs one" {
@@ -132,10 +142,90 @@ is_gone() {
 @test "a failure shows the end of standard error, however much there is" {
 	expect 1 perfkit time true 'head -c 300000000 /dev/zero; yes | head -c 20000000 >&2; echo cause >&2; exit 3'
 	[[ -z $output && $stderr == *'exited with status 3'*'  cause' && ${#stderr} -lt 40000 ]]
-	expect 0 perfkit time --trials 2 'echo chatter >&2'
-	[ -z "$stderr" ]
 	expect 1 perfkit time 'yes | head -c 200000 >&2; mkdir once'
 	[[ $stderr == *'standard error was discarded'* ]]
+}
+
+@test "standard error is shown once, and a side that is faster and alone writes there fails a gate" {
+	expect 0 perfkit time --trials 5 'echo "took $$ ms" >&2'
+	[[ $(grep -c '^  took [0-9]* ms' <<<"$stderr") == 1 && $(wc -l <<<"$stderr") == 2 ]]
+	expect 0 perfkit time --trials 2 true 'LD_PRELOAD=/missing.so /bin/true'
+	[ "$(grep -c '^  .*/missing.so' <<<"$stderr")" -eq 1 ]
+
+	gate=(perfkit time --trials 8 --fail-on-regression)
+	expect 1 "${gate[@]}" -o pairs.jsonl 'sleep 0.1 | cat' 'sleepp 0.1 | cat'
+	[[ $stderr == *'sleepp: not found'*'the gate fails: new is better'*'2>/dev/null'* ]]
+	expect 1 perfkit diff --fail-on-regression --labels old,new pairs.jsonl
+	expect 0 "${gate[@]}" 'sleep 0.1' 'echo note 2>/dev/null >&2'
+	expect 0 "${gate[@]}" 'echo note >&2; sleep 0.1' 'echo note >&2'
+}
+
+@test "work left in the background counts" {
+	expect 0 perfkit time --trials 1 --warmup 0 --json '{ sleep 0.3; touch finished; } >/dev/null 2>&1 &'
+	holds '.metrics.time.value >= 3e8'
+	[ -e finished ]
+	# It spins for five ticks of CPU time.
+	echo 'BEGIN { do { getline <"/proc/self/stat"; close("/proc/self/stat") } while ($14 + $15 < 5) }' >spin.awk
+	for together in --together --no-why; do
+		rm -f pairs.jsonl
+		expect 0 perfkit time "$together" --trials 1 --warmup 0 -o pairs.jsonl true 'bash -c "cat <(awk -f spin.awk)"' \
+			'setsid awk -f spin.awk &'
+		jq -es 'sort_by(.pair.side) | map(.metrics.cpu.value >= 4e7) == [false, true, true]' pairs.jsonl
+	done
+}
+
+@test "--param ranges keep their decimals" {
+	expect 0 perfkit time --trials 1 --warmup 0 --json --param n=1.5..4.5:1.5,0.1..0.3:0.1,-0.5..0:0.5,2.5..10 'echo {n} >>log'
+	[ "$(xargs <log)" = '1.5 3 4.5 0.1 0.2 0.3 -0.5 0 2.5 5 10' ]
+	all_hold 'map(.params.n)[:4] == [1.5, 3, 4.5, 0.1]'
+	for range in 2.5..1 0.0..4 1.5..2:0 1.5.. 1.5..2..3; do
+		refuses 2 '--param n' perfkit time --param "n=$range" 'true {n}'
+	done
+}
+
+@test "--sides makes a parameter's values the sides" {
+	echo a >a && echo b >b
+	expect 0 perfkit time --trials 1 --warmup 0 --json --param f=a,b --param n=1,2 --sides f --input '{f}' \
+		--setup 'echo {f} >>set-up' 'cat >>{f}{n}'
+	holds '(.sides | map([.name, .command])) == [["a", "cat >>a{n}"], ["b", "cat >>b{n}"]] and
+		(.rows | map(.params)) == [{n: 1}, {n: 2}]'
+	[ "$(cat set-up a1 a2 b1 b2 | xargs)" = 'a b a a b b' ]
+	expect 0 perfkit compare --trials 2 --json --param t=1,2,3 --sides t 'perfkit bench futex wake -t {t}'
+	holds '(.rows | map([.new_name, .new_params.threads])) == [["2", 2], ["3", 3]]'
+	expect 0 perfkit compare --trials 2 --json --param n=4,5 --extract 'x=.+' 'echo {n}' 'echo {n}0'
+	holds '(.rows | map([.params.n, .old, .new])) == [[4, 4, 40], [5, 5, 50]]'
+	refuses 2 'needs --param n=LIST' perfkit time --sides n true
+	refuses 2 'needs one command' perfkit time --param n=1,2 --sides n 'true {n}' true
+	refuses 2 'needs 2 to 64 values' perfkit time --param n=1 --sides n 'true {n}'
+	refuses 2 'give only one' perfkit time --together --param n=1,2 --sides n --prepare ': {n}' true
+}
+
+@test "an unsure verdict on commands that only compute leads to --together" {
+	echo 'BEGIN { for (i = 0; i < 20000; i++) sum += i }' >count.awk
+	# On a loaded machine it may take some tries for a run to have a CPU to itself.
+	suggests() {
+		expect 0 perfkit time --warmup 20 --trials 2 'awk -f count.awk' 'awk -f count.awk' <count.awk
+		[[ $stderr == *'no file in common'* ]]
+	}
+	eventually suggests
+	expect 0 bash -c "$(tail -n +2 <<<"$stderr") --json"
+	holds '.rows[0] | .params.together and .n_old == 2'
+	expect 0 perfkit time --trials 2 'sleep 0.01' 'sleep 0.01'
+	[ -z "$stderr" ]
+}
+
+@test "a command that stops itself is an error, long before the timeout" {
+	refuses 1 'was stopped' perfkit time --ignore-failure 'kill -STOP $$'
+	refuses 1 'was stopped' perfkit time --prepare 'kill -STOP $$' true
+	refuses 1 'was stopped' perfkit compare 'kill -STOP $$' 'kill -STOP $$'
+}
+
+@test "--bisect blames the side that timed out" {
+	for together in --together --no-why; do
+		expect 125 perfkit time --bisect "$together" --warmup 0 --timeout 500ms true 'sleep 100'
+		[[ $stderr == *"'sleep 100' timed out"* && $stderr != *baseline* ]]
+	done
+	expect 128 perfkit time --bisect --together --warmup 0 --timeout 200ms 'sleep 100' true
 }
 
 @test "with --ignore-failure, differing statuses fail a gate, live and saved" {
@@ -187,13 +277,6 @@ is_gone() {
 	refuses 1 "'sleep 100' timed out after 300ms" perfkit time --timeout 300ms --ignore-failure 'sleep 100'
 	refuses 1 'timed out' perfkit time --timeout 1s 'trap "" TERM; echo $$ >pid; exec sleep 100'
 	is_gone pid
-}
-
-@test "nothing that a command starts is left running" {
-	expect 0 perfkit time --trials 1 --warmup 0 'sleep 100 & echo $! >job
-		setsid sh -c "echo \$\$ >daemon; exec sleep 100" & until [ -s daemon ]; do :; done'
-	is_gone job
-	is_gone daemon
 }
 
 @test "an interrupt reports the whole pairs, and SIGKILL leaves nothing running" {

@@ -222,6 +222,7 @@ static void test_bench_keys(void)
 		"bench",
 		"'benchmark': 'a/b', 'workload': 2, 'label': 'l', "
 		"'invocation': 'i', 'command_line': 'p bench a b', "
+		"'setup': 's', 'prepare': 'p', "
 		"'status': 'interrupted', 'params': "
 		"{'size': 4096, 'idle': 5, 'on': true, 'mode': 'm', "
 		"'share': 0.5, 'none': null}, 'params_units': {'size': 'B',"

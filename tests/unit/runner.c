@@ -129,7 +129,7 @@ int test__run_in_child(const struct test_case *test_case, int64_t timeout,
 	const struct child_job job = { .run = run_as_child,
 				       .arg = (void *)test_case,
 				       .errors = CHILD_STDERR_MERGE,
-				       .own_group = true,
+				       .kept = true,
 				       .timeout = timeout };
 	struct child_result result;
 	const int error = child__run(&job, &result);
