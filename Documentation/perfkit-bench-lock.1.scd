@@ -88,9 +88,9 @@ the second.
 
 # THE AMOUNT OF WORK
 
-*--hold* and *--think* are steps of a loop of dependent multiplications, which
+*--hold* and *--think* are iterations of a loop of dependent multiplications, which
 reads no clock. On x86-64 and arm64 it has the same instructions in every build.
-An invocation times the loop once, for about 2 ms, and rounds the steps in a
+An invocation times the loop once, for about 2 ms, and rounds the iterations in a
 microsecond to a scale whose marks are 4% apart. All points of a sweep use that
 number, and *compare* gives all its sides one number. The record has it as
 *detail.calibration*.
@@ -127,7 +127,7 @@ the lock, so spinning locks do not collapse.
 # ENVIRONMENT
 
 *PERFKIT_CALIBRATION*
-	The steps in a microsecond of *--hold* and *--think*, from 1 to 100000.
+	The iterations in a microsecond of *--hold* and *--think*, from 1 to 100000.
 
 # EXAMPLES
 

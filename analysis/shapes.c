@@ -12,9 +12,9 @@ static void add_bucket(struct histogram *histogram, double value,
 	struct stats *stats = &histogram->stats;
 	int exponent;
 	const double steps = (2 * frexp(value, &exponent) - 1) *
-			     HISTOGRAM_STEPS;
+			     HISTOGRAM_PARTS;
 	const int bucket = (exponent - 1 - HISTOGRAM_MIN_EXPONENT) *
-				   HISTOGRAM_STEPS +
+				   HISTOGRAM_PARTS +
 			   (int)steps + 1;
 
 	stats->min = stats->count ? fmin(stats->min, value) : value;

@@ -1,5 +1,5 @@
 /* No CPU lacks an id, or is left out of the answer, without a line on why. */
-#include "arch/cores.h"
+#include "arch/core-types.h"
 
 #include <stdlib.h>
 

@@ -64,7 +64,8 @@ int system__nearest_cpu(const struct system *system, const struct cpuset *cpus);
 /* From sysfs. */
 bool system__midr_file(struct system *system, int number, uint64_t *midr);
 
-/* Steps in making a system. The first returns whether the file is there. */
+/* For the code that makes a system. The first returns whether the file is
+ * there. */
 bool system__read_cpuinfo(struct system *system);
 void system__find_online(struct system *system);
 

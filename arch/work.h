@@ -15,25 +15,25 @@
 int64_t reference__time(void);
 
 /*
- * The delay loop: work that stands for a program's own, counted in steps. On
- * x86-64 and arm64 it has the same instructions in every build, so two
- * processes that run the same number of steps do the same work.
+ * The delay loop: work that stands for a program's own, counted in iterations.
+ * On x86-64 and arm64 it has the same instructions in every build, so two
+ * processes that run the same number of iterations do the same work.
  */
 
-/* Steps in a microsecond. If it is set, nothing is timed to find them. */
+/* Iterations in a microsecond. If it is set, nothing is timed to find them. */
 #define CALIBRATION_VARIABLE "PERFKIT_CALIBRATION"
 
 /*
- * Steps in a microsecond, the same in every call and in later children. -1
+ * Iterations in a microsecond, the same in every call and in later children. -1
  * after an error line.
  */
 int64_t delay__calibration(void);
 
 /*
- * Runs one or more @steps. The first waits for @value, and the result for the
- * last, so that a caller can keep the CPU from overlapping two delays.
+ * Runs one or more @iterations. The first waits for @value, and the result for
+ * the last, so that a caller can keep the CPU from overlapping two delays.
  */
-uint32_t delay__run(uint64_t steps, uint32_t value);
+uint32_t delay__run(uint64_t iterations, uint32_t value);
 
 /*
  * The naive product of square matrices, as fixed work. On x86-64 and arm64 it

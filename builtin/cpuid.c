@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/cores.h"
+#include "arch/core-types.h"
 #include "arch/id.h"
 #include "builtin/builtin.h"
 #include "cli/subject.h"

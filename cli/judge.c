@@ -16,7 +16,7 @@ static struct known_benchmark look_up_benchmark(const char *name,
 			return (struct known_benchmark){
 				.workload = bench->workload_of ?
 						    bench->workload_of(params) :
-						    pk->workload,
+						    MAX(pk->workload, 1),
 				.headline = pk->metrics ? pk->metrics->name :
 							  NULL,
 			};

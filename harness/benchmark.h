@@ -110,7 +110,7 @@ int trial__accept_affinity(struct pk_trial *trial);
 
 /* As pk_progress(), from a wait that may be getting nowhere. */
 int trial__check(struct pk_trial *trial);
-/* Between looks at something: yields, and later naps. *@tries starts at 0. */
+/* Between checks of something: yields, and later naps. *@tries starts at 0. */
 int trial__back_off(struct pk_trial *trial, int *tries);
 /* As pk_pool_start(), but returns before the workers have begun. */
 int pool__launch(struct pk_pool *pool);

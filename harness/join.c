@@ -17,7 +17,7 @@ static void mark_ended(struct pk_worker *worker)
 {
 	worker->running = false;
 	worker->pool->nr_running--;
-	worker->head.trial->steps++;
+	worker->head.trial->progress++;
 }
 
 /*
@@ -176,7 +176,7 @@ static int wake_pool(struct pk_pool *pool)
 {
 	struct pk_trial *trial = pool->trial;
 	const bool sliced = pool->options.work;
-	atomic_uint *word = sliced ? &trial->shared->slices.step :
+	atomic_uint *word = sliced ? &trial->shared->slices.stage :
 				     &pool->barrier->gate;
 
 	if (pool->options.processes)

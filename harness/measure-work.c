@@ -92,7 +92,7 @@ static int add_slice(struct work *work, struct run *run, int64_t length)
 	measure__spend(work->trial, time,
 		       (double)(counts__of(&run->counts, ANY_KIND) - before),
 		       time);
-	work->trial->steps += counts__of(&run->counts, ANY_KIND) != before;
+	work->trial->progress += counts__of(&run->counts, ANY_KIND) != before;
 	return trial__check(work->trial);
 }
 

@@ -39,7 +39,7 @@ void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
 
 int measure__note(struct pk_trial *trial, bool spoiled)
 {
-	trial->steps++;
+	trial->progress++;
 	trial->record->dropped += spoiled;
 	trial->spoiled_in_a_row = spoiled ? trial->spoiled_in_a_row + 1 : 0;
 	if (trial->spoiled_in_a_row < MAX_SPOILED_IN_A_ROW)

@@ -158,7 +158,7 @@ int pool__launch(struct pk_pool *pool)
 	memset(pool->barrier, 0, sizeof(*pool->barrier));
 	pool->gatherings = 0;
 	pool->moves = !cpuset__equal(&pool->cpus, &trial->affinity);
-	trial->steps++;
+	trial->progress++;
 
 	/* Workers inherit the mask, which leaves these to the main thread. */
 	signals__fill_main_thread(&ours);

@@ -19,7 +19,7 @@ struct pk_worker {
 	int cpu; /* -1 if it floats */
 	_Atomic pid_t tid; /* set once it is on its CPU */
 	uint32_t arrivals;
-	atomic_uint steps; /* calls of pk_progress() */
+	atomic_uint progress; /* calls of pk_progress() */
 
 	/* For pk_stopping(): the calls between readings of the clock. */
 	int stride;
@@ -27,8 +27,8 @@ struct pk_worker {
 	int64_t last_yield;
 
 	/* For slices.c. */
-	unsigned int step_seen;
-	atomic_uint rested; /* the last step at which it went to sleep */
+	unsigned int stage_seen;
+	atomic_uint rested; /* the last stage at which it went to sleep */
 	atomic_bool in_hook, in_window;
 	bool in_kept_window;
 	/* What it counted outside timed windows; its counts as it left one. */
@@ -118,7 +118,7 @@ void worker__guard(struct pk_worker *worker, void (*body)(struct pk_worker *));
 
 /* Free-running workers: see slices.c. */
 
-/* A step is PHASES times the number of the slice, plus one of these. */
+/* A stage is PHASES times the number of the slice, plus one of these. */
 enum phase {
 	PHASE_RESTING,
 	PHASE_WAKING,
@@ -128,10 +128,10 @@ enum phase {
 
 static inline enum phase trial__phase(const struct pk_trial *trial)
 {
-	const unsigned int step = trial->shared->slices.step;
+	const unsigned int stage = trial->shared->slices.stage;
 
-	/* Stopping changes the step too, only to wake the workers. */
-	return trial->shared->stopping ? PHASE_RESTING : step % PHASES;
+	/* Stopping changes the stage too, only to wake the workers. */
+	return trial->shared->stopping ? PHASE_RESTING : stage % PHASES;
 }
 
 /* Opens or closes the window, if that is due and nobody else is doing it. */

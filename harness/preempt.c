@@ -9,7 +9,7 @@
  *   queue lock would start each slice with only running threads in its queue.
  * - After it they nap, until each has had the lock and left its hook. Each that
  *   leaves prompts the one that has waited next longest. That is a queue lock's
- *   own order, which naps alone would have to find by chance at every step.
+ *   own order, which naps alone would have to find by chance each time.
  */
 #include <sched.h>
 #include <signal.h>

@@ -96,15 +96,15 @@ void trial__advance_slice(struct pk_trial *trial, int64_t now)
 	if (now < due ||
 	    !atomic_compare_exchange_strong(&slices->due, &due, NEVER))
 		return;
-	if (slices->step % PHASES == PHASE_WAKING) {
+	if (slices->stage % PHASES == PHASE_WAKING) {
 		slices->start = clock__now();
-		slices->step++;
+		slices->stage++;
 		trial->shared->changes++;
 		slices->due = slices->start + slices->length;
 		return;
 	}
 	slices->end = clock__now();
-	slices->step += PHASES - PHASE_TIMING;
+	slices->stage += PHASES - PHASE_TIMING;
 	trial->shared->changes++;
 	slices->ended++;
 	wake(trial, &slices->ended, 1);
@@ -120,20 +120,20 @@ static void join_slice(struct pk_trial *trial, unsigned int number)
 	int64_t latest = slices->latest_start;
 
 	if (atomic_exchange(&slices->woken, number + 1) != number + 1)
-		wake(trial, &slices->step, INT_MAX);
+		wake(trial, &slices->stage, INT_MAX);
 	if (++slices->awake == slices->quorum)
 		atomic_compare_exchange_strong(&slices->due, &latest, 0);
 }
 
-/* Catches up with the step. Returns whether the worker should be asleep. */
-static bool follow_step(struct pk_worker *worker)
+/* Catches up with the stage. Returns whether the worker should be asleep. */
+static bool follow_stage(struct pk_worker *worker)
 {
-	const unsigned int step = worker->head.trial->shared->slices.step;
-	const unsigned int seen = worker->step_seen;
+	const unsigned int stage = worker->head.trial->shared->slices.stage;
+	const unsigned int seen = worker->stage_seen;
 
-	if (step == seen)
-		return step % PHASES == PHASE_RESTING;
-	worker->step_seen = step;
+	if (stage == seen)
+		return stage % PHASES == PHASE_RESTING;
+	worker->stage_seen = stage;
 	if (worker->head.trial->contends)
 		worker__note_cpu_time(worker);
 	if (worker->in_window) {
@@ -141,11 +141,11 @@ static bool follow_step(struct pk_worker *worker)
 		worker->in_window = false;
 		worker->in_kept_window = false;
 	}
-	if (step % PHASES == PHASE_RESTING)
+	if (stage % PHASES == PHASE_RESTING)
 		return true;
-	if (seen % PHASES == PHASE_RESTING || seen / PHASES != step / PHASES)
-		join_slice(worker->head.trial, step / PHASES);
-	if (step % PHASES == PHASE_TIMING) {
+	if (seen % PHASES == PHASE_RESTING || seen / PHASES != stage / PHASES)
+		join_slice(worker->head.trial, stage / PHASES);
+	if (stage % PHASES == PHASE_TIMING) {
 		for (int i = 0; i < MAX_COUNTERS; i++)
 			worker->untimed.of[i] += worker->head.counts[i] -
 						 worker->on_leaving.of[i];
@@ -184,7 +184,7 @@ bool pk_worker_poll(struct pk_worker *worker)
 	now = clock__now();
 	if (sliced) {
 		trial__advance_slice(trial, now);
-		if (follow_step(worker))
+		if (follow_stage(worker))
 			return true;
 	}
 	if (trial->realtime && now - worker->last_yield > YIELD_INTERVAL) {
@@ -205,10 +205,10 @@ static bool rest(struct pk_worker *worker)
 		worker->head.changes_seen = shared->changes;
 		if (shared->stopping)
 			return false;
-		if (!follow_step(worker))
+		if (!follow_stage(worker))
 			return true;
-		worker->rested = worker->step_seen;
-		if (futex__wait(&shared->slices.step, worker->step_seen,
+		worker->rested = worker->stage_seen;
+		if (futex__wait(&shared->slices.stage, worker->stage_seen,
 				true) &&
 		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
 			return false;
@@ -240,7 +240,7 @@ int worker__work(struct pk_worker *worker)
  */
 static int wait_rested(struct pk_trial *trial, const struct pk_worker *worker)
 {
-	for (int tries = 0; worker->rested != trial->shared->slices.step;) {
+	for (int tries = 0; worker->rested != trial->shared->slices.stage;) {
 		if (worker->in_hook && !trial->contends &&
 		    worker__blocking_call(worker) != CALL_NONE)
 			break;
@@ -278,10 +278,10 @@ int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
 		slices->quorum = trial->work_pool->nr_running;
 		slices->latest_start += slices->quorum * JOINING_TIME;
 	}
-	slices->step++;
+	slices->stage++;
 	slices->due = slices->latest_start;
 	trial->shared->changes++;
-	if (wake(trial, &slices->step, 1))
+	if (wake(trial, &slices->stage, 1))
 		return -1;
 
 	while (slices->ended == ended) {

@@ -18,8 +18,9 @@
 
 /* The state of free-running workers: see slices.c. */
 struct slices {
-	atomic_uint step;
-	/* When the step is to change; whoever changes it takes this first. */
+	atomic_uint stage;
+	/* When the stage is to change. The worker that resets this changes it.
+	 */
 	_Atomic int64_t due;
 	int64_t length, latest_start, start, end;
 	/* Timing starts once this many workers are awake. */
@@ -130,7 +131,7 @@ struct pk_trial {
 
 	/* For watch.c. */
 	struct cpuset affinity; /* that the main thread should have */
-	uint64_t steps, last_activity;
+	uint64_t progress, last_activity;
 	unsigned int last_tick, idle_ticks, complaints;
 };
 

@@ -97,7 +97,7 @@ static int report_and_wait(struct pk_trial *trial, enum turn_state state)
 	while ((got = recv(turn->channel, &turn->grant, sizeof(turn->grant),
 			   0)) < 0) {
 		/* No stall of ours: compare watches the side that holds it. */
-		trial->steps++;
+		trial->progress++;
 		if (pk_retry(trial, "waiting for a turn"))
 			return -1;
 	}

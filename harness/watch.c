@@ -15,7 +15,7 @@
 
 /* Of each pool, so that a tick stays short among thousands of workers. */
 #define AFFINITIES_PER_TICK 256
-/* Yield this many times before sleeping between looks. */
+/* Yield this many times before sleeping between checks. */
 #define YIELDS 64
 
 int worker__died(const struct pk_worker *worker, int status)
@@ -124,7 +124,7 @@ static int check_pool(const struct pk_pool *pool, uint64_t *activity)
 		    check_process(worker))
 			return -1;
 		/* Free-running workers get on only if their slices end. */
-		*activity += worker->steps +
+		*activity += worker->progress +
 			     (pool->options.run ? pk_counted(worker) : 0);
 	}
 	return 0;
@@ -163,7 +163,7 @@ int trial__check_load(struct pk_trial *trial, int states)
 
 static int on_tick(struct pk_trial *trial)
 {
-	uint64_t activity = trial->steps;
+	uint64_t activity = trial->progress;
 
 	trial__for_each_pool(pool, trial)
 		if (check_pool(pool, &activity))
@@ -206,11 +206,11 @@ int trial__check(struct pk_trial *trial)
 int pk_progress(struct pk_trial *trial)
 {
 	if (this_worker)
-		atomic_store_explicit(&this_worker->steps,
-				      this_worker->steps + 1,
+		atomic_store_explicit(&this_worker->progress,
+				      this_worker->progress + 1,
 				      memory_order_relaxed);
 	else
-		trial->steps++;
+		trial->progress++;
 	return trial__check(trial);
 }
 

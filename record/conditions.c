@@ -13,21 +13,21 @@ static const char *status_differs(int64_t status, int64_t baseline)
 }
 
 /* Trials that were calibrated apart did different work for the same options. */
-static const char *calibration_differs(int64_t steps, int64_t baseline)
+static const char *calibration_differs(int64_t iterations, int64_t baseline)
 {
 	return intern_format(
 		"the amount of work differs: %" PRId64
-		" steps a microsecond, and %" PRId64
+		" iterations a microsecond, and %" PRId64
 		" in the baseline's first; measure again with %s=%" PRId64,
-		steps, baseline, CALIBRATION_VARIABLE, baseline);
+		iterations, baseline, CALIBRATION_VARIABLE, baseline);
 }
 
-static const char *calibrations_mix(int64_t steps, int64_t newest)
+static const char *calibrations_mix(int64_t iterations, int64_t newest)
 {
 	return intern_format("it mixes amounts of work (%" PRId64
 			     " and %" PRId64
-			     " steps a microsecond); set %s for every run",
-			     steps, newest, CALIBRATION_VARIABLE);
+			     " iterations a microsecond); set %s for every run",
+			     iterations, newest, CALIBRATION_VARIABLE);
 }
 
 const struct condition conditions[NR_CONDITIONS] = {

@@ -6,7 +6,7 @@
 #define PERFKIT_RECORD_HARDWARE_H
 
 #include "arch/caches.h"
-#include "arch/cores.h"
+#include "arch/core-types.h"
 #include "arch/system.h"
 
 /* It borrows text from the system that it describes. */
@@ -32,14 +32,14 @@ void cpuid_record__exit(struct cpuid_record *record);
 
 /* The distances tried: this, doubled again and again. */
 #define FALSE_SHARING_NEAREST 8
-#define FALSE_SHARING_POINTS 8
+#define FALSE_SHARING_DISTANCES 8
 
 struct false_sharing {
 	int distance; /* in bytes; 0 if there is no answer */
 	const char *reason; /* why there is none */
 	struct cpuset cpus; /* the two that were timed; empty if none were */
 	/* The ns of an update at each distance; NAN if unknown. */
-	double times[FALSE_SHARING_POINTS];
+	double times[FALSE_SHARING_DISTANCES];
 };
 
 struct cacheline_record {

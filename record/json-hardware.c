@@ -159,7 +159,8 @@ static json_t *describe_measured(const struct false_sharing *measured)
 	json_t *json = json_object(), *curve = json_array();
 
 	for (int i = 0;
-	     i < FALSE_SHARING_POINTS && !cpuset__empty(&measured->cpus); i++)
+	     i < FALSE_SHARING_DISTANCES && !cpuset__empty(&measured->cpus);
+	     i++)
 		json_array_append_new(
 			curve, json_pack("[i, o?]", FALSE_SHARING_NEAREST << i,
 					 json__figure(measured->times[i])));

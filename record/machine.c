@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "arch/cores.h"
+#include "arch/core-types.h"
 #include "arch/system.h"
 #include "record/metric.h"
 #include "util/cgroup.h"

@@ -58,7 +58,7 @@ struct detail {
 	int64_t default_time; /* that it runs for if it is given no length */
 	int64_t settling_time; /* a shorter trial gives another figure */
 	int64_t exit_status; /* of a command; 128 + N after signal N */
-	int64_t calibration; /* steps of the delay loop in a microsecond */
+	int64_t calibration; /* iterations of the delay loop in a microsecond */
 	double steal; /* NAN if unknown */
 	/* Given by a benchmark whose figure steps up at each cache's size. */
 	bool lists_caches;

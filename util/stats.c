@@ -140,15 +140,15 @@ static int bucket_of(double value)
 	if (isinf(value))
 		return HISTOGRAM_BUCKETS - 1;
 	fraction = 2 * frexp(value, &exponent) - 1;
-	bucket = 1 + (exponent - 1 - HISTOGRAM_MIN_EXPONENT) * HISTOGRAM_STEPS +
-		 (int)(fraction * HISTOGRAM_STEPS);
+	bucket = 1 + (exponent - 1 - HISTOGRAM_MIN_EXPONENT) * HISTOGRAM_PARTS +
+		 (int)(fraction * HISTOGRAM_PARTS);
 	return MIN(bucket, HISTOGRAM_BUCKETS - 1);
 }
 
 double histogram__upper_bound(int bucket)
 {
-	return ldexp(1 + (double)(bucket % HISTOGRAM_STEPS) / HISTOGRAM_STEPS,
-		     HISTOGRAM_MIN_EXPONENT + bucket / HISTOGRAM_STEPS);
+	return ldexp(1 + (double)(bucket % HISTOGRAM_PARTS) / HISTOGRAM_PARTS,
+		     HISTOGRAM_MIN_EXPONENT + bucket / HISTOGRAM_PARTS);
 }
 
 void histogram__add(struct histogram *histogram, double value)

@@ -41,8 +41,8 @@ double student_bound(double alpha, double freedom);
  * is within 0.8% of all that it holds. Bucket 0 takes anything smaller.
  */
 #define HISTOGRAM_MIN_EXPONENT (-8)
-#define HISTOGRAM_STEPS 64
-#define HISTOGRAM_BUCKETS (1 + 56 * HISTOGRAM_STEPS)
+#define HISTOGRAM_PARTS 64
+#define HISTOGRAM_BUCKETS (1 + 56 * HISTOGRAM_PARTS)
 
 struct histogram {
 	struct stats stats;

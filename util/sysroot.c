@@ -15,7 +15,7 @@
 /* tar pads an attribute to a page, and the largest pages are 256 KB. */
 #define ATTRIBUTE_MAX (256 * KIB)
 /* Names in one path, with those of its links. Real ones have under 20. */
-#define MAX_STEPS 128
+#define MAX_NAMES 128
 #define MAX_ENTRIES (4 * (size_t)CPUSET_MAX)
 #define MASK_WORD_BITS 32
 #define NOT_REGULAR "is not a regular file"
@@ -130,7 +130,7 @@ static int open_inside(struct sysroot *root, int flags)
 	int depth = 0;
 
 	memcpy(path, root->path, strlen(root->path) + 1);
-	for (int step = 0; step < MAX_STEPS; step++) {
+	for (int nr_names = 0; nr_names < MAX_NAMES; nr_names++) {
 		const char *name = strsep(&rest, "/");
 		const bool up = !strcmp(name, "..");
 

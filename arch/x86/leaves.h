@@ -2,7 +2,7 @@
 #ifndef PERFKIT_ARCH_X86_LEAVES_H
 #define PERFKIT_ARCH_X86_LEAVES_H
 
-#include "arch/cache.h"
+#include "arch/cache-geometry.h"
 #include "arch/id.h"
 #include "arch/native.h"
 

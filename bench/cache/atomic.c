@@ -133,7 +133,6 @@ const struct benchmark bench_cache_atomic = {
 	.pk.name = "cache/atomic",
 	.pk.summary = "Rate of atomic updates to one line or to several",
 	.pk.example = "--stride 0,8,128 --time 100ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct atomic),
 	.pk.worker_size = sizeof(uint64_t),
 	.pk.options = options,

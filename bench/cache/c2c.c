@@ -160,7 +160,6 @@ const struct benchmark bench_cache_c2c = {
 	.pk.name = "cache/c2c",
 	.pk.summary = "Time for a cache line to pass between each two CPUs",
 	.pk.example = "--parallel",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct c2c),
 	.pk.options = options,
 	.pk.default_time = 100 * NSEC_PER_MSEC,

@@ -32,7 +32,7 @@ struct pairs {
 	struct transfer *transfers;
 
 	struct pk_pool *pool;
-	int step;
+	int wave;
 	struct pair_start *starts;
 	char *pages;
 };
@@ -45,10 +45,10 @@ static inline size_t pairs__index(int a, int b)
 	return (size_t)b * (b - 1) / 2 + a;
 }
 
-/* A pass of @nr workers has this many steps, each made of disjoint pairs. */
-int pairs__steps(int nr);
-/* The worker that is paired with @index in a step; -1 for none. */
-int pairs__partner(int nr, int step, int index);
+/* A pass of @nr workers has this many waves, each made of disjoint pairs. */
+int pairs__waves(int nr);
+/* The worker that is paired with @index in a wave; -1 for none. */
+int pairs__partner(int nr, int wave, int index);
 
 /* The distance at which two cores' counters stop slowing each other down. */
 
@@ -60,6 +60,6 @@ int false_sharing__measure(struct false_sharing *result,
 			   const struct cpuset *cpus);
 
 /* Given the time of an update at each distance: the distance, or 0. */
-int false_sharing__distance(const double times[FALSE_SHARING_POINTS]);
+int false_sharing__distance(const double times[FALSE_SHARING_DISTANCES]);
 
 #endif

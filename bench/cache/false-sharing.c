@@ -23,11 +23,13 @@
 #define LEFTOVER 0.25
 
 struct shared_words {
-	/* The point that the peer is asked to work on, and the one it is on. */
+	/* By index: the distance that the peer is asked to use, and now uses.
+	 */
 	atomic_int asked APART;
 	atomic_int current APART;
-	_Atomic uint64_t words[(FALSE_SHARING_NEAREST << FALSE_SHARING_POINTS) /
-			       sizeof(uint64_t)] __attribute__((aligned(2048)));
+	_Atomic uint64_t
+		words[(FALSE_SHARING_NEAREST << FALSE_SHARING_DISTANCES) /
+		      sizeof(uint64_t)] __attribute__((aligned(2048)));
 };
 
 struct sharing {
@@ -35,9 +37,9 @@ struct sharing {
 	struct shared_words *counters;
 };
 
-/* How many points a round could time, and then the time at each. */
-static const struct pk_metric metrics[FALSE_SHARING_POINTS + 2] = {
-	{ .name = "points", .unit = "count", .averaged = true },
+/* How many distances a round could time, and then the time at each. */
+static const struct pk_metric metrics[FALSE_SHARING_DISTANCES + 2] = {
+	{ .name = "distances", .unit = "count", .averaged = true },
 	PK_TIME("8"),
 	PK_TIME("16"),
 	PK_TIME("32"),
@@ -48,9 +50,9 @@ static const struct pk_metric metrics[FALSE_SHARING_POINTS + 2] = {
 	PK_TIME("1024"),
 };
 
-static int distance_of(int point)
+static int distance_of(int index)
 {
-	return FALSE_SHARING_NEAREST << point;
+	return FALSE_SHARING_NEAREST << index;
 }
 
 static int run_peer(struct pk_worker *worker)
@@ -59,12 +61,12 @@ static int run_peer(struct pk_worker *worker)
 	struct shared_words *counters = state->counters;
 
 	while (!pk_stopping(worker)) {
-		const int point = counters->asked;
+		const int index = counters->asked;
 
-		if (counters->current != point)
-			counters->current = point;
+		if (counters->current != index)
+			counters->current = index;
 		for (int i = 0; i < PEER_BATCH; i++)
-			counters->words[distance_of(point) /
+			counters->words[distance_of(index) /
 					sizeof(uint64_t)]++;
 		pk_count(worker, PEER_BATCH);
 	}
@@ -72,14 +74,14 @@ static int run_peer(struct pk_worker *worker)
 }
 
 /* Returns 0 if the peer is not running just now. */
-static double time_point(struct sharing *state, int point)
+static double time_distance(struct sharing *state, int index)
 {
 	struct shared_words *counters = state->counters;
 	uint64_t before;
 	int64_t start, time;
 
-	counters->asked = point;
-	for (int spins = 0; counters->current != point; spins++)
+	counters->asked = index;
+	for (int spins = 0; counters->current != index; spins++)
 		if (spins == SPINS)
 			return 0;
 	before = pk_counted(state->peer);
@@ -96,11 +98,11 @@ static int sharing_round(struct pk_trial *trial)
 {
 	int timed = 0;
 
-	for (int point = 0; point < FALSE_SHARING_POINTS; point++) {
-		const double time = time_point(pk_state(trial), point);
+	for (int index = 0; index < FALSE_SHARING_DISTANCES; index++) {
+		const double time = time_distance(pk_state(trial), index);
 
 		if (time > 0)
-			pk_sample(trial, 1 + point, time);
+			pk_sample(trial, 1 + index, time);
 		timed += time > 0;
 	}
 	pk_sample(trial, 0, timed);
@@ -132,26 +134,27 @@ static const struct benchmark false_sharing = {
 	.pk.round = sharing_round,
 };
 
-int false_sharing__distance(const double times[FALSE_SHARING_POINTS])
+int false_sharing__distance(const double times[FALSE_SHARING_DISTANCES])
 {
-	const double usual = fmin(times[FALSE_SHARING_POINTS - 1],
-				  times[FALSE_SHARING_POINTS - 2]);
+	const double usual = fmin(times[FALSE_SHARING_DISTANCES - 1],
+				  times[FALSE_SHARING_DISTANCES - 2]);
 	const double limit = usual + LEFTOVER * (times[0] - usual);
 	int first_fast = 0;
 
-	for (int point = 0; point < FALSE_SHARING_POINTS; point++)
-		if (!(times[point] > 0))
+	for (int index = 0; index < FALSE_SHARING_DISTANCES; index++)
+		if (!(times[index] > 0))
 			return 0;
 	if (times[0] < CLEAR_SLOWDOWN * usual)
 		return 0;
 	while (times[first_fast] > limit)
 		first_fast++;
-	/* Anything but one step with a level stretch after it is noise. */
-	for (int point = first_fast; point < FALSE_SHARING_POINTS; point++)
-		if (times[point] > limit)
+	/* Anything but one step with a flat stretch after it is noise. */
+	for (int index = first_fast; index < FALSE_SHARING_DISTANCES; index++)
+		if (times[index] > limit)
 			return 0;
-	return first_fast < FALSE_SHARING_POINTS - 1 ? distance_of(first_fast) :
-						       0;
+	return first_fast < FALSE_SHARING_DISTANCES - 1 ?
+		       distance_of(first_fast) :
+		       0;
 }
 
 /* Adds two CPUs that are not threads of one core, if there are such. */
@@ -174,10 +177,10 @@ static int find_two_cores(const struct cpuset *cpus, struct cpuset *pair)
 	return 0;
 }
 
-/* The median of a point's runs; NAN if the peer ran in too few of them. */
-static double figure_of(const struct record *record, int point)
+/* The median of a distance's runs; NAN if the peer ran in too few of them. */
+static double figure_of(const struct record *record, int index)
 {
-	struct metric *metric = record__metric(record, metrics[1 + point].name);
+	struct metric *metric = record__metric(record, metrics[1 + index].name);
 
 	if (!metric || metric->runs.nr < RUNS / 3)
 		return NAN;
@@ -194,8 +197,8 @@ static int measure_curve(struct false_sharing *result)
 	if (!trial__resolve(trial))
 		record = trial__run(trial, &(struct run_options){ 0 });
 	ok = record && record->status == TRIAL_OK;
-	for (int point = 0; ok && point < FALSE_SHARING_POINTS; point++)
-		result->times[point] = figure_of(record, point);
+	for (int index = 0; ok && index < FALSE_SHARING_DISTANCES; index++)
+		result->times[index] = figure_of(record, index);
 	record__delete(record);
 	trial__delete(trial);
 	return ok ? 0 : -1;

@@ -163,7 +163,6 @@ const struct benchmark bench_cache_latency = {
 	.pk.name = "cache/latency",
 	.pk.summary = "Time of a load from each level of cache and from memory",
 	.pk.example = "-s 16KB..4MB",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct latency),
 	.pk.options = options,
 	.pk.default_time = 50 * NSEC_PER_MSEC,

@@ -1,4 +1,4 @@
-/* Unless they run in parallel, the pairs of a step go one after another. */
+/* Unless they run in parallel, the pairs of a wave go one after another. */
 #include "bench/cache/cache.h"
 
 #include <errno.h>
@@ -13,22 +13,22 @@ struct pair_start {
 	int next; /* the pair that starts after this one; -1 for none */
 } APART;
 
-int pairs__steps(int nr)
+int pairs__waves(int nr)
 {
 	return nr % 2 ? nr : nr - 1;
 }
 
-/* Partners' indexes add up to the step, modulo the odd number of steps. */
-int pairs__partner(int nr, int step, int index)
+/* Partners' indexes add up to the wave, modulo the odd number of waves. */
+int pairs__partner(int nr, int wave, int index)
 {
-	const int steps = pairs__steps(nr);
-	const int partner = (step - index + steps) % steps;
+	const int waves = pairs__waves(nr);
+	const int partner = (wave - index + waves) % waves;
 
 	/* The last of an even number takes whoever would be its own partner. */
-	if (index == steps)
-		return (step + step % 2 * steps) / 2;
+	if (index == waves)
+		return (wave + wave % 2 * waves) / 2;
 	if (partner == index)
-		return steps < nr ? steps : -1;
+		return waves < nr ? waves : -1;
 	return partner;
 }
 
@@ -64,7 +64,7 @@ static int run_worker(struct pk_worker *worker)
 
 	while (pk_await(worker)) {
 		const int partner = pairs__partner(pairs->nr_workers,
-						   pairs->step,
+						   pairs->wave,
 						   pk_worker_index(worker));
 
 		if (partner >= 0 &&
@@ -82,7 +82,7 @@ static void order_pairs(struct pairs *pairs)
 	int next = -1;
 
 	for (int lower = pairs->nr_workers - 1; lower >= 0; lower--) {
-		if (pairs__partner(pairs->nr_workers, pairs->step, lower) <
+		if (pairs__partner(pairs->nr_workers, pairs->wave, lower) <
 		    lower)
 			continue;
 		pairs->starts[lower].due = pairs->parallel;
@@ -97,7 +97,7 @@ int pairs__pass(struct pk_trial *trial)
 	struct pairs *pairs = pk_state(trial);
 	const int nr = pairs->nr_workers;
 
-	for (pairs->step = 0; pairs->step < pairs__steps(nr); pairs->step++) {
+	for (pairs->wave = 0; pairs->wave < pairs__waves(nr); pairs->wave++) {
 		/* Each pair faults in a fresh page, from its own node. */
 		if (madvise(pairs->pages, (size_t)nr * getpagesize(),
 			    MADV_DONTNEED))

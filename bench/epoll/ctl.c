@@ -136,7 +136,6 @@ const struct benchmark bench_epoll_ctl = {
 	.pk.name = "epoll/ctl",
 	.pk.summary = "Rate of changing an epoll instance with epoll_ctl()",
 	.pk.example = "--time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct epoll_ctl),
 	.pk.worker_size = sizeof(struct random),
 	.pk.options = options,

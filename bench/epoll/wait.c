@@ -164,7 +164,6 @@ const struct benchmark bench_epoll_wait = {
 	.pk.name = "epoll/wait",
 	.pk.summary = "Rate of taking events from epoll_wait()",
 	.pk.example = "-t 2 --time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct epoll_wait),
 	.pk.worker_size = sizeof(struct random),
 	.pk.options = options,

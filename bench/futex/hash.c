@@ -82,7 +82,6 @@ const struct benchmark bench_futex_hash = {
 	.pk.name = "futex/hash",
 	.pk.summary = "Rate of lookups in the futex hash table",
 	.pk.example = "-f 64 --time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct hash),
 	.pk.options = options,
 	.pk.resolve = futex__resolve,

@@ -85,7 +85,6 @@ const struct benchmark bench_futex_latency = {
 	.pk.name = "futex/latency",
 	.pk.summary = "Time from the wake call until each waiter runs",
 	.pk.example = "--idle 0,1ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct waiters),
 	.pk.options = options,
 	.pk.metrics = metrics,

@@ -77,7 +77,6 @@ const struct benchmark bench_futex_lock_pi = {
 	.pk.name = "futex/lock-pi",
 	.pk.summary = "Rate of priority-inheritance locking",
 	.pk.example = "-t 4 --time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct lock_pi),
 	.pk.options = options,
 	.pk.resolve = futex__resolve,

@@ -100,7 +100,6 @@ const struct benchmark bench_futex_pingpong = {
 	.pk.name = "futex/pingpong",
 	.pk.summary = "Time for a round trip between two threads",
 	.pk.example = "--processes",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct pingpong),
 	.pk.options = options,
 	.pk.resolve = futex__resolve,

@@ -149,7 +149,6 @@ const struct benchmark bench_futex_requeue = {
 	.pk.name = "futex/requeue",
 	.pk.summary = "Time to move blocked threads to another futex",
 	.pk.example = "-t 64 -B",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct requeue),
 	.pk.options = options,
 	.pk.metrics = metrics,

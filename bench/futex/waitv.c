@@ -82,7 +82,6 @@ const struct benchmark bench_futex_waitv = {
 	.pk.name = "futex/waitv",
 	.pk.summary = "Time to wake threads that wait on several futexes",
 	.pk.example = "-t 8 -f 1,128",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct waitv),
 	.pk.options = options,
 	.pk.metrics = metrics,

@@ -222,7 +222,6 @@ const struct benchmark bench_futex_wake_parallel = {
 	.pk.name = "futex/wake-parallel",
 	.pk.summary = "Time of one wake call while other wakers call too",
 	.pk.example = "-t 64 -w 8",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct wake_parallel),
 	.pk.options = options,
 	.pk.metrics = metrics,

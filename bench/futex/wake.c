@@ -50,7 +50,6 @@ const struct benchmark bench_futex_wake = {
 	.pk.name = "futex/wake",
 	.pk.summary = "Time to wake threads blocked on one futex",
 	.pk.example = "-t 64",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct waiters),
 	.pk.options = options,
 	.pk.metrics = metrics,

@@ -204,7 +204,6 @@ const struct benchmark bench_lock_cond = {
 	.pk.name = "lock/cond",
 	.pk.summary = "Time to wake the waiters on a condition variable",
 	.pk.example = "-t 1..16 --wake broadcast,signal --time 50ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct cond),
 	.pk.options = options,
 	.pk.metrics = metrics,

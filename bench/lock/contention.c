@@ -47,12 +47,12 @@ static void check_slices(struct pk_trial *trial)
 			units__figure((double)slice, "ns").text);
 }
 
-static uint64_t steps_in(int64_t time, int64_t calibration)
+static uint64_t iterations_in(int64_t time, int64_t calibration)
 {
-	const int64_t steps = (time * calibration + NSEC_PER_USEC / 2) /
-			      NSEC_PER_USEC;
+	const int64_t iterations = (time * calibration + NSEC_PER_USEC / 2) /
+				   NSEC_PER_USEC;
 
-	return time ? MAX(steps, 1) : 0;
+	return time ? MAX(iterations, 1) : 0;
 }
 
 /* This runs before a sweep forks, so all its points share one calibration. */
@@ -66,8 +66,9 @@ int contention__resolve(struct pk_trial *trial)
 	state->calibration = delay__calibration();
 	if (state->calibration < 0)
 		return -1;
-	state->hold_steps = steps_in(state->hold, state->calibration);
-	state->think_steps = steps_in(state->think, state->calibration);
+	state->hold_iterations = iterations_in(state->hold, state->calibration);
+	state->think_iterations = iterations_in(state->think,
+						state->calibration);
 	return 0;
 }
 
@@ -154,7 +155,7 @@ void contention__print(const struct printer *printer, const char *more)
 		plural(lines));
 	if (calibration > 0)
 		fprintf(printer->out,
-			"# a microsecond of work is %" PRId64 " steps\n",
+			"# a microsecond of work is %" PRId64 " iterations\n",
 			calibration);
 	fprintf(printer->out,
 		"# CPU time %s an acquisition; fairness %s (Jain's index)\n",

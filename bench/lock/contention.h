@@ -31,7 +31,7 @@ struct contention {
 	int64_t hold, think, nr_lines;
 
 	int64_t calibration; /* 0 if there is no delay */
-	uint64_t hold_steps, think_steps;
+	uint64_t hold_iterations, think_iterations;
 	const struct pk_lock *kind;
 	void *lock;
 	struct guarded *guarded, *lines;
@@ -78,16 +78,16 @@ static inline void guarded__store(_Atomic uint64_t *word, uint64_t value)
 	atomic_store_explicit(word, value, memory_order_relaxed);
 }
 
-/* As delay__run(), for any number of @steps. */
+/* As delay__run(), for any number of @iterations. */
 static inline uint32_t contention__delay(const struct pk_worker *worker,
-					 uint64_t steps, uint32_t value)
+					 uint64_t iterations, uint32_t value)
 {
-	for (; steps > DELAY_PART; steps -= DELAY_PART) {
+	for (; iterations > DELAY_PART; iterations -= DELAY_PART) {
 		if (worker__is_overdue(worker))
 			return value;
 		value = delay__run(DELAY_PART, value);
 	}
-	return steps ? delay__run(steps, value) : value;
+	return iterations ? delay__run(iterations, value) : value;
 }
 
 /*
@@ -106,7 +106,7 @@ static inline bool contention__write(const struct contention *state,
 	for (int64_t i = 0; i < state->nr_lines; i++)
 		guarded__store(&state->lines[i].version,
 			       guarded__load(&state->lines[i].version) + 1);
-	*chain = contention__delay(worker, state->hold_steps,
+	*chain = contention__delay(worker, state->hold_iterations,
 				   *chain + (uint32_t)found);
 	guarded__store(version, found + 2);
 	return found % 2 == 0;

@@ -6,7 +6,7 @@
 
 #include "util/futex.h"
 
-/* Looks at a taken futex lock before sleeping: about the cost of a sleep. */
+/* Checks of a taken futex lock before sleeping: about the cost of a sleep. */
 #define FUTEX_SPINS 100
 
 static struct pk_trial *running_trial;

@@ -13,9 +13,9 @@ void lengths__merge(struct lengths *lengths, const struct lengths *more)
 
 static double middle_of(int bucket)
 {
-	const int shift = MAX(bucket / LENGTH_STEPS - 1, 0);
+	const int shift = MAX(bucket / LENGTH_PARTS - 1, 0);
 
-	return ldexp(bucket - shift * LENGTH_STEPS, shift) +
+	return ldexp(bucket - shift * LENGTH_PARTS, shift) +
 	       floor(ldexp(1, shift) / 2);
 }
 

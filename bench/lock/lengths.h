@@ -9,8 +9,8 @@
 
 /* Lengths below 32 are exact, and each doubling above is cut into 16. */
 #define LENGTH_BITS 4
-#define LENGTH_STEPS (1 << LENGTH_BITS)
-#define LENGTH_BUCKETS ((64 - LENGTH_BITS + 1) * LENGTH_STEPS)
+#define LENGTH_PARTS (1 << LENGTH_BITS)
+#define LENGTH_BUCKETS ((64 - LENGTH_BITS + 1) * LENGTH_PARTS)
 
 /* Zero is empty. */
 struct lengths {
@@ -21,9 +21,9 @@ struct lengths {
 static inline void lengths__add(struct lengths *lengths, uint64_t length)
 {
 	const int shift = 63 - LENGTH_BITS -
-			  __builtin_clzll(length | LENGTH_STEPS);
+			  __builtin_clzll(length | LENGTH_PARTS);
 
-	lengths->counts[(uint64_t)shift * LENGTH_STEPS + (length >> shift)]++;
+	lengths->counts[(uint64_t)shift * LENGTH_PARTS + (length >> shift)]++;
 	lengths->sum += length;
 	lengths->max = MAX(lengths->max, length);
 }

@@ -58,7 +58,8 @@ static inline __attribute__((always_inline)) int take_repeatedly(
 			next = number + 1;
 		}
 		if (works)
-			chain = contention__delay(worker, state.think_steps,
+			chain = contention__delay(worker,
+						  state.think_iterations,
 						  chain);
 	} while (!pk_stopping(worker));
 	holder->next = next;
@@ -148,7 +149,6 @@ const struct benchmark bench_lock_mutex = {
 	.pk.summary = "Rate and fairness of a contended mutex or spinning lock",
 	.pk.example =
 		"--lock pthread,spin,mcs -t 1..4 --hold 100ns --time 50ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct contention),
 	.pk.worker_size = sizeof(struct holder),
 	.no_count = "nobody got the lock",

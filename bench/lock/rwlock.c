@@ -39,7 +39,7 @@ static bool read_once(const struct contention *state, struct pk_worker *worker,
 	found = guarded__load(version);
 	for (int64_t i = 0; i < state->nr_lines; i++)
 		*chain += (uint32_t)guarded__load(&state->lines[i].version);
-	*chain = contention__delay(worker, state->hold_steps,
+	*chain = contention__delay(worker, state->hold_iterations,
 				   *chain + (uint32_t)found);
 	alone = found % 2 == 0 && guarded__load(version) == found;
 	state->kind->read_unlock(state->lock);
@@ -87,7 +87,8 @@ static int take_repeatedly(struct pk_worker *worker)
 			      write_once(state, worker, &chain)))
 			return contention__fail(trial);
 		holder->timed += *is_timed;
-		chain = contention__delay(worker, state->think_steps, chain);
+		chain = contention__delay(worker, state->think_iterations,
+					  chain);
 	} while (!pk_stopping(worker));
 	return 0;
 }
@@ -152,7 +153,6 @@ const struct benchmark bench_lock_rwlock = {
 	.pk.name = "lock/rwlock",
 	.pk.summary = "Rate of a readers-writer lock, and its writers' waits",
 	.pk.example = "--lock pthread,writer --readers 50,99 --time 50ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct rwlock),
 	.pk.worker_size = sizeof(struct holder),
 	.no_count = "nobody got the lock",

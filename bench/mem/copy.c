@@ -5,7 +5,7 @@
 #include "arch/work.h"
 #include "bench/mem/mem.h"
 
-#define FILL_STEP ((size_t)(16 * MIB))
+#define FILL_CHUNK ((size_t)(16 * MIB))
 
 struct copy {
 	struct mem_options mem;
@@ -64,8 +64,8 @@ static char *map_buffer(struct pk_trial *trial)
 				     MAP_PRIVATE | mem__page_flags(mem));
 
 	/* Written, not just read: untouched pages are all the one zero page. */
-	for (size_t at = 0; buffer && at < size; at += FILL_STEP) {
-		memset(buffer + at, 0, MIN(size - at, FILL_STEP));
+	for (size_t at = 0; buffer && at < size; at += FILL_CHUNK) {
+		memset(buffer + at, 0, MIN(size - at, FILL_CHUNK));
 		if (pk_progress(trial))
 			return NULL;
 	}
@@ -108,7 +108,6 @@ const struct benchmark bench_mem_memcpy = {
 	.pk.name = "mem/memcpy",
 	.pk.summary = "Bandwidth of copying memory",
 	.pk.example = "-s 16MB -l 10",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct copy),
 	.pk.options = (const struct pk_option[]){ OPT_MEM_COMMON(copy_names),
 						  OPT_MEM_CHUNK,
@@ -129,7 +128,6 @@ const struct benchmark bench_mem_memset = {
 	.pk.name = "mem/memset",
 	.pk.summary = "Bandwidth of filling memory",
 	.pk.example = "-s 16MB -l 10",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct copy),
 	.pk.options = (const struct pk_option[]){ OPT_MEM_COMMON(fill_names),
 						  OPT_MEM_CHUNK,

@@ -198,7 +198,6 @@ const struct benchmark bench_mem_mmap = {
 	.pk.name = "mem/mmap",
 	.pk.summary = "Bandwidth of mapping and touching fresh memory",
 	.pk.example = "-s 16MB -l 5",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct mmap_bench),
 	.pk.worker_size = sizeof(struct mapper),
 	.pk.options = OPTIONS(0),

@@ -88,7 +88,6 @@ const struct benchmark bench_scale_context_switch = {
 	.pk.name = "scale/context-switch",
 	.pk.summary = "Rate of switches between each task and a partner",
 	.pk.example = "--processes",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct switches),
 	.pk.options = options,
 	.pk.setup = switch_setup,

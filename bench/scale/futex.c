@@ -50,7 +50,6 @@ const struct benchmark bench_scale_futex = {
 	.pk.name = "scale/futex",
 	.pk.summary = "Rate of futex calls that neither wake nor sleep",
 	.pk.example = "--call wake",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct futex_call),
 	.pk.worker_size = sizeof(atomic_uint),
 	.pk.options = options,

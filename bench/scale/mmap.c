@@ -32,7 +32,6 @@ const struct benchmark bench_scale_mmap = {
 	.pk.name = "scale/mmap",
 	.pk.summary = "Rate of mapping and unmapping untouched memory",
 	.pk.example = "--processes",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct mapping_size),
 	.pk.options = options,
 	.pk.work = mmap_work,

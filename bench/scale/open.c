@@ -83,7 +83,6 @@ const struct benchmark bench_scale_open = {
 	.pk.name = "scale/open",
 	.pk.summary = "Rate of opening and closing a file",
 	.pk.example = "--processes",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct scratch),
 	.pk.worker_size = sizeof(struct opener),
 	.pk.options = options,

@@ -191,7 +191,6 @@ const struct benchmark bench_scale_page_fault = {
 	.pk.name = "scale/page-fault",
 	.pk.summary = "Rate of first writes to the pages of a mapping",
 	.pk.example = "--mapping anonymous --size 16MB",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct faults),
 	.pk.worker_size = sizeof(struct faulter),
 	.pk.options = options,

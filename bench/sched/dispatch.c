@@ -119,15 +119,17 @@ static int64_t due_time(const struct dispatch *state, int64_t number)
 	       number % state->rate * NSEC_PER_SEC / state->rate;
 }
 
-/* Passes over, in steps of @step, the requests that fell due during a stop. */
-static int64_t skip_stale(struct pk_trial *trial, int64_t number, int64_t step)
+/* Skips the requests that fell due during a stop, by a multiple of @stride. */
+static int64_t skip_stale(struct pk_trial *trial, int64_t number,
+			  int64_t stride)
 {
 	const struct dispatch *state = pk_state(trial);
 	const double behind =
 		(double)(pk_resumed(trial) - due_time(state, number));
 	const double stale = behind * (double)state->rate / NSEC_PER_SEC;
 
-	return behind > 0 ? number + roundup((int64_t)stale + 1, step) : number;
+	return behind > 0 ? number + roundup((int64_t)stale + 1, stride) :
+			    number;
 }
 
 static int serve_paced(struct pk_worker *worker)

@@ -210,7 +210,6 @@ const struct benchmark bench_sched_messaging = {
 	.pk.name = "sched/messaging",
 	.pk.summary = "Time for groups of tasks to exchange messages",
 	.pk.example = "-g 2 -l 50",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct messaging),
 	.pk.options = options,
 	.pk.resolve = messaging_resolve,

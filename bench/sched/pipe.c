@@ -176,7 +176,6 @@ const struct benchmark bench_sched_pipe = {
 	.pk.name = "sched/pipe",
 	.pk.summary = "Time for a round trip over two pipes",
 	.pk.example = "-l 10000",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct pipe_bench),
 	.pk.options = options,
 	.pk.resolve = pipe_resolve,

@@ -118,7 +118,6 @@ const struct benchmark bench_sched_requests = {
 	.pk.name = "sched/requests",
 	.pk.summary = "Rate and latency of a server's requests",
 	.pk.example = "-F 64 --rate 500 --time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct dispatch),
 	.pk.worker_size = sizeof(struct task),
 	.pk.default_time = NSEC_PER_SEC,

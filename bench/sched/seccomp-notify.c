@@ -139,7 +139,6 @@ const struct benchmark bench_sched_seccomp_notify = {
 	.pk.name = "sched/seccomp-notify",
 	.pk.summary = "Time for a system call that a supervisor answers",
 	.pk.example = "-l 10000",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct seccomp_notify),
 	.pk.options = options,
 	.pk.setup = notify_setup,

@@ -154,7 +154,6 @@ const struct benchmark bench_sched_timer = {
 	.pk.name = "sched/timer",
 	.pk.summary = "How late a periodic sleep wakes",
 	.pk.example = "--interval 200us --time 200ms",
-	.pk.workload = 1,
 	.pk.state_size = sizeof(struct timer),
 	.pk.worker_size = sizeof(struct sleeper),
 	.pk.default_time = NSEC_PER_SEC,

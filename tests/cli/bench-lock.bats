@@ -75,7 +75,7 @@ load benchmarks
 		PERFKIT_CALIBRATION=$steps perfkit bench lock mutex -t 1 --time 1ms --trials 2 -o "idle-$steps" >/dev/null
 	done
 	expect 0 perfkit diff 1000 500
-	prints 'amount of work differs: 500 steps'
+	prints 'amount of work differs: 500 iterations'
 	run -1 perfkit diff --fail-on-regression 1000 500
 	prints 'PERFKIT_CALIBRATION=1000'
 	expect 0 perfkit diff idle-1000 idle-500

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/cores.h"
+#include "arch/core-types.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"
 #include "util/random.h"

@@ -71,13 +71,13 @@ static void check_pass(int nr)
 {
 	int *timed = xcalloc(pairs__index(0, nr), sizeof(*timed));
 
-	for (int step = 0; step < pairs__steps(nr); step++) {
+	for (int wave = 0; wave < pairs__waves(nr); wave++) {
 		for (int index = 0; index < nr; index++) {
-			const int partner = pairs__partner(nr, step, index);
+			const int partner = pairs__partner(nr, wave, index);
 
 			CHECK(partner < nr && partner != index);
 			if (partner >= 0)
-				CHECK_INT(pairs__partner(nr, step, partner),
+				CHECK_INT(pairs__partner(nr, wave, partner),
 					  index);
 			if (partner > index)
 				timed[pairs__index(index, partner)]++;
@@ -100,7 +100,7 @@ static void test_false_sharing(void)
 {
 	static const struct {
 		int distance;
-		double times[FALSE_SHARING_POINTS];
+		double times[FALSE_SHARING_DISTANCES];
 	} curves[] = {
 		{ 64, { 28, 27, 29, 2.5, 2.6, 2.5, 2.5, 2.5 } },
 		{ 128, { 40, 41, 39, 22, 6, 6, 6.1, 6 } },

@@ -1,5 +1,5 @@
 /* x86 ids, names and core kinds, from made-up registers. */
-#include "arch/cores.h"
+#include "arch/core-types.h"
 #include "arch/system.h"
 #include "tests/unit/fixtures.h"
 #include "tests/unit/suites.h"

@@ -7,17 +7,17 @@
 static int position_of(double value)
 {
 	return (int)fmax(
-		HISTOGRAM_STEPS * (log2(value) - HISTOGRAM_MIN_EXPONENT), 0);
+		HISTOGRAM_PARTS * (log2(value) - HISTOGRAM_MIN_EXPONENT), 0);
 }
 
 static int first_bucket(const struct bins *bins, int bin)
 {
 	const int position = bins->first + bin * bins->width;
-	const int within = position % HISTOGRAM_STEPS;
-	const double ratio = exp2((double)within / HISTOGRAM_STEPS);
+	const int within = position % HISTOGRAM_PARTS;
+	const double ratio = exp2((double)within / HISTOGRAM_PARTS);
 
 	return 1 + position - within +
-	       (int)lround(HISTOGRAM_STEPS * (ratio - 1));
+	       (int)lround(HISTOGRAM_PARTS * (ratio - 1));
 }
 
 struct bins bins__covering(double low, double high, int max)

@@ -245,10 +245,10 @@ static void add_measured(struct document *document,
 			 const struct false_sharing *measured)
 {
 	struct bar_chart *chart = bar_chart__new(document,
-						 FALSE_SHARING_POINTS);
+						 FALSE_SHARING_DISTANCES);
 
-	chart->nr = FALSE_SHARING_POINTS;
-	for (int i = 0; i < FALSE_SHARING_POINTS; i++) {
+	chart->nr = FALSE_SHARING_DISTANCES;
+	for (int i = 0; i < FALSE_SHARING_DISTANCES; i++) {
 		const double time = measured->times[i];
 		const bool is_known = isfinite(time);
 

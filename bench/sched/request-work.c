@@ -19,7 +19,7 @@
  * Under a real-time policy pk_stopping() yields, which would hand the CPU to a
  * spinner. So only requests of more multiplications than this ask it.
  */
-#define STEPS_PER_POLL (1 << 25)
+#define MULTIPLIES_PER_POLL (1 << 25)
 
 struct cpu_lock {
 	atomic_bool held;
@@ -78,17 +78,17 @@ static int multiply(const struct request *request, struct pk_worker *worker)
 {
 	const size_t side = request->side, cells = side * side;
 	uint64_t *left = matrices_of(request, worker);
-	size_t steps = 0;
+	size_t multiplies = 0;
 
 	for (size_t row = 0; row < request->nr_products * side; row++) {
 		const size_t at = row % side * side;
 
 		multiply_row(left + 2 * cells + at, left + at, left + cells,
 			     side);
-		steps += cells;
-		if (steps < STEPS_PER_POLL)
+		multiplies += cells;
+		if (multiplies < MULTIPLIES_PER_POLL)
 			continue;
-		steps = 0;
+		multiplies = 0;
 		if (pk_progress(pk_worker_trial(worker)) || pk_stopping(worker))
 			return -1;
 	}

@@ -1,6 +1,6 @@
 /* What one cache is, whichever source describes it. */
-#ifndef PERFKIT_ARCH_CACHE_H
-#define PERFKIT_ARCH_CACHE_H
+#ifndef PERFKIT_ARCH_CACHE_GEOMETRY_H
+#define PERFKIT_ARCH_CACHE_GEOMETRY_H
 
 #include "util/text.h"
 

@@ -1,5 +1,5 @@
 /* Groups CPUs into core types. A source that says less makes no new type. */
-#include "arch/cores.h"
+#include "arch/core-types.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Identifies CPUs and groups them into core types. */
-#ifndef PERFKIT_ARCH_CORES_H
-#define PERFKIT_ARCH_CORES_H
+#ifndef PERFKIT_ARCH_CORE_TYPES_H
+#define PERFKIT_ARCH_CORE_TYPES_H
 
 #include "arch/core.h"
 
