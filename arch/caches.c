@@ -214,7 +214,10 @@ static bool read_cache(struct cache_reader *reader, int cpu, int index,
 	return true;
 }
 
-/* Lets the other sharers stop at the one file that names them. */
+/*
+ * Identifies a cache by its index and its list of CPUs, so that for each other
+ * CPU that shares it, only that list has to be read.
+ */
 static char *sharing_key(int index, const char *sharing)
 {
 	return xasprintf("%d:%s", index, sharing);
@@ -336,7 +339,10 @@ static void read_registers(struct cache_reader *reader)
 		else if (!caches->line_sizes[LINE_CPUID])
 			read_cpuid(reader, cpu, unused);
 	}
-	/* Where cores differ, the kernel shows them all one safe value. */
+	/*
+	 * One CPU will do: where cores differ, the kernel gives all the same
+	 * CTR.
+	 */
 	if (reader->system->kind == SYSTEM_LIVE && native__ctr(&ctr)) {
 		offer_line_size(caches, LINE_CTR, ctr__line_size(ctr));
 		caches->writeback_granule =
@@ -344,7 +350,10 @@ static void read_registers(struct cache_reader *reader)
 	}
 }
 
-/* Only when sysfs has none: on mixed cores one's line is not another's. */
+/*
+ * Gives L1 caches without a line size the machine's. Not if that comes from
+ * sysfs: it may then be another type of core's.
+ */
 static void complete_l1_lines(struct caches *caches)
 {
 	if (caches__source(caches) == LINE_SYSFS)

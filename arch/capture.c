@@ -69,7 +69,7 @@ static int read_capture(struct system *system, const char *directory)
 		directory);
 }
 
-/* Its cpuinfo would be read, and all its other files silently missed. */
+/* A tar file is refused: as text, only the cpuinfo in it would be found. */
 static bool is_tar(const struct lines *lines)
 {
 	return lines->number == 1 &&

@@ -49,7 +49,10 @@ static struct core_type *find_compatible(const struct core_types *cores,
 	}
 	if (core->kind.role != ROLE_UNKNOWN || nr_same_part != 1)
 		return NULL;
-	/* The newcomer could be of either kind, so the group has no role. */
+	/*
+	 * The added CPU could be a P or an E core, so the type's role is
+	 * unknown.
+	 */
 	if (only->core.kind.hybrid)
 		only->core.kind = (struct x86_core_kind){ 0 };
 	return only;
@@ -113,7 +116,7 @@ static int add_from_cpuinfo(struct core_types *cores, struct system *system,
 	const struct cpuset small = hybrid_pmu_cpus(system, "cpu_atom");
 	const struct cpuset tiny = hybrid_pmu_cpus(system, "cpu_lowpower");
 	const struct cpuinfo *info = system__cpuinfo(system);
-	/* Half a description would pass for another kind of core. */
+	/* An incomplete block would be taken for another type of core. */
 	const bool only_whole = cores->nr || has_whole_block(system);
 
 	cpuset__for_each(cpu, cpus) {

@@ -120,7 +120,7 @@ bool system__block_is_whole(const struct system *system,
 		return core.id.kind != ID_NONE;
 	if (block->cpu != CPUINFO_NO_CPU || block == info->blocks)
 		return !block->is_cut;
-	/* Lines with no number may be any scrap, so compare with a CPU's. */
+	/* A block without a CPU number must have every key that a CPU's has. */
 	return !cpuset__empty(&info->cpus) && info->arch &&
 	       cpuinfo_block__covers(
 		       block, cpuinfo__block(info, cpuset__first(&info->cpus)));

@@ -9,7 +9,9 @@
 #include "arch/cpuinfo-fields.h"
 
 #define MAX_BLOCKS (2 * (size_t)CPUSET_MAX)
-/* A head with no number, and the first CPU: later flags say the same. */
+/*
+ * Flags are read only up to the first CPU's block, as later ones repeat them.
+ */
 #define BLOCKS_WITH_FLAGS_READ 3
 
 static int start_block(struct cpuinfo_parser *parser, int cpu)

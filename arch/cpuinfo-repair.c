@@ -200,14 +200,20 @@ static bool omits_stepping(const struct cpuinfo *info)
 
 		if (!block->values[CPUINFO_MODEL] || block->is_cut)
 			continue;
-		/* The line size comes later, so no cut took the stepping. */
+		/*
+		 * The line size follows the stepping, so that was absent, not
+		 * cut off.
+		 */
 		if (++nr_models > 1 || block->values[CPUINFO_LINE_SIZE])
 			return true;
 	}
 	return false;
 }
 
-/* A file that ends on a whole line shows its cut only beside the CPU before. */
+/*
+ * Finds a cut at the end of a line: the last block lacks keys of the one
+ * before.
+ */
 static void check_last_block(struct cpuinfo *info)
 {
 	struct cpuinfo_block *last = &info->blocks[info->nr_blocks - 1];

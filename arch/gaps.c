@@ -1,11 +1,14 @@
-/* No CPU lacks an id, or is left out of the answer, without a line on why. */
+/* Says why a CPU has no id, or is left out of the answer. */
 #include "arch/core-types.h"
 
 #include <stdlib.h>
 
 #include "arch/cpuinfo.h"
 
-/* Of the first of @cpus, or if there are none, of the first lines. */
+/*
+ * Names the lines that the first of @cpus lacks, or without CPUs the first
+ * block.
+ */
 static void report_missing_lines(const struct system *system,
 				 const struct cpuset *cpus)
 {

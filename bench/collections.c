@@ -71,7 +71,7 @@ static const struct collection built_in_collections[] = {
 BENCHMARKS(DECLARE)
 static const struct benchmark *const built_in[] = { BENCHMARKS(ADDRESS) };
 
-/* An addition replaces each with a longer copy. */
+/* Adding a benchmark replaces these tables with longer copies. */
 const struct collection *collections = built_in_collections;
 static const struct benchmark *const *benchmarks = built_in;
 static size_t nr_benchmarks = ARRAY_SIZE(built_in);
@@ -119,7 +119,9 @@ const struct benchmark *collection__benchmark(
 	return NULL;
 }
 
-/* Initials first, since a long log asks this for every line. */
+/*
+ * Compares first letters before calling strcmp(): it runs for each record read.
+ */
 static const struct benchmark *benchmark_named(const char *name)
 {
 	for (size_t i = 0; name && i < nr_benchmarks; i++)
@@ -214,7 +216,10 @@ void bench__describe_params(const char *benchmark, struct fields *params)
 	const struct benchmark *bench = benchmark_named(benchmark);
 	const size_t nr = params->nr;
 
-	/* Completing describes them too. What it adds is not wanted here. */
+	/*
+	 * This gives each param its unit, but also appends missing ones: drop
+	 * those.
+	 */
 	if (bench)
 		benchmark__complete_params(bench, params);
 	params->nr = nr;

@@ -82,7 +82,7 @@ static void note_percentiles(const struct printer *printer)
 
 	if (isnan(metric->percentiles[PERCENTILE_50]))
 		return;
-	/* A continuous benchmark's own text has them among its results. */
+	/* A continuous benchmark's print hook shows the percentiles itself. */
 	if (printer->bench->pk.continuous ? !printer->bench->print :
 					    printer->record->rounds > 1)
 		print_percentiles(printer, "#", metric);

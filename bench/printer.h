@@ -53,7 +53,7 @@ int64_t printer__planned_seconds(const struct printer *printer);
 /* The standard error of the runs, in percent. */
 double printer__error(const struct printer *printer);
 
-/* Other hooks put in the record, with these, what only perf's text shows. */
+/* With these, hooks save in the record what only the printed text needs. */
 void detail_percent(struct pk_trial *trial, const char *name, double percent);
 void detail_address(struct pk_trial *trial, const char *name,
 		    const volatile void *address);

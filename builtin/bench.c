@@ -195,8 +195,9 @@ static struct record *run_trial(struct session *session)
 }
 
 /*
- * Sampling slows a trial, so the figures come from another. That one goes
- * second, since it may run in this process and change what a child inherits.
+ * Sampling slows a trial, so one trial gives the profile and another the
+ * figures. The latter runs second: it may run in this process, and change what
+ * a child would inherit.
  */
 static struct record *run_with_profile(struct session *session)
 {

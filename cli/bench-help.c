@@ -1,4 +1,6 @@
-/* All of it comes from the tables of benchmarks and of options. */
+/*
+ * The help and listings of `perfkit bench`, from the benchmarks' descriptors.
+ */
 #include "cli/bench-line.h"
 
 #include "ui/term/term.h"

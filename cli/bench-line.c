@@ -102,7 +102,7 @@ static int scan_environment(struct bench_line *line, struct opt_line *found)
 	return error;
 }
 
-/* Puts the environment's options ahead of the typed ones, which so win. */
+/* Puts the environment's options first, so that typed ones override them. */
 static int merge(struct bench_line *line, const struct opt_line *typed)
 {
 	struct opt_line *all = &line->options;
@@ -161,7 +161,10 @@ static int read_common(struct bench_line *line)
 	return 0;
 }
 
-/* Within `all`, or from the environment, it just does not apply. */
+/*
+ * Refuses a typed --rounds if no named benchmark has rounds. With `all`, or
+ * from the environment, it is ignored instead.
+ */
 static int check_rounds(const struct bench_line *line,
 			const struct opt_line *typed)
 {

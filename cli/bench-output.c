@@ -16,7 +16,7 @@ static bool is_sweep(const struct plan *plan)
 	return plan->nr_points > plan->group;
 }
 
-/* Rebooting into another kernel is a costly way to learn this. */
+/* Warns now if too few trials are saved for diff, before the user reboots. */
 static void advise_on_trials(const struct bench_line *line,
 			     const struct plan *plans)
 {
@@ -85,7 +85,9 @@ void bench_output__begin_plan(struct bench_output *output,
 	const struct bench_line *line = output->line;
 	const bool plain = line->config.format == FORMAT_DEFAULT;
 	const bool several = is_sweep(plan) || line->config.trials > 1;
-	/* Under perf's name, a pipe gets no more than it has always had. */
+	/*
+	 * Under the name perf, scripts read the output, so it gets no summary.
+	 */
 	const bool summarised = plain && !line->as_perf &&
 				(is_sweep(plan) || !line->bench) &&
 				!trial__config(plan->points[0])->silent;
@@ -166,7 +168,7 @@ int bench_output__add(struct bench_output *output, struct pk_trial *point,
 	return error ? -1 : file__flush_stdout();
 }
 
-/* Beside result lines that a program may read, it is only a comment. */
+/* Prints the summary as "#" lines, which programs that parse results skip. */
 static void print_as_comment(struct document *document)
 {
 	document->prefix = "";

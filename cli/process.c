@@ -71,7 +71,7 @@ static enum bisect_status for_bisect(int status)
 
 int process__end(int status)
 {
-	/* A command that failed has said why, which may be this very fault. */
+	/* A failed command has printed its error, perhaps this same one. */
 	if (status == STATUS_FAILED)
 		fflush(stdout);
 	else if (file__flush_stdout())

@@ -1,6 +1,6 @@
 /*
- * How workers and the main thread wait for each other, and asking the kernel
- * whether a worker is asleep, rather than hoping so.
+ * How workers and the main thread wait for each other, and how the kernel is
+ * asked whether a worker is asleep.
  */
 #include <stdlib.h>
 
@@ -8,7 +8,10 @@
 #include "util/file.h"
 #include "util/futex.h"
 
-/* With no way to ask, the best there is. It grows while rounds are spoiled. */
+/*
+ * Where /proc cannot tell whether workers are asleep, pause this long instead.
+ * The pause grows while rounds are spoiled.
+ */
 #define BLIND_PAUSE NSEC_PER_MSEC
 
 void pk_arrive(struct pk_worker *worker)

@@ -42,7 +42,10 @@ int pk_fail(struct pk_trial *trial, int error, const char *format, ...)
 		memcpy(shared->message, message, sizeof(message));
 		shared->error = error;
 		shared->failed = true;
-		/* Only to save time: if this fails, the next tick finds it. */
+		/*
+		 * This only saves time: the main thread's next tick finds the
+		 * error too.
+		 */
 		tgkill(trial->pid, trial->pid, SIGNALS_NUDGE);
 	}
 	return -1;
@@ -90,6 +93,6 @@ void pk_spoil(struct pk_trial *trial)
 
 unsigned int trial__disturbances(const struct pk_trial *trial)
 {
-	/* After a stop the kernel restarts calls unseen; only SIGCONT tells. */
+	/* A stop interrupts no system call visibly, so SIGCONTs are counted. */
 	return signals__continues() + trial->shared->disturbances;
 }

@@ -8,7 +8,10 @@
 #include "util/futex.h"
 #include "util/signals.h"
 
-/* Patience is counted in naps, so that a stop does not use it up. */
+/*
+ * Waits are counted in naps, not by the clock, so that SIGSTOP causes no
+ * time-out.
+ */
 #define NAP_WITH_SLACK (2 * NAP)
 #define NAPS_PER_NUDGE 20
 #define NAPS_PER_SECOND (NSEC_PER_SEC / NAP_WITH_SLACK)
@@ -117,7 +120,7 @@ static bool all_wait_on_futexes(const struct pk_trial *trial)
 	return true;
 }
 
-/* In naps. */
+/* How many naps to wait for a thread to end. */
 static int64_t patience_of(const struct pk_trial *trial)
 {
 	const int64_t most = trial->options.stall_limit / NAP_WITH_SLACK;
@@ -171,7 +174,11 @@ static int end_pool(struct pk_pool *pool)
 	return 0;
 }
 
-/* A wake of all is far cheaper than a signal each, but reaches fewer waits. */
+/*
+ * Wakes the workers that sleep in the harness with one futex call. Those
+ * blocked elsewhere need the unblock hook, or else a signal each, which is far
+ * slower.
+ */
 static int wake_pool(struct pk_pool *pool)
 {
 	struct pk_trial *trial = pool->trial;

@@ -15,8 +15,9 @@
 #define FEW_TICKS UINT64_C(2)
 #define READINGS 16
 /*
- * Others may take this many CPUs, times the root of the number in use: errors
- * in the counts grow with the CPUs, but one busy loop among 32 still matters.
+ * Warn when other tasks use this many CPUs, times the square root of the number
+ * in use. The counts' errors grow with the CPUs, but one busy loop among 32
+ * must still show.
  */
 #define BUSY_CPUS 0.15
 

@@ -18,7 +18,10 @@
 /* Where a generic event's config holds the type of its PMU. */
 #define PMU_TYPE_SHIFT 32
 #define ANY_CPU (-1)
-/* Not all of it, since the PMUs' times are read one after the other. */
+/*
+ * An event must have run for this share of the time. Not 100%, since the PMUs'
+ * times are read one after the other.
+ */
 #define LEAST_SHARE_COUNTED 0.99
 
 static const uint64_t events[NR_COUNTERS] = {

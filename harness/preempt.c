@@ -224,7 +224,9 @@ static int work_preempted(struct pk_worker *worker,
 	/* The last to join opens the window here, with its work inside it. */
 	if (trial->shared->slices.needs_count)
 		pk_worker_poll(worker);
-	/* As if prompted, so that it reaches the lock before its first yield.
+	/*
+	 * Set the first timer as for a prompted thread, which runs longer, so
+	 * that it reaches the lock before it is preempted.
 	 */
 	preemption.prompt = PROMPT_FOLLOW;
 	preemption.active = true;

@@ -19,7 +19,7 @@ static const struct pk_option classic = {
 
 static const struct pk_option load = OPT_LOAD;
 
-/* A number below the least was not given. */
+/* A number below its option's minimum means "not given", and becomes null. */
 static struct value read_value(const struct pk_option *opt, const void *field)
 {
 	switch (opt->type) {
@@ -78,7 +78,10 @@ void trial__describe_params(struct pk_trial *trial, struct fields *params)
 			add_param(params, trial, opt);
 	add_param(params, trial, &classic);
 	add_param(params, trial, &load);
-	/* An inherited mask describes the machine; a chosen one, the work. */
+	/*
+	 * Only --cpus is a param. An inherited mask is a fact about the
+	 * machine.
+	 */
 	if (!cpuset__empty(&trial->config.cpus))
 		fields__add(params, "cpus",
 			    value__of_text(cpuset__list(&trial->config.cpus)));

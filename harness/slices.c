@@ -17,7 +17,9 @@
 #define NEVER INT64_MAX
 /* The clock starts after this, even if some CPU still has no worker. */
 #define LONGEST_WAKING (2 * NSEC_PER_MSEC)
-/* More for each worker, where all must join: see preempt.c. */
+/*
+ * Added for each worker, where the clock waits for all of them: see preempt.c.
+ */
 #define JOINING_TIME NSEC_PER_MSEC
 /* Reading the clock this often costs about a thousandth of the time. */
 #define POLL_INTERVAL (25 * NSEC_PER_USEC)
@@ -51,7 +53,7 @@ static struct counts read_counts(const struct pk_worker *worker)
 
 struct counts worker__timed_counts(const struct pk_worker *worker)
 {
-	/* One that is blocked in its hook has not seen the window close. */
+	/* A worker that is blocked in its hook has not noted its counts yet. */
 	struct counts counts = worker->in_window ? read_counts(worker) :
 						   worker->on_leaving;
 
@@ -227,7 +229,11 @@ int worker__work(struct pk_worker *worker)
 			result = work(worker);
 		while (!result && !pk_stopping(worker));
 		worker->in_hook = false;
-		/* Who had no CPU then sleeps first, and so is woken first. */
+		/*
+		 * Yield, so that workers that were waiting for a CPU go to
+		 * sleep first. Futex queues are in order, so those are woken
+		 * first for the next slice.
+		 */
 		if (worker->pool->options.count > worker->head.trial->nr_cpus)
 			yield(worker->head.trial);
 	}
@@ -235,8 +241,9 @@ int worker__work(struct pk_worker *worker)
 }
 
 /*
- * One that is blocked inside its hook is asleep too, unless it waits for a lock
- * that another is about to release.
+ * Waits until the worker sleeps between slices. One that is blocked inside its
+ * hook counts as asleep, except among contending workers: there it waits for a
+ * lock that is about to be released.
  */
 static int wait_rested(struct pk_trial *trial, const struct pk_worker *worker)
 {
@@ -288,7 +295,11 @@ int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
 		if (futex__wait(&slices->ended, ended, true) &&
 		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
 			return -1;
-		/* Calls that have become slow would put off the next poll. */
+		/*
+		 * Make each worker read the clock at its next pk_stopping(). If
+		 * its calls have become slow, its countdown to that would last
+		 * too long.
+		 */
 		trial->shared->changes++;
 	}
 	return wait_all_rested(trial) ? -1 : slices->end - slices->start;

@@ -34,7 +34,7 @@ void pk_sample_span(struct pk_worker *worker, int metric, int64_t start,
 			trial->bench->pk.name);
 		return;
 	}
-	/* While we hold them, the main thread finds none. */
+	/* Take the list while adding to it, so that the main thread cannot. */
 	spans = atomic_exchange(&worker->spans, NULL) ?:
 			xcalloc(1, sizeof(*spans));
 	if (spans->nr < MAX_SPANS)
@@ -83,7 +83,10 @@ static void take_spans(struct pk_trial *trial, struct pk_worker *worker)
 static int take_until(struct pk_trial *trial, int64_t time, int64_t pause)
 {
 	do {
-		/* Not pk_sleep_until(), to which waiting is progress. */
+		/*
+		 * Not pk_sleep_until(): it counts as progress, and would hide a
+		 * stall.
+		 */
 		const struct timespec until =
 			clock__timespec(clock__now() + pause);
 
@@ -140,7 +143,10 @@ int pk_collect(struct pk_trial *trial, struct pk_spans *spans)
 	    resume(trial))
 		return -1;
 
-	/* From one span's end to another's, a count has no part left over. */
+	/*
+	 * The round runs from the end of one span to the end of another, so
+	 * that it holds a whole number of operations.
+	 */
 	start = collector->last_end;
 	collector->lengths.nr = 0;
 	if (take_until(trial, start + length / 2, length))

@@ -1,6 +1,7 @@
 /*
- * Even a short pause can change the step after it, as when another CPU falls
- * asleep meanwhile. So only one short step in several follows a sample.
+ * Decides when to time the reference loop. That pause can change the figure
+ * after it, as when another CPU falls asleep meanwhile. So where steps are
+ * short, only one in several follows a pause.
  */
 #include "harness/speed.h"
 

@@ -64,7 +64,7 @@ struct pk_trial *trial__copy(const struct pk_trial *trial)
 
 void trial__delete(struct pk_trial *trial)
 {
-	/* It still has pools only if a thread would not stop. */
+	/* If a thread would not stop, it may still use the trial: leave it. */
 	if (trial->pools)
 		return;
 	free(trial->state);

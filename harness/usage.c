@@ -240,7 +240,10 @@ static double rise_of(enum counter counter, double before, double after)
 
 	if (rise >= 0 || isnan(rise))
 		return rise;
-	/* The kernel moves time between the two when a process ends. */
+	/*
+	 * User or system time can fall, as the kernel divides them anew when a
+	 * process ends.
+	 */
 	if (counter == COUNTER_CPU_USER || counter == COUNTER_CPU_SYSTEM)
 		return 0;
 	if (counter != COUNTER_IPIS)
@@ -268,7 +271,7 @@ void usage__divide_cpu_time(struct usage *usage, const struct usage *lifetime)
 {
 	const struct usage *sample = ticks_of(usage) == 0 ? lifetime : usage;
 	const double time = usage->cpu_time < 0 ? 0 : usage->cpu_time;
-	/* With no tick at all, the kernel too calls it user time. */
+	/* Without any tick, all counts as user time, as in the kernel. */
 	const double share = ticks_of(sample) == 0 ?
 				     0 :
 				     sample->of[COUNTER_CPU_SYSTEM] /

@@ -1,7 +1,7 @@
 /*
- * First it sleeps, so that whatever runs is someone else. Then a thread on each
- * CPU repeats the reference loop. That shows steal time too, which only a CPU
- * with work to do can suffer.
+ * Measures an idle machine's noise. First it sleeps, so that any CPU time used
+ * is that of other tasks. Then a thread on each CPU repeats the reference loop.
+ * That shows steal time too, which only a busy CPU can suffer.
  */
 #include "harness/noise.h"
 

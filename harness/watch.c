@@ -115,7 +115,7 @@ int trial__accept_affinity(struct pk_trial *trial)
 	return read_affinity(trial, 0, &trial->affinity);
 }
 
-/* Adds to @activity a number that changes while the pool gets on. */
+/* Adds to @activity a number that changes whenever the pool makes progress. */
 static int check_pool(const struct pk_pool *pool, uint64_t *activity)
 {
 	*activity += pool->barrier->started + pool->barrier->arrived;
@@ -123,7 +123,10 @@ static int check_pool(const struct pk_pool *pool, uint64_t *activity)
 		if (worker->running && pool->options.processes &&
 		    check_process(worker))
 			return -1;
-		/* Free-running workers get on only if their slices end. */
+		/*
+		 * Counts of free-running workers are no progress: their slices
+		 * must end.
+		 */
 		*activity += worker->progress +
 			     (pool->options.run ? pk_counted(worker) : 0);
 	}
@@ -142,7 +145,7 @@ static void show_progress(const struct pk_trial *trial)
 					       trial->done);
 }
 
-/* The figures would claim more load than there was. */
+/* Without one of its tasks, the load would be less than the record says. */
 int trial__check_load(struct pk_trial *trial, int states)
 {
 	array_for_each(pid, trial->load.pids, trial->load.nr) {

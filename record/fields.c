@@ -106,7 +106,7 @@ static struct field *find(const struct fields *fields, const char *name)
 		const uintptr_t place =
 			(uintptr_t)map__get(fields->index, &name, sizeof(name));
 
-		/* Its owner may have cut the list short since. */
+		/* The list may have been shortened since it was indexed. */
 		if (!place || place > fields->nr)
 			return NULL;
 		return fields->items[place - 1].name == name ?

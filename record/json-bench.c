@@ -328,7 +328,10 @@ const char *bench_json__read(struct record *record, const json_t *json)
 	record->elapsed = json__get_count(json, "elapsed", COUNT_UNKNOWN);
 	record->counters =
 		counters_json__read(json_object_get(json, "counters"));
-	/* Texts last as long as the process, so a source keeps the rest. */
+	/*
+	 * Unknown details stay in the source JSON: as fields, their interned
+	 * texts would never be freed.
+	 */
 	read_detail(&record->detail, json_object_get(json, "detail"),
 		    !record->source);
 	return params_json__read(&record->params, json, "params") ?:

@@ -5,7 +5,7 @@
 #include "record/json-kinds.h"
 #include "util/text.h"
 
-/* Far below that of any look. */
+/* No significance level that compare uses is near this small. */
 #define LEVEL_MIN 1e-6
 
 static const char *const unit_names[] = {

@@ -244,7 +244,7 @@ static int import_text(struct reading *reading)
 				  .look_up = reading->loader->look_up });
 }
 
-/* Advice is given only where following it would help. */
+/* Says why the input has no results, with advice where there is a remedy. */
 static int explain_no_results(const struct reading *reading)
 {
 	const char *name = reading->lines->name;

@@ -84,7 +84,7 @@ double round_figure(double value)
 {
 	const double to_thousandths = round(value * 1000) / 1000;
 
-	/* Printing is slow, and would not change a figure that is short. */
+	/* Rounding by printf() is slow, so a short figure skips it. */
 	if (fabs(value) < 1e4 && value != to_thousandths)
 		return strtod(phrase("%.7g", value).text, NULL);
 	return fabs(value) < 1e12 ? to_thousandths : value;

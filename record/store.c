@@ -182,7 +182,10 @@ static bool ends_mid_line(int fd)
 	struct stat status;
 	char last;
 
-	/* In doubt, yes: a blank line costs nothing, a glued one a record. */
+	/*
+	 * If unsure, say yes: a blank line is harmless, but two records on one
+	 * line are both lost.
+	 */
 	if (fstat(fd, &status))
 		return true;
 	return status.st_size &&

@@ -212,7 +212,7 @@ static void check_wander(struct survey *survey)
 
 void survey__advise(struct survey *survey)
 {
-	/* What can multiply a figure comes before what moves it a little. */
+	/* In order of how much each can change a figure. */
 	check_busy(survey);
 	check_quota(survey);
 	check_clock(survey);

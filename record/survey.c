@@ -259,7 +259,7 @@ int survey__describe(struct survey *survey, struct system *system,
 	describe_settings(survey, &system->root, used);
 	describe_limits(survey, &system->root);
 	describe_vulnerabilities(&survey->vulnerabilities, &system->root);
-	/* That is this process's own, and says nothing of a capture. */
+	/* The policy is this process's, and says nothing about a capture. */
 	if (system->kind != SYSTEM_LIVE)
 		set_fact(survey, MACHINE_POLICY, NULL);
 	return system__failed(system) ? -1 : 0;

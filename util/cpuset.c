@@ -125,8 +125,8 @@ bool cpuset__parse(struct cpuset *set, const char *list)
 		if (first < 0 || last < first || step < 1)
 			return false;
 		/*
-		 * A list that names the same CPUs again and again only burns
-		 * time.
+		 * Bounds the work for a list that names the same CPUs again and
+		 * again.
 		 */
 		named += (last - first) / step + 1;
 		if (named > 4 * CPUSET_MAX)

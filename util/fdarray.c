@@ -51,7 +51,10 @@ int fdarray__grow(struct fdarray *fda, int extra)
 	if (__builtin_add_overflow(fda->nr_alloc, extra, &nr_alloc))
 		return -EOVERFLOW;
 
-	/* Not realloc(): the first could move, and then the second fail. */
+	/*
+	 * Not realloc(): if the second array failed, the first would have
+	 * moved.
+	 */
 	entries = calloc(nr_alloc, sizeof(*entries));
 	priv = calloc(nr_alloc, sizeof(*priv));
 	if (!entries || !priv) {

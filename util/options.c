@@ -38,7 +38,9 @@ char *opt__join_choices(const struct pk_option *opt, const char *separator)
 	return joined;
 }
 
-/* A row holds INT64_MAX as the next number up, which would not convert. */
+/*
+ * An option's limit is a double, and INT64_MAX rounds up to one that overflows.
+ */
 static int64_t whole(double number)
 {
 	return number < 0x1p63 ? (int64_t)number : INT64_MAX;

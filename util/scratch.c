@@ -1,4 +1,7 @@
-/* The cleaner knows the directory's name before the directory exists. */
+/*
+ * A temporary directory. The cleaner is given its name before it is made, so
+ * that no kill can leave it behind.
+ */
 #include "util/scratch.h"
 
 #include <errno.h>

@@ -199,7 +199,10 @@ int dump_parser__read_line(struct dump_parser *parser)
 	return 0;
 }
 
-/* A paste that ends on a whole line shows only beside the CPU before it. */
+/*
+ * Finds a cut at the end of a line: the last CPU lacks a leaf of the one
+ * before.
+ */
 static bool ends_early(const struct dump_parser *parser)
 {
 	struct x86_cpu previous, last;

@@ -30,8 +30,8 @@ static _Atomic uint64_t *word_of(const struct atomic *state, int index)
 }
 
 /*
- * A worker's state is the value that it holds for the next exchange. Each
- * operation adds one to the sum of those and the words.
+ * A worker's state is the value that it will store in its next exchange. Each
+ * operation adds one to the sum of all such values and the shared words.
  */
 static int atomic_work(struct pk_worker *worker)
 {

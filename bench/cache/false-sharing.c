@@ -218,7 +218,7 @@ int false_sharing__measure(struct false_sharing *result,
 		return 0;
 	}
 
-	/* What blurs a curve, such as a burst of other work, often passes. */
+	/* A burst of other work can hide the step, so measure again. */
 	for (int tries = 0; tries < ATTEMPTS && !result->distance; tries++) {
 		if (measure_curve(result))
 			return -1;

@@ -17,7 +17,9 @@
 #define SMALLEST (4 * KIB)
 #define HUGE_PAGE (2 * MIB)
 #define MAX_CACHES 8
-/* Where the caches are unknown: more than most hold, and than any line. */
+/*
+ * For machines with unknown caches: larger than most caches, and than any line.
+ */
 #define BLIND_LARGEST (256 * MIB)
 #define BLIND_SPACING 256
 
@@ -39,7 +41,10 @@ static int latency_round(struct pk_trial *trial)
 	const int64_t start = pk_now();
 
 	state->at = chase(state->at, LOADS);
-	/* Keeps the loads on this side of the clock. */
+	/*
+	 * Stops the compiler from moving the loads past the reading of the
+	 * clock.
+	 */
 	pk_keep(state->at);
 	pk_sample(trial, 0, (double)(pk_now() - start) / LOADS);
 	return 0;
@@ -111,7 +116,10 @@ static int latency_setup(struct pk_trial *trial)
 	if (!buffer || pk_pin(trial, 0))
 		return -1;
 	buffer += -(uintptr_t)buffer % HUGE_PAGE;
-	/* Small pages would add the TLB's steps. EINVAL: no huge pages. */
+	/*
+	 * With small pages the curve would show TLB misses too. EINVAL means
+	 * that the kernel has no huge pages.
+	 */
 	if (madvise(buffer, rounded, MADV_HUGEPAGE) && errno != EINVAL)
 		return pk_fail(trial, errno, "madvise failed");
 	if (link_lines(trial, buffer, nr, spacing))

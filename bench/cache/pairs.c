@@ -7,7 +7,7 @@
 #include "harness/benchmark.h"
 #include "util/futex.h"
 
-/* Tells a pair when to start. It goes by the index of its lower worker. */
+/* Tells a pair when to start. Indexed by the pair's lower worker. */
 struct pair_start {
 	atomic_uint due;
 	int next; /* the pair that starts after this one; -1 for none */
@@ -24,7 +24,10 @@ int pairs__partner(int nr, int wave, int index)
 	const int waves = pairs__waves(nr);
 	const int partner = (wave - index + waves) % waves;
 
-	/* The last of an even number takes whoever would be its own partner. */
+	/*
+	 * With an even count, the last worker pairs with the one whom the sum
+	 * leaves alone.
+	 */
 	if (index == waves)
 		return (wave + wave % 2 * waves) / 2;
 	if (partner == index)

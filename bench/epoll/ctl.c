@@ -139,7 +139,7 @@ const struct benchmark bench_epoll_ctl = {
 	.pk.state_size = sizeof(struct epoll_ctl),
 	.pk.worker_size = sizeof(struct random),
 	.pk.options = options,
-	/* Its text shows counts, which match perf's only over the same time. */
+	/* It prints counts, not rates, so it must run as long as perf does. */
 	.pk.default_time = EPOLL_CLASSIC_TIME,
 	.pk.resolve = epoll__resolve,
 	.pk.setup = ctl_setup,

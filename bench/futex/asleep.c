@@ -5,7 +5,10 @@
  */
 #include "bench/futex/waiters.h"
 
-/* The limit is exact: gVisor would go round its queue until it reached it. */
+/*
+ * Asks to move exactly as many as there are waiters. When a word is requeued
+ * onto itself, gVisor keeps moving them until it reaches that number.
+ */
 static int requeue_all(struct pk_trial *trial, atomic_uint *from,
 		       atomic_uint *to)
 {
@@ -54,7 +57,10 @@ int waiters__confirm_asleep(struct pk_trial *trial, atomic_uint *word)
 			return -1;
 		if (queued)
 			waiters->requeue = REQUEUE_COUNTS_MOVED;
-		/* Reading each waiter's state would cost much of a round. */
+		/*
+		 * All are queued. Checking that each is off its CPU would be
+		 * slow, so check only the last to arrive.
+		 */
 		if (queued == waiters->nr)
 			return pool__wait_last_asleep(waiters->pool);
 		if (waiters->requeue == REQUEUE_UNTRIED &&

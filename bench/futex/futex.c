@@ -86,7 +86,10 @@ int futex_options__waitv(const struct futex_options *futex, atomic_uint *words,
 	return (int)syscall(NR_FUTEX_WAITV, entries, nr, 0, NULL, 0);
 }
 
-/* Judges a call that cannot block: it either works or finds the wrong value. */
+/*
+ * Tells from a probe's result whether the kernel has that system call. EAGAIN,
+ * for a word with another value, means that it has.
+ */
 static int probed(struct pk_trial *trial, int result, const char *call,
 		  const char *version)
 {
@@ -135,7 +138,7 @@ static int set_hash_size(struct pk_trial *trial)
 	if (!prctl(PRCTL_FUTEX_HASH, (long)FUTEX_HASH_SET, (long)futex->buckets,
 		   0L, 0L))
 		return 0;
-	/* The size was checked before, so it is the request that is unknown. */
+	/* The size is known to be valid, so EINVAL means an unknown prctl(). */
 	if (errno == EINVAL)
 		return pk_unsupported(
 			trial,
@@ -175,7 +178,7 @@ int futex__finish(struct pk_trial *trial)
 	struct fields *details = &trial__record(trial)->detail.others;
 	/* Asked last, since the kernel grows the hash with the threads. */
 	const int buckets = futex->shared ? 0 : hash_size();
-	/* A kernel that does not know the question has only the global hash. */
+	/* A kernel without this prctl() has only the global hash. */
 	const bool known = buckets >= 0 || errno == EINVAL;
 	const char *hash = buckets > 0 ? "private" : "global";
 

@@ -39,7 +39,7 @@ static int hash_setup(struct pk_trial *trial)
 	hash->words = pk_map(trial, total * sizeof(*hash->words));
 	if (!hash->words)
 		return -1;
-	/* Untouched, they would all be the one zero page. */
+	/* Write each word, or they would all share the kernel's zero page. */
 	for (int64_t i = 0; i < total; i++)
 		atomic_init(&hash->words[i], 0);
 	detail_thread_arrays(trial, hash->words, hash->nr_words,

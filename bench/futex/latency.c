@@ -41,7 +41,10 @@ static int latency_resolve(struct pk_trial *trial)
 {
 	struct waiters *waiters = pk_state(trial);
 
-	/* A waiter on the waker's CPU would time that wait, not the wake-up. */
+	/*
+	 * Leave a CPU for the waker: a waiter there would time its wait for
+	 * that CPU.
+	 */
 	pk_default_threads(trial, MAX(pk_nr_cpus(trial) - 1, 1));
 	if (!waiters->batch)
 		waiters->batch = pk_threads(trial);

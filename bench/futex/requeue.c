@@ -41,7 +41,10 @@ static int move(struct pk_trial *trial, atomic_uint *word, int left)
 	if (moved < 0)
 		return pk_fail(trial, errno, "futex_%s failed",
 			       waiters->pi ? "cmp_requeue_pi" : "requeue");
-	/* If the kernel does not say, the round's last wake checks it. */
+	/*
+	 * Some kernels do not count those moved. Assume that all were; the wake
+	 * that ends the round checks it.
+	 */
 	return waiters->requeue == REQUEUE_OMITS_MOVED ? MIN(count, left) :
 							 moved;
 }

@@ -16,7 +16,7 @@ static atomic_uint *words_of(const struct waiters *waiters, uint32_t round)
 	return waiters->shared->sets[round % 2].words;
 }
 
-/* This also ends the round that used the same words before. */
+/* Sets the words for @round, which releases any waiter of two rounds before. */
 static void prepare_words(struct waiters *waiters, uint32_t round)
 {
 	for (int i = 0; i < waiters->nr_words; i++)
@@ -67,9 +67,9 @@ static int run_waiter(struct pk_worker *worker)
 }
 
 /*
- * perf's woken threads leave through pthread_exit(), whose unwinding is a good
- * part of its figure. That aborts if glibc cannot load its unwinder, whereas
- * backtrace() loads the same one and can say no.
+ * perf's woken threads end with pthread_exit(), whose stack unwinding is a good
+ * part of its figure. pthread_exit() aborts if glibc cannot load its unwinder,
+ * so load it first with backtrace(), which reports a failure.
  */
 static int load_unwinder(struct pk_trial *trial)
 {
@@ -108,7 +108,9 @@ void waiters__unblock(struct pk_trial *trial)
 	/* A signal restarts FUTEX_WAIT_REQUEUE_PI, unless the word changed. */
 	prepare_words(waiters, waiters->round + 2);
 	prepare_words(waiters, waiters->round + 3);
-	/* Only to save time: whoever this misses gets a signal. */
+	/*
+	 * This only saves time: a waiter that it misses is woken by a signal.
+	 */
 	if (!waiters->pi)
 		wake_everyone(waiters, waiters->round + 1);
 }
@@ -235,7 +237,7 @@ atomic_uint *waiters__begin_round(struct pk_trial *trial)
 	/* futex_waitv queues on its words in order, so the last one tells. */
 	if (waiters__confirm_asleep(trial, &words[waiters->nr_words - 1]))
 		return NULL;
-	/* After asking, which warms the very caches that a pause lets cool. */
+	/* Pause after that check, which would warm the caches up again. */
 	if (pause && pk_sleep_until(trial, pk_now() + pause))
 		return NULL;
 	prepare_words(waiters, waiters->round + 2);

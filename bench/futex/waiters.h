@@ -125,7 +125,7 @@ int waiters__collect(struct pk_trial *trial);
 /* A whole round that times waiters__wake() on the word with this index. */
 int waiters__time_wake(struct pk_trial *trial, int index);
 
-/* Asks the kernel whether the waiters are asleep, instead of hoping so. */
+/* Asking the kernel whether the waiters are asleep. */
 
 /* Returns once all sleep on @word, whose value is the current round. */
 int waiters__confirm_asleep(struct pk_trial *trial, atomic_uint *word);

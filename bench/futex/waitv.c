@@ -21,7 +21,7 @@ static int waitv_round(struct pk_trial *trial)
 {
 	struct waitv *state = pk_state(trial);
 	const struct waiters *waiters = &state->waiters;
-	/* A new word each round, so that a constant answer cannot pass. */
+	/* Wake another word each round, to check the index that waiters get. */
 	const int index = (int)(state->rounds++ % waiters->nr_words);
 
 	if (waiters__time_wake(trial, index) || waiters__collect(trial))

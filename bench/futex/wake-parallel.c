@@ -91,7 +91,10 @@ static int run_wakers(struct pk_trial *trial)
 			       -1 :
 			       pk_pool_gather(state->wakers);
 	state->absent = state->nr_wakers + 1;
-	/* Had we waited for them, we would come last, and wake them all. */
+	/*
+	 * Do not wait for the wakers to start: we would then always reach the
+	 * barrier last and wake them all, which in perf a waker may do.
+	 */
 	if (pool__launch(state->wakers) || pass_barrier(trial))
 		return -1;
 	return pk_pool_join(state->wakers);

@@ -78,7 +78,10 @@ static int run_waiter(struct pk_worker *worker)
 	return 0;
 }
 
-/* Once all have counted themselves, the only place to sleep is the wait. */
+/*
+ * Once every thread has raised nr_waiting, none can be asleep on the mutex. So
+ * a sleeping thread is in pthread_cond_wait().
+ */
 static int wait_all_asleep(struct pk_trial *trial)
 {
 	struct cond *state = pk_state(trial);
@@ -133,7 +136,7 @@ static int cond_round(struct pk_trial *trial)
 	if (pk_pool_gather(state->pool))
 		return -1;
 
-	/* A wait may end without a signal, and that one was not woken by us. */
+	/* A thread returned before the signal: a spurious wake-up. */
 	if (state->first_return < start) {
 		pk_spoil(trial);
 		return 0;

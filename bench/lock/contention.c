@@ -9,7 +9,10 @@
 /* About how long the scheduler leaves a busy thread on its CPU. */
 #define TIME_SLICE (4 * NSEC_PER_MSEC)
 #define FEWEST_RUNS 2
-/* With fewer for each thread, the one that a slice cuts short would weigh. */
+/*
+ * A slice's end cuts one acquisition short. Among this many for each thread,
+ * that error is small.
+ */
 #define FEWEST_ACQUISITIONS 20
 
 static int64_t threads_per_cpu(const struct pk_trial *trial)
@@ -17,7 +20,10 @@ static int64_t threads_per_cpu(const struct pk_trial *trial)
 	return howmany(pk_threads(trial), pk_nr_cpus(trial));
 }
 
-/* For threads that share a CPU. Those that do not end with whole operations. */
+/*
+ * The shortest slice that gives a true rate when threads share a CPU. Threads
+ * with a CPU each always finish their operations.
+ */
 static int64_t shortest_true_slice(const struct pk_trial *trial)
 {
 	const struct contention *state = pk_state(trial);
@@ -26,7 +32,10 @@ static int64_t shortest_true_slice(const struct pk_trial *trial)
 	       (state->hold + threads_per_cpu(trial) * state->think);
 }
 
-/* A run should give each thread its CPU, and costs a wait for all to stop. */
+/*
+ * Where threads share a CPU, makes fewer and longer runs: each thread must get
+ * the CPU within a run, and stopping them all after it is slow.
+ */
 static void lengthen_runs(struct pk_trial *trial)
 {
 	const int64_t wanted = MAX(threads_per_cpu(trial) * TIME_SLICE,

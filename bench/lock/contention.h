@@ -18,7 +18,10 @@
 /* A delay longer than this, some 20 us, is run in parts. */
 #define DELAY_PART 16384
 
-/* What the lock protects. It is atomic only so that a bad lock is no UB. */
+/*
+ * What the lock protects. Atomic, so that a broken lock causes no undefined
+ * behaviour.
+ */
 struct guarded {
 	/* Rises as each writer enters and leaves: odd while one is inside. */
 	_Atomic uint64_t version;

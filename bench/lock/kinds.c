@@ -65,7 +65,10 @@ static int init_pi(void *lock)
 	return init_mutex(lock, PTHREAD_MUTEX_DEFAULT, PTHREAD_PRIO_INHERIT);
 }
 
-/* Unchecked, to be tail calls. A failure would break mutual exclusion. */
+/*
+ * The results are not checked, so that these are tail calls. A failure would
+ * show as a breach of mutual exclusion.
+ */
 static void mutex_lock(void *lock)
 {
 	pthread_mutex_lock(lock);

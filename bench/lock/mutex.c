@@ -13,7 +13,9 @@ struct holder {
 	struct lengths streaks, gaps;
 };
 
-/* Begins the next at @number. */
+/*
+ * Records the thread's streak and the gap after it; the next begins at @number.
+ */
 static void end_streak(struct holder *holder, uint64_t next, uint64_t number)
 {
 	if (next != holder->first)
@@ -108,7 +110,10 @@ static int mutex_finish(struct pk_trial *trial)
 			pk_pool_worker(pk_work_pool(trial), i);
 		struct holder *holder = pk_worker_state(worker);
 
-		/* A thread that never got the lock again starved to the end. */
+		/*
+		 * The gap after a thread's last streak lasts to the end of the
+		 * trial.
+		 */
 		end_streak(holder, holder->next,
 			   MAX(state->guarded->timed, holder->next));
 		lengths__merge(&all->streaks, &holder->streaks);

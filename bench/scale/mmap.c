@@ -1,4 +1,4 @@
-/* Map and unmap memory without touching it, which leaves the address space. */
+/* Map and unmap untouched memory, so that only the address space is changed. */
 #include <sys/mman.h>
 
 #include "bench/scale/scale.h"

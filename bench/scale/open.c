@@ -40,7 +40,10 @@ static int open_work(struct pk_worker *worker)
 	return 0;
 }
 
-/* Not in the workers, which could still make one after a SIGKILL's clean-up. */
+/*
+ * The main thread makes the files. A worker process could make one after the
+ * clean-up that follows a SIGKILL, and it would stay.
+ */
 static int make_files(struct pk_trial *trial)
 {
 	for (int i = 0; i < pk_threads(trial); i++) {

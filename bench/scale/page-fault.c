@@ -83,7 +83,10 @@ static int read_in(struct pk_trial *trial, int file, size_t size)
 	return 0;
 }
 
-/* Only a first pass would pay for filling and dirtying the page cache. */
+/*
+ * Fills and dirties the page cache beforehand, a cost that only the first pass
+ * over the file would have.
+ */
 static int fault_start(struct pk_worker *worker)
 {
 	struct pk_trial *trial = pk_worker_trial(worker);

@@ -102,7 +102,10 @@ static int dispatch_freely(struct pk_worker *dispatcher)
 			return -1;
 		self->idle = false;
 		task = atomic_exchange(&self->list, NULL);
-		/* One stamp for all, so that a preempted dispatcher shows. */
+		/*
+		 * All get the same start time, so that if the dispatcher is
+		 * preempted here, the delay counts as their latency.
+		 */
 		for (now = pk_now(); task; task = next) {
 			next = task->list;
 			if (wake_if_idle(trial, task, now))

@@ -45,7 +45,10 @@ struct dispatch {
 
 /* The state of each worker and dispatcher. */
 struct task {
-	/* 1 from when it means to sleep until it is woken, at the stamp. */
+	/*
+	 * Set before it sleeps, and cleared by whoever wakes it and sets the
+	 * stamp.
+	 */
 	atomic_uint idle;
 	_Atomic int64_t stamp;
 	/* Idle workers: a dispatcher has the first, and each has the next. */

@@ -19,7 +19,7 @@ enum {
 	MAX_GROUPS = MAX_FDS / DEFAULT_FDS
 };
 
-/* A receiver's end and its senders'. */
+/* The descriptor that a receiver reads, and the one that its senders write. */
 struct connection {
 	int in, out;
 };
@@ -96,7 +96,9 @@ static int open_group(struct pk_worker *worker)
 
 	if (pk_worker_index(worker) % per_group(state))
 		return 0;
-	/* Or each process would inherit the descriptors of every group. */
+	/*
+	 * Otherwise each process would inherit the descriptors of every group.
+	 */
 	if (group && !state->threads)
 		close_group(state, group - 1);
 	array_for_each(connection, connections_of(state, group),

@@ -1,6 +1,6 @@
 /*
- * The lock punishes preemption: whoever takes the CPU from its holder spins
- * until the holder has run again.
+ * The work of one request. Each CPU has a spinlock, which makes preemption
+ * costly: a thread that preempts the holder spins until the holder runs again.
  */
 #include "bench/sched/dispatch.h"
 
@@ -51,7 +51,10 @@ void request__fill(const struct request *request, struct pk_worker *worker)
 	memset(matrices_of(request, worker), 1, request->worker_bytes);
 }
 
-/* Returns the lock of a CPU that we were still on once we had it, or NULL. */
+/*
+ * Takes the lock of the CPU that we are on, again if we moved meanwhile. NULL
+ * after a failure, or if told to stop.
+ */
 static struct cpu_lock *lock_this_cpu(const struct request *request,
 				      struct pk_worker *worker)
 {

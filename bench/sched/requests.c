@@ -3,7 +3,7 @@
 #include "bench/sched/dispatch.h"
 #include "ui/units.h"
 
-/* A rate was kept if no more than both of these are missing at the end. */
+/* A rate is missed if the unserved requests exceed both of these. */
 #define MISSING_SHARE 0.03
 #define MISSING_REQUESTS 2
 
@@ -43,7 +43,7 @@ static int requests_finish(struct pk_trial *trial)
 	const struct metric *rate = record__metric(record, "rate");
 	const double missing = (double)state->rate - rate->value;
 
-	/* A rate that was asked for says nothing, so latency leads then. */
+	/* With --rate the rate is an input, so latency stays the headline. */
 	if (!state->rate)
 		record->headline = rate->name;
 	else if (missing > MISSING_SHARE * (double)state->rate &&

@@ -118,7 +118,9 @@ static int notify_setup(struct pk_trial *trial)
 			       pk_fail(trial, errno,
 				       "cannot ask for synchronous wake-ups");
 	caller = pk_pool_new(trial, &options);
-	/* One call answered shows that the caller is up. */
+	/*
+	 * Answer one call, so that the caller has started before timing does.
+	 */
 	return !caller || pk_pool_start(caller) ? -1 : notify_loop(trial, 1);
 }
 

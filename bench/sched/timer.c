@@ -64,7 +64,10 @@ static int timer_round(struct pk_trial *trial)
 	return 0;
 }
 
-/* A thread gives samples only once it wakes, and the others end the trial. */
+/*
+ * A thread that never woke again gave no sample, so its lateness is missing
+ * from the figures. Checks whether that exceeds their maximum.
+ */
 static int timer_finish(struct pk_trial *trial)
 {
 	const struct timer *timer = pk_state(trial);

@@ -1,4 +1,7 @@
-/* System calls that do next to nothing, which leaves the cost of the entry. */
+/*
+ * System calls that do next to nothing, to time entering and leaving the
+ * kernel.
+ */
 #include <errno.h>
 #include <unistd.h>
 
