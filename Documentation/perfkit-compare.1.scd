@@ -31,38 +31,22 @@ the units agree. Where they yield several, records are matched by benchmark,
 workload and the parameters that either command sweeps. So two sweeps may
 differ in any other option.
 
-A row of the result has each side's median, the change with its 95% interval in
-percent, the number of pairs *n*, and a verdict:
+A row has each side's median, the change with its 95% interval, the number of pairs *n*,
+and a verdict. *better* and *worse* are significant, and at least the threshold in size; so is
+*changed*, for a metric with no better direction. *same* has its whole interval inside
+the threshold. *unsure* ~_N_ would take about _N_ pairs to settle.
 
-*better*, *worse*
-	The change is significant, and at least the threshold in size.
+A command that fails, times out, stops or yields no record ends the comparison, and its
+standard error is shown. Of one that succeeds, each different line there is shown once,
+up to 40; if its results are there too, only lines without numbers are. Ctrl-C reports
+the complete pairs.
 
-*changed*
-	The same, for a metric with no better direction.
+A command has /dev/null for its input and cannot use the terminal, so run *sudo -v* first.
 
-*same*
-	The whole interval lies inside the threshold.
-
-*unsure* ~_N_
-	None of these. About _N_ pairs would settle it.
-
-A command that fails, times out or yields no record ends the comparison, and its
-standard error is shown. Of a command that succeeds, each different line of standard
-error is shown once, up to 40 lines; if its results are there too, only lines
-without numbers are. Ctrl-C reports the complete pairs.
-
-A command has /dev/null for its input, and fails if it reads the terminal or changes
-its settings. It cannot ask for a password, so run *sudo -v* first.
-
-Each command, *--prepare* included, has a process group that is killed when the
-command ends. A process that leaves the group, such as a daemon or ssh's control
-master, lives on through later trials. When the comparison ends it gets SIGTERM,
-and SIGKILL a second later. Start beforehand whatever must outlive the
-comparison. Such processes survive if they belong to another user, or if the kernel
-has no /proc/thread-self/children.
-
-If *compare* gets SIGKILL, a process named compare-cleaner ends the running command's
-group and every process that inherited *PERFKIT_RECORDS*, then removes that file.
+What a command or *--prepare* starts, daemons included, lives until its trial ends.
+What *--setup* starts lives until *--cleanup* has run. Each process then gets SIGTERM,
+and SIGKILL a second later, even if perfkit itself is killed. Another user's
+processes, and those of a service manager, are beyond that: stop them in *--cleanup*.
 
 # OPTIONS
 
@@ -95,9 +79,13 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	What to call a side. Give it once for each command, in their order. The
 	defaults are old and new, or new1, new2 and so on.
 
-*--prepare* _COMMAND_
-	Run this shell command before each trial. Give it once for all sides, or
-	once for each. Nothing is undone at the end.
+*--setup* _COMMAND_, *--prepare* _COMMAND_, *--cleanup* _COMMAND_
+	Run this shell command before all trials, before each, or after all. Give each
+	option once, or once for each side. A single *--setup* or *--cleanup* runs once.
+	*--cleanup* also follows a failure or Ctrl-C.
+
+*--param* _NAME_=_LIST_, *--sides* _NAME_
+	As in *perfkit-time*(1). A *--param* that does not give the sides rules out turns.
 
 *--no-turns*
 	Always run whole trials. Unlike other options that start with --no-, this is
@@ -125,7 +113,7 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 	label, a tag never splits a series.
 
 *--why*
-	Have each benchmark record its counters, as *perfkit-bench*(1) lists them.
+	Record the counters that *perfkit-bench*(1) lists; with *--extract*, the whole command's.
 	Under each row that changed, show those that moved with it, the largest
 	change first. They are corrected apart from the verdicts, and need at least 9
 	pairs. A side that is an older perfkit or another tool runs as usual, and a
@@ -189,7 +177,7 @@ group and every process that inherited *PERFKIT_RECORDS*, then removes that file
 Commands get these:
 
 *PATH*
-	With this perfkit's directory first.
+	Yours. If the word perfkit would run another file, a link to this one comes first.
 
 *PERFKIT_BENCH_OPTS*
 	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or

@@ -14,10 +14,10 @@ Runs each _COMMAND_ many times. A command is one argument, so quote it. Each run
 is a trial of the benchmark *command*, with these metrics:
 
 *time*
-	Wall time, from the start of the process to its end. The headline.
+	Wall time, until the last process of the command is gone. The headline.
 
 *cpu*, *user*, *system*
-	CPU time of the command and of the children that it waited for. *cpu* is
+	CPU time of all those processes. *cpu* is
 	exact. Most kernels split it by sampling at each tick, so in a short run
 	*user* or *system* may be 0.
 
@@ -34,14 +34,15 @@ Plain words, which may have quotes, run without a shell. If any command has a
 pipe, a redirection, a variable, a wildcard, a NAME=VALUE prefix or a builtin such
 as *cd*, every command runs in /bin/sh, and all the figures include its start.
 
-Standard output goes to /dev/null. A command that fails or times out ends the run,
-and the last 16 KB of its standard error are shown. Once a run has written over 80 KB
-there, standard error goes to /dev/null too, from the next pair on. Ctrl-C reports
-the complete pairs.
+Standard output goes to /dev/null. Standard error is shown as by *compare*, and a gate
+fails if only the side that is better writes there; 2>/dev/null in its command allows
+that. Once a run has written over 80 KB there, later pairs' is discarded.
 
-The terminal, process groups and daemons are handled as by *compare*. Commands get
-*PERFKIT_TIME* in their environment, by which they are found if perfkit gets SIGKILL.
-Nothing else in the environment changes.
+Work in the background counts, for up to a second after the command ends. What
+a warm-up leaves for longer, such as a build daemon, is named, is not counted, and
+lives to the end. From a timed run that is an error: use *--setup*.
+
+The word perfkit in a command is this program. Nothing else in the environment changes.
 
 # OPTIONS
 
@@ -51,16 +52,20 @@ Nothing else in the environment changes.
 
 *--param* _NAME_=_LIST_
 	Measure every command with each value in place of {_NAME_}, which may
-	also stand in *--prepare* and *--input*. Each value gets its own row.
+	also stand in *--setup*, *--prepare*, *--cleanup* and *--input*. Each gets a row.
 	Several *--param* give every combination, up to 4096.
 
 	Values are separated by commas, and pasted in as typed, without quoting.
-	A range doubles (1..16) or has a step (0..8:2). A range of sizes
+	A range doubles (1..16) or has a step (0..1:0.25). A range of sizes
 	(4KB..1MB) gives bytes, and one of times (1ms..8ms) gives them with
 	their units. ${_NAME_} is left to the shell.
 
+*--sides* _NAME_
+	Make the values of this *--param* the sides of a single command, as in
+	*--param lib=a.so,b.so --sides lib*. The first is the baseline.
+
 *--input* _FILE_
-	Open _FILE_ afresh as each run's standard input, instead of /dev/null.
+	Open _FILE_ afresh as each run's standard input. <_FILE_ does the same; a pipe cannot.
 
 *--ignore-failure*
 	Measure a command that fails or is killed, with a warning. A gate still
@@ -73,7 +78,8 @@ Nothing else in the environment changes.
 	use, and judge their CPU time. They then meet the same drift, which makes
 	the interval several times narrower. It is for single-threaded commands
 	that write no file in common. They also share the CPU's caches, so do not
-	use it to judge a change in their use.
+	use it to judge a change in their use. After an unsure verdict on commands
+	that suit it, perfkit prints the line to run.
 
 	The records have the parameter *together*, the headline *cpu* and no *time*.
 	CPU time cannot show an added sleep or lost parallelism. So a command
@@ -88,43 +94,22 @@ Nothing else in the environment changes.
 	Run for this long, and on until there are enough trials for a verdict or
 	an interval: at least 6. The default is 2s.
 
-*--precision* _PERCENT_
-	Run until every row's interval is within this many percentage points of
-	its change, either way. This and the next two need two or more commands,
-	and work as in *perfkit-compare*(1): *--time* is the limit, 60s by default.
+*--precision* _PERCENT_, *--until-sure*, *--bisect*
+	Let the figures end the run, as in *perfkit-compare*(1).
 
-*--until-sure*
-	Run until no row is unsure.
+*--setup* _COMMAND_, *--prepare* _COMMAND_, *--cleanup* _COMMAND_
+	Untimed commands, as there. *--prepare* also precedes each warm-up. With
+	*--together* there can be only one, which runs once before each start.
 
-*--bisect*
-	*--until-sure* and *--fail-on-unsure*, with the exit statuses of
-	*git bisect run*.
-
-*--name* _NAME_
-	What to call a command, and the label of its records. Give it once for each.
-
-*--prepare* _COMMAND_
-	Run this shell command, untimed, before each run and each warm-up. Give it
-	once, or once for each command. With *--together* there can be only one,
-	which runs once before each start.
-
-*--tag* _KEY_=_VALUE_
-	Store this in the records, such as the commit. May be repeated. Unlike a
-	label, a tag never splits a series.
+*--name* _NAME_, *--tag* _KEY_=_VALUE_, *--seed* _N_, *--timeout* _DURATION_
+	As there.
 
 *--why*
 	Record the counters that *perfkit-bench*(1) lists for each run. Show them
 	for one command, and for several those that moved with each changed row.
-	They include the children that a command waited for, except for
-	migrations and run-queue wait, which are null if other threads or children
+	Migrations and run-queue wait are null if other threads or children
 	did over 3% of the work. With *--together*, those of the whole machine and
 	of the PMU are null.
-
-*--seed* _N_
-	Repeat the order of an earlier comparison.
-
-*--timeout* _DURATION_
-	Give up on a run that takes longer. The default is 5m.
 
 *-o*, *--output* _FILE_
 	Append a record for each run to _FILE_, for *perfkit report* and
@@ -134,14 +119,8 @@ Nothing else in the environment changes.
 	Judge these metrics instead of the headline, such as cpu,max_rss. For one
 	command, the first is the one whose distribution is drawn.
 
-*--threshold* _PERCENT_
-	The smallest change that matters. The default is 2.
-
-*--fail-on-regression*
-	Be a gate, as in *perfkit-compare*(1). It needs two or more commands.
-
-*--fail-on-unsure*
-	The same gate, but a row that is unsure makes the status 1.
+*--threshold* _PERCENT_, *--fail-on-regression*, *--fail-on-unsure*
+	As in *perfkit-compare*(1). A gate needs two or more commands.
 
 *--html* _FILE_
 	Also write a page, as *perfkit-report*(1) does.

@@ -185,7 +185,7 @@ static const char *name_of_side(const struct experiment_line *line, size_t side)
 {
 	if (line->names.nr)
 		return intern(line->names.items[side]);
-	if (line->sides)
+	if (line->sides && !secret__is_named(line->sides))
 		return line->sides_param.items->values[side].text;
 	return intern(side_name(side, line->commands.nr).text);
 }

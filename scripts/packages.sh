@@ -19,7 +19,7 @@ declare -A groups=(
 	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool m4'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
 	[faults]='python3'
-	[peers]='hyperfine jq =time bzip2 perf=linux-perf hackbench=rt-tests strace lscpu=util-linux'
+	[peers]='git hyperfine jq =time bzip2 perf=linux-perf hackbench=rt-tests strace lscpu=util-linux'
 	[packaging]='g++ pkg-config=pkgconf dpkg-shlibdeps=dpkg-dev git lintian scdoc'
 )
 unpackable=' bats bzip2 jq scdoc strace procps cpio shellcheck '
