@@ -53,7 +53,7 @@ void complain(int error, const char *format, ...)
 
 void complain__quote(const char *text)
 {
-	char *lines = xstrdup(text);
+	char *lines = without_secrets(xstrdup(text));
 
 	for (char *rest = lines; rest && *rest;) {
 		char *line = text__printable(strsep(&rest, "\n"));

@@ -19,10 +19,14 @@ in_help() {
 in_sections() {
 	awk -v RS= '
 		/^#/ { title = tolower($0); sub(/^#+ */, "", title); sub(/\n.*/, "", title) }
-		match($0, /^(\*-.\*, )?\*--[^*]+\*/) {
-			option = substr($0, 1, RLENGTH)
-			gsub(/[*,\\]/, "", option)
-			print title "\t" option
+		/^(\*-.\*, )?\*--/ {
+			sub(/\n.*/, "")
+			while (match($0, /(\*-.\*, )?\*--[^*]+\*/)) {
+				option = substr($0, RSTART, RLENGTH)
+				$0 = substr($0, RSTART + RLENGTH)
+				gsub(/[*,\\]/, "", option)
+				print title "\t" option
+			}
 		}' "$ROOT/Documentation/$1.1.scd"
 }
 

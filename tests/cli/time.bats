@@ -152,6 +152,9 @@ is_gone() {
 	expect 0 perfkit time --trials 2 true 'LD_PRELOAD=/missing.so /bin/true'
 	[ "$(grep -c '^  .*/missing.so' <<<"$stderr")" -eq 1 ]
 
+	API_TOKEN=hunter2 expect 0 perfkit time --trials 1 'env | grep ^API_ >&2'
+	[[ $stderr == *'  API_TOKEN=***'* && $stderr != *hunter2* ]]
+
 	gate=(perfkit time --trials 8 --fail-on-regression)
 	expect 1 "${gate[@]}" -o pairs.jsonl 'sleep 0.1 | cat' 'sleepp 0.1 | cat'
 	[[ $stderr == *'sleepp: not found'*'the gate fails: new is better'*'2>/dev/null'* ]]
