@@ -193,7 +193,9 @@ static void find_package(struct go_log *go, bool has_result)
 
 	while (!go->knows_package && !name &&
 	       (line = import__next_line(&ahead))) {
-		if (ended && (is_verdict(line) || strstr(line, PREFIX)))
+		name = read_summary(line);
+		if (ended && (is_verdict(line) || is_crash(line) ||
+			      strstr(line, PREFIX)))
 			break;
 		if (text__starts_with(line, "pkg: ")) {
 			name = has_result || ended ?
@@ -201,7 +203,6 @@ static void find_package(struct go_log *go, bool has_result)
 				       pattern__match(line, "pkg: ", NULL);
 			break;
 		}
-		name = read_summary(line);
 		ended |= is_verdict(line) || is_crash(line);
 	}
 	go->package = intern(name) ?: go->package;

@@ -129,30 +129,71 @@ static void read_row(struct import *import, const json_t *context, json_t *row,
 	}
 }
 
-/*
- * "mean" and the like; NULL for a repetition. Sets @name to the benchmark's.
- * Before version 1.5, and in the table, only the row's name tells.
- */
-static const char *name_aggregate(const json_t *row, const char **name)
+static bool has_row(const struct map *names, const char *base,
+		    const char *suffix)
 {
-	static const char *const usual[] = { "mean", "median", "stddev",
-					     "cv",   "BigO",   "RMS" };
-	const char *type = json__get_text(row, "run_type"), *suffix;
-	bool is_aggregate = type && !strcmp(type, "aggregate");
+	const char *name = intern_format("%s%s", base, suffix);
 
-	*name = json__get_text(row, "name") ?: intern("");
-	suffix = strrchr(*name, '_');
-	for (size_t i = 0; i < ARRAY_SIZE(usual) && suffix && !type; i++)
-		is_aggregate |= !strcmp(suffix + 1, usual[i]);
-	if (!is_aggregate)
-		return NULL;
-	*name = json__get_text(row, "run_name") ?:
-			suffix ?
-			intern_take(xstrndup(*name, (size_t)(suffix - *name))) :
-			*name;
-	return json__get_text(row, "aggregate_name") ?:
-		       suffix			     ? suffix + 1 :
-						       "";
+	return map__get(names, name, strlen(name));
+}
+
+/* A benchmark may be called BM_Rolling_mean, but then it stands alone. */
+static bool is_usual_aggregate(const struct map *names, const char *base,
+			       const char *suffix)
+{
+	static const char *const usual[] = { "mean", "median", "stddev", "cv" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
+		if (!strcmp(suffix, usual[i]))
+			return has_row(names, base, "") ||
+			       has_row(names, base, "_stddev");
+	return !strcmp(suffix, "BigO") || !strcmp(suffix, "RMS");
+}
+
+/*
+ * Before version 1.5, and in the table, only names tell of aggregates. One of
+ * the user's own follows the usual ones, and has their count of repetitions.
+ */
+static void mark_aggregates(json_t *rows)
+{
+	struct map names = { 0 };
+	json_t *row, *before = NULL;
+	const char *name;
+	size_t i;
+
+	json_array_foreach(rows, i, row)
+		if ((name = json__get_text(row, "name")))
+			*map__place(&names, name, strlen(name)) = row;
+	json_array_foreach(rows, i, row) {
+		const char *type = json__get_text(row, "run_type"), *base,
+			   *suffix;
+
+		name = json__get_text(row, "name") ?: "";
+		suffix = strrchr(name, '_');
+		base = intern_take(xstrndup(
+			name, suffix ? (size_t)(suffix - name) : strlen(name)));
+		if (type ? !strcmp(type, "aggregate") :
+			   suffix && (is_usual_aggregate(&names, base,
+							 suffix + 1) ||
+				      (base == json__get_text(before,
+							      "run_name") &&
+				       json__get_number(before, "iterations") ==
+					       json__get_number(
+						       row, "iterations")))) {
+			json__set(row, "run_name",
+				  json__string(
+					  json__get_text(row, "run_name") ?:
+						  base));
+			json__set(
+				row, "aggregate_name",
+				json__string(
+					json__get_text(row, "aggregate_name") ?:
+						suffix ? suffix + 1 :
+							 ""));
+		}
+		before = row;
+	}
+	map__exit(&names);
 }
 
 /* Without family_index, a benchmark's rows are those that follow each other. */
@@ -217,8 +258,12 @@ static struct instance **sort_rows(struct instances *all, json_t *rows)
 	json_t *row;
 	size_t i;
 
+	mark_aggregates(rows);
 	json_array_foreach(rows, i, row) {
-		const char *name, *aggregate = name_aggregate(row, &name);
+		const char *aggregate = json__get_text(row, "aggregate_name");
+		const char *name =
+			json__get_text(row, aggregate ? "run_name" : "name") ?:
+									       "";
 		const bool is_first = json__get_number(row,
 						       "repetition_index") == 0;
 		struct instance *instance;
@@ -249,7 +294,6 @@ void import__google_rows(struct import *import, const json_t *context,
 {
 	struct instances all = { 0 };
 	struct instance **owners = sort_rows(&all, rows);
-	const char *name;
 	json_t *row;
 	size_t i;
 
@@ -260,7 +304,7 @@ void import__google_rows(struct import *import, const json_t *context,
 
 		if (!instance)
 			continue;
-		if (!name_aggregate(row, &name) ||
+		if (!json__get_text(row, "aggregate_name") ||
 		    (row == instance->typical && !instance->has_repetitions))
 			read_row(import, context, row, instance,
 				 find_failure(row));

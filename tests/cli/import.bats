@@ -107,6 +107,8 @@ reads_as() {
 			["BM_Get", 12.5], ["BM_Get #2", 3e6], ["BM_Open", "failed: no file"], ["BM_Mean", 7]]
 		and .[0].time == "2026-01-02T02:04:05Z" and (.[0].metrics | map_values(.value)) == {time: 1250, cpu: 1240, bandwidth: 2097152, misses: 1500}
 		and (.[2].metrics | [.bandwidth.value, .rate.value]) == [1073741824, 2e6]'
+	converts printf '%s\n' 'BM_Rolling_mean 1 ns 1 ns 5' 'BM_Rolling_median 2 ns 2 ns 6'
+	all_hold 'map(.benchmark) == ["BM_Rolling_mean", "BM_Rolling_median"]'
 	converts cat <(google_table) <(google_table | sed 1,2d)
 	all_hold 'length == 12 and (map(.invocation) | unique | length) == 2'
 	converts printf '%s\n' 'Benchmark Time CPU Iterations bytes_per_second hits' 'BM_A 1 ns 1 ns 5 1Ki/s 2m' \
@@ -120,8 +122,8 @@ reads_as() {
 	converts jq -Rc '(.[:20], .[20:] + "\n") | {Time: "2026-01-02T03:04:05.6Z", Action: "output", Package: "p", Output: .}' <(go_log 100)
 	reads_as "$plain"
 	all_hold '.[0].time == "2026-01-02T03:04:05Z"'
-	converts printf 'BenchmarkA 1 %s ns/op NaN hits/op\nPASS\nok  \t%s\t1.0s\n' 100 x/a 900 x/b
-	all_hold 'map([.params.pkg, (.metrics | map(.value))]) == [["x/a", [100]], ["x/b", [900]]]'
+	converts printf 'BenchmarkA 1 %s ns/op NaN hits/op\nPASS\nok  \t%s\t1.0s\n' 100 x/a 900 x/Benchmarks
+	all_hold 'map([.params.pkg, (.metrics | map(.value))]) == [["x/a", [100]], ["x/Benchmarks", [900]]]'
 	converts echo 'BenchmarkA 1 2 ms/op 3 µs/op 4 p99-us 5 heap-B/op 6 allocs/req 7 req/sec 8 hits/op'
 	holds '(.metrics | map([.value, .better])) == [[2e6, "lower"], [3e3, "lower"], [4e3, "lower"], [5, "lower"], [6, "lower"], [7, "higher"], [8, null]]'
 }

@@ -126,6 +126,8 @@ google_table() {
 		BM_Open                         ERROR OCCURRED: 'no file'
 		BM_Mean_mean                       6 ns    6 ns   3
 		BM_Mean_median                     7 ns    7 ns   3
+		BM_Mean_stddev                     1 ns    1 ns   3
+		BM_Mean_max                        8 ns    8 ns   3
 	EOF
 }
 
