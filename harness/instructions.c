@@ -12,7 +12,7 @@
 /* Of what was timed, at least this much must have been spent running. */
 #define BUSY_SHARE 0.9
 
-static bool clock_counts_instructions(void)
+bool clock_counts_instructions(void)
 {
 	return !strcmp(getenv(GUEST_VARIABLE) ?: "", ACCEL_ICOUNT);
 }

@@ -180,6 +180,12 @@ int plan__init(struct plan *plan, const struct benchmark *bench,
 	if (!failed && bench->scales)
 		put_tasks_last(&axes, plan);
 	failed = failed || multiply_out(plan, &axes, base);
+	/* Every point would be skipped, and one is enough to say why. */
+	while (!failed && bench->uncountable && clock_counts_instructions() &&
+	       plan->nr_points > 1) {
+		trial__delete(plan->points[--plan->nr_points]);
+		plan->group = 1;
+	}
 
 	array_for_each(sweep, axes.sweeps, axes.nr)
 		free(sweep->values);

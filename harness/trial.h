@@ -175,7 +175,8 @@ void profiling__add_step(struct pk_trial *trial, int64_t wall,
 void profiling__finish(struct pk_trial *trial);
 void profiling__exit(struct pk_trial *trial);
 
-/* These two do nothing unless the clock counts instructions. */
+/* As in an emulated guest. The next two do nothing unless it does. */
+bool clock_counts_instructions(void);
 
 /* Skips the trial, and returns -1, if a count of it would mean nothing. */
 int instructions__admit(struct pk_trial *trial);

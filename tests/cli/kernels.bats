@@ -178,5 +178,6 @@ both_started() {
 	holds '[.metrics[], .counters[]? | select(.value) | .unit] | all(. != "ns" and . != "ops/s" and . != "B/s")'
 	holds '.elapsed == null and .reference == null and .detail.measured == null'
 	holds '.status == "skipped" or .metrics[.headline].unit == "instructions"'
+	all_hold 'map(select(.benchmark == "mem/memcpy")) | length == 1'
 	all_hold 'map(select(.benchmark == "sched/timer"))[0].reason == "it has no instruction count, as it sleeps on timers"'
 }

@@ -41,5 +41,5 @@ use_stand_in() {
 	REAL_QEMU=$(command -v "qemu-system-$1")
 	mkdir stand-in
 	ln -s "$ROOT/tests/guest/stand-in.sh" "stand-in/qemu-system-$1"
-	export REAL_QEMU QEMU_LOG=$PWD/qemu.log PATH=$PWD/stand-in:$PATH
+	export REAL_QEMU STAND_IN_LOG=$PWD/qemu.log PATH=$PWD/stand-in:$PATH
 }

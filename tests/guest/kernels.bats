@@ -20,7 +20,7 @@ teardown() {
 	local pid
 	while read -r pid _; do
 		[ ! -e "/proc/$pid" ] || return
-	done <"$QEMU_LOG"
+	done <"$STAND_IN_LOG"
 	[ -z "$(ls -A tmp)" ]
 }
 
@@ -38,7 +38,7 @@ boot_fails() {
 	prints 'x86_64-6.1/vmlinuz'
 	prints '^new: Linux 6\.12\.'
 	prints 'guests under KVM'
-	[ "$(grep -c -- '-accel kvm' "$QEMU_LOG")" -eq 2 ]
+	[ "$(grep -c -- '-accel kvm' "$STAND_IN_LOG")" -eq 2 ]
 	output=$(<saved)
 	holds '.guest.accel == "kvm" and .metrics.wake.unit == "ns" and .machine.online == "0-1"'
 	all_hold '(map(.params.threads) | unique) == [2, 4] and (map(.machine.boot) | unique | length) == 2'
