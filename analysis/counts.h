@@ -8,6 +8,9 @@
 struct verdict_counts {
 	size_t verdicts[NR_VERDICTS];
 	size_t provisional[NR_VERDICTS];
+	size_t nr_provisional; /* with any verdict */
+	size_t boots; /* the most that a provisional row rests on; may be 0 */
+	size_t looks_far_worse; /* of the unsure ones */
 	size_t bases[NR_BASES];
 	size_t turns;
 	size_t too_few;

@@ -168,6 +168,7 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 			trial->figures[trial->nr_figures++] = (struct figure){
 				.measure = find_measure(set, metric, i),
 				.value = value,
+				.resolution = (float)metric->resolution,
 				.samples = (int32_t)MIN(metric->samples,
 							INT32_MAX),
 				.follows_reference = i < 0 &&
@@ -237,6 +238,7 @@ static void add_trial(struct dataset *set, struct group *group,
 	struct trial_summary trial = {
 		.kernel = machine__fact(&record->machine, MACHINE_KERNEL),
 		.cpu = machine__fact(&record->machine, MACHINE_CPU_NAME),
+		.boot = machine__fact(&record->machine, MACHINE_BOOT),
 		.invocation = record->invocation,
 		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
 		.time = record->time,

@@ -28,6 +28,7 @@ static inline double measure__cost(const struct measure *measure, double value)
 struct figure {
 	const struct measure *measure;
 	double value;
+	float resolution; /* as in its metric */
 	int32_t samples; /* as in its metric, or the most that fits */
 	bool follows_reference, is_adjusted; /* see analysis/drift.h */
 };
@@ -40,7 +41,7 @@ struct turn_figures {
 
 /* What is kept of a record that has a figure. */
 struct trial_summary {
-	const char *kernel, *cpu, *invocation; /* each may be NULL */
+	const char *kernel, *cpu, *boot, *invocation; /* each may be NULL */
 	const struct fields *tags; /* NULL if it has none */
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */

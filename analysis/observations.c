@@ -1,6 +1,6 @@
 /*
- * The trials that share a pair, or an invocation, become one observation. Its
- * value is their median, and its cost is their mean cost.
+ * The trials that share a pair, a boot or an invocation become one observation.
+ * Its value is their median, and its cost is their mean cost.
  */
 #include "analysis/observations.h"
 
@@ -12,7 +12,7 @@
 
 struct observation {
 	/* Its key. Trials that must stay apart each get their own number. */
-	uintptr_t invocation;
+	uintptr_t name; /* of its invocation or boot */
 	int64_t number;
 
 	size_t pair_side, nr_trials;
@@ -30,8 +30,8 @@ static int compare_keys(const void *left, const void *right)
 {
 	const struct observation *a = left, *b = right;
 
-	if (a->invocation != b->invocation)
-		return a->invocation < b->invocation ? -1 : 1;
+	if (a->name != b->name)
+		return a->name < b->name ? -1 : 1;
 	return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -70,8 +70,11 @@ static struct observed observe_side(const struct source *source,
 
 	for (size_t i = 0; i < group->nr_trials; i++) {
 		const struct trial_summary *trial = &group->trials[i];
+		const char *name = basis == BASIS_BOOTS	 ? trial->boot :
+				   basis == BASIS_TRIALS ? NULL :
+							   trial->invocation;
 		struct observation item = {
-			.invocation = (uintptr_t)trial->invocation,
+			.name = (uintptr_t)name,
 			.number = (int64_t)i,
 			.pair_side = trial->pair_side,
 			.value = trial_summary__value(trial, source->measure),
@@ -87,7 +90,7 @@ static struct observed observe_side(const struct source *source,
 				item.turns = turns;
 		if (basis == BASIS_PAIRS)
 			item.number = trial->pair;
-		else if (basis == BASIS_INVOCATIONS && trial->invocation)
+		else if (name)
 			item.number = 0;
 		if (item.number != COUNT_UNKNOWN)
 			seen.items[seen.nr++] = item;
@@ -179,10 +182,29 @@ struct observations observe_on(struct source *old, struct source *new,
 				      .new = take_values(&b, new) };
 }
 
+/* The fewer of the sides' boots. 0 if one is unknown, or both have the same. */
+static size_t count_differing_boots(const struct source *old,
+				    const struct source *new)
+{
+	const struct observed a = observe_side(old, BASIS_BOOTS);
+	const struct observed b = observe_side(new, BASIS_BOOTS);
+	/* Trials without a boot sort first. */
+	const bool known = a.nr && b.nr && a.items->name && b.items->name;
+	bool differ = a.nr != b.nr;
+
+	for (size_t i = 0; i < a.nr && !differ; i++)
+		differ = a.items[i].name != b.items[i].name;
+	free(a.items);
+	free(b.items);
+	return known && differ ? MIN(a.nr, b.nr) : 0;
+}
+
 static struct observations observe_trials(struct source *old,
 					  struct source *new,
 					  const struct comparison *comparison)
 {
+	const size_t nr_boots = count_differing_boots(old, new);
+
 	for (enum basis basis = BASIS_PAIRS;; basis++) {
 		struct observed a = observe_side(old, basis);
 		struct observed b = observe_side(new, basis);
@@ -194,16 +216,21 @@ static struct observations observe_trials(struct source *old,
 			serves = comparison->interleaved ||
 				 a.nr > MAX(count_plain(old->group),
 					    count_plain(new->group));
-		} else if (basis == BASIS_INVOCATIONS) {
-			serves = ranks__least_p_unpaired(a.nr, b.nr) *
-					 (double)comparison->nr_rows <
-				 comparison__level(comparison);
+		} else if (basis != BASIS_TRIALS) {
+			serves = (basis != BASIS_BOOTS || nr_boots) &&
+				 ranks__least_p_unpaired(a.nr, b.nr) <
+					 comparison__level(comparison);
 		}
 		if (serves) {
 			struct observations seen = { .basis = basis };
 
 			if (basis == BASIS_PAIRS)
 				observe_pairs(&seen, &a, &b);
+			else
+				seen.nr_boots = nr_boots;
+			seen.provisional = basis > (nr_boots ?
+							    BASIS_BOOTS :
+							    BASIS_INVOCATIONS);
 			seen.old_costs = list_costs(&a);
 			seen.new_costs = list_costs(&b);
 			seen.old = take_values(&a, old);
@@ -238,6 +265,11 @@ struct observations observe(struct source *old, struct source *new,
 		return seen;
 	if (tail__pool(old->group, old->measure, &pooled.old) &&
 	    tail__pool(new->group, new->measure, &pooled.new)) {
+		pooled.nr_boots = seen.nr_boots;
+		pooled.provisional = seen.nr_boots &&
+				     (seen.provisional ||
+				      pooled.old.nr > seen.old.nr ||
+				      pooled.new.nr > seen.new.nr);
 		observations__exit(&seen);
 		return pooled;
 	}

@@ -1,6 +1,6 @@
 /*
  * Turns trials into the independent observations that a test needs: pairs,
- * else invocations, else the trials themselves.
+ * else boots, else invocations, else the trials themselves.
  */
 #ifndef PERFKIT_ANALYSIS_OBSERVATIONS_H
 #define PERFKIT_ANALYSIS_OBSERVATIONS_H
@@ -15,8 +15,15 @@ struct source {
 	size_t nr_unpaired; /* trials that observe() left out of the pairs */
 };
 
+/* Where the figures of a row come from. */
+struct row_sources {
+	struct source old, new;
+};
+
 struct observations {
 	enum basis basis;
+	bool provisional; /* several share an invocation or a boot */
+	size_t nr_boots; /* if the sides differ in boot: the fewer; else 0 */
 	/* Pairs have the same index in both. */
 	struct numbers old, new;
 	bool pooled; /* from the histograms of each invocation */
@@ -29,7 +36,7 @@ struct observations {
 	struct numbers log_ratios;
 };
 
-/* On the best basis that could be significant among the rows. */
+/* On the best basis that has enough of them to be significant. */
 struct observations observe(struct source *old, struct source *new,
 			    const struct comparison *comparison);
 void observations__exit(struct observations *seen);

@@ -5,19 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/rerun.h"
 #include "analysis/totals.h"
 
 #define MOST_NEEDED 100000
-#define Z_95 1.96
 #define Z_POWER 0.84 /* four chances in five */
-
-struct row_test {
-	/* In logarithms, or in differences. NAN if the row has no test. */
-	struct shift shift;
-	double least_p; /* that so many observations could give */
-	bool by_differences;
-	double base; /* that differences are a percentage of; may be 0 */
-};
 
 /* What the verdict on one row needs to know of the others. */
 struct rules {
@@ -33,16 +25,6 @@ static double to_percent(const struct row_test *test, double shift)
 	if (!test->by_differences)
 		return 100 * expm1(shift);
 	return shift == 0 ? 0 : 100 * shift / test->base;
-}
-
-/* The standard errors either way that leave out @level among @nr_tests. */
-static double z_for(double level, size_t nr_tests)
-{
-	double z = Z_95;
-
-	while (erfc(z / M_SQRT2) * (double)nr_tests > level)
-		z += 0.01;
-	return z;
 }
 
 static void describe_side(struct row_side *side, const struct numbers *values)
@@ -69,16 +51,15 @@ static void take_logs(struct numbers *values)
 		*value = log(*value);
 }
 
-/* A time or a rate of 0 was not measured, so it must not read as a gain. */
-static bool may_be_zero(const char *unit)
+static bool is_timed(const char *unit)
 {
-	return !text__starts_with(unit, "ns") &&
-	       !text__starts_with(unit, "cycles") && !strstr(unit, "/s");
+	return text__starts_with(unit, "ns") ||
+	       text__starts_with(unit, "cycles") || strstr(unit, "/s");
 }
 
 /*
- * No outcome is more extreme than sides that do not overlap, so its p is the
- * least there is, whatever a formula or its rounding says.
+ * Sides that do not overlap are the most extreme outcome. If their p is above
+ * the formula's least, through ties or rounding, then it is the true least.
  */
 static struct row_test run_test(struct observations *seen, double level)
 {
@@ -124,10 +105,25 @@ static void check_totals(struct row *row, struct row_test *test,
 	row->new.median = round_figure(check.new);
 }
 
+/* Percentiles do not add up, nor does a rate of 0 among an invocation's others.
+ */
+static bool has_totals(const struct observations *seen,
+		       const struct measure *measure)
+{
+	const struct stats old = numbers__stats(&seen->old_costs);
+	const struct stats new = numbers__stats(&seen->new_costs);
+
+	return measure->percentile < 0 && old.min > 0 && new.min > 0 &&
+	       isfinite(old.mean + new.mean);
+}
+
 static struct row_test test_ratios(const struct comparison *comparison,
 				   struct row *row, struct observations *seen,
-				   const struct measure *measure)
+				   const struct row_sources *sources)
 {
+	const struct measure *measure = sources->old.measure;
+	const struct rerun rerun = rerun__of(sources, seen,
+					     is_timed(row->unit));
 	struct row_test test;
 
 	take_logs(&seen->old);
@@ -137,8 +133,8 @@ static struct row_test test_ratios(const struct comparison *comparison,
 		seen->new.items[i] = seen->log_ratios.items[i];
 	}
 	test = run_test(seen, comparison__level(comparison));
-	/* Percentiles do not add up to a total. */
-	if (measure->percentile < 0 && isfinite(test.shift.low))
+	test.rerun = rerun;
+	if (has_totals(seen, measure) && isfinite(test.shift.low))
 		check_totals(row, &test,
 			     &(struct totals){ .old = &seen->old_costs,
 					       .new = &seen->new_costs,
@@ -157,7 +153,7 @@ static struct row_test test_ratios(const struct comparison *comparison,
 static void allow_for_ties(struct shift *shift, double mean_change,
 			   double error, double level)
 {
-	const double margin = z_for(level, 1) * error;
+	const double margin = normal_bound(level) * error;
 
 	if (shift->estimate != 0 ||
 	    (shift->p >= level && shift->low != shift->high))
@@ -207,6 +203,8 @@ static struct row_test test_row(const struct comparison *comparison,
 				 .least_p = 1 };
 
 	row->basis = seen.basis;
+	row->provisional = seen.provisional;
+	row->nr_boots = seen.nr_boots;
 	row->pooled = seen.pooled;
 	row->log_ratios = numbers__copy(&seen.log_ratios);
 	row->turns = seen.took_turns;
@@ -218,9 +216,9 @@ static struct row_test test_row(const struct comparison *comparison,
 		row->old.median = row->new.median = NAN;
 	} else if (seen.old.nr && seen.new.nr) {
 		if (least_of(&seen.old) > 0 && least_of(&seen.new) > 0)
-			test = test_ratios(comparison, row, &seen,
-					   sources->old.measure);
-		else if (may_be_zero(row->unit))
+			test = test_ratios(comparison, row, &seen, sources);
+		/* A time or a rate of 0 was not measured, and is no gain. */
+		else if (!is_timed(row->unit))
 			test = test_differences(row, &seen,
 						comparison__level(comparison));
 	}
@@ -235,8 +233,10 @@ static size_t estimate_needed(const struct row *row,
 {
 	const struct shift *shift = &test->shift;
 	const size_t have = MIN(row->old.nr, row->new.nr);
-	const size_t fewest = ranks__fewest_at(row->basis == BASIS_PAIRS,
-					       rules->nr_tests, rules->level);
+	const size_t fewest =
+		ranks__fewest_at(row->basis == BASIS_PAIRS,
+				 row__rivals(row, rules->nr_tests),
+				 rules->level);
 	const double error = (shift->high - shift->low) /
 			     (2 * rules->z_interval);
 	const double size = fabs(shift->estimate);
@@ -247,7 +247,11 @@ static size_t estimate_needed(const struct row *row,
 
 	if (!isfinite(error) || error == 0)
 		return MAX(fewest, have + 1);
-	/* On the threshold nothing settles, but an estimate moves off it. */
+	/*
+	 * A change of exactly the threshold would need endless observations.
+	 * But more of them move the estimate, so it is taken to lie a third
+	 * away.
+	 */
 	wanted = size >= limit ?
 			 size / (rules->z + Z_POWER) :
 			 fmax(limit - size, limit / 3) / rules->z_interval;
@@ -303,16 +307,20 @@ static void conclude(struct row *row, const struct row_test *test,
 	row->p = round_figure(shift->p);
 	row->verdict = decide(test, row->better, rules);
 	/*
-	 * Ties may rule out a verdict too, unless they make it "same". Counts
-	 * of 0 usually tie, which fails no gate where they could not be worse.
+	 * Ties raise the least p, so they can leave an unsure row with too few
+	 * observations, which fails a gate. A count without a direction is
+	 * spared: it often ties at 0, and could not have been worse anyway.
 	 */
 	if (row->verdict == VERDICT_UNSURE &&
 	    !(row->by_differences && row->better == BETTER_NEITHER))
 		least_p = fmax(least_p, shift->least_p);
 	row->too_few = row->rounds_needed ||
 		       (shift->p >= rules->level &&
-			least_p * (double)rules->nr_tests >= rules->level);
-	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p))
+			least_p * (double)row__rivals(row, rules->nr_tests) >=
+				rules->level);
+	/* More trials of the same invocation or boot would settle nothing. */
+	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p) &&
+	    (!row->provisional || row->too_few))
 		row->needed = estimate_needed(row, test, rules);
 }
 
@@ -325,15 +333,16 @@ void comparison__judge(struct comparison *comparison,
 	struct row_test *tests = xcalloc(nr, sizeof(*tests));
 	double *p = xcalloc(nr, sizeof(*p));
 
-	for (size_t i = 0; i < nr; i++) {
+	for (size_t i = 0; i < nr; i++)
 		tests[i] = test_row(comparison, &comparison->rows[i],
 				    &sources[i]);
+	rerun__widen(comparison, tests);
+	for (size_t i = 0; i < nr; i++)
 		if (!isnan(tests[i].shift.p))
 			p[rules.nr_tests++] = tests[i].shift.p;
-	}
 	ranks__holm(p, rules.nr_tests);
-	rules.z = z_for(rules.level, rules.nr_tests);
-	rules.z_interval = z_for(rules.level, 1);
+	rules.z = normal_bound(rules.level / (double)MAX(rules.nr_tests, 1));
+	rules.z_interval = normal_bound(rules.level);
 	for (size_t i = 0, next = 0; i < nr; i++) {
 		if (!isnan(tests[i].shift.p))
 			tests[i].shift.p = p[next++];

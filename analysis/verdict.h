@@ -4,15 +4,9 @@
 
 #include "analysis/observations.h"
 
-/* Where the figures of a row come from. */
-struct row_sources {
-	struct source old, new;
-};
-
 /*
  * Fills in the figures and verdict of each row, from the @sources at the same
- * index. Where every new figure lies beyond every old one, the row is either
- * significant or marked too_few.
+ * index.
  */
 void comparison__judge(struct comparison *comparison,
 		       struct row_sources *sources);

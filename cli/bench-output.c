@@ -17,18 +17,13 @@ static bool is_sweep(const struct plan *plan)
 }
 
 /* Warns now if too few trials are saved for diff, before the user reboots. */
-static void advise_on_trials(const struct bench_line *line,
-			     const struct plan *plans)
+static void advise_on_trials(const struct bench_line *line)
 {
-	size_t nr = 0, fewest;
+	const size_t fewest = ranks__fewest(false, 1);
 
-	array_for_each(plan, plans, line->suite.nr_members)
-		nr += plan->nr_points;
-	fewest = ranks__fewest(false, nr);
 	if ((size_t)line->config.trials < fewest)
-		warning("for a verdict on %zu row%s, diff needs at least %zu trials a side, and this saves %jd; give --trials %zu or more",
-			nr, plural(nr), fewest, (intmax_t)line->config.trials,
-			fewest);
+		warning("for a verdict, diff needs at least %zu trials a side, and this saves %jd; give --trials %zu or more",
+			fewest, (intmax_t)line->config.trials, fewest);
 }
 
 int bench_output__open(struct bench_output *output,
@@ -49,7 +44,7 @@ int bench_output__open(struct bench_output *output,
 	if (collected && *collected)
 		return store__open(&output->stores[1], collected);
 	if (line->config.output && !line->as_perf)
-		advise_on_trials(line, plans);
+		advise_on_trials(line);
 	return 0;
 }
 

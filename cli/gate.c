@@ -104,6 +104,11 @@ static int check_rows(const struct comparison *comparison,
 				  counts->zero ?
 					  "a figure of 0 has no logarithm" :
 					  "no pair is whole");
+	if (counts->looks_far_worse)
+		return gate_fails(
+			"%zu unsure row%s far worse; measure more to be sure",
+			counts->looks_far_worse,
+			counts->looks_far_worse == 1 ? " looks" : "s look");
 	return check_directions(counts->directed, counts->out_of_reach,
 				comparison->threshold);
 }

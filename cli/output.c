@@ -45,9 +45,9 @@ static void warn_of_notes(const struct comparison *comparison,
 	view__functions(&functions, comparison);
 	term__draw(&functions, stderr);
 	document__exit(&functions);
-	if (judge->format == FORMAT_SIMPLE && counts.bases[BASIS_TRIALS])
-		warning("provisional in %zu of %zu row%s: trials of one invocation share the machine's drift",
-			counts.bases[BASIS_TRIALS], nr, plural(nr));
+	if (judge->format == FORMAT_SIMPLE && counts.nr_provisional)
+		warning("provisional in %zu of %zu row%s: too few invocations or boots show how far a rerun may differ",
+			counts.nr_provisional, nr, plural(nr));
 	if (!judge__is_gate(judge))
 		comparison__warn_as_gate(comparison);
 	if (comparison->limit_reached)

@@ -11,6 +11,7 @@ const char *const verdict_names[NR_VERDICTS] = {
 
 const char *const basis_names[NR_BASES] = {
 	[BASIS_PAIRS] = "pairs",
+	[BASIS_BOOTS] = "boots",
 	[BASIS_INVOCATIONS] = "invocations",
 	[BASIS_TRIALS] = "trials",
 };

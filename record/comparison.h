@@ -28,8 +28,9 @@ extern const char *const verdict_names[NR_VERDICTS];
 /* What one observation is. */
 enum basis {
 	BASIS_PAIRS,
+	BASIS_BOOTS,
 	BASIS_INVOCATIONS,
-	BASIS_TRIALS, /* which makes the verdict provisional */
+	BASIS_TRIALS,
 	NR_BASES,
 };
 
@@ -160,6 +161,9 @@ struct row {
 	enum better better;
 
 	enum basis basis;
+	bool provisional; /* its observations share invocations or boots */
+	size_t nr_boots; /* if unpaired sides differ in boot: the fewer; else 0
+			  */
 	bool pooled; /* each observation is of several trials' histograms */
 	bool turns; /* its pairs took turns */
 	/* The totals give its figures, in place of the typical observations. */
@@ -231,6 +235,15 @@ struct comparison {
 
 /* Its verdict is better, worse or changed. */
 bool row__has_changed(const struct row *row);
+
+/*
+ * The rows, of @nr_rows, among which its ranks must be able to be significant.
+ * Unpaired ratios have a further test, by their size, so they need only beat 1.
+ */
+static inline size_t row__rivals(const struct row *row, size_t nr_rows)
+{
+	return row->basis == BASIS_PAIRS || row->by_differences ? nr_rows : 1;
+}
 
 static inline double comparison__level(const struct comparison *comparison)
 {

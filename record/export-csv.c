@@ -193,7 +193,7 @@ void export__comparison_csv(struct exporter *exporter,
 		add_number(row->high, file);
 		add_number(row->p, file);
 		add_text(verdict_names[row->verdict], file);
-		add_value(value__of_flag(row->basis == BASIS_TRIALS), file);
+		add_value(value__of_flag(row->provisional), file);
 		fputc('\n', file);
 	}
 }

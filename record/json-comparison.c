@@ -118,6 +118,8 @@ static json_t *write_change(const struct row *row)
 	json__set(json, "n_old", json__count((int64_t)row->old.nr));
 	json__set(json, "n_new", json__count((int64_t)row->new.nr));
 	json__set(json, "basis", json_string(basis_names[row->basis]));
+	if (row->nr_boots)
+		json__set(json, "boots", json__count((int64_t)row->nr_boots));
 	if (row->turns)
 		json__set(json, "turns", json_true());
 	if (row->pooled)
@@ -145,8 +147,7 @@ static json_t *write_row(const struct row *row)
 
 	json__set(json, "p", json__figure(row->p));
 	json__set(json, "verdict", json_string(verdict_names[row->verdict]));
-	json__set(json, "provisional",
-		  json_boolean(row->basis == BASIS_TRIALS));
+	json__set(json, "provisional", json_boolean(row->provisional));
 	json__set(json, "too_few", json_boolean(row->too_few));
 	json__set(json, "needed",
 		  row->needed ? json__count((int64_t)row->needed) : NULL);
@@ -162,6 +163,7 @@ static const char *read_change(struct row *row, const json_t *json)
 	const char *benchmark = json__get_text(json, "benchmark");
 	const int basis = json__get_choice(json, "basis", basis_names,
 					   NR_BASES);
+	const bool provisional = json__get_flag(json, "provisional");
 	const bool has_new_params =
 		json_is_object(json_object_get(json, "new_params"));
 
@@ -179,9 +181,11 @@ static const char *read_change(struct row *row, const json_t *json)
 		.workload = json__get_integer(json, "workload", 0),
 		.metric = json__get_text(json, "metric"),
 		.unit = json__get_text(json, "unit"),
-		.basis = json__get_flag(json, "provisional") ? BASIS_TRIALS :
-			 basis < 0 ? BASIS_INVOCATIONS :
-				     basis,
+		.basis = basis >= 0  ? basis :
+			 provisional ? BASIS_TRIALS :
+				       BASIS_INVOCATIONS,
+		.provisional = provisional || basis == BASIS_TRIALS,
+		.nr_boots = json__get_count(json, "boots", 0),
 		.turns = json__get_flag(json, "turns"),
 		.pooled = json__get_flag(json, "pooled"),
 		.by_totals = json__get_flag(json, "by_totals"),

@@ -51,6 +51,8 @@ struct metric {
 	const char *unit; /* never NULL; "" if a file gave none */
 	enum better better;
 	double value;
+	double resolution; /* the step of the last digit that a tool printed, or
+			      0 */
 	bool follows_reference; /* so diff --adjust may correct its value */
 	double percentiles[NR_PERCENTILES];
 	int64_t samples; /* behind those; 0 if the record's rounds say */

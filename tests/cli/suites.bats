@@ -91,9 +91,8 @@ locks() {
 @test "bench -o says how many trials its rows need, and that many are enough" {
 	expect 0 perfkit bench "${QUICK[@]}" --trials 5 -o few.jsonl syscall basic,getpgid
 	[ -z "${stderr:-}" ]
-	# Sides of 6 that lie apart have p = 2/924, and 16 times that is below 0.05.
 	expect 0 perfkit bench "${QUICK[@]}" -o one.jsonl futex wake,requeue -t 1..8:1
-	[[ ${stderr:-} == 'perfkit: for a verdict on 16 rows, diff needs at least 6 trials a side'* ]]
+	[[ ${stderr:-} == 'perfkit: for a verdict, diff needs at least 4 trials a side'* ]]
 	sixteen 1000 '.invocation = "a"' | head -n 96 >old.jsonl
 	sixteen 1500 '.invocation = "b"' | head -n 96 >new.jsonl
 	expect 0 perfkit diff --json old.jsonl new.jsonl

@@ -205,11 +205,11 @@ static void test_sharpness(void)
 		struct outcomes seen;
 
 		shape.threshold = DEFAULT_THRESHOLD;
-		shape.even = shape.turns ? 0.03 : 0;
 		seen = simulate(shape);
 		CHECK(seen.longer <= (shape.held_up < 0.1 ? 5 : 25));
-		CHECK(fabs(seen.change - 100 * shape.even) < 0.5);
 		CHECK(!shape.turns || seen.width < 0.5);
+		shape.even = 0.03;
+		CHECK(fabs(simulate(shape).change - 3) < 0.5);
 	}
 }
 

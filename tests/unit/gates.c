@@ -40,10 +40,25 @@ struct scenario {
 	struct records records;
 };
 
-/* On the planted point, even the best new figure is beyond the threshold. */
+/* Unpaired rows that may be provisional, or too many for their ranks. */
+static bool has_weak_rows(const struct scenario *scenario)
+{
+	return !scenario->paired &&
+	       (scenario->per_invocation > 1 || scenario->flaw != FLAW_NONE ||
+		MIN(scenario->nr_trials[0], scenario->nr_trials[1]) < 12);
+}
+
+/*
+ * On the planted point, even the best new figure is beyond the threshold. A
+ * weak row may stay unsure of that, so there it is far enough to fail a gate
+ * anyway.
+ */
 static double draw_figure(struct scenario *scenario, int point, size_t side)
 {
-	const double threshold = scenario->judge.question.threshold / 100;
+	const double asked = scenario->judge.question.threshold / 100;
+	const double threshold = has_weak_rows(scenario) ?
+					 fmax(10 * asked, 0.2) :
+					 asked;
 	const double gap = 1.001 * (1 + scenario->spread);
 	const double level = (double)random__below(&scenario->random,
 						   scenario->nr_levels);
@@ -171,6 +186,7 @@ static struct comparison *judge_by(const struct scenario *scenario,
 static bool is_plain_to_see(const struct scenario *scenario)
 {
 	return scenario->flaw == FLAW_NONE &&
+	       (!has_weak_rows(scenario) || scenario->spread < 1) &&
 	       MIN(scenario->nr_trials[0], scenario->nr_trials[1]) >= 12 &&
 	       (scenario->better == BETTER_LOWER ||
 		scenario->judge.question.threshold < 100);

@@ -266,7 +266,7 @@ static void test_comparison_keys(void)
 		" 'metric': 'm', 'unit': 'ns', 'better': 'lower', "
 		"'new_benchmark': 'a/c', 'side': 2, 'old_name': 'o', "
 		"'new_name': 'n', 'old': 1.5, 'new': 2.5, 'n_old': 3, "
-		"'n_new': 4, 'basis': 'pairs', 'turns': true, "
+		"'n_new': 4, 'basis': 'pairs', 'boots': 2, 'turns': true, "
 		"'by_totals': true, 'in_doubt': true, 'other_change': 0.5, "
 		"'change': 5.5, 'low': -6.5, "
 		"'high': 7.5, 'p': 0.25, 'verdict': 'unsure', "

@@ -13,7 +13,7 @@ const struct test_suite *const test_suites[] = {
 	&suite_ranks,	 &suite_verdicts,  &suite_shapes,    &suite_pastes,
 	&suite_gates,	 &suite_authors,   &suite_counters,  &suite_noise,
 	&suite_locks,	 &suite_histories, &suite_evidence,  &suite_secrets,
-	&suite_costs,
+	&suite_costs,	 &suite_reruns,
 };
 
 const size_t nr_test_suites = ARRAY_SIZE(test_suites);

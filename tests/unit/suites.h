@@ -28,5 +28,6 @@ extern const struct test_suite suite_histories;
 extern const struct test_suite suite_evidence;
 extern const struct test_suite suite_secrets;
 extern const struct test_suite suite_costs;
+extern const struct test_suite suite_reruns;
 
 #endif

@@ -238,6 +238,8 @@ static const char *observations_text(const struct comparison *comparison,
 		return "boot";
 	if (counts->bases[BASIS_PAIRS] == nr_rows)
 		return "interleaved measurement";
+	if (counts->bases[BASIS_BOOTS] == nr_rows)
+		return "boot";
 	if (counts->bases[BASIS_INVOCATIONS] == nr_rows)
 		return "separate run";
 	return "measurement";
@@ -300,7 +302,7 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 		text__append(
 			text,
 			" Among so many rows, an interval can miss 0 by chance.");
-	if (counts.bases[BASIS_TRIALS])
+	if (counts.nr_provisional)
 		text__append(
 			text,
 			" *Provisional: the sides ran at different times, so the machine may have drifted.");

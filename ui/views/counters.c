@@ -80,11 +80,11 @@ void add_moved(struct document *document, const struct row *const *rows,
 				row->metric, place);
 			continue;
 		}
-		document__add_text(
-			document, ELEMENT_HEADING,
-			"What moved with %s%s, for each %s%s", row->metric,
-			place, counted_per_names[row->moved->per],
-			row->basis == BASIS_TRIALS ? " (provisional)" : "");
+		document__add_text(document, ELEMENT_HEADING,
+				   "What moved with %s%s, for each %s%s",
+				   row->metric, place,
+				   counted_per_names[row->moved->per],
+				   row->provisional ? " (provisional)" : "");
 		add_moved_table(document, row, titles[0], title);
 	}
 	fields__exit(&varying);

@@ -17,13 +17,13 @@ static const char *observations_text(const size_t bases[NR_BASES],
 {
 	if (bases[BASIS_PAIRS] == nr_rows)
 		return "pairs of trials, run in random order";
+	if (bases[BASIS_BOOTS] == nr_rows)
+		return "boots a side";
 	if (bases[BASIS_INVOCATIONS] == nr_rows)
-		return "invocations a side, each by its median";
+		return "invocations a side";
 	if (bases[BASIS_TRIALS] == nr_rows)
 		return "trials a side";
-	return bases[BASIS_PAIRS] ?
-		       "pairs, invocations or trials" :
-		       "invocations a side, or trials where marked *";
+	return "pairs, boots, invocations or trials";
 }
 
 static bool has_ratio(const struct comparison *comparison)
@@ -123,8 +123,7 @@ static void add_legend(struct document *document,
 			&text,
 			" %zu row%s too few trials ever to be significant: that takes %zu a side.",
 			counts.too_few, counts.too_few == 1 ? " has" : "s have",
-			ranks__fewest_at(counts.bases[BASIS_PAIRS], nr,
-					 comparison__level(comparison)));
+			counts.fewest);
 	if (counts.verdicts[VERDICT_CHANGED])
 		text__append(&text,
 			     " \"changed\": neither direction is better.");
@@ -135,11 +134,17 @@ static void add_legend(struct document *document,
 	document__add_text(document, ELEMENT_NOTE, "%s", text);
 	free(text);
 
-	if (counts.bases[BASIS_TRIALS])
+	if (counts.boots)
 		document__add_text(
 			document, ELEMENT_NOTE,
-			"* Provisional: trials of one invocation share the machine's drift, which can pass for a change. To firm it up, alternate the sides (for kernels, the boots) until each has %zu invocations, or use perfkit compare.",
-			ranks__fewest(false, nr));
+			"* Provisional: it rests on %zu boot%s of a side, so the interval is widened by a guess at how far boots differ. To firm it up, boot each side %zu times, in turn.",
+			counts.boots, plural(counts.boots),
+			ranks__fewest(false, 1));
+	else if (counts.nr_provisional)
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"* Provisional: trials of one invocation share the machine's drift, so the interval is widened by a guess at that. To firm it up, alternate the sides until each has %zu invocations, or use perfkit compare.",
+			ranks__fewest(false, 1));
 }
 
 static void add_turns(struct document *document,

@@ -133,7 +133,7 @@ struct phrase row__bare_verdict_text(const struct row *row)
 	if (row->rounds_needed)
 		return phrase("too few rounds");
 	return phrase("%s%s", verdict_names[row->verdict],
-		      row->basis == BASIS_TRIALS ? "*" : "");
+		      row->provisional ? "*" : "");
 }
 
 struct phrase row__verdict_text(const struct row *row)
