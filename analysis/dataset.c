@@ -133,7 +133,6 @@ static struct group *find_group(struct dataset *set, struct point *point,
 	return *place;
 }
 
-/* A @percentile of -1 stands for the metric's value. */
 static const struct measure *find_measure(struct dataset *set,
 					  const struct metric *metric,
 					  int percentile)
@@ -147,7 +146,10 @@ static const struct measure *find_measure(struct dataset *set,
 		*measure = (struct measure){ metric->name, metric->unit,
 					     metric->better, metric->name,
 					     percentile };
-		if (percentile >= 0)
+		if (percentile == MEASURE_MEAN)
+			measure->name = intern_format("%s." MEAN_NAME,
+						      metric->name);
+		else if (percentile >= 0)
 			measure->name =
 				intern_format("%s.%s", metric->name,
 					      percentile_names[percentile]);
@@ -160,9 +162,11 @@ static const struct measure *find_measure(struct dataset *set,
 static void add_metric(struct dataset *set, struct trial_summary *trial,
 		       const struct metric *metric)
 {
-	for (int i = -1; i < NR_PERCENTILES; i++) {
-		const double value = i < 0 ? metric->value :
-					     metric->percentiles[i];
+	for (int place = 0; place < NR_PERCENTILES + 2; place++) {
+		const int i = place > NR_PERCENTILES ? MEASURE_MEAN : place - 1;
+		const double value = i == MEASURE_VALUE ? metric->value :
+				     i == MEASURE_MEAN	? metric__mean(metric) :
+							  metric->percentiles[i];
 
 		if (!isnan(value))
 			trial->figures[trial->nr_figures++] = (struct figure){
@@ -171,20 +175,20 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 				.resolution = (float)metric->resolution,
 				.samples = (int32_t)MIN(metric->samples,
 							INT32_MAX),
-				.follows_reference = i < 0 &&
+				.follows_reference = i == MEASURE_VALUE &&
 						     metric->follows_reference,
 			};
 	}
 	if (metric->turns.nr)
 		array_push(trial->turns, trial->nr_turns,
 			   (struct turn_figures){
-				   find_measure(set, metric, -1),
+				   find_measure(set, metric, MEASURE_VALUE),
 				   numbers__copy(&metric->turns) });
 }
 
 static size_t count_figures(const struct record *record)
 {
-	size_t nr = record->nr_metrics;
+	size_t nr = 2 * record->nr_metrics; /* their values and means */
 
 	array_for_each(metric, record->metrics, record->nr_metrics)
 		array_for_each(value, metric->percentiles, NR_PERCENTILES)
@@ -240,6 +244,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.cpu = machine__fact(&record->machine, MACHINE_CPU_NAME),
 		.boot = machine__fact(&record->machine, MACHINE_BOOT),
 		.invocation = record->invocation,
+		.command = record->command ?: record->pair.command,
 		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
 		.time = record->time,
 		.pair = record->pair.index,

@@ -10,13 +10,16 @@
 #include "record/metric.h"
 #include "util/stats.h"
 
-/* A metric or one of its percentiles. Equal ones share a pointer. */
+#define MEASURE_VALUE (-1)
+#define MEASURE_MEAN (-2)
+
+/* A metric, its mean or one of its percentiles. Equal ones share a pointer. */
 struct measure {
 	const char *name; /* "latency", "latency.p99" */
 	const char *unit;
 	enum better better;
 	const char *metric; /* "latency" for both */
-	int percentile; /* -1 for the metric's value */
+	int percentile; /* or MEASURE_VALUE, or MEASURE_MEAN */
 };
 
 /* Costs add up, and rates do not: a rate's cost is its inverse, and back. */
@@ -41,7 +44,8 @@ struct turn_figures {
 
 /* What is kept of a record that has a figure. */
 struct trial_summary {
-	const char *kernel, *cpu, *boot, *invocation; /* each may be NULL */
+	const char *kernel, *cpu, *boot, *invocation,
+		*command; /* each may be NULL */
 	const struct fields *tags; /* NULL if it has none */
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
@@ -155,5 +159,8 @@ void dataset__exit(struct dataset *set);
 /* Adds the buckets of a record's metric. Of the stats: count, min and max. */
 void histogram__add_metric(struct histogram *histogram,
 			   const struct metric *metric);
+
+/* As saved, or else from its histogram. NAN if it has neither. */
+double metric__mean(const struct metric *metric);
 
 #endif

@@ -396,6 +396,8 @@ static struct comparison *compare_sides(struct matcher *matcher,
 	matcher->metrics = question->metrics;
 	match_all(matcher);
 	comparison__judge(comparison, matcher->sources);
+	comparison__add_means(comparison, &matcher->sources);
+	matcher->nr_sources = comparison->nr_rows;
 	array_for_each(row, matcher->sources, matcher->nr_sources) {
 		/* The rows of one group follow each other. */
 		if (row > matcher->sources &&

@@ -36,6 +36,9 @@ struct figure *trial_summary__figure(const struct trial_summary *trial,
 /* How many of its trials have it. */
 size_t group__count(const struct group *group, const struct measure *measure);
 
+/* Says what differs, and returns -1, if a row would pool unlike trials of it.
+ */
+int side__check_alike(const struct side *side);
 /* Free it with side_summary__exit(). */
 struct side_summary side__summary(const struct side *side);
 

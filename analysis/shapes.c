@@ -33,3 +33,17 @@ void histogram__add_metric(struct histogram *histogram,
 			add_bucket(histogram, 0.996 * bucket->upper_bound,
 				   bucket->count);
 }
+
+double metric__mean(const struct metric *metric)
+{
+	double sum = 0, count = 0;
+
+	if (!isnan(metric->mean) || !metric->nr_buckets)
+		return metric->mean;
+	/* A bucket's middle lies about half a percent below its bound. */
+	array_for_each(bucket, metric->buckets, metric->nr_buckets) {
+		sum += 0.995 * bucket->upper_bound * (double)bucket->count;
+		count += (double)bucket->count;
+	}
+	return isfinite(sum / count) ? round_figure(sum / count) : NAN;
+}

@@ -104,3 +104,35 @@ struct side_summary side__summary(const struct side *side)
 			summary.command_lines[i] = side->command_lines.items[i];
 	return summary;
 }
+
+static int check_alike(const struct side *side, const struct trial_summary *a,
+		       const struct trial_summary *b)
+{
+	const struct fields none = { 0 };
+	struct fields differing = { 0 };
+	const char *tag;
+
+	if (a->command && b->command && a->command != b->command)
+		return fail(
+			"'%s' mixes the commands '%s' and '%s'; save each to its own file, or under its own label",
+			side->name, a->command, b->command);
+	if (a->tags == b->tags)
+		return 0;
+	fields__add_differing(&differing, a->tags ?: &none, b->tags ?: &none);
+	tag = differing.nr ? differing.items->name : NULL;
+	fields__exit(&differing);
+	if (!tag)
+		return 0;
+	return fail(
+		"'%s' mixes values of the tag %s; compare them with --sides %s, or pool them with --ignore %s",
+		side->name, tag, tag, tag);
+}
+
+int side__check_alike(const struct side *side)
+{
+	array_for_each(group, side->groups, side->nr_groups)
+		array_for_each(trial, (*group)->trials, (*group)->nr_trials)
+			if (check_alike(side, (*group)->trials, trial))
+				return -1;
+	return 0;
+}

@@ -11,6 +11,7 @@ enum key_kind {
 	KEY_COMPARED_SIDE,
 	KEY_COMMAND_SIDE,
 	KEY_FIRST_OF_COMMAND,
+	KEY_VARIANT_SIDE,
 	KEY_FIRST_OF_NAME,
 	KEY_FIRST_OF_COMPARISON,
 	KEY_MACHINE,
@@ -156,6 +157,51 @@ static struct side *command_side(struct sides *sides, const char *command)
 	return side;
 }
 
+/* What @record ran and its tags, as "'gzip -9', commit=1a2b3c"; or "". */
+static const char *variant_of(const struct record *record)
+{
+	char *text = record->command ? xasprintf("'%s'", record->command) :
+				       NULL;
+
+	fields__for_each(tag, &record->tags) {
+		char *value = value__plain(tag->value);
+
+		text__append(&text, "%s%s=%s", text ? ", " : "", tag->name,
+			     value);
+		free(value);
+	}
+	return intern_take(text) ?: intern("");
+}
+
+static void show_variant(struct side *side)
+{
+	if (*side->variant)
+		side->name = intern_format("%s (%s)", side->plain_name,
+					   side->variant);
+}
+
+/* Under one name, other commands or tags are other things. */
+static struct side *variant_side(struct sides *sides, const char *name,
+				 const struct record *record)
+{
+	const char *identity = intern_format("%s\n%s", record->command ?: "",
+					     fields__identity(&record->tags));
+	struct side *first = named_side(sides, name), *side = first;
+	void **known = place_of(sides, KEY_VARIANT_SIDE, identity,
+				(uintptr_t)name);
+
+	if (*known)
+		return *known;
+	if (first->variant)
+		side = new_side(sides, name);
+	side->variant = variant_of(record);
+	if (side != first) {
+		show_variant(first);
+		show_variant(side);
+	}
+	return *known = side;
+}
+
 bool sides__part_commands(const struct sides *sides)
 {
 	return sides->rule != SIDES_BY_FILE && sides->rule != SIDES_BY_PAIR;
@@ -209,7 +255,7 @@ static struct side *apply_rule(struct sides *sides, const struct record *record,
 		return compared_side(sides, record, comparison);
 	if (record__is_one_command(record))
 		return command_side(sides, label);
-	side = named_side(sides, label ?: sides->file ?: intern(""));
+	side = variant_side(sides, label ?: sides->file ?: intern(""), record);
 	add_once(sides, &side->files, sides->file);
 	return side;
 }

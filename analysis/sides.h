@@ -12,7 +12,8 @@
 enum side_rule {
 	/*
 	 * Each side of each comparison; else each of a file's several commands;
-	 * else each label; else each file.
+	 * else each label; else each file. The last two are parted by command
+	 * and by tags.
 	 */
 	SIDES_BY_ORIGIN,
 	/* Each name or label, running on through files and comparisons. */
@@ -33,6 +34,7 @@ struct side {
 	/* Under SIDES_BY_ORIGIN, a number tells comparisons apart: "old #2". */
 	const char *name;
 	const char *plain_name; /* without that number */
+	const char *variant; /* its command and tags, if those may part it */
 	size_t number; /* of its comparison, from 1; else 0 */
 	size_t place; /* among the sides */
 	struct group **groups;

@@ -10,6 +10,9 @@
  */
 void comparison__judge(struct comparison *comparison,
 		       struct row_sources *sources);
+/* After that: adds a row, and its source, for each mean that has moved. */
+void comparison__add_means(struct comparison *comparison,
+			   struct row_sources **sources);
 
 /* Which counters moved between the sides: see Documentation/verdicts.md. */
 

@@ -128,7 +128,7 @@ static int check_side(const struct diff *diff, const struct side *side)
 		warning("only the records of '%s' took turns, which can change a figure; measure both sides the same way",
 			side->took_turns ? side->name : baseline->name);
 	if (side->nr_records)
-		return 0;
+		return side__check_alike(side);
 	if (diff->filter.only)
 		return fail("'%s' has no row that matches --only", side->name);
 	if (!diff->labels)

@@ -94,6 +94,7 @@ int process__begin(void);
  * for a failure would mean a bad commit. STATUS_USAGE ends the bisection.
  */
 void process__use_bisect_statuses(void);
+bool process__is_bisecting(void);
 /*
  * Returns the status to exit with, or dies by the signal that interrupted us.
  */

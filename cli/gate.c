@@ -7,12 +7,16 @@
 #include <time.h>
 
 #include "analysis/counts.h"
+#include "cli/command.h"
 #include "cli/judge.h"
 #include "util/file.h"
 #include "util/number.h"
 
-#define GATE_FAILS "the gate fails: "
-#define gate_fails(...) fail(GATE_FAILS __VA_ARGS__)
+/* To git bisect, a gate that neither passes nor finds a regression is a skip.
+ */
+#define GATE_FAILS \
+	(process__is_bisecting() ? "skip this commit: " : "the gate fails: ")
+#define gate_fails(format, ...) fail("%s" format, GATE_FAILS, ##__VA_ARGS__)
 
 /* Errors name so many series, and steps of each. The report has the rest. */
 #define NAMED_MAX 5

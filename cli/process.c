@@ -54,6 +54,11 @@ int process__begin(void)
 	return signals__survive_writes();
 }
 
+bool process__is_bisecting(void)
+{
+	return bisecting;
+}
+
 void process__use_bisect_statuses(void)
 {
 	bisecting = true;

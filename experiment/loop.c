@@ -83,6 +83,8 @@ static void stamp(const struct experiment *experiment, struct record *record,
 	record->command_line = experiment->spec->command_line;
 	record->setup = intern(spec->sides[side].setup);
 	record->prepare = intern(spec->sides[side].prepare);
+	if (is_alone(experiment))
+		record->command = intern(spec->sides->command);
 	tags__merge(&record->tags, &spec->tags);
 	if (spec->named)
 		record->label = name;

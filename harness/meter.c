@@ -117,6 +117,7 @@ void meter__report(struct meter *meter, struct pk_trial *trial)
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		metric->percentiles[i] = round_figure(histogram__percentile(
 			&meter->histogram, percentile_ranks[i]));
+	metric->mean = round_figure(meter->histogram.stats.mean);
 	if (trial->record->nr_metrics == 1)
 		add_buckets(metric, &meter->histogram);
 	/* Where the figure is perf's, it is the plain mean. */

@@ -198,6 +198,8 @@ static void write_profile(json_t *json, const struct record *record)
 
 static void write_commands(json_t *json, const struct record *record)
 {
+	if (record->command)
+		json__set(json, "command", json__string(record->command));
 	if (record->command_line)
 		json__set(json, "command_line",
 			  json__string(record->command_line));

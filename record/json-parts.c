@@ -234,6 +234,10 @@ json_t *metric_json__write(const struct metric *metric)
 	json__set(json, "unit", json__string(metric->unit));
 	json__set(json, "better", json_string(better__name(metric->better)));
 	json__set(json, "value", json__figure(metric->value));
+	if (metric->resolution > 0)
+		json__set(json, "resolution", json__figure(metric->resolution));
+	if (!isnan(metric->mean))
+		json__set(json, MEAN_NAME, json__figure(metric->mean));
 	if (metric->follows_reference)
 		json__set(json, "follows_reference", json_true());
 	if (metric->samples)
@@ -260,6 +264,8 @@ const char *metric_json__read(struct metric *metric, const json_t *json)
 
 	metric->unit = json__get_text(json, "unit") ?: intern("");
 	metric->value = json__read_number(value);
+	metric->resolution = fmax(json__get_number(json, "resolution"), 0);
+	metric->mean = json__get_number(json, MEAN_NAME);
 	metric->follows_reference = json__get_flag(json, "follows_reference");
 	metric->samples = json__get_count(json, "samples", 0);
 	metric->runs = read_numbers(json_object_get(json, "runs"));

@@ -50,6 +50,7 @@ static const char *read_json(struct record *record, const json_t *json)
 	record->benchmark = json__get_text(json, "benchmark");
 	record->label = json__get_text(json, "label");
 	record->invocation = json__get_text(json, "invocation");
+	record->command = json__get_text(json, "command");
 	record->command_line = json__get_text(json, "command_line");
 
 	if (!strcmp(kind, "bench"))

@@ -32,7 +32,8 @@ struct metric metric__empty(const char *name, const char *unit,
 	struct metric metric = { .name = intern(name),
 				 .unit = intern(unit ?: ""),
 				 .better = better,
-				 .value = NAN };
+				 .value = NAN,
+				 .mean = NAN };
 
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		metric.percentiles[i] = NAN;

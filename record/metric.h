@@ -29,6 +29,8 @@ enum percentile {
 extern const char *const percentile_names[NR_PERCENTILES];
 extern const double percentile_ranks[NR_PERCENTILES];
 
+#define MEAN_NAME "mean"
+
 #define ROUNDS_BEYOND_TAIL 5
 
 /* The fewest rounds with so many beyond p90, p99 or p99.9. 0 for the others. */
@@ -54,6 +56,7 @@ struct metric {
 	double resolution; /* the step of the last digit that a tool printed, or
 			      0 */
 	bool follows_reference; /* so diff --adjust may correct its value */
+	double mean; /* of all samples, where the value is their median */
 	double percentiles[NR_PERCENTILES];
 	int64_t samples; /* behind those; 0 if the record's rounds say */
 	struct numbers runs;

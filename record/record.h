@@ -79,6 +79,7 @@ struct record {
 	const char *command_line; /* of that invocation, fit to paste */
 
 	/* Of RECORD_BENCH. */
+	const char *command; /* that was timed alone; a pair has its own */
 	int64_t workload;
 	enum trial_status status;
 	const char *reason;

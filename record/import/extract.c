@@ -43,6 +43,7 @@ struct matches {
 	bool all_count; /* even without a choice: each is a trial */
 	struct quantity
 		telling; /* the last that counts, or the first bad one */
+	double resolution; /* the finest step that a value was printed in */
 	bool has_bad, is_cut;
 	const char *source;
 };
@@ -172,6 +173,7 @@ static void note_match(struct extractor *extractor,
 							extractor->unit);
 	const double value = value_of(extractor, &quantity);
 	const enum choice choice = extractor->choice;
+	double step;
 
 	if (choice > CHOICE_LAST || (!choice && matches->all_count)) {
 		if (!matches->has_bad)
@@ -186,6 +188,10 @@ static void note_match(struct extractor *extractor,
 	if (starts_line)
 		matches->last_line_start = matches->values.nr;
 	array_push(matches->values.items, matches->values.nr, value);
+	step = fabs(value) * printed_precision(quantity.whole.text);
+	if (step > 0 &&
+	    (matches->resolution == 0 || step < matches->resolution))
+		matches->resolution = step;
 }
 
 static int search_line(struct extractor *extractor, const struct lines *lines,
@@ -264,12 +270,14 @@ static double choose(const struct matches *matches, enum choice choice)
 }
 
 static void set_figure(struct record *record, const struct extractor *extractor,
-		       double value)
+		       const struct matches *matches, double value)
 {
-	record__set_figure(record, extractor->name,
-			   time_unit_scale(extractor->unit) ? "ns" :
-							      extractor->unit,
-			   extractor->better, value);
+	struct metric *metric = record__set_figure(
+		record, extractor->name,
+		time_unit_scale(extractor->unit) ? "ns" : extractor->unit,
+		extractor->better, value);
+
+	metric->resolution = round_figure(matches->resolution);
 	if (record->nr_metrics > 1)
 		record->judged = intern_format("%s,%s",
 					       record->judged ?:
@@ -312,7 +320,8 @@ static void add_output_figure(struct record *record,
 			      const struct extractor *extractor,
 			      const struct matches *matches)
 {
-	set_figure(record, extractor, choose(matches, extractor->choice));
+	set_figure(record, extractor, matches,
+		   choose(matches, extractor->choice));
 	if (extractor->choice ||
 	    (choose(matches, CHOICE_MIN) == choose(matches, CHOICE_MAX) &&
 	     !isnan(choose(matches, CHOICE_SUM))))
@@ -379,7 +388,7 @@ static int take_trials(const struct extractors *extractors,
 		for (size_t i = 0; i < extractors->nr; i++) {
 			const enum choice choice = extractors->items[i].choice;
 
-			set_figure(record, &extractors->items[i],
+			set_figure(record, &extractors->items[i], &found[i],
 				   choice ? choose(&found[i], choice) :
 					    found[i].values.items[trial]);
 		}

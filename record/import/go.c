@@ -109,13 +109,14 @@ static void add_our_figure(const struct go_log *go, struct record *record,
 }
 
 static void add_figure(const struct go_log *go, struct record *record,
-		       const char *text, double value)
+		       const char *text, double value, double precision)
 {
 	const struct go_unit unit = describe_unit(go, text);
-	const struct metric *metric = record__set_figure(record, unit.name,
-							 unit.unit, unit.better,
-							 value * unit.scale);
+	struct metric *metric = record__set_figure(record, unit.name, unit.unit,
+						   unit.better,
+						   value * unit.scale);
 
+	metric__set_precision(metric, precision);
 	if (!strcmp(metric->name, "time"))
 		record->headline = metric->name;
 }
@@ -281,7 +282,8 @@ static const char *read_figures(const struct go_log *go, struct record *record,
 		if (is_ours(go))
 			add_our_figure(go, record, unit, value);
 		else
-			add_figure(go, record, unit, value);
+			add_figure(go, record, unit, value,
+				   printed_precision(number));
 	}
 	return record->nr_metrics ? NULL : "a Go result has no figure";
 }

@@ -26,8 +26,10 @@ static void read_time(struct import *import, struct record *record,
 		import__damage(import,
 			       "hackbench's time is not a number of seconds");
 	else if (!import__figure_is_cut(import, 3))
-		record__set_figure(record, "time", "ns", BETTER_LOWER,
-				   found.numbers[0] * 1e9);
+		metric__set_precision(
+			record__set_figure(record, "time", "ns", BETTER_LOWER,
+					   found.numbers[0] * 1e9),
+			found.precisions[0]);
 }
 
 /* After an interrupt or an error it still prints a time, of less work. */

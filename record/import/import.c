@@ -128,6 +128,12 @@ struct metric *record__set_figure(struct record *record, const char *name,
 	return metric;
 }
 
+void metric__set_precision(struct metric *metric, double precision)
+{
+	metric->resolution = fmax(round_figure(fabs(metric->value) * precision),
+				  0);
+}
+
 void record__fail(struct record *record, const char *why)
 {
 	if (!record->reason)

@@ -112,6 +112,8 @@ void import__finish(struct import *import, struct record **record);
 struct metric *record__set_figure(struct record *record, const char *name,
 				  const char *unit, enum better better,
 				  double value);
+/* Notes how far its value was rounded. @precision is printed_precision()'s. */
+void metric__set_precision(struct metric *metric, double precision);
 /* Gives it as a reason that it failed, unless it has a reason already. */
 void record__fail(struct record *record, const char *why);
 /*

@@ -21,6 +21,16 @@ bool parse_figure(const char *text, double *value)
 	       !text[strspn(text, DIGITS ".eE+-")];
 }
 
+double printed_precision(const char *text)
+{
+	double steps = 0;
+
+	for (; *text && tolower((unsigned char)*text) != 'e'; text++)
+		if (isdigit((unsigned char)*text))
+			steps = 10 * steps + (*text - '0');
+	return steps > 0 ? 1 / steps : 0;
+}
+
 /* The length of a mark that groups digits, if three of them follow it. */
 static size_t group_mark_length(const char *text)
 {
@@ -70,6 +80,7 @@ static const char *match_number(const char *text, bool local,
 			*to++ = (char)(text >= point && *text == ',' ? '.' :
 								       *text);
 	*to = '\0';
+	captures->precisions[captures->nr] = printed_precision(copy);
 	captures->numbers[captures->nr] = strtod(copy, NULL);
 	return captures->numbers[captures->nr++] < NUMBER_MAX ? end : NULL;
 }

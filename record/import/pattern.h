@@ -9,6 +9,7 @@
 /* What the numbers and the last word of a pattern matched. */
 struct captures {
 	double numbers[CAPTURES_MAX];
+	double precisions[CAPTURES_MAX]; /* see printed_precision() */
 	size_t nr;
 	char word[128];
 };
@@ -25,6 +26,9 @@ struct captures {
  */
 const char *pattern__match(const char *text, const char *pattern,
 			   struct captures *captures);
+
+/* A step of its last digit as a share of the figure: 0.25 for "0.004". */
+double printed_precision(const char *text);
 
 /* All of @text is a finite decimal number, with any sign and exponent. */
 bool parse_figure(const char *text, double *value);

@@ -325,15 +325,20 @@ static void read_our_line(struct perf_run *run, const char *line)
 		return;
 	array_for_each(unit, our_units, ARRAY_SIZE(our_units))
 		if (text__starts_with(rest, unit->shown))
-			record__set_figure(run->record, unit->name, unit->unit,
-					   BETTER_HIGHER,
-					   found.numbers[0] * unit->scale);
+			metric__set_precision(
+				record__set_figure(run->record, unit->name,
+						   unit->unit, BETTER_HIGHER,
+						   found.numbers[0] *
+							   unit->scale),
+				found.precisions[0]);
 	if (pattern__match(strrchr(line, ':'), ": @ * (+-", &found) &&
 	    time_unit_scale(found.word))
-		record__set_figure(run->record, headline ?: "time", "ns",
-				   BETTER_LOWER,
-				   found.numbers[0] *
-					   time_unit_scale(found.word));
+		metric__set_precision(
+			record__set_figure(run->record, headline ?: "time",
+					   "ns", BETTER_LOWER,
+					   found.numbers[0] *
+						   time_unit_scale(found.word)),
+			found.precisions[0]);
 }
 
 static void read_result(struct perf_run *run, const char *line)
@@ -353,10 +358,12 @@ static void read_result(struct perf_run *run, const char *line)
 			if (awaited)
 				flaw = "a result of perf bench cannot be read";
 		} else if (awaited) {
-			record__set_figure(run->record, row->name, row->unit,
-					   row->better,
-					   found.numbers[found.nr - 1] *
-						   row->scale);
+			metric__set_precision(
+				record__set_figure(run->record, row->name,
+						   row->unit, row->better,
+						   found.numbers[found.nr - 1] *
+							   row->scale),
+				found.precisions[found.nr - 1]);
 			return;
 		} else {
 			flaw = "a second result follows one \"# Running\" line of perf bench";

@@ -74,6 +74,7 @@ static void start_latency(struct schbench *run, const char *name,
 	run->runtime = runtime;
 	run->latency = name;
 	metric = record__set_figure(run->record, name, "ns", BETTER_LOWER, NAN);
+	metric->resolution = 1000; /* it prints whole microseconds */
 	metric->samples = heading->nr ? (int64_t)heading->numbers[1] : 0;
 	for (int i = 0; i < NR_PERCENTILES; i++)
 		metric->percentiles[i] = NAN;
@@ -153,8 +154,10 @@ static void read_last_line(struct schbench *run, const char *line)
 		start(run);
 	if (pipe)
 		fields__add(&run->record->params, "pipe", value__of_flag(true));
-	record__set_figure(run->record, "rate", "ops/s", BETTER_HIGHER,
-			   found.numbers[0]);
+	metric__set_precision(record__set_figure(run->record, "rate", "ops/s",
+						 BETTER_HIGHER,
+						 found.numbers[0]),
+			      found.precisions[0]);
 	choose_figures(run->record, run->rate_is_given || goal);
 	finish(run);
 }

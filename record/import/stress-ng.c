@@ -193,10 +193,16 @@ static void read_row(struct stress_run *run, const char *text)
 				"stress-ng has a second row for one stressor");
 		} else if ((found.numbers[0] || found.numbers[1]) &&
 			   (*rest || !import__figure_is_cut(run->import, 2))) {
-			record__set_figure(record, "rate", "ops/s",
-					   BETTER_HIGHER, found.numbers[4]);
-			record__set_figure(record, "cpu_rate", "ops/s",
-					   BETTER_HIGHER, found.numbers[5]);
+			metric__set_precision(
+				record__set_figure(record, "rate", "ops/s",
+						   BETTER_HIGHER,
+						   found.numbers[4]),
+				found.precisions[4]);
+			metric__set_precision(
+				record__set_figure(record, "cpu_rate", "ops/s",
+						   BETTER_HIGHER,
+						   found.numbers[5]),
+				found.precisions[5]);
 		}
 	} else if (named && !named->nr_metrics &&
 		   pattern__match(text, "* @", NULL)) {

@@ -48,7 +48,7 @@ setup() {
 
 @test "--precision runs until the interval is narrow enough" {
 	expect 0 perfkit compare --precision 3 --json 'cat fast' './cycle n 146 154 148 152 150'
-	holds '.limit_reached == false and (.rows[0] | .n_old == 16 and .high - .change <= 3 and .change - .low <= 3)'
+	holds '.limit_reached == false and (.rows[0] | .n_old == 64 and .high - .change <= 3 and .change - .low <= 3)'
 }
 
 @test "the time limit is reported in every format, and passes no bisection" {

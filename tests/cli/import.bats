@@ -32,9 +32,9 @@ reads_as() {
 
 @test "Go: one run is provisional, appended runs are not, and packages stay apart" {
 	{ go_log 100 && go_log 900 other; } >old
-	{ go_log 110 && go_log 900 other; } >new
+	{ go_log 130 && go_log 900 other; } >new
 	expect 3 perfkit diff --json --fail-on-regression old new
-	holds '[.rows[].verdict] == ["worse", "same", "same", "same"] and all(.rows[]; .provisional and .n_old == 8)'
+	holds '[.rows[].verdict] == ["worse", "unsure", "unsure", "unsure"] and all(.rows[]; .provisional and .n_old == 8)'
 	for i in 1 2 3 4 5 6; do go_log "10$i"; done >old
 	expect 0 perfkit diff --json old old
 	holds '.rows[0] | .basis == "invocations" and .n_old == 6'

@@ -221,7 +221,8 @@ static void test_bench_keys(void)
 	check_round_trip(
 		"bench",
 		"'benchmark': 'a/b', 'workload': 2, 'label': 'l', "
-		"'invocation': 'i', 'command_line': 'p bench a b', "
+		"'invocation': 'i', 'command': 'c', "
+		"'command_line': 'p bench a b', "
 		"'setup': 's', 'prepare': 'p', "
 		"'status': 'interrupted', 'params': "
 		"{'size': 4096, 'idle': 5, 'on': true, 'mode': 'm', "
@@ -235,7 +236,8 @@ static void test_bench_keys(void)
 		"'headline': 'y', 'judged': 'y,x', "
 		"'metrics': {'x': {'unit': '%', 'better': "
 		"null, 'value': null}, 'y': {'unit': 'ns', 'better': "
-		"'higher', 'value': 1.5, 'runs': [1.25, 1.75], 'min': 0.5, "
+		"'higher', 'value': 1.5, 'resolution': 0.5, 'mean': 2.25, "
+		"'runs': [1.25, 1.75], 'min': 0.5, "
 		"'p50': 1.5, 'p90': 2.5, 'p99': 3.5, 'p999': 4.5, 'max': "
 		"5.5, 'histogram': [[1.5, 2], [128, 3]], "
 		"'turns': [8.5], 'threads': [6.5], "
