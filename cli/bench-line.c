@@ -154,8 +154,7 @@ static int read_common(struct bench_line *line)
 		    !use->opt->param && opt__apply(use, &line->config))
 			return -1;
 	}
-	/* Only the host reads a guest's output, and perf's lines are of times.
-	 */
+	/* A guest's output is for the host, which wants records. */
 	if (getenv(GUEST_VARIABLE))
 		line->config.format = FORMAT_JSON;
 	return 0;

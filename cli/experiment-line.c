@@ -114,7 +114,8 @@ static bool is_used(const struct experiment_line *line,
 		    const struct param *param)
 {
 	const struct string_list *const lists[] = {
-		&line->commands, &line->prepares, &line->setups, &line->cleanups
+		&line->commands, &line->prepares, &line->setups,
+		&line->cleanups, &line->kernels,  &line->appends
 	};
 	bool used = param__is_in(param, line->input ?: "");
 
@@ -197,8 +198,10 @@ static struct guest guest_for_side(const struct experiment_line *line,
 		return (struct guest){ 0 };
 	return (struct guest){
 		.accel = intern(line->spec.emulate ? ACCEL_ICOUNT : ACCEL_KVM),
-		.kernel = intern(text_for_side(&line->kernels, side)),
-		.append = intern(text_for_side(&line->appends, side)),
+		.kernel = intern(fill_in(line, side,
+					 text_for_side(&line->kernels, side))),
+		.append = intern(fill_in(line, side,
+					 text_for_side(&line->appends, side))),
 	};
 }
 
@@ -476,7 +479,8 @@ int experiment_line__run(const struct command *command, int argc, char **argv,
 	session->argc = argc;
 	session->argv = argv;
 	if (status == STATUS_PROCEED &&
-	    (read_params(line) || complete(line) || make_spec(line)))
+	    (read_params(line) || complete(line) || make_spec(line) ||
+	     guests__check_sides(&line->spec)))
 		status = STATUS_USAGE;
 	if (status == STATUS_PROCEED)
 		status = check_page(line);

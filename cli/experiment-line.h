@@ -87,5 +87,7 @@ int experiment_line__run(const struct command *command, int argc, char **argv,
 
 /* kernel-line.c. With --kernel, sets the kind and a command for every side. */
 int experiment_line__add_guests(struct experiment_line *line);
+/* Finds bad usage in what they are to run, as a boot is a slow way to. */
+int guests__check_sides(const struct experiment_spec *spec);
 
 #endif

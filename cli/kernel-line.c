@@ -1,5 +1,6 @@
 /* Turns compare's options for kernels into sides that are guests. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/bench-line.h"
@@ -81,7 +82,6 @@ static int check_bench_line(const struct experiment_spec *spec, char **words,
 	return error;
 }
 
-/* Mistakes are found here, since a boot is a slow way to learn of them. */
 static int check_command(const struct experiment_spec *spec,
 			 const char *command)
 {
@@ -161,14 +161,39 @@ int experiment_line__add_guests(struct experiment_line *line)
 						 0;
 	if (check_usage(line, nr_sides) || size_guests(&line->spec))
 		return -1;
-	array_for_each(command, line->commands.items, line->commands.nr)
-		if (check_command(&line->spec, *command))
-			return -1;
 	while (line->commands.nr < nr_sides) {
 		const char *command = line->commands.items[0];
 
 		array_push(line->commands.items, line->commands.nr, command);
 	}
 	line->spec.kind = &guest_sides;
+	return 0;
+}
+
+static int check_side(const struct experiment_spec *spec,
+		      const struct side_spec *side)
+{
+	int error = 0;
+
+	array_for_each(param, spec->params.items, spec->params.nr)
+		if (param__is_in(param, side->guest.kernel) ||
+		    param__is_in(param, side->guest.append ?: ""))
+			return fail(
+				"a guest boots once for all points, so {%s} in --kernel or --append needs --sides %s",
+				param->name, param->name);
+	for (size_t i = 0; i < spec->params.nr_points && !error; i++) {
+		char *command = params__expand(&spec->params, i, side->command);
+
+		error = check_command(spec, command);
+		free(command);
+	}
+	return error;
+}
+
+int guests__check_sides(const struct experiment_spec *spec)
+{
+	array_for_each(side, spec->sides, spec->nr_sides)
+		if (side->guest.accel && check_side(spec, side))
+			return -1;
 	return 0;
 }

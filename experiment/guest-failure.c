@@ -8,12 +8,11 @@
 #define PANIC "Kernel panic - not syncing: "
 #define TRY_EMULATION "--emulate counts instructions without it"
 
-/* What Linux, its decompressor or QEMU say when a guest's memory is too small.
- */
+/* What Linux or QEMU says when a guest's memory is too small. */
 static const char *const memory_signs[] = {
 	"Out of memory",
 	"deadlocked on memory",
-	"Failed to allocate",
+	PANIC "Failed to allocate",
 	"Initramfs unpacking failed",
 	"initrd is too large",
 	"could not load initrd",

@@ -57,8 +57,7 @@ static const struct guest_platform platforms[] = {
 		.console_arguments = "console=ttyAMA0 earlycon",
 		.console_option = "CONFIG_SERIAL_AMBA_PL011_CONSOLE",
 		.channel_device = "pci-serial",
-		/* "max" has pointer authentication, which is slow to emulate.
-		 */
+		/* "max" has pointer authentication, which emulates slowly. */
 		.emulated_cpu = "neoverse-n1",
 		.emulated_arguments = "",
 	},

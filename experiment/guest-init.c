@@ -61,8 +61,7 @@ static void set_up_system(void)
 		give_up(errno, "it needs CONFIG_PROC_FS");
 	if (mount("sysfs", "/sys", "sysfs", 0, NULL))
 		give_up(errno, "it needs CONFIG_SYSFS");
-	/* With these arguments, each call that exists fails for another reason.
-	 */
+	/* With these arguments, a call that exists fails in another way. */
 	array_for_each(call, needed_calls, ARRAY_SIZE(needed_calls))
 		if (syscall(call->number, -1L, 0L, 0L, 0L) && errno == ENOSYS)
 			give_up(0, intern_format("it needs %s", call->option));
@@ -150,8 +149,7 @@ static void redirect(int fd, const char *path, int flags)
 		give_up(errno, "cannot redirect a command");
 }
 
-/* Runs the program afresh, so that each trial has an address layout of its own.
- */
+/* Runs the program afresh, so that each command has its own address layout. */
 static _Noreturn void be_command(char *request, size_t size)
 {
 	char **words = NULL;

@@ -18,7 +18,7 @@
 #include "util/file.h"
 #include "util/signals.h"
 
-/* Waits are counted in ticks, so that a time when we were stopped is left out.
+/* Waits are counted in ticks, which leaves out any time that we were stopped.
  */
 #define TICK (200 * NSEC_PER_MSEC)
 /* A booting kernel that has printed nothing for this long has hung. */

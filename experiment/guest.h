@@ -14,8 +14,7 @@
 
 /* guest-image.c */
 
-/* What QEMU and Linux call things on the architecture that we were built for.
- */
+/* What QEMU and Linux call things on one architecture. */
 struct guest_platform {
 	const char *arch, *image_path, *qemu, *package;
 	const char *machine, *console_arguments, *console_option;
@@ -84,8 +83,7 @@ struct vm {
 	struct launch qemu; /* whose standard output is the console */
 	struct inbox channel, monitor;
 	int nr_greetings, nr_unanswered; /* from /init, and by the monitor */
-	/* How much had come from the console at the last tick, and since when.
-	 */
+	/* How much has come from the console, and for how long nothing has. */
 	size_t console_length;
 	int64_t silence;
 };

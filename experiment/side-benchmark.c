@@ -18,6 +18,8 @@
 #include "util/file.h"
 #include "util/scratch.h"
 
+#define RECORDS_VARIABLE "PERFKIT_RECORDS"
+
 struct benchmark_sides {
 	struct scratch scratch; /* holds a file of records for each side */
 	bool took_printed; /* results that did not come through such a file */

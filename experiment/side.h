@@ -162,7 +162,6 @@ void turns__delete(struct turns *turns);
 
 /* Many short trials give a narrower interval than a few long ones. */
 #define SHORT_TRIAL (5 * NSEC_PER_MSEC)
-#define RECORDS_VARIABLE "PERFKIT_RECORDS"
 #define OPTIONS_VARIABLE "PERFKIT_BENCH_OPTS"
 
 /* Puts what every trial of a benchmark is to know into our environment. */

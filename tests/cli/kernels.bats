@@ -80,6 +80,8 @@ both_started() {
 	refuses 2 'names no benchmark' "${two[@]}" 'perfkit bench futex'
 	[ -z "$output" ]
 	refuses 2 "invalid value 'many'" "${two[@]}" 'perfkit bench futex wake -t many'
+	refuses 2 "invalid value '0'" "${two[@]}" --param n=1,0 'perfkit bench futex wake -w {n}'
+	refuses 2 'needs --sides n' "${two[@]}" --param n=1,2 --append 'n={n}' "$BENCH"
 	refuses 2 'give -o to compare' "${two[@]}" "$BENCH -o lost"
 	[ ! -e pids ]
 }
@@ -118,6 +120,9 @@ both_started() {
 	grep -q 'pti=off -serial' arguments
 	grep -q 'pti=on quiet -serial' arguments
 	run ! grep -E -- '-(icount|drive|netdev|nic|virtfs|fsdev) ' arguments
+	rm arguments
+	expect 1 perfkit compare --kernel old --param pti=off,on --sides pti --append 'pti={pti}' "$BENCH"
+	grep -q 'pti=on -serial' arguments
 	rm arguments
 	expect 1 perfkit compare --emulate --kernel old --kernel new "$BENCH"
 	[ "$(grep -c -- '-accel tcg .* -icount shift=0,sleep=off .*-smp 1 ' arguments)" -eq 2 ]
