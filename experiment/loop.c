@@ -113,6 +113,7 @@ static void keep_record(struct experiment *experiment, struct record *record,
 	const struct observer *observer = &experiment->observer;
 
 	stamp(experiment, record, side, whole_pair);
+	record__mask(record);
 	/* The verdict is still worth having when the disk is full. */
 	if (!experiment->save_failed)
 		experiment->save_failed = store__append(&experiment->store,
@@ -317,8 +318,8 @@ struct comparison *experiment__judge(const struct experiment *experiment)
 	struct comparison *comparison = experiment__compare(experiment);
 
 	for (size_t i = 0; i < comparison->nr_sides; i++)
-		comparison->sides[i].command =
-			intern(experiment->spec->sides[i].command);
+		comparison->sides[i].command = intern_take(without_secrets(
+			xstrdup(experiment->spec->sides[i].command)));
 	comparison->invocation = experiment->invocation;
 	comparison->seeks_moved |= experiment->spec->why;
 	comparison->has_seed = true;

@@ -27,10 +27,13 @@ void table__add_cells(struct table *table, const char *const *texts, size_t nr)
 	array_for_each(text, texts, nr) {
 		struct column *column =
 			&table->columns[table->nr_cells % table->nr_columns];
-		const struct table_cell cell = { text__printable(*text),
-						 column->style };
+		char *masked = secrets__mask(*text);
+		const struct table_cell cell = {
+			text__printable(masked ?: *text), column->style
+		};
 		const int width = text__width(cell.text);
 
+		free(masked);
 		column->width = MAX(column->width,
 				    MIN(width, COLUMN_WIDTH_MAX));
 		array_push(table->cells, table->nr_cells, cell);

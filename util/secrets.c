@@ -176,6 +176,14 @@ static struct span word_at(const char *start)
 	return (struct span){ start, at };
 }
 
+/* A backslash at the end of a line counts as one. */
+static const char *skip_blanks(const char *at)
+{
+	while (*at == ' ' || *at == '\t' || text__starts_with(at, "\\\n"))
+		at += *at == '\\' ? 2 : 1;
+	return at;
+}
+
 static struct span up_to(const char *start, const char *ends)
 {
 	return (struct span){ start, start + strcspn(start, ends) };
@@ -219,7 +227,7 @@ static struct span login_after(struct span name)
 	    !text__starts_with(name.start, "--user ") &&
 	    !text__starts_with(name.start, "--user="))
 		return (struct span){ 0 };
-	login = word_at(name.end + 1);
+	login = word_at(skip_blanks(name.end + 1));
 	if (*login.start == '\'' || *login.start == '"')
 		login.end = closing_quote(login.start + 1, *login.start);
 	return password_in(login);
@@ -240,7 +248,7 @@ static struct span value_after(struct span name, const char *text)
 
 	if (!*rest)
 		return (struct span){ 0 };
-	next = rest + 1 + strspn(rest + 1, " \t");
+	next = skip_blanks(rest + 1);
 	if (*rest == '=')
 		return word_at(rest + 1);
 	/* A text that starts with an option is a message about it. */
@@ -254,7 +262,7 @@ static struct span value_after(struct span name, const char *text)
 		return up_to(next, "\r\n");
 	/* JSON, as in -d '{"password": "value"}'. */
 	if (before == '"' && text__starts_with(rest, "\":")) {
-		next = rest + 2 + strspn(rest + 2, " \t");
+		next = skip_blanks(rest + 2);
 		if (*next == '"')
 			return (struct span){ next + 1,
 					      closing_quote(next + 1, '"') };

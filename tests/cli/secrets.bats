@@ -37,6 +37,12 @@ keeps_secrets() {
 	keeps_secrets
 	expect 0 perfkit bench --time 1ms -f csv --label 'pg://me:hush@host' syscall basic
 	keeps_secrets
+	expect 0 perfkit time --trials 1 -f csv -o saved --param token=hush1,hush2 --setup 'A_SECRET=hush true' \
+		'echo TOKEN={token} >&2'
+	keeps_secrets saved
+	[ "$(grep -c '\*\*\*[0-9]*,' <<<"$output")" -eq 2 ]
+	expect 0 perfkit time --trials 2 --html page --name TOKEN=hush1 --name TOKEN=hush2 true 'true --password hush'
+	keeps_secrets page
 	refuses 1 'false --api-key ***' perfkit time 'false --api-key hush'
 	expect 1 perfkit compare 'false --token=hush' 'false --token=hush'
 	keeps_secrets

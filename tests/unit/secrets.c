@@ -38,6 +38,7 @@ static void test_masked(void)
 		{ "-d '{\"passwd\": \"a\\\"b\"}'",
 		  "-d '{\"passwd\": \"***\"}'" },
 		{ "password: a b\nn: 1", "password: ***\nn: 1" },
+		{ "x --cookie \\\n abc", "x --cookie \\\n ***" },
 		{ "B_TOKEN='abc", "B_TOKEN=***" },
 	};
 
