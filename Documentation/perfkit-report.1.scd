@@ -11,34 +11,18 @@ perfkit-report - show saved records as text, an export or a web page
 # DESCRIPTION
 
 Prints a table for each benchmark, with a row for each set of parameters and each
-_series_: a record's label, or else its file. A label joins records from several
-files, and a note says so. Each side of each run of *perfkit compare* is a series
-of its own; where names repeat, the run's number follows, as in "old #2". A
-_FILE_ of - is standard input. The output may not go to one of the files.
+_series_: a record's label, which joins files, or else its file. Each side of each
+run of *perfkit compare* is a series of its own, such as "old #2", and keeps its
+verdict. Files are read as by *perfkit-diff*(1), and *--json* converts other tools'
+results to records. The output may not go to one of the files.
 
-A trial's figure is the mean of its runs. A row has the median of its trials, and
-how far that may be off. From 6 trials on, this is the median's 95% interval.
-With fewer it is the range of the trials, or of a single trial's runs. If more
-than 24 parameters vary, a single column lists those of each row.
+A row has the median of its trials. From 6 trials on it has the median's 95%
+interval, and before that the range of the trials, or of a single trial's runs.
 
-A sweep over a choice of up to 32 values and a number instead has a column for
-each choice, and a line for each in its chart.
-
-Histograms and heat maps follow where a benchmark has four at most, and a sweep
-of sizes lists its steps beside the caches. Histograms and heat maps are kept for
-the first 2048 rows that have one.
-
-Records from *perfkit compare* keep their pairing, and are shown with the same
-verdict. So are the records that *compare --json* and *diff --json* print.
-
-A damaged line is named by file and line, and the rest is used. A file in a newer
-format is refused. The limits are 64 MB a line and 16 GB a file.
-
-A file may instead hold other tools' results, which *perfkit-diff*(1) lists.
-*--json* converts them to records.
-
-Records made with *--why* also get a table of their counters' medians, and in a
-comparison, of the counters that moved with each changed row.
+A sweep over a number and a choice of up to 32 values has a column for each
+choice. Histograms and heat maps follow where a benchmark has four at most, for
+the first 2048 rows that have one. A sweep of sizes is set beside the caches.
+Records made with *--why* also show their functions and counters.
 
 # OPTIONS
 
@@ -53,23 +37,30 @@ comparison, of the counters that moved with each changed row.
 	Only records from then on: a time in UTC, such as 2026-12-25 or
 	2026-12-25T11:00, or an age, such as 12h or 30d.
 
+*--only* _REGEX_
+	Only these rows, as in *perfkit-diff*(1).
+
+*--ignore* _NAME_
+	Join records that differ in this parameter or tag. May be repeated.
+
+*--sides* _NAME_
+	The values of this parameter or tag are the series.
+
 *--summary*
 	Only the figure and interval of each point, in one table. With *--json* or
 	*-f csv*, each has a key that is the same in every file and release.
 
 *--history*
-	Plot each figure against time, with a point for each invocation, and find
-	its steps: where, between which tags, and how large. Digits mark the steps.
-	Letters mark where the kernel or the workload changed, and a table gives the
-	median of each such stretch. The last line compares the first tenth of the
-	points with the last. Files are joined; labels stay apart. A test takes 6
-	points, 3 on each side of a step. *--json* prints a record for each series.
+	Plot each figure against time, with a dot for each invocation, and find its
+	steps: where, between which tags, and how large. Digits mark the steps, and
+	letters each change of kernel or workload. The last line compares the first
+	level with the last. Files are joined; labels stay apart. A test takes 6
+	invocations. *--json* prints a record for each series.
 
 *--fail-on-regression*
-	With *--history*: exit with 3 if a step for the worse has not been undone.
-	Exit with 1 if one could have gone unseen, as when the newest points are far
-	worse but too few to test, or a series is too short or has stopped. To
-	accept a regression, move *--since* past it.
+	With *--history*: exit with 3 if a step for the worse is not undone, and with 1
+	if one could have gone unseen or nothing is new. To accept a regression, move
+	*--since* past it.
 
 *--html* _OUT_
 	Write one page to _OUT_, or to standard output for -. It opens with the

@@ -47,6 +47,17 @@ ms, s, m or h. A _LIST_ of CPUs is in the kernel's form (0-3,8), below 16384.
 Results go to standard output. Errors are one line on standard error. Colour and
 progress appear only on a terminal.
 
+# SECRETS
+
+Records keep commands. In all that is saved or printed, other tools' results
+included, \*\*\* replaces the values of variables, long options, headers and keys
+named like password, secret, token, api-key or \*\_KEY, and the password in a URL
+or after *-u*. A name's further values become \*\*\*2 and so on, so sides stay
+apart. Separate invocations that differ only in a secret look alike: label them.
+
+A value without such a name beside it, as in *mysql -pVALUE*, is not found. Export it,
+and write '$VARIABLE' in the command.
+
 # EXIT STATUS
 
 *0*

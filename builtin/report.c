@@ -205,6 +205,7 @@ static int load_files(struct reporter *reporter)
 
 	if (reporter->history)
 		reporter->figures.sides.rule = SIDES_OVER_TIME;
+	reporter->filter.over_time = reporter->history;
 	reporter->figures.keep_shapes = !reporter->history &&
 					!reporter->summary;
 	reporter->figures.keep_buckets =

@@ -137,7 +137,9 @@ static void check_pooling(struct filter *filter, const struct record *record,
 			  const char *params_before, const char *label_before)
 {
 	const char *const key[] = { record->benchmark, record->label,
-				    fields__identity(&record->params) };
+				    fields__identity(&record->params),
+				    filter->over_time ? record->invocation :
+							NULL };
 	const char *before = intern_format("%s %s", params_before,
 					   label_before ?: "");
 	void **first = map__place(&filter->first_in_row, key, sizeof(key));

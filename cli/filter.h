@@ -12,6 +12,7 @@ struct filter {
 	/* From options. */
 	struct string_list labels, benchmarks, ignored;
 	const char *since, *only, *sides;
+	bool over_time; /* so a row may change its params between invocations */
 
 	int64_t earliest;
 	regex_t *only_regex;
