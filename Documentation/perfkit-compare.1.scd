@@ -116,7 +116,7 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 	Record the counters that *perfkit-bench*(1) lists; with *--extract*, the whole command's.
 	Under each row that changed, show those that moved with it, the largest
 	change first. They are corrected apart from the verdicts, and need at least 9
-	pairs. A side that is an older perfkit or another tool runs as usual, and a
+	pairs. A side that is another tool runs as usual, and a
 	note says that it has no counters.
 
 *--seed* _N_

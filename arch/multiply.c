@@ -1,4 +1,5 @@
-/* The registers are named and the loops aligned, to fix their bytes and place.
+/*
+ * The registers are named and the loops aligned, to fix their bytes and place.
  */
 #include "arch/work.h"
 

@@ -23,10 +23,7 @@ int64_t reference__time(void);
 /* Iterations in a microsecond. If it is set, nothing is timed to find them. */
 #define CALIBRATION_VARIABLE "PERFKIT_CALIBRATION"
 
-/*
- * Iterations in a microsecond, the same in every call and in later children. -1
- * after an error line.
- */
+/* That number, the same in later calls and children. -1 after an error line. */
 int64_t delay__calibration(void);
 
 /*

@@ -63,7 +63,8 @@ static void note_rounds(const struct printer *printer)
 	if (printer->bench->note_rounds)
 		printer->bench->note_rounds(printer);
 	fputc('\n', printer->out);
-	/* The means of a continuous benchmark come from totals, not from runs.
+	/*
+	 * The means of a continuous benchmark come from totals, not from runs.
 	 */
 	if (record->rounds < 2 || (printer->bench->pk.continuous &&
 				   isnan(metric->percentiles[PERCENTILE_50])))

@@ -1,4 +1,5 @@
-/* What compare, time, diff and report share: options, input, output and gate.
+/*
+ * What compare, time, diff and report share: options, input, output and gate.
  */
 #ifndef PERFKIT_CLI_JUDGE_H
 #define PERFKIT_CLI_JUDGE_H
@@ -70,7 +71,8 @@ int judge__check_files(const struct string_list *files);
 struct result {
 	/* Of compare, diff, or time with several commands. */
 	struct comparison *comparison;
-	/* Of report. For a page or one command, others set figures and metrics.
+	/*
+	 * Of report. For a page or one command, others set figures and metrics.
 	 */
 	struct report report;
 	/* Of time with one command, which may have no name. */
@@ -106,11 +108,9 @@ static inline bool judge__is_gate(const struct judge *judge)
 	return judge->fail_on_regression || judge->fail_on_unsure;
 }
 
-/* The exit status, with its reason on stderr. A gate needs verdicts to judge.
- */
+/* The exit status, with its reason on stderr. */
 int result__status(const struct result *result, const struct judge *judge);
-/* Where there is no gate: says what would have failed one and is not in a row.
- */
+/* Without a gate: warns of the faults that CSV and simple lines cannot show. */
 void comparison__warn_as_gate(const struct comparison *comparison);
 
 #endif

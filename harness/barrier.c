@@ -6,7 +6,6 @@
 
 #include "harness/pool.h"
 #include "util/file.h"
-#include "util/futex.h"
 
 /*
  * Where /proc cannot tell whether workers are asleep, pause this long instead.
@@ -25,16 +24,16 @@ void pk_arrive(struct pk_worker *worker)
 		return;
 	barrier->last = worker->head.index;
 	barrier->complete = worker->arrivals;
-	if (futex__wake(&barrier->complete, 1, pool->options.processes) < 0)
-		pk_retry(pool->trial, "futex_wake");
+	trial__wake(pool->trial, &barrier->complete, 1,
+		    pool->options.processes);
 }
 
 int pool__wait_while(const struct pk_pool *pool, atomic_uint *word,
 		     uint32_t value)
 {
 	while (*word == value && !pool->trial->shared->stopping)
-		if (futex__wait(word, value, pool->options.processes) &&
-		    errno != EAGAIN && pk_retry(pool->trial, "futex_wait"))
+		if (trial__wait(pool->trial, word, value,
+				pool->options.processes))
 			return -1;
 	return trial__check(pool->trial);
 }
@@ -57,11 +56,8 @@ bool pk_await(struct pk_worker *worker)
 int pk_pool_release(struct pk_pool *pool)
 {
 	pool->barrier->gate = pool->gatherings;
-	while (futex__wake(&pool->barrier->gate, INT_MAX,
-			   pool->options.processes) < 0)
-		if (pk_retry(pool->trial, "futex_wake"))
-			return -1;
-	return 0;
+	return trial__wake(pool->trial, &pool->barrier->gate, INT_MAX,
+			   pool->options.processes);
 }
 
 /* The file holds "running", or -1 if it is blocked outside a system call. */

@@ -5,6 +5,8 @@
 #ifndef PERFKIT_HARNESS_BENCHMARK_H
 #define PERFKIT_HARNESS_BENCHMARK_H
 
+#include <stdatomic.h>
+
 #include <perfkit.h>
 
 #include "harness/config.h"
@@ -52,7 +54,8 @@ struct benchmark {
 	/* An option swept unless given, and its allocated list or NULL. */
 	const char *swept;
 	char *(*default_sweep)(const struct cpuset *cpus);
-	/* That option counts tasks, and the headline should grow in proportion.
+	/*
+	 * That option counts tasks, and the headline should grow in proportion.
 	 */
 	bool scales;
 
@@ -85,7 +88,8 @@ void trial__delete(struct pk_trial *trial);
 const struct benchmark *trial__benchmark(const struct pk_trial *trial);
 /* Only the resolve hook may change it. */
 struct bench_config *trial__config(struct pk_trial *trial);
-/* For the resolve hook: makes fewer runs, if they would be shorter than this.
+/*
+ * For the resolve hook: makes fewer runs, if they would be shorter than this.
  */
 void trial__limit_runs(struct pk_trial *trial, int64_t shortest);
 const struct cpuset *trial__cpus(const struct pk_trial *trial);
@@ -112,6 +116,11 @@ int trial__accept_affinity(struct pk_trial *trial);
 int trial__check(struct pk_trial *trial);
 /* Between checks of something: yields, and later naps. *@tries starts at 0. */
 int trial__back_off(struct pk_trial *trial, int *tries);
+/* Futex calls, that fail the trial. A wait may return 0 early. */
+int trial__wait(struct pk_trial *trial, atomic_uint *word, uint32_t value,
+		bool shared);
+int trial__wake(struct pk_trial *trial, atomic_uint *word, int count,
+		bool shared);
 /* As pk_pool_start(), but returns before the workers have begun. */
 int pool__launch(struct pk_pool *pool);
 /* As pk_pool_wait_asleep(), for only the last to arrive, which is cheaper. */

@@ -35,7 +35,8 @@ struct bench_config {
 	bool classic, why;
 };
 
-/* Set to one of the names below, it makes each trial a profiled one, or none.
+/*
+ * Set to one of the names below, it makes each trial a profiled one, or none.
  */
 #define PROFILE_VARIABLE "PERFKIT_PROFILE"
 

@@ -144,7 +144,8 @@ static struct usage read_slow(struct pk_trial *trial)
 	return usage;
 }
 
-/* What was used since @before, the last reading. Returns if that is all tasks.
+/*
+ * What was used since @before, the last reading. Returns if that is all tasks.
  */
 static bool read_since(struct pk_trial *trial, const struct usage *before,
 		       struct usage *used)

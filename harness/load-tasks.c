@@ -76,10 +76,7 @@ int load__run(struct pk_trial *trial)
 	if (!trial->load.nr)
 		return 0;
 	*trial->load.running = true;
-	while (futex__wake(trial->load.running, INT_MAX, true) < 0)
-		if (pk_retry(trial, "futex_wake"))
-			return -1;
-	return 0;
+	return trial__wake(trial, trial->load.running, INT_MAX, true);
 }
 
 void load__rest(struct pk_trial *trial)

@@ -15,7 +15,8 @@ uint32_t pmu__type_of(const char *devices, int cpu);
 /* Of each PMU that lists CPUs under @devices. Returns how many there are. */
 size_t pmu__list_types(const char *devices, uint32_t types[PMU_TYPES_MAX]);
 
-/* Counts the cycles of a thread (0 for ours) on @cpu. -1 with errno, or an fd.
+/*
+ * Counts the cycles of a thread (0 for ours) on @cpu. -1 with errno, or an fd.
  */
 int pmu__open_cycles(pid_t tid, int cpu, bool with_kernel);
 

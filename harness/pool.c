@@ -9,7 +9,6 @@
 #include <sys/mman.h>
 
 #include "util/child.h"
-#include "util/futex.h"
 #include "util/signals.h"
 
 /* By itself: glibc's way waits on a futex, and aborts if that fails. */
@@ -38,9 +37,8 @@ static void run_worker(struct pk_worker *worker)
 		return;
 	if (++barrier->started == (unsigned int)options->count) {
 		barrier->all_started = true;
-		if (futex__wake(&barrier->all_started, 1, options->processes) <
-		    0)
-			pk_retry(trial, "futex_wake");
+		trial__wake(trial, &barrier->all_started, 1,
+			    options->processes);
 	}
 	if (options->run)
 		trial__hook(trial, "run", options->run(worker));

@@ -73,7 +73,8 @@ void profiling__begin(struct pk_trial *trial)
 	readings->nr = 0;
 }
 
-/* Two readings that are @length apart, or else the only two. They are sorted.
+/*
+ * Two readings that are @length apart, or else the only two. They are sorted.
  */
 static bool add_part(struct windows *parts, const int64_t *times, size_t nr,
 		     double length)

@@ -12,7 +12,6 @@
 #include <sched.h>
 
 #include "harness/pool.h"
-#include "util/futex.h"
 
 #define NEVER INT64_MAX
 /* The clock starts after this, even if some CPU still has no worker. */
@@ -26,14 +25,6 @@
 #define MAX_STRIDE 1024
 /* A real-time thread that never yields would keep its CPU from all others. */
 #define YIELD_INTERVAL (100 * NSEC_PER_USEC)
-
-static int wake(struct pk_trial *trial, atomic_uint *word, int count)
-{
-	while (futex__wake(word, count, true) < 0)
-		if (pk_retry(trial, "futex_wake"))
-			return -1;
-	return 0;
-}
 
 static void yield(struct pk_trial *trial)
 {
@@ -109,7 +100,7 @@ void trial__advance_slice(struct pk_trial *trial, int64_t now)
 	slices->stage += PHASES - PHASE_TIMING;
 	trial->shared->changes++;
 	slices->ended++;
-	wake(trial, &slices->ended, 1);
+	trial__wake(trial, &slices->ended, 1, true);
 }
 
 /*
@@ -122,7 +113,7 @@ static void join_slice(struct pk_trial *trial, unsigned int number)
 	int64_t latest = slices->latest_start;
 
 	if (atomic_exchange(&slices->woken, number + 1) != number + 1)
-		wake(trial, &slices->stage, INT_MAX);
+		trial__wake(trial, &slices->stage, INT_MAX, true);
 	if (++slices->awake == slices->quorum)
 		atomic_compare_exchange_strong(&slices->due, &latest, 0);
 }
@@ -210,9 +201,8 @@ static bool rest(struct pk_worker *worker)
 		if (!follow_stage(worker))
 			return true;
 		worker->rested = worker->stage_seen;
-		if (futex__wait(&shared->slices.stage, worker->stage_seen,
-				true) &&
-		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+		if (trial__wait(trial, &shared->slices.stage,
+				worker->stage_seen, true))
 			return false;
 	}
 }
@@ -288,12 +278,11 @@ int64_t trial__run_slice(struct pk_trial *trial, int64_t length)
 	slices->stage++;
 	slices->due = slices->latest_start;
 	trial->shared->changes++;
-	if (wake(trial, &slices->stage, 1))
+	if (trial__wake(trial, &slices->stage, 1, true))
 		return -1;
 
 	while (slices->ended == ended) {
-		if (futex__wait(&slices->ended, ended, true) &&
-		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+		if (trial__wait(trial, &slices->ended, ended, true))
 			return -1;
 		/*
 		 * Make each worker read the clock at its next pk_stopping(). If

@@ -19,7 +19,8 @@
 /* The state of free-running workers: see slices.c. */
 struct slices {
 	atomic_uint stage;
-	/* When the stage is to change. The worker that resets this changes it.
+	/*
+	 * When the stage is to change. The worker that resets this changes it.
 	 */
 	_Atomic int64_t due;
 	int64_t length, latest_start, start, end;

@@ -188,7 +188,8 @@ static int find_needs(struct pk_trial *trial)
 	return 0;
 }
 
-/* Sleeps through the others' turns, and brings its memory back into the caches.
+/*
+ * Sleeps through the others' turns, and brings its memory back into the caches.
  */
 static int await_turn(struct pk_trial *trial)
 {
@@ -228,7 +229,8 @@ int turn__begin(struct pk_trial *trial, int (*warm)(void *arg),
 static void end_turn(struct pk_trial *trial)
 {
 	struct turn *turn = trial->turn;
-	/* An interrupt hits few steps. The trial's own figure keeps its cost.
+	/*
+	 * An interrupt hits few steps. The trial's own figure keeps its cost.
 	 */
 	double typical = turn->nr_steps >= STEPS_FOR_MEDIAN ?
 				 median(turn->steps, turn->nr_steps) :

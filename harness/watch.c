@@ -11,6 +11,7 @@
 
 #include "harness/pool.h"
 #include "util/child.h"
+#include "util/futex.h"
 #include "util/signals.h"
 
 /* Of each pool, so that a tick stays short among thousands of workers. */
@@ -227,6 +228,23 @@ int pk_retry(struct pk_trial *trial, const char *call)
 		return 0;
 	return pk_fail(trial, error, "%s failed%s", call,
 		       this_worker ? " in a worker" : "");
+}
+
+int trial__wait(struct pk_trial *trial, atomic_uint *word, uint32_t value,
+		bool shared)
+{
+	if (futex__wait(word, value, shared) && errno != EAGAIN)
+		return pk_retry(trial, "futex_wait");
+	return 0;
+}
+
+int trial__wake(struct pk_trial *trial, atomic_uint *word, int count,
+		bool shared)
+{
+	while (futex__wake(word, count, shared) < 0)
+		if (pk_retry(trial, "futex_wake"))
+			return -1;
+	return 0;
 }
 
 int pk_sleep_until(struct pk_trial *trial, int64_t time)

@@ -57,7 +57,8 @@ struct opt_syntax {
 	/* These match exactly, and yield their letters to the own options. */
 	const struct pk_option *inherited;
 	bool stop_at_word;
-	/* May be NULL. For each ASCII letter that no row has, any error line.
+	/*
+	 * May be NULL. For each ASCII letter that no row has, any error line.
 	 */
 	const char *const *refusals;
 };

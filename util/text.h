@@ -53,7 +53,8 @@ char *secrets__mask(const char *text);
 /* The same in place of the allocated @text, and never NULL. */
 char *without_secrets(char *text);
 bool secret__is_named(const char *name);
-/* What stands for all of @value if @name is secret; else NULL. Not to be freed.
+/*
+ * What stands for all of @value if @name is secret; else NULL. Not to be freed.
  */
 const char *secret__mask_value(const char *name, const char *value);
 

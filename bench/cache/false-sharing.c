@@ -23,7 +23,8 @@
 #define LEFTOVER 0.25
 
 struct shared_words {
-	/* By index: the distance that the peer is asked to use, and now uses.
+	/*
+	 * By index: the distance that the peer is asked to use, and now uses.
 	 */
 	atomic_int asked APART;
 	atomic_int current APART;

@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 
 #include "harness/benchmark.h"
-#include "util/futex.h"
 
 /* Tells a pair when to start. Indexed by the pair's lower worker. */
 struct pair_start {
@@ -44,8 +43,7 @@ static int run_pair(struct pk_worker *worker, struct pairs *pairs, int lower,
 		(atomic_uint *)(pairs->pages + (size_t)lower * getpagesize());
 
 	while (!start->due)
-		if (futex__wait(&start->due, 0, false) && errno != EAGAIN &&
-		    pk_retry(trial, "futex_wait"))
+		if (trial__wait(trial, &start->due, 0, false))
 			return -1;
 	if (pk_worker_index(worker) != lower)
 		return transfer__answer(worker, word);
@@ -56,9 +54,8 @@ static int run_pair(struct pk_worker *worker, struct pairs *pairs, int lower,
 	if (start->next < 0)
 		return 0;
 	pairs->starts[start->next].due = 1;
-	if (futex__wake(&pairs->starts[start->next].due, INT_MAX, false) < 0)
-		return pk_fail(trial, errno, "futex_wake failed in a worker");
-	return 0;
+	return trial__wake(trial, &pairs->starts[start->next].due, INT_MAX,
+			   false);
 }
 
 static int run_worker(struct pk_worker *worker)

@@ -60,11 +60,10 @@ static int pass_barrier(struct pk_trial *trial)
 	struct wake_parallel *state = pk_state(trial);
 	uint32_t absent = --state->absent;
 
-	if (!absent && futex__wake(&state->absent, INT_MAX, false) < 0)
-		return pk_fail(trial, errno, "futex_wake failed");
+	if (!absent && trial__wake(trial, &state->absent, INT_MAX, false))
+		return -1;
 	for (; absent; absent = state->absent)
-		if (futex__wait(&state->absent, absent, false) &&
-		    errno != EAGAIN && pk_retry(trial, "futex_wait"))
+		if (trial__wait(trial, &state->absent, absent, false))
 			return -1;
 	return 0;
 }

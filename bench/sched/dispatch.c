@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <sys/prctl.h>
 
+#include "harness/benchmark.h"
 #include "util/clock.h"
-#include "util/futex.h"
 
 static struct task *task_of(const struct pk_pool *pool, int64_t index)
 {
@@ -19,8 +19,7 @@ static struct task *task_of(const struct pk_pool *pool, int64_t index)
 static int sleep_while_idle(struct pk_trial *trial, struct task *task)
 {
 	while (task->idle)
-		if (futex__wait(&task->idle, true, false) && errno != EAGAIN &&
-		    pk_retry(trial, "futex_wait"))
+		if (trial__wait(trial, &task->idle, true, false))
 			return -1;
 	return 0;
 }
@@ -31,10 +30,7 @@ static int wake_if_idle(struct pk_trial *trial, struct task *task, int64_t now)
 		return 0;
 	task->stamp = now;
 	task->idle = false;
-	while (futex__wake(&task->idle, 1, false) < 0)
-		if (pk_retry(trial, "futex_wake"))
-			return -1;
-	return 0;
+	return trial__wake(trial, &task->idle, 1, false);
 }
 
 /* Returns the time at which the worker ran again, or -1. */

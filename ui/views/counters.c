@@ -105,7 +105,7 @@ void add_counter_notes(struct document *document,
 		all_have = false;
 		document__add_text(
 			document, ELEMENT_NOTE,
-			"%s has no counters: it ran without --why, or is an older perfkit or another tool.",
+			"%s has no counters: it ran without --why, or is another tool.",
 			titles[i]);
 	}
 	array_for_each(row, comparison->rows, comparison->nr_rows) {
