@@ -140,8 +140,8 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names
-	with commas. _METRIC_.p99 is a percentile (min, p50, p90, p99, p999 or
-	max), and p99 alone is the headline's. A benchmark that lacks a metric
+	with commas. _METRIC_.p99 is of its rounds (min, p50, p90, p99, p999, max or
+	mean), and p99 alone is the headline's. A benchmark that lacks a metric
 	on every side has no row for it. A name that no record has is an error.
 
 	p90, p99 and p999 need trials of 50, 500 and 5000 rounds. Trials with no
@@ -202,7 +202,8 @@ Commands get these:
 # EXIT STATUS
 
 0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad
-usage. A gate adds 3 for a regression, and 1 if it could not have seen one.
+usage. A gate adds 3 for a regression, and 1 if it could not have seen one, or
+if an unsure row looks worse by ten times the threshold and by 20%.
 
 With *--bisect*: 128 for bad usage, a failure before any command runs or a failing
 baseline, 1 if a row is worse, 0 where *--fail-on-unsure* would pass, and otherwise 125.

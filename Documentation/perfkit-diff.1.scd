@@ -21,10 +21,10 @@ Below the table come those with no partner, how the machines differ, and
 warnings. With *--why* on both sides, and about 6 invocations of each, so do the
 functions and counters that changed.
 
-The trials of one invocation share the machine's drift, so their median is one
-observation. One row needs 4 a side, and more rows need a few more. With fewer,
-the verdict is provisional, marked \*: alternate the sides, and append to the same
-files. Pairs from *compare* are tested as pairs, unless as many records are from
+The trials of one invocation share the machine's drift, so they are one
+observation, as are those of one boot if the sides differ in boot. With fewer than
+4 a side the verdict is provisional, marked \*, and its interval wider. A side that
+mixes commands or tags is refused. Pairs from *compare* are tested as pairs, unless as many records are from
 elsewhere. Several runs of it count as one, with a warning.
 
 A damaged line is named, and the rest is used. A newer format is refused. The
@@ -75,8 +75,8 @@ baseline. Across files, each is compared with itself.
 	go with a gate.
 
 *--metric* _LIST_
-	Judge these instead of each headline. _METRIC_.p99 is a percentile (min, p50,
-	p90, p99, p999 or max), and p99 alone is the headline's. A name that no record
+	Judge these instead of each headline. _METRIC_.p99 is of its rounds (min, p50,
+	p90, p99, p999, max or mean), and p99 alone is the headline's. A name that no record
 	has is an error. p90, p99 and p999 need 50, 500 and 5000 rounds, in a trial or
 	else in an invocation.
 

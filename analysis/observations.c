@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "analysis/ranks.h"
-#include "analysis/turns.h"
+#include "analysis/turn-ratios.h"
 
 struct observation {
 	/* Its key. Trials that must stay apart each get their own number. */

@@ -294,6 +294,9 @@ static void conclude(struct row *row, const struct row_test *test,
 		     const struct rules *rules)
 {
 	const struct shift *shift = &test->shift;
+	const bool is_coarse =
+		100 * (test->rerun.old_rounding + test->rerun.new_rounding) >
+		rules->threshold;
 	double least_p = test->least_p;
 
 	row->change = shown_percent(test, shift->estimate);
@@ -318,9 +321,9 @@ static void conclude(struct row *row, const struct row_test *test,
 		       (shift->p >= rules->level &&
 			least_p * (double)row__rivals(row, rules->nr_tests) >=
 				rules->level);
-	/* More trials of the same invocation or boot would settle nothing. */
+	/* More trials remove neither one boot's luck nor a tool's rounding. */
 	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p) &&
-	    (!row->provisional || row->too_few))
+	    (row->too_few || !(row->provisional || is_coarse)))
 		row->needed = estimate_needed(row, test, rules);
 }
 

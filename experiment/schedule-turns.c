@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "analysis/turns.h"
+#include "analysis/turn-ratios.h"
 #include "experiment/side.h"
 #include "harness/benchmark.h"
 #include "harness/turn-protocol.h"

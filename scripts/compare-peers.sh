@@ -5,7 +5,7 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-[ $# -gt 0 ] || set -- futex wake-parallel evidence cpu results turns time commands why functions machine imports lock collections workloads
+[ $# -gt 0 ] || set -- futex wake-parallel evidence reruns cpu results turns time commands why functions machine imports lock collections workloads
 for part; do
 	[ -f "scripts/peers/$part.sh" ] || die "unknown part '$part': see scripts/peers/"
 done

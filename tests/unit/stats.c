@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/turns.h"
+#include "analysis/turn-ratios.h"
 #include "harness/meter.h"
 #include "tests/unit/suites.h"
 

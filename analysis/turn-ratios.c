@@ -1,5 +1,5 @@
 /* Documentation/verdicts.md gives the reasons for these rules. */
-#include "analysis/turns.h"
+#include "analysis/turn-ratios.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
  * one process share its luck in memory layout, so they must never count as
  * more.
  */
-#ifndef PERFKIT_ANALYSIS_TURNS_H
-#define PERFKIT_ANALYSIS_TURNS_H
+#ifndef PERFKIT_ANALYSIS_TURN_RATIOS_H
+#define PERFKIT_ANALYSIS_TURN_RATIOS_H
 
 #include "record/metric.h"
 
