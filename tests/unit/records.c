@@ -243,7 +243,7 @@ static void test_bench_keys(void)
 		"'turns': [8.5], 'threads': [6.5], "
 		"'counts': [7], 'matrix': {'cpus': [8, 9], 'values': "
 		"[[null, 1.5], [2.5, null]]}}}, 'detail': {'pid': 1, "
-		"'operations': 2, 'measured': 3, 'runtime': 4, 'default_time': 9, 'settling_time': 8, "
+		"'operations': 2, 'measured': 3, 'runtime': 4, 'settling_time': 8, 'default_time': 9, "
 		"'cycles': 5,"
 		" 'exit_status': 6, 'steal': 0.5, 'own': 'o', 'list': [1, 2], 'caches': "
 		"[{'name': 'L2', 'size': 6}], 'huge_pages': true}, 'pair': "
