@@ -62,11 +62,13 @@ static bool starts_observation(const struct sheet *sheet,
 			       const struct sheet_side *side,
 			       const struct trial_profile *item)
 {
-	return item == side->profiles->items || !sheet->row ||
-	       sheet->row->basis == BASIS_TRIALS ||
-	       item->invocation != item[-1].invocation ||
-	       (sheet->row->basis == BASIS_PAIRS &&
-		item->pair != item[-1].pair);
+	const enum basis basis = sheet->row ? sheet->row->basis : BASIS_TRIALS;
+
+	if (item == side->profiles->items || basis == BASIS_TRIALS ||
+	    item->invocation != item[-1].invocation)
+		return true;
+	return basis == BASIS_PAIRS ? item->pair != item[-1].pair :
+				      !item->invocation;
 }
 
 static void sum_side(struct sheet *sheet, struct sheet_side *side)
@@ -366,15 +368,17 @@ static void add_stacks(struct sheet *sheet)
 	for (int s = OLD; s <= NEW; s++) {
 		const struct sheet_side *side = &sheet->sides[s];
 
+		add_stack(sheet, &places, s, intern(OFF_CPU),
+			  side->total * (1 - side->busy));
 		side__for_each_profile(item, side)
 			array_for_each(stack, item->profile->stacks,
 				       item->profile->nr_stacks)
 				add_stack(sheet, &places, s, stack->frames,
 					  stack->cost / sheet->breakdown->cpus);
-		if (places.nr)
-			add_stack(sheet, &places, s, intern(OFF_CPU),
-				  side->total * (1 - side->busy));
 	}
+	/* Without samples of stacks, that line alone is of no use. */
+	if (places.nr == 1)
+		sheet->breakdown->nr_stacks = 0;
 	map__exit(&places);
 }
 

@@ -30,7 +30,7 @@ const struct pk_option bench_common_options[] = {
 	{ OPT_CONFIG(PK_FLAG, 0, "classic", classic),
 	  .help = "use perf's workload, placement, pauses and durations" },
 	{ OPT_CONFIG(PK_FLAG, 0, "why", why),
-	  .help = "also count switches, faults, CPU time and the like" },
+	  .help = "also list the costliest functions, and count switches, faults and the like" },
 	{ OPT_CONFIG(PK_STRING, 'o', "output", output), .value_name = "FILE",
 	  .help = "append the records to FILE" },
 	{ OPT_CONFIG(PK_STRING, 0, "label", label),

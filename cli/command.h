@@ -110,11 +110,19 @@ int process__end(int status);
 /* Refuses an @output that is one of the @inputs. */
 int overwrite__check_inputs(const char *output,
 			    const struct string_list *inputs);
-/* Refuses a @page that cannot be written, or is neither empty nor HTML. */
-int overwrite__check_page(const char *page);
 
-/* The old page stays until the new one is whole. -1 after an error line. */
-int overwrite__save_page(const char *page, const char *text, size_t size);
+enum output_kind {
+	OUTPUT_PAGE,
+	OUTPUT_STACKS,
+};
+
+/* Refuses a file that cannot be written, or is neither empty nor of its kind.
+ */
+int overwrite__check(const char *name, enum output_kind kind);
+
+/* The old file stays until the new one is whole. -1 after an error line. */
+int overwrite__save(const char *name, enum output_kind kind, const char *text,
+		    size_t size);
 
 /* `perfkit --complete WORD...`, which the scripts in completion/ call. */
 

@@ -95,6 +95,11 @@ static int check_usage(const struct experiment_line *line)
 	if (nr == 1 && comparing_option(line))
 		return fail("--%s needs two or more commands to compare",
 			    comparing_option(line));
+	if (line->spec.folded && !line->spec.why)
+		return fail("--folded needs --why");
+	if (line->spec.folded && nr != 2)
+		return fail(
+			"--folded needs two commands, as a flame graph has two sides");
 	if (line->spec.nr_pairs && line->spec.time)
 		return fail(
 			"--trials and --time both say how long to run; give one");
@@ -397,6 +402,10 @@ static int show_comparison(struct session *session)
 	    !result.comparison->interrupted)
 		status = result__status(&result, &session->line.judge);
 	suggest_together(session, result.comparison);
+	if (experiment->spec->folded &&
+	    comparison__save_stacks(result.comparison,
+				    experiment->spec->folded))
+		status = status ?: STATUS_FAILED;
 	comparison__delete(result.comparison);
 	free(metrics.items);
 	return status;
@@ -484,6 +493,8 @@ int experiment_line__run(const struct command *command, int argc, char **argv,
 		status = STATUS_USAGE;
 	if (status == STATUS_PROCEED)
 		status = check_page(line);
+	if (status == STATUS_PROCEED && line->spec.folded)
+		status = overwrite__check(line->spec.folded, OUTPUT_STACKS);
 	if (status == STATUS_PROCEED)
 		status = run_session(session);
 	experiment__exit(&session->experiment);

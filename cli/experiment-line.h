@@ -75,7 +75,10 @@ struct experiment_line {
 		{ OPT_STRINGS(0, "tag", struct experiment_line, tags),                                                          \
 		  .value_name = "KEY=VALUE", .help = TAG_HELP },                                                                \
 		{ PK_FLAG(0, "why", struct experiment_line, spec.why),                                                          \
-		  .help = "also count switches, faults, CPU time and the like, and show what moved" },                          \
+		  .help = "show which functions and counters changed, from extra pairs" },                                      \
+		{ PK_STRING(0, "folded", struct experiment_line, spec.folded),                                                  \
+		  .value_name = "FILE",                                                                                         \
+		  .help = "with --why, write both sides' stacks for a differential flame graph" },                              \
 		OPT_JUDGE(struct experiment_line)
 
 /*

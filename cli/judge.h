@@ -99,6 +99,9 @@ int judge__check_page(const struct judge *judge,
 		      const struct string_list *files);
 /* Fails only if the page cannot be written. */
 int result__print(const struct result *result, struct judge *judge);
+/* For --folded. -1 after an error line. */
+int comparison__save_stacks(const struct comparison *comparison,
+			    const char *path);
 void judge__exit(struct judge *judge);
 
 /* The gate: see gate.c. */

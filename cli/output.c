@@ -252,7 +252,7 @@ static int save_page(const char *path, const struct document *document)
 	html__draw(document, memory);
 	if (fclose(memory))
 		out_of_memory();
-	error = overwrite__save_page(path, text, size);
+	error = overwrite__save(path, OUTPUT_PAGE, text, size);
 	free(text);
 	return error;
 }
@@ -293,8 +293,9 @@ int judge__check_page(const struct judge *judge,
 		return STATUS_USAGE;
 	}
 	status = overwrite__check_inputs(judge->html, files);
-	return status == STATUS_PROCEED ? overwrite__check_page(judge->html) :
-					  status;
+	return status == STATUS_PROCEED ?
+		       overwrite__check(judge->html, OUTPUT_PAGE) :
+		       status;
 }
 
 static void print_result(const struct result *result, struct judge *judge)
@@ -315,6 +316,26 @@ int result__print(const struct result *result, struct judge *judge)
 	if (!judge->html || (!is_report && strcmp(judge->html, "-") != 0))
 		print_result(result, judge);
 	return judge->html ? write_page(result, judge->html) : 0;
+}
+
+int comparison__save_stacks(const struct comparison *comparison,
+			    const char *path)
+{
+	char *text;
+	size_t size;
+	FILE *memory = open_memstream(&text, &size);
+	int error;
+
+	if (!memory)
+		out_of_memory();
+	export__folded(comparison, memory);
+	if (fclose(memory))
+		out_of_memory();
+	error = size ? overwrite__save(path, OUTPUT_STACKS, text, size) :
+		       fail("no stack was sampled, so '%s' is not written",
+			    path);
+	free(text);
+	return error;
 }
 
 void judge__exit(struct judge *judge)

@@ -23,7 +23,7 @@ struct observer {
 	void *arg;
 };
 
-/* See profiled-pairs.c. */
+/* See profiled-pairs.c and profiled-trials.c. */
 struct outer_profiling {
 	pid_t starter; /* the parent of the commands, unless we are */
 	size_t nr_pairs;

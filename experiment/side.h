@@ -121,7 +121,7 @@ void side_trial__init(struct side_trial *trial,
 /* Ends whatever of it still runs. */
 int side_trial__exit(struct side_trial *trial);
 
-/* profiled-pairs.c: without --why, these do nothing. */
+/* profiled-pairs.c and profiled-trials.c: without --why, these do nothing. */
 
 /* After the pairs of the verdict. Their trials run one after the other. */
 int experiment__run_profiled_pairs(struct experiment *experiment);

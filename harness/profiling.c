@@ -99,7 +99,7 @@ static void find_parts(struct pk_trial *trial, double operations)
 	int64_t times[READINGS_MAX];
 
 	memcpy(times, readings->times, nr * sizeof(*times));
-	qsort(times, nr, sizeof(*times), earliest_first);
+	qsort(times, nr, sizeof(*times), compare_int64);
 	if (trial->own_time &&
 	    add_part(&profiling->parts, times, nr, (double)trial->own_time))
 		profiling->operations_of_parts += operations;

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "profile/symbols.h"
+#include "profile/internal.h"
 #include "util/child.h"
 #include "util/clock.h"
 

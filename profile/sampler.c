@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "profile/symbols.h"
+#include "profile/internal.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/number.h"

@@ -26,8 +26,6 @@ struct windows {
 
 void windows__add(struct windows *windows, int64_t start, int64_t end);
 void windows__exit(struct windows *windows);
-/* For qsort(), of such times. */
-int earliest_first(const void *left, const void *right);
 
 struct sampler *sampler__new(const struct sampling *sampling);
 /* Not needed with .from_exec. */

@@ -3,7 +3,7 @@
  * first needs it. Files are read and not mapped, since one may shrink
  * meanwhile.
  */
-#include "profile/symbols.h"
+#include "profile/internal.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -295,7 +295,7 @@ bool object__follows_call(const struct object *object, uint64_t offset)
 {
 	return object->returns &&
 	       bsearch(&offset, object->returns, object->nr_returns,
-		       sizeof(offset), earliest_first);
+		       sizeof(offset), compare_int64);
 }
 
 /* A line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/symbols.h"
+#include "profile/internal.h"
+#include "profile/sampler.h"
 
 #define CACHE_LINE 64
 #define DEEPEST_STACK 256
@@ -86,13 +87,6 @@ void windows__exit(struct windows *windows)
 	free(windows->starts);
 	free(windows->ends);
 	*windows = (struct windows){ 0 };
-}
-
-int earliest_first(const void *left, const void *right)
-{
-	const int64_t *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
 }
 
 /* How many windows hold @time, which must not be earlier than the last. */
@@ -323,7 +317,7 @@ static void play(struct tally *tally, const union event *event)
 }
 
 struct timed_event {
-	int64_t time; /* first, for earliest_first() */
+	int64_t time; /* first, for compare_int64() */
 	const union event *event;
 };
 
@@ -352,7 +346,7 @@ static size_t play_all(struct tally *tally)
 	tally->names_kernel = (double)nr_in_kernel >=
 			      LEAST_KERNEL_SHARE * (double)nr_samples;
 	if (events)
-		qsort(events, nr, sizeof(*events), earliest_first);
+		qsort(events, nr, sizeof(*events), compare_int64);
 	array_for_each(timed, events, nr)
 		play(tally, timed->event);
 	free(events);
@@ -507,9 +501,9 @@ void recording__tally(const struct recording *recording,
 
 	if (windows && windows->nr) {
 		qsort(windows->starts, windows->nr, sizeof(int64_t),
-		      earliest_first);
+		      compare_int64);
 		qsort(windows->ends, windows->nr, sizeof(int64_t),
-		      earliest_first);
+		      compare_int64);
 	}
 	time_of_sample = account_for_time(&tally, play_all(&tally));
 	if (tally.bins) {

@@ -138,3 +138,34 @@ void exporter__exit(struct exporter *exporter)
 	map__exit(&exporter->announced);
 	*exporter = (struct exporter){ 0 };
 }
+
+/* Several rows get a frame each. Tools want whole numbers, so it is times 1000.
+ */
+void export__folded(const struct comparison *comparison, FILE *file)
+{
+	size_t nr = 0;
+
+	array_for_each(row, comparison->rows, comparison->nr_rows)
+		nr += row->breakdown != NULL;
+	array_for_each(row, comparison->rows, comparison->nr_rows) {
+		const char *params =
+			intern_take(fields__plain(&row->old.params));
+		const char *root = nr > 1 ? intern_format("%s %s;",
+							  row->old.benchmark,
+							  params) :
+					    "";
+
+		for (size_t i = 0;
+		     row->breakdown && i < row->breakdown->nr_stacks; i++) {
+			const struct stack_change *stack =
+				&row->breakdown->stacks[i];
+			char *frames = without_secrets(text__printable(
+				intern_format("%s%s", root, stack->frames)));
+
+			fprintf(file, "%s %.0f %.0f\n", frames,
+				fabs(1000 * stack->old),
+				fabs(1000 * stack->new));
+			free(frames);
+		}
+	}
+}

@@ -45,6 +45,8 @@ void export__summary_csv(struct exporter *exporter,
 void export__go(struct exporter *exporter, const struct record *record,
 		FILE *file);
 /* -f simple: a line for each row. */
+/* A line for each stack, with its old and new cost, as difffolded.pl writes. */
+void export__folded(const struct comparison *comparison, FILE *file);
 void export__comparison_simple(const struct comparison *comparison, FILE *file);
 void exporter__exit(struct exporter *exporter);
 

@@ -28,17 +28,13 @@ build_source() (
 	quietly build install
 )
 
-# Only libelf of elfutils. It wants zlib to be built, though perfkit links none of that part.
+# Only libelf of elfutils. perfkit links nothing of it that calls zlib, so the host's header will do.
 build_libelf() (
 	cd "$scratch"
-	quietly private_apt get source --only-source zlib elfutils
-	cd zlib-*/
-	CHOST=$cpu-linux-gnu quietly ./configure --static --prefix="$scratch/zlib"
-	quietly build install
-	cd ../elfutils-*/
-	quietly ./configure --host="$cpu-linux-gnu" --prefix="$staging" --disable-nls \
-		--disable-debuginfod --disable-libdebuginfod --disable-demangler CFLAGS=-O2 \
-		CPPFLAGS="-I$scratch/zlib/include" LDFLAGS="-L$scratch/zlib/lib"
+	quietly private_apt get source --only-source elfutils
+	cd elfutils-*/
+	quietly ./configure --host="$cpu-linux-gnu" --prefix="$staging" --disable-nls --disable-debuginfod \
+		--disable-libdebuginfod --disable-demangler CFLAGS=-O2 ac_cv_search_gzdirect='none required'
 	quietly build -C libelf install-libLIBRARIES install-includeHEADERS
 )
 

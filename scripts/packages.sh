@@ -16,7 +16,7 @@ declare -A groups=(
 	[x86_64]='x86_64-linux-gnu-gcc=gcc-x86-64-linux-gnu =libc6-dev-amd64-cross'
 	[aarch64]='aarch64-linux-gnu-gcc=gcc-aarch64-linux-gnu =libc6-dev-arm64-cross'
 	[riscv64]='riscv64-linux-gnu-gcc=gcc-riscv64-linux-gnu =libc6-dev-riscv64-cross'
-	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool m4'
+	[sources]='dpkg-source=dpkg-dev autoreconf=autoconf automake libtoolize=libtool m4 =zlib1g-dev'
 	[guests]='qemu-system-aarch64=qemu-system-arm qemu-system-x86_64=qemu-system-x86 qemu-aarch64=qemu-user cpio'
 	[faults]='python3'
 	[peers]='git hyperfine jq =time bzip2 perf=linux-perf hackbench=rt-tests strace lscpu=util-linux'

@@ -68,6 +68,13 @@ static int compare_doubles(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+int compare_int64(const void *left, const void *right)
+{
+	const int64_t *a = left, *b = right;
+
+	return (*a > *b) - (*a < *b);
+}
+
 void sort_doubles(double *values, size_t nr)
 {
 	if (nr)

@@ -26,6 +26,8 @@ struct numbers {
 struct numbers numbers__copy(const struct numbers *numbers);
 struct stats numbers__stats(const struct numbers *numbers);
 
+/* For qsort() and bsearch(). */
+int compare_int64(const void *left, const void *right);
 void sort_doubles(double *values, size_t nr);
 /* Sorts @values. NAN if there are none. */
 double median(double *values, size_t nr);

@@ -1,10 +1,12 @@
-/* From addresses to names, for the files of profile/ alone. */
-#ifndef PERFKIT_PROFILE_SYMBOLS_H
-#define PERFKIT_PROFILE_SYMBOLS_H
+/* From samples to names, for the files of profile/ alone. */
+#ifndef PERFKIT_PROFILE_INTERNAL_H
+#define PERFKIT_PROFILE_INTERNAL_H
 
-#include "profile/sampler.h"
 #include "record/metric.h"
+#include "record/profile.h"
 #include "util/text.h"
+
+struct windows;
 
 /* Objects and their symbols last as long as the process. */
 struct symbol {
