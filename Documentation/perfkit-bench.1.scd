@@ -72,11 +72,9 @@ benchmark's name unless the benchmark has that letter.
 	that continue an old series.
 
 *--why*
-	Also record CPU time, context switches, migrations, run-queue wait, page
-	faults, interrupts between CPUs and idle entries, and with a PMU cycles,
-	instructions and cache misses. Each is for one operation or round, covers
-	every worker, and leaves out set-up and warm-up. One that cannot be read is
-	null.
+	List the costliest functions, from an extra trial. Also record CPU time,
+	switches, migrations, run-queue wait, faults, interrupts between CPUs, idle
+	entries and a PMU's counts, for each operation or round.
 
 *-o*, *--output* _FILE_
 	Append each record to _FILE_ as it completes, whatever the format. If
@@ -138,6 +136,10 @@ trial, or from 6 trials on to the far end of the median's 95% interval.
 
 *PERFKIT_CALIBRATION*
 	See *perfkit-bench-lock*(1).
+
+*PERFKIT_PROFILE*
+	With *functions* or *stacks*, trials are sampled and give no figure; with
+	*off*, none is. *perfkit-compare*(1) sets it.
 
 *PERFKIT_RECORDS*
 	Another file to append the records to. *perfkit-compare*(1) sets it.

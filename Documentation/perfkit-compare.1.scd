@@ -113,11 +113,13 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 	label, a tag never splits a series.
 
 *--why*
-	Record the counters that *perfkit-bench*(1) lists; with *--extract*, the whole command's.
-	Under each row that changed, show those that moved with it, the largest
-	change first. They are corrected apart from the verdicts, and need at least 9
-	pairs. A side that is another tool runs as usual, and a
-	note says that it has no counters.
+	Name the functions that changed, from extra pairs that take about 6 s. Also
+	show the counters of *perfkit-bench*(1) that moved with each changed row;
+	they need 9 pairs. With *--extract* they are the whole command's.
+
+*--folded* _FILE_
+	With *--why* and two sides, write each stack with its old and new cost, for a
+	differential flame graph.
 
 *--seed* _N_
 	Repeat the order of an earlier comparison, whose JSON record has its

@@ -105,11 +105,13 @@ The word perfkit in a command is this program. Nothing else in the environment c
 	As there.
 
 *--why*
-	Record the counters that *perfkit-bench*(1) lists for each run. Show them
-	for one command, and for several those that moved with each changed row.
-	Migrations and run-queue wait are null if other threads or children
-	did over 3% of the work. With *--together*, those of the whole machine and
-	of the PMU are null.
+	Name the functions and counters that changed, or list one command's.
+	Migrations and run-queue wait are null if other threads or children did over
+	3% of the work; with *--together*, so are the whole machine's and the PMU's
+	counters.
+
+*--folded* _FILE_
+	As in *perfkit-compare*(1).
 
 *-o*, *--output* _FILE_
 	Append a record for each run to _FILE_, for *perfkit report* and

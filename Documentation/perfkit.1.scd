@@ -87,7 +87,7 @@ there is no message.
 *NO_COLOR*
 	If set and not empty, turns colour off.
 
-*PERFKIT_BENCH_OPTS*, *PERFKIT_CALIBRATION*, *PERFKIT_RECORDS*
+*PERFKIT_BENCH_OPTS*, *PERFKIT_CALIBRATION*, *PERFKIT_PROFILE*, *PERFKIT_RECORDS*
 	See *perfkit-bench*(1).
 
 *PERF_CPUID*

@@ -361,9 +361,11 @@ static void add_profile(struct dataset *set, struct side *side,
 	if (record->profiled && !group->nr_trials && !group->problem)
 		group->problem = "only profiled trials, which give no figure";
 	array_push(group->profiles.items, group->profiles.nr,
-		   (struct trial_profile){ record->invocation,
-					   record->pair.index,
-					   profile__copy(record->profile) });
+		   (struct trial_profile){
+			   record->invocation,
+			   machine__fact(&record->machine, MACHINE_BOOT),
+			   record->pair.index,
+			   profile__copy(record->profile) });
 }
 
 void dataset__add(struct dataset *set, const struct record *record)

@@ -66,7 +66,7 @@ struct trial_summary {
 };
 
 struct trial_profile {
-	const char *invocation; /* may be NULL */
+	const char *invocation, *boot; /* each may be NULL */
 	int64_t pair;
 	struct profile *profile;
 };

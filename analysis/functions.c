@@ -57,15 +57,18 @@ struct sheet {
 	array_for_each(function, (item)->profile->functions, \
 		       (item)->profile->nr_functions)
 
-/* The profiles of one pair, or else of one invocation, make one observation. */
+/* As in the row, the profiles of a pair, boot or invocation count as one. */
 static bool starts_observation(const struct sheet *sheet,
 			       const struct sheet_side *side,
 			       const struct trial_profile *item)
 {
 	const enum basis basis = sheet->row ? sheet->row->basis : BASIS_TRIALS;
 
-	if (item == side->profiles->items || basis == BASIS_TRIALS ||
-	    item->invocation != item[-1].invocation)
+	if (item == side->profiles->items || basis == BASIS_TRIALS)
+		return true;
+	if (basis == BASIS_BOOTS)
+		return item->boot != item[-1].boot;
+	if (item->invocation != item[-1].invocation)
 		return true;
 	return basis == BASIS_PAIRS ? item->pair != item[-1].pair :
 				      !item->invocation;

@@ -322,7 +322,7 @@ static void read_kallsyms(struct object *kernel)
 	sort_symbols(kernel);
 	if (!kernel->nr_symbols)
 		kernel->unnamed.why_unnamed =
-			"/proc/kallsyms hides the kernel's names; set kernel.kptr_restrict to 0, or to 1 and run as root.";
+			"/proc/kallsyms hides the kernel's names; set kernel.kptr_restrict to 0, and run as root or set kernel.perf_event_paranoid to 1.";
 }
 
 struct symbol *kernel__symbol(uint64_t address)

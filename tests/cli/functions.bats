@@ -201,6 +201,8 @@ twelve() {
 	prints '^ +parse +app '
 	prints '^ +\[other code\] +\[kernel\] '
 	prints '^kernel.perf_event_paranoid hides'
+	expect 0 "${as_user[@]}" perfkit time --why --folded stacks --trials 1 './app 500' true
+	grep -q 'parse [1-9]' stacks
 }
 
 @test "--folded has a line for each stack with both costs, and spares other files" {

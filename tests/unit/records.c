@@ -242,7 +242,13 @@ static void test_bench_keys(void)
 		"5.5, 'histogram': [[1.5, 2], [128, 3]], "
 		"'turns': [8.5], 'threads': [6.5], "
 		"'counts': [7], 'matrix': {'cpus': [8, 9], 'values': "
-		"[[null, 1.5], [2.5, null]]}}}, 'detail': {'pid': 1, "
+		"[[null, 1.5], [2.5, null]]}}}, "
+		"'profiled': true, 'profile': {'metric': 'y', 'unit': 'ns', "
+		"'per': 'run', 'total': 9.5, 'samples': 8, 'lost': 7, "
+		"'throttled': 6, 'notes': [{'code': 'c', 'text': 't'}], "
+		"'functions': [{'function': 'f', 'object': 'o', 'cost': 5.5, "
+		"'size': 4, 'alignment': 3}], 'stacks': [['a;b', 2.5]]}, "
+		"'detail': {'pid': 1, "
 		"'operations': 2, 'measured': 3, 'runtime': 4, 'settling_time': 8, 'default_time': 9, "
 		"'cycles': 5,"
 		" 'exit_status': 6, 'steal': 0.5, 'own': 'o', 'list': [1, 2], 'caches': "
@@ -272,10 +278,16 @@ static void test_comparison_keys(void)
 		"'by_totals': true, 'in_doubt': true, 'other_change': 0.5, "
 		"'change': 5.5, 'low': -6.5, "
 		"'high': 7.5, 'p': 0.25, 'verdict': 'unsure', "
-		"'provisional': false, 'too_few': true, 'needed': 8}], "
+		"'provisional': false, 'too_few': true, 'needed': 8, "
+		"'profile': {'unit': 'ns', 'per': 'run', 'scaled': true, 'n': 2, "
+		"'cpus': 1.5, 'others': {'old': 1.5, 'new': 2.5, 'low': 0.5, "
+		"'high': 3.5}, 'notes': [{'code': 'c', 'text': 't'}]}}], "
 		"'unmatched': [{'benchmark': 'a/d', 'workload': 3, "
 		"'params': {'b': 1}, 'name': 'n', 'lost': true, 'reason': "
-		"'r'}], 'invocation': 'i', 'seed': 9, 'interrupted': true}");
+		"'r'}], 'functions': [{'row': 0, 'function': 'f', 'object': 'o', "
+		"'unit': 'ns', 'old': 1.5, 'new': 2.5, 'low': 0.5, 'high': 3.5, "
+		"'verdict': 'worse', 'moved_only': true}], "
+		"'invocation': 'i', 'seed': 9, 'interrupted': true}");
 }
 
 static struct record *parse_keys(const char *kind, const char *keys)

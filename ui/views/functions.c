@@ -129,6 +129,7 @@ static void add_changes(struct document *document,
 {
 	struct table *table = document__add_table(document, true);
 	const double total = sum_of(breakdown).old;
+	const struct function_change *off_cpu = NULL; /* unless it is a cause */
 	size_t nr_causes = 0, nr_others = 0;
 
 	table__columns(table, { "function", .key = true, .juts = true },
@@ -138,14 +139,19 @@ static void add_changes(struct document *document,
 		       { "difference", .align = ALIGN_RIGHT },
 		       { "interval", .style = STYLE_DIM });
 	array_for_each(line, breakdown->lines, breakdown->nr_lines) {
-		if (function_change__is_shown(line, &nr_causes))
+		if (!function_change__is_shown(line, &nr_causes))
+			nr_others++;
+		else if (!function_change__is_cause(line))
+			off_cpu = line;
+		else
 			add_change(table,
 				   intern_format("%s%s", name_of(line),
 						 mark_of(line)),
 				   line, breakdown->unit, total);
-		else
-			nr_others++;
 	}
+	if (off_cpu)
+		add_change(table, off_cpu->name, off_cpu, breakdown->unit,
+			   total);
 	if (nr_others)
 		add_change(table,
 			   phrase("%zu other%s", nr_others, plural(nr_others))
@@ -203,7 +209,7 @@ static void add_row(struct document *document,
 		units__percent(100 * (sum.new / sum.old - 1)).text,
 		cost_text(fabs(sum.new - sum.old), breakdown->unit).text,
 		breakdown->per ? " for each " : "", breakdown->per ?: "", place,
-		row->basis == BASIS_TRIALS ? " (provisional)" : "");
+		row->provisional ? " (provisional)" : "");
 	add_changes(document, breakdown, titles->items[0],
 		    row__side_title(row, titles));
 	add_captions(document, breakdown);
