@@ -32,7 +32,7 @@ static const char *calibrations_mix(int64_t iterations, int64_t newest)
 
 const struct condition conditions[NR_CONDITIONS] = {
 	[CONDITION_EXIT_STATUS] = { offsetof(struct detail, exit_status),
-				    WARNING_EXIT_STATUS, status_differs },
+				    WARNING_EXIT_STATUS, status_differs, NULL },
 	[CONDITION_CALIBRATION] = { offsetof(struct detail, calibration),
 				    WARNING_CALIBRATION, calibration_differs,
 				    calibrations_mix },
