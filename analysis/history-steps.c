@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /*
  * Half of a history's alpha goes to false steps for the better, which fail no
@@ -12,36 +11,6 @@
 #define DOUBT_SHARE 0.08
 /* Noise of more than this many times the jitter comes from a slope or bend. */
 #define SLOPE_JITTERS 2
-
-double change_in_percent(double change)
-{
-	return 100 * expm1(change);
-}
-
-static bool exceeds_threshold(const struct sequence *sequence, double change)
-{
-	return round_figure(fabs(change_in_percent(change))) >
-	       sequence->history->found.threshold;
-}
-
-double sequence__harm(const struct sequence *sequence, double change)
-{
-	return -change * sequence->history->found.series.better;
-}
-
-bool sequence__is_worse(const struct sequence *sequence, double change)
-{
-	return sequence__harm(sequence, change) > 0 &&
-	       exceeds_threshold(sequence, change);
-}
-
-double sequence__median(const struct sequence *sequence, size_t first)
-{
-	double logs[LEVEL_VALUES_MIN];
-
-	memcpy(logs, sequence->logs + first, sizeof(logs));
-	return median(logs, LEVEL_VALUES_MIN);
-}
 
 /* Whether the figure has come back to level @index - 1. */
 static bool is_undone(const struct sequence *sequence, size_t index)
@@ -102,7 +71,7 @@ static void add_steps(struct sequence *sequence)
 			sequence->invocations[level->first + j]->level =
 				exp(level->mean);
 		if (i &&
-		    exceeds_threshold(sequence, level->mean - level[-1].mean))
+		    sequence__matters(sequence, level->mean - level[-1].mean))
 			add_step(sequence, i);
 	}
 }

@@ -96,10 +96,14 @@ struct sequence {
 			     */
 };
 
+/* In history-sequence.c */
+
 double change_in_percent(double change);
+/* Whether @change exceeds the threshold, either way. */
+bool sequence__matters(const struct sequence *sequence, double change);
 /* The size of @change, positive if it is for the worse. */
 double sequence__harm(const struct sequence *sequence, double change);
-/* Whether that harm exceeds the threshold. */
+/* Whether it is for the worse, and matters. */
 bool sequence__is_worse(const struct sequence *sequence, double change);
 /* Of the LEVEL_VALUES_MIN logarithms from @first on. */
 double sequence__median(const struct sequence *sequence, size_t first);

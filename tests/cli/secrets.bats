@@ -40,7 +40,7 @@ keeps_secrets() {
 	expect 0 perfkit time --trials 1 -f csv -o saved --param token=hush1,hush2 --setup 'A_SECRET=hush true' \
 		'echo TOKEN={token} >&2'
 	keeps_secrets saved
-	[ "$(grep -c '\*\*\*[0-9]*,' <<<"$output")" -eq 2 ]
+	jq -es 'map(.params.token // empty) | unique | length == 2' saved
 	expect 0 perfkit time --trials 2 --html page --name TOKEN=hush1 --name TOKEN=hush2 true 'true --password hush'
 	keeps_secrets page
 	refuses 1 'false --api-key ***' perfkit time 'false --api-key hush'
