@@ -173,7 +173,8 @@ static int name_sides(const struct sides *sides,
 		return fail("%zu --name for %zu sides; give one for each",
 			    names->nr, sides->nr);
 	for (size_t i = 0; i < names->nr; i++) {
-		const char *name = intern(names->items[i]);
+		const char *name =
+			intern_take(without_secrets(xstrdup(names->items[i])));
 		bool taken = !*name;
 
 		for (size_t j = 0; j < i; j++)

@@ -190,7 +190,8 @@ static const char *fill_in(const struct experiment_line *line, size_t side,
 static const char *name_of_side(const struct experiment_line *line, size_t side)
 {
 	if (line->names.nr)
-		return intern(line->names.items[side]);
+		return intern_take(
+			without_secrets(xstrdup(line->names.items[side])));
 	if (line->sides && !secret__is_named(line->sides))
 		return line->sides_param.items->values[side].text;
 	return intern(side_name(side, line->commands.nr).text);

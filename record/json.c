@@ -29,40 +29,49 @@ static char *dump(const json_t *json, size_t flags)
 	return text;
 }
 
-/* NULL if @json can stay. */
-static json_t *masked_copy(const char *name, json_t *json)
+/* For the value of the key @name, or of no key. NULL if @json can stay. */
+static json_t *masked_copy(const char *name, const json_t *json)
 {
-	const char *text = json_string_value(json), *mask = NULL;
+	const char *mask = NULL;
 	char *masked;
 	json_t *copy;
 
-	if (text)
-		mask = secret__mask_value(name, text);
-	else if (json_is_integer(json) && secret__is_named(name))
+	if (name && secret__is_named(name))
 		mask = secret__mask_value(
-			name, phrase("%lld", json_integer_value(json)).text);
-	else
-		json__mask(json);
-	if (mask || !text)
+			name,
+			json_string_value(json) ?:
+				phrase("%lld", json_integer_value(json)).text);
+	if (mask || !json_is_string(json))
 		return json_string(mask);
-	masked = secrets__mask(text);
+	masked = secrets__mask(json_string_value(json));
 	copy = json__string(masked);
 	free(masked);
 	return copy;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth */
 void json__mask(json_t *json)
 {
 	json_t *value, *masked;
-	const char *name;
 	size_t i;
 
-	json_object_foreach(json, name, value)
-		if ((masked = masked_copy(name, value)))
-			json_object_set_new(json, name, masked);
-	json_array_foreach(json, i, value)
-		if ((masked = masked_copy("", value)))
+	for (void *at = json_object_iter(json); at;
+	     at = json_object_iter_next(json, at)) {
+		value = json_object_iter_value(at);
+		if (json_is_object(value) || json_is_array(value))
+			json__mask(value);
+		else if ((json_is_string(value) || json_is_integer(value)) &&
+			 (masked = masked_copy(json_object_iter_key(at),
+					       value)))
+			json_object_iter_set_new(json, at, masked);
+	}
+	json_array_foreach(json, i, value) {
+		if (json_is_object(value) || json_is_array(value))
+			json__mask(value);
+		else if (json_is_string(value) &&
+			 (masked = masked_copy(NULL, value)))
 			json_array_set_new(json, i, masked);
+	}
 }
 
 char *json__unmasked_line(json_t *record)

@@ -302,6 +302,10 @@ char *secrets__mask(const char *text)
 	size_t length = 0;
 	FILE *stream = NULL;
 
+	/* Most texts are single words, and every way to give a value has these.
+	 */
+	if (!strpbrk(text, "=: \t"))
+		return NULL;
 	while (*at) {
 		struct span name = { at, at }, value;
 		const char *mask;
