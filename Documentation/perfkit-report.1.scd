@@ -11,7 +11,8 @@ perfkit-report - show saved records as text, an export or a web page
 # DESCRIPTION
 
 Prints a table for each benchmark, with a row for each set of parameters and each
-_series_: a record's label, which joins files, or else its file, parted by tags and timed command. Each side of each
+_series_: a record's label, which joins files, or else its file, parted by tags and
+timed command. Each side of each
 run of *perfkit compare* is a series of its own, such as "old #2", and keeps its
 verdict. Files are read as by *perfkit-diff*(1), and *--json* converts other tools'
 results to records. The output may not go to one of the files.

@@ -166,7 +166,7 @@ static void test_wandering_ratio(void)
 		double state = random__normal(&random);
 
 		for (int j = 0; j < 2 * 40; j++) {
-			if (!random__below(&random, 2 * 30))
+			if (!random__below(&random, 60))
 				state = random__normal(&random);
 			record->pair.index = j / 2;
 			record->pair.side = j % 2;
