@@ -8,6 +8,7 @@
  */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/query.h"
 #include "experiment/side.h"
@@ -103,8 +104,14 @@ static double gap_of_last(const struct numbers *ratios, size_t nr_short)
 	       fmin(fmax(noise, LEAST_GAP), GREATEST_GAP);
 }
 
+static bool is_of_means(const struct row *row)
+{
+	return !strcmp(strrchr(row->metric, '.') ?: "", "." MEAN_NAME);
+}
+
+/* The rows of means are kept apart, since they come and go with the figures. */
 static void add_gaps(struct numbers *gaps, const struct experiment *experiment,
-		     const char *metrics, size_t nr_short)
+		     const char *metrics, bool of_means, size_t nr_short)
 {
 	struct question question = experiment->spec->question;
 	struct comparison *comparison;
@@ -112,22 +119,46 @@ static void add_gaps(struct numbers *gaps, const struct experiment *experiment,
 	question.metrics = metrics;
 	comparison = dataset__compare(&experiment->set, &question);
 	array_for_each(row, comparison->rows, comparison->nr_rows)
-		array_push(gaps->items, gaps->nr,
-			   row->log_ratios.nr == experiment->nr_pairs ?
-				   gap_of_last(&row->log_ratios, nr_short) :
-				   0);
+		if (is_of_means(row) == of_means)
+			array_push(gaps->items, gaps->nr,
+				   row->log_ratios.nr == experiment->nr_pairs ?
+					   gap_of_last(&row->log_ratios,
+						       nr_short) :
+					   0);
 	comparison__delete(comparison);
+}
+
+/* The means of these metrics, as a list for --metric. Allocated. */
+static char *list_means(const char *metrics)
+{
+	const struct names names = metrics__split(metrics);
+	char *list = NULL;
+
+	array_for_each(name, names.items, names.nr) {
+		const char *text = *name ?: "";
+
+		text__append(&list, "%s%.*s%s" MEAN_NAME, list ? "," : "",
+			     (int)strcspn(text, "."), text, *text ? "." : "");
+	}
+	free(names.items);
+	return list;
 }
 
 /* Runs a check, and gives its gap in each row. The caller frees their items. */
 static int run_check(struct experiment *experiment, size_t nr_short,
 		     struct numbers *gaps)
 {
+	const char *metrics = experiment->spec->question.metrics;
+	char *means;
+
 	if (experiment__add_pair(experiment,
 				 request_within(experiment, CHECKED_LIFE)))
 		return -1;
-	add_gaps(gaps, experiment, experiment->spec->question.metrics,
-		 nr_short);
+	add_gaps(gaps, experiment, metrics, false, nr_short);
+	/* A median of rounds would agree, whatever a few of them cost. */
+	means = list_means(metrics);
+	add_gaps(gaps, experiment, means, true, nr_short);
+	free(means);
 	return 0;
 }
 

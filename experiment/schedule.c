@@ -4,24 +4,6 @@
 #include "experiment/commands.h"
 #include "experiment/side.h"
 
-void side_trial__init(struct side_trial *trial,
-		      const struct experiment *experiment, int side,
-		      size_t point)
-{
-	const struct experiment_spec *spec = experiment->spec;
-
-	trial->side = side;
-	trial->point = point;
-	trial->command = params__expand(&spec->params, point,
-					spec->sides[side].command);
-}
-
-int side_trial__exit(struct side_trial *trial)
-{
-	free(trial->command);
-	return launch__exit(&trial->launch);
-}
-
 static int read_trial(struct experiment *experiment, struct side_trial *trial)
 {
 	const struct records *records = trial->records;

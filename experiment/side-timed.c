@@ -91,7 +91,7 @@ static void tick(void *arg)
 	struct timer *timer = arg;
 	const int64_t span = clock__now() - timer->sampled_at;
 
-	experiment__tick(timer->experiment);
+	timer->experiment->launcher.tick(timer->experiment);
 	if (timer->nr_running < 2 || span < ACTIVITY_SAMPLE_MS * NSEC_PER_MSEC)
 		return;
 	timer->sampled_at += span;

@@ -39,8 +39,7 @@ struct side_trial {
 struct side_kind {
 	/* Without --time: the budget, and the limit of a stopping rule. */
 	int64_t default_time, default_limit;
-	/* Where begin_pair() is costly: the trials are repeated for this long.
-	 */
+	/* If begin_pair() is costly: how long to repeat the trials for. */
 	int64_t pair_time;
 	bool can_take_turns;
 	/* If it cannot, and users might expect it to: why not. */
@@ -62,13 +61,19 @@ struct side_kind {
 	/* Checks how the trial ended, and adds its records. */
 	int (*read)(struct experiment *experiment, struct side_trial *trial);
 
-	/* Optional. end_pair() gets each side's records, if the pair is whole.
-	 */
+	/* Optional. end_pair() gets each side's records of a whole pair. */
 	int (*begin_pair)(struct experiment *experiment);
 	int (*end_pair)(struct experiment *experiment, struct records *records);
 };
 
-/* loop.c */
+/* The verdicts so far. Free it with comparison__delete(). */
+static inline struct comparison *experiment__compare(
+	const struct experiment *experiment)
+{
+	return dataset__compare(&experiment->set, &experiment->spec->question);
+}
+
+/* pairs.c */
 
 /*
  * Runs and saves one more pair. It joins the dataset if it is whole, but the
@@ -79,12 +84,6 @@ int experiment__run_pair(struct experiment *experiment,
 /* Runs one more pair, and counts it. */
 int experiment__add_pair(struct experiment *experiment,
 			 struct trial_request request);
-/* The verdicts so far. Free it with comparison__delete(). */
-struct comparison *experiment__compare(const struct experiment *experiment);
-/* Tells the observer how far we are. For the launcher to call as it waits. */
-void experiment__tick(void *experiment);
-/* Notes whose command has failed, or whose --prepare. Returns -1. */
-int experiment__blame(struct experiment *experiment, int side, bool in_prepare);
 
 /* stopping.c */
 
@@ -115,6 +114,10 @@ int schedule__run_pair(struct experiment *experiment,
 /* Runs one side by itself at every point, and keeps no record. */
 int schedule__run_unmeasured(struct experiment *experiment, int side);
 
+/* side-trial.c */
+
+/* Notes whose command has failed, or whose --prepare. Returns -1. */
+int experiment__blame(struct experiment *experiment, int side, bool in_prepare);
 void side_trial__init(struct side_trial *trial,
 		      const struct experiment *experiment, int side,
 		      size_t point);

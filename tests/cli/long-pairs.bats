@@ -40,6 +40,13 @@ setup() {
 	done
 }
 
+@test "so does a cost in few rounds, which moves only the mean" {
+	sed -i 's/"value":100/"value":50,"mean":100/' record
+	sed -i 's/value/mean/g' side
+	expect 3 perfkit compare --json --fail-on-regression --trials 8 './side 100 100' './side 100 120'
+	holds '[.rows[] | [.metric, .verdict]] == [["wake", "same"], ["wake.mean", "worse"]]'
+}
+
 @test "no stopping rule ends a run before the check" {
 	expect 1 perfkit compare --bisect './side 100 100' './side 100 120'
 	expect 0 perfkit compare --bisect './side 100 100' './side 120 90'

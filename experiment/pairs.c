@@ -1,0 +1,113 @@
+/* Runs one pair in a random order, and saves its records. */
+#include "analysis/query.h"
+#include "experiment/side.h"
+
+/* With all that report needs to reach the same verdict. */
+static void stamp(const struct experiment *experiment, struct record *record,
+		  size_t side, bool whole_pair)
+{
+	const struct experiment_spec *spec = experiment->spec;
+	const char *name = intern(spec->sides[side].name);
+
+	record->invocation = experiment->invocation;
+	record->command_line = experiment->spec->command_line;
+	record->setup = intern(spec->sides[side].setup);
+	record->prepare = intern(spec->sides[side].prepare);
+	if (spec->nr_sides == 1)
+		record->command = intern(spec->sides->command);
+	tags__merge(&record->tags, &spec->tags);
+	if (spec->named)
+		record->label = name;
+	if (spec->nr_sides == 1)
+		return;
+	record->pair = (struct pair){
+		.index = (int64_t)(experiment->nr_pairs +
+				   experiment->profiling.nr_pairs),
+		.side = side,
+		.name = name,
+		.command = intern(spec->sides[side].command),
+		.threshold = spec->question.threshold,
+		.metrics = intern(spec->question.metrics),
+	};
+	/* Half a pair is not judged, so it must not change how others are. */
+	if (whole_pair) {
+		record->pair.level = stopping__level(experiment);
+		record->pair.is_long = experiment->nr_given_up;
+	}
+	record->label = record->label ?: name;
+}
+
+static void keep_record(struct experiment *experiment, struct record *record,
+			int side, bool whole_pair)
+{
+	const struct observer *observer = &experiment->observer;
+
+	stamp(experiment, record, side, whole_pair);
+	record__mask(record);
+	/* The verdict is still worth having when the disk is full. */
+	if (!experiment->save_failed)
+		experiment->save_failed = store__append(&experiment->store,
+							record);
+	if (!whole_pair)
+		return;
+	dataset__add(&experiment->set, record);
+	if (observer->record && !experiment->failed)
+		experiment->failed = observer->record(observer->arg, record);
+}
+
+static int run_trials(struct experiment *experiment,
+		      const struct trial_request *request, const int *order,
+		      struct records *records)
+{
+	const int64_t start = clock__now();
+	int64_t nr = 0, spent;
+
+	/* For as long as one more pass would still fit. */
+	do {
+		if (schedule__run_pair(experiment, request, order, records))
+			return -1;
+		spent = clock__now() - start;
+	} while (spent + spent / ++nr < experiment->spec->kind->pair_time);
+	return 0;
+}
+
+int experiment__run_pair(struct experiment *experiment,
+			 const struct trial_request *request)
+{
+	const struct side_kind *kind = experiment->spec->kind;
+	const int nr = (int)experiment->spec->nr_sides;
+	struct records records[SIDES_MAX] = { 0 };
+	int order[SIDES_MAX] = { 0 };
+	bool whole;
+
+	/* Not random__shuffle(): a saved seed must keep giving its order. */
+	for (int i = 0; i < nr; i++) {
+		const size_t place = random__below(&experiment->random, i + 1);
+
+		order[i] = order[place];
+		order[place] = i;
+	}
+	whole = !(kind->begin_pair && kind->begin_pair(experiment)) &&
+		!run_trials(experiment, request, order, records) &&
+		!(kind->end_pair && kind->end_pair(experiment, records));
+	array_for_each(side, order, nr) {
+		array_for_each(record, records[*side].items, records[*side].nr)
+			keep_record(experiment, *record, *side, whole);
+		records__exit(&records[*side]);
+	}
+	return whole ? 0 : -1;
+}
+
+int experiment__add_pair(struct experiment *experiment,
+			 struct trial_request request)
+{
+	const int64_t start = clock__now();
+
+	request.rounds =
+		metrics__fewest_rounds(experiment->spec->question.metrics);
+	if (experiment__run_pair(experiment, &request))
+		return -1;
+	experiment->last_pair_time = clock__now() - start;
+	experiment->nr_pairs++;
+	return experiment->failed ? -1 : 0;
+}
