@@ -142,8 +142,10 @@ void comparison__add_means(struct comparison *comparison,
 		mean = means.rows[next++];
 		if (row__has_changed(&mean) && !is_sure(&mean, &means))
 			mean.verdict = VERDICT_UNSURE;
-		if (!tells_more(&mean, row, comparison->threshold))
+		if (!tells_more(&mean, row, comparison->threshold)) {
+			free(mean.log_ratios.items);
 			continue;
+		}
 		mean.old.params = fields__without(&row->old.params, NULL);
 		mean.new.params = fields__without(&row->new.params, NULL);
 		array_push(rows, nr_rows, mean);
