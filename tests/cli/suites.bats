@@ -168,6 +168,7 @@ locks() {
 	expect 0 perfkit time -f commit --trials 2 true
 	fits_commit_message
 	prints '^ *command +time +[0-9.]+ [mu]?s '
+	[[ ${lines[*]} == *'max_rss: Peak resident memory. Lower is better.'* ]]
 }
 
 # Prints the commands that end a commit message, indented as git log would.

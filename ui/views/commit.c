@@ -264,10 +264,14 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 		unpaired |= row__medians_disagree(row) &&
 			    row->basis != BASIS_PAIRS;
 	}
-	text__append(text, " %s of %zu%s %s%s of each side.",
-		     nr_means == comparison->nr_rows ? "Means" : "Medians",
-		     least, most > least ? phrase(" to %zu", most).text : "",
-		     observations_text(comparison, &counts), plural(most));
+	if (most == 1)
+		text__append(text, " One measurement of each side.");
+	else
+		text__append(
+			text, " %s of %zu%s %s%s of each side.",
+			nr_means == comparison->nr_rows ? "Means" : "Medians",
+			least, most > least ? phrase(" to %zu", most).text : "",
+			observations_text(comparison, &counts), plural(most));
 	if (nr_means && nr_means < comparison->nr_rows)
 		text__append(
 			text,
@@ -477,6 +481,43 @@ void view__commit(struct document *document,
 	free(titles.items);
 }
 
+/* Says what each figure is, or for several benchmarks just its direction. */
+static void tell_metrics(char **text, const struct dataset *set,
+			 const struct names *metrics,
+			 const struct commit_context *context)
+{
+	struct list lower = { 0 }, higher = { 0 };
+
+	for (size_t i = 0; i < set->nr_results; i++) {
+		array_for_each(metric, metrics->items, metrics->nr) {
+			const struct measure *measure =
+				results__measure(set->results[i], *metric);
+			const char *words =
+				measure && set->nr_results == 1 ?
+					context->describe(
+						set->results[i]->benchmark,
+						measure->name) :
+					NULL;
+
+			if (words && metrics->nr > 1)
+				text__append(text, " %s: %s.", measure->name,
+					     words);
+			else if (words)
+				text__append(text, " %s.", words);
+			if (measure && measure->better != BETTER_NEITHER)
+				list__add(measure->better == BETTER_LOWER ?
+						  &lower :
+						  &higher,
+					  measure->unit);
+		}
+	}
+	if (lower.nr && higher.nr)
+		list__tell(&higher, text, " Lower is better, except in ");
+	else if (lower.nr || higher.nr)
+		text__append(text, " %s is better.",
+			     lower.nr ? "Lower" : "Higher");
+}
+
 void view__commit_figures(struct document *document, const struct dataset *set,
 			  const struct names *metrics,
 			  const struct commit_context *context)
@@ -491,6 +532,7 @@ void view__commit_figures(struct document *document, const struct dataset *set,
 	add_sides(document, sides, nr, NULL);
 	document__add(document, ELEMENT_BLANK_LINE);
 	add_all_figures(document, set, metrics->items, metrics->nr);
+	tell_metrics(&text, set, metrics, context);
 	tell_machines(&text, sides, nr);
 	if (text)
 		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);

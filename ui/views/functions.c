@@ -210,6 +210,11 @@ static void add_row(struct document *document,
 		cost_text(fabs(sum.new - sum.old), breakdown->unit).text,
 		breakdown->per ? " for each " : "", breakdown->per ?: "", place,
 		row->provisional ? " (provisional)" : "");
+	if (breakdown->per && row->better == BETTER_HIGHER)
+		document__add_text(
+			document, ELEMENT_CAPTION,
+			"in time for each %s, which rises as the rate falls",
+			breakdown->per);
 	add_changes(document, breakdown, titles->items[0],
 		    row__side_title(row, titles));
 	add_captions(document, breakdown);

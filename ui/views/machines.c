@@ -1,5 +1,6 @@
 /* The machines of a web page: a few facts to open it, and all of them later. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "record/survey.h"
 #include "ui/views/internal.h"
@@ -62,12 +63,20 @@ static const char *size_text(int64_t size)
 	return size ? intern(units__bytes((double)size).text) : NULL;
 }
 
+/* A list of one CPU, such as "0", would read as a count. */
+static const char *online_text(const char *list)
+{
+	return list && *list && !strpbrk(list, ",-") ?
+		       intern_format("only CPU %s", list) :
+		       list;
+}
+
 static void note_machine(struct values *facts, const struct fields *machine)
 {
 	values__add(&facts[BRIEF_CPU],
 		    machine__fact(machine, MACHINE_CPU_NAME));
 	values__add(&facts[BRIEF_ONLINE],
-		    machine__fact(machine, MACHINE_ONLINE));
+		    online_text(machine__fact(machine, MACHINE_ONLINE)));
 	values__add(&facts[BRIEF_KERNEL],
 		    machine__fact(machine, MACHINE_KERNEL));
 	values__add(&facts[BRIEF_HYPERVISOR],
@@ -95,7 +104,7 @@ static void note_survey(struct values *facts, const struct survey *survey)
 	values__add(&facts[BRIEF_CACHES], intern_take(caches));
 	values__add(&facts[BRIEF_LINE], size_text(survey->line_size));
 	values__add(&facts[BRIEF_MEMORY], size_text(survey->memory.total));
-	values__add(&facts[BRIEF_ONLINE], survey->online);
+	values__add(&facts[BRIEF_ONLINE], online_text(survey->online));
 	values__add(&facts[BRIEF_HYPERVISOR], survey->hypervisor);
 	array_for_each(advice, survey->advice, survey->nr_advice)
 		values__add(&facts[BRIEF_ADVICE], advice->code);

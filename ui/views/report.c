@@ -125,7 +125,8 @@ static void add_metric(struct document *document, const struct layout *layout,
 	const struct results *results = layout->results;
 	const struct measure *measure = results__measure(results, metric);
 	const bool headline = measure == results__measure(results, NULL);
-	size_t first;
+	const size_t heading = document->nr_elements;
+	size_t body, first;
 
 	if (metric && !measure)
 		return;
@@ -134,6 +135,7 @@ static void add_metric(struct document *document, const struct layout *layout,
 		measure ? ": " : "", measure ? measure->name : "",
 		direction_text(measure ? measure->better : BETTER_NEITHER));
 	add_params_caption(document, &layout->keys.shared);
+	body = document->nr_elements;
 	if (headline && measure)
 		add_headline_chart(document, layout);
 	if (layout->is_judged || !add_two_way(document, layout, metric))
@@ -146,6 +148,9 @@ static void add_metric(struct document *document, const struct layout *layout,
 	add_cache_steps(document, layout);
 	add_shapes_by_group(document, layout);
 	add_shapes_overlaid(document, layout);
+	/* The verdicts may have left nothing to put under the heading. */
+	if (layout->is_judged && document->nr_elements == body)
+		document__restrict(document, heading, MEDIA_TEXT);
 	add_counters(document, layout);
 	add_costliest(document, layout);
 	/* With --metric, text shows only that metric's figures. */
