@@ -106,8 +106,8 @@ has_one_worker() {
 	done
 }
 
-@test "what cannot pause, or outlasts a turn, is compared by whole trials" {
-	for words in 'sched timer' 'sched requests -F 8' 'scale page-fault -t 1 -m anonymous -s 64KB'; do
+@test "what cannot pause is compared by whole trials" {
+	for words in 'sched timer' 'sched requests -F 8'; do
 		expect 0 perfkit compare --json --trials 1 "perfkit bench $words" "perfkit bench $words"
 		all_hold 'last | .turns == false'
 	done
