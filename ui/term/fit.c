@@ -113,14 +113,21 @@ static void print_lifted_title(const struct table *table, size_t index,
 	fputc('\n', file);
 }
 
+/* Whether the first cell of a row, which is this wide, gets its own line. */
+static bool juts_out(const struct table *table, int width)
+{
+	const struct column *first = table->columns;
+
+	return first && first->juts && width > first->width;
+}
+
 static void print_row(const struct table *table, size_t row, FILE *file)
 {
 	const struct table_cell *cells = table__row(table, row);
 	size_t nr = table->nr_columns;
 	/* Padding waits until text follows it, so no line ends in blanks. */
 	int padding = 0;
-	const bool juts = table->columns->juts &&
-			  text__width(cells->text) > table->columns->width;
+	const bool juts = juts_out(table, text__width(cells->text));
 
 	if (juts)
 		term__fit_text(file, cells->style, 0, 2, cells->text);
@@ -226,7 +233,7 @@ static bool squeeze(struct table *table, int room)
 	for (size_t i = table->nr_columns; i-- && table__width(table) > room;)
 		table->columns[i].omitted |= table->columns[i].spare;
 	excess = table__width(table) - room;
-	if (excess <= 0 || !table->columns->juts ||
+	if (excess <= 0 || !table->columns || !table->columns->juts ||
 	    excess > table->columns->width)
 		return excess <= 0;
 	table->columns->width -= excess;
