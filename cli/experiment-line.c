@@ -1,6 +1,7 @@
 /* Checks the options of an experiment, runs it, and shows how it went. */
 #include "cli/experiment-line.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -352,6 +353,7 @@ static void suggest_together(const struct session *session,
 {
 	const struct experiment_line *line = &session->line;
 	struct string_list words = { 0 };
+	const char *rerun;
 
 	if (!session->experiment.suits_together || comparison->interrupted ||
 	    judge__exports(&line->judge) || line->judge.question.metrics ||
@@ -366,8 +368,14 @@ static void suggest_together(const struct session *session,
 	for (int i = 1; i < session->argc; i++)
 		array_push(words.items, words.nr, session->argv[i]);
 	warning("if the commands write no file in common, this is several times sharper:");
-	complain__quote(command_line__of((int)words.nr, (char **)words.items,
-					 &line->commands));
+	rerun = command_line__of((int)words.nr, (char **)words.items,
+				 &line->commands);
+	/* That is spelt for another machine. Here we may not be on PATH. */
+	if (text__starts_with(rerun, "perfkit ") &&
+	    !strpbrk(program_invocation_name, " \t\n'\"\\$`&|;<>()*?["))
+		rerun = intern_format("%s%s", program_invocation_name,
+				      rerun + strlen("perfkit"));
+	complain__quote(rerun);
 	free(words.items);
 }
 

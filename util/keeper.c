@@ -191,6 +191,9 @@ int keeper__end(pid_t keeper)
 		if (errno != EINTR)
 			return fail_errno(errno, "cannot wait for process %d",
 					  keeper);
+	/* It had yet to block signals, so it had started nothing. */
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGNAL_TO_END)
+		return 0;
 	if (WIFSIGNALED(status))
 		return fail(
 			"the process that looks after a command was killed");
