@@ -255,6 +255,9 @@ static int has_ended(struct child *child)
 					  child->pid);
 		return info.si_pid != 0;
 	}
+	/* Without a report, a child must not pass for a success. */
+	if (child->report.length < sizeof(report) && child->report.is_closed)
+		child->result.status = W_EXITCODE(0, SIGKILL);
 	if (child->report.length < sizeof(report))
 		return child->report.is_closed;
 	memcpy(&report, child->report.text, sizeof(report));

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/clock.h"
+#include "util/file.h"
 #include "util/proc.h"
 #include "util/signals.h"
 
@@ -24,14 +25,17 @@
 
 struct keeper {
 	pid_t parent, child;
+	int report_fd;
 	bool has_reported;
 	sigset_t all;
 };
 
-/* A parent that is gone needs no news, and its SIGPIPE is blocked. */
-static bool tell(int fd, const void *data, size_t size)
+/* After a fault the pipe is closed, so that our parent waits no longer. */
+static void tell(struct keeper *keeper, const void *data, size_t size)
 {
-	return write(fd, data, size) == (ssize_t)size;
+	if (keeper->report_fd >= 0 &&
+	    write(keeper->report_fd, data, size) != (ssize_t)size)
+		file__close(&keeper->report_fd);
 }
 
 static bool is_an_end(int status)
@@ -59,7 +63,8 @@ static bool reap(struct keeper *keeper)
 	}
 	report.has_left_any = !pid;
 	if (has_news && !keeper->has_reported)
-		keeper->has_reported = tell(REPORT_FD, &report, sizeof(report));
+		tell(keeper, &report, sizeof(report));
+	keeper->has_reported |= has_news;
 	return report.has_left_any;
 }
 
@@ -147,6 +152,8 @@ static _Noreturn void keep(struct keeper *keeper)
 
 	/* Held open here, the child's pipes and sockets would never close. */
 	closefrom(STDERR_FILENO + 1);
+	keeper->report_fd = REPORT_FD;
+	tell(keeper, &keeper->child, sizeof(keeper->child));
 	wait_for_order(keeper);
 	error = signal_all(keeper, SIGTERM, TIME_TO_OBEY) ?
 			signal_all(keeper, SIGKILL, TIME_TO_DIE) :
@@ -158,7 +165,9 @@ static _Noreturn void keep(struct keeper *keeper)
 
 pid_t keeper__become(pid_t parent, int fd)
 {
-	struct keeper keeper = { .parent = parent, .child = -1 };
+	struct keeper keeper = { .parent = parent,
+				 .child = -1,
+				 .report_fd = fd };
 	const pid_t self = getpid();
 
 	sigfillset(&keeper.all);
@@ -171,13 +180,13 @@ pid_t keeper__become(pid_t parent, int fd)
 		return setpgid(0, 0) ? -1 : self;
 	if (keeper.child < 0) {
 		keeper.child = -errno;
-		_exit(!tell(fd, &keeper.child, sizeof(keeper.child)));
+		tell(&keeper, &keeper.child, sizeof(keeper.child));
+		_exit(EXIT_SUCCESS);
 	}
 	/* This fails only if the child has done so first, and run a program. */
 	setpgid(keeper.child, 0);
 	/* Under another name, it survives "killall -9 perfkit". */
 	prctl(PR_SET_NAME, "compare-keeper");
-	tell(fd, &keeper.child, sizeof(keeper.child));
 	keep(&keeper);
 }
 
