@@ -3,14 +3,19 @@
  * what a trial times there is a count. This file makes its record say so, and
  * takes out every figure that would pass for real time.
  */
+#include <linux/perf_event.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "harness/trial.h"
 
 /* Of what was timed, at least this much must have been spent running. */
 #define BUSY_SHARE 0.9
+/* A prime, somewhat below the period of samples. */
+#define SCATTER_PERIOD 70001
 
 bool clock_counts_instructions(void)
 {
@@ -33,6 +38,23 @@ static int64_t cpu_time_used(void)
 	return clock__cpu_time(&own) + clock__cpu_time(&children);
 }
 
+/*
+ * An exact timer falls into step with an exact loop, and would sample the same
+ * few places over and over. A second timer, which records nothing, keeps
+ * shifting the loop. Where it is refused so is the sampler, which says why.
+ */
+static int scatter_samples(struct pk_trial *trial)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr),
+					.type = PERF_TYPE_SOFTWARE,
+					.config = PERF_COUNT_SW_CPU_CLOCK,
+					.sample_period = SCATTER_PERIOD };
+	const int fd = (int)syscall(SYS_perf_event_open, &attr, -1, 0, -1,
+				    PERF_FLAG_FD_CLOEXEC);
+
+	return fd >= 0 && pk_own_fd(trial, fd, "perf_event_open") < 0 ? -1 : 0;
+}
+
 int instructions__admit(struct pk_trial *trial)
 {
 	const char *reason = trial->bench->uncountable;
@@ -40,7 +62,9 @@ int instructions__admit(struct pk_trial *trial)
 	if (!clock_counts_instructions())
 		return 0;
 	trial->cpu_before = cpu_time_used();
-	return reason ? skip(trial, reason) : 0;
+	if (reason)
+		return skip(trial, reason);
+	return trial->options.profile ? scatter_samples(trial) : 0;
 }
 
 /* The clock also moves while the CPU is idle, by as much as was slept. */

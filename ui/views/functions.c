@@ -17,6 +17,12 @@ static struct phrase cost_text(double cost, const char *unit)
 	return cost == 0 ? phrase("0") : units__figure(cost, unit);
 }
 
+/* Under a heading that has said the unit. */
+static struct phrase cell_text(double cost, const char *unit)
+{
+	return cost == 0 ? phrase("0") : units__short_figure(cost, unit);
+}
+
 static const char *name_of(const struct function_change *line)
 {
 	return line->name ? shortened_text(line->name, LONGEST_NAME) :
@@ -97,7 +103,7 @@ static void add_difference(struct table *table,
 	const double difference = visible(line->new - line->old, total);
 	const double largest = fmax(fmax(fabs(line->low), fabs(line->high)),
 				    fmax(fabs(difference), total / 1000));
-	const struct phrase text = units__figure(largest, unit);
+	const struct phrase text = units__short_figure(largest, unit);
 	char *suffix;
 	const double shown = strtod(text.text, &suffix);
 	const double scale = pow(10, round(log10(shown / largest)));
@@ -118,8 +124,8 @@ static void add_change(struct table *table, const char *name,
 		       double total)
 {
 	table__cells(table, name, object_of(line),
-		     cost_text(visible(line->old, total), unit).text,
-		     cost_text(visible(line->new, total), unit).text);
+		     cell_text(visible(line->old, total), unit).text,
+		     cell_text(visible(line->new, total), unit).text);
 	add_difference(table, line, unit, total);
 }
 
