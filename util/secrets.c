@@ -243,7 +243,7 @@ static bool names_a_setting(struct span name)
 /* The value that @name is given within @text, if there is one. */
 static struct span value_after(struct span name, const char *text)
 {
-	const char before = name.start > text ? name.start[-1] : ' ';
+	const char before = *(name.start > text ? name.start - 1 : " ");
 	const char *rest = name.end, *next;
 
 	if (!*rest)
