@@ -174,7 +174,7 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 				.value = value,
 				.resolution = (float)metric->resolution,
 				.samples = (int32_t)MIN(metric->samples,
-							INT32_MAX),
+							FIGURE_SAMPLES_MAX),
 				.follows_reference = i == MEASURE_VALUE &&
 						     metric->follows_reference,
 			};
@@ -188,11 +188,13 @@ static void add_metric(struct dataset *set, struct trial_summary *trial,
 
 static size_t count_figures(const struct record *record)
 {
-	size_t nr = 2 * record->nr_metrics; /* their values and means */
+	size_t nr = record->nr_metrics;
 
-	array_for_each(metric, record->metrics, record->nr_metrics)
+	array_for_each(metric, record->metrics, record->nr_metrics) {
+		nr += !isnan(metric__mean(metric));
 		array_for_each(value, metric->percentiles, NR_PERCENTILES)
 			nr += !isnan(*value);
+	}
 	return nr;
 }
 
@@ -248,7 +250,7 @@ static void add_trial(struct dataset *set, struct group *group,
 		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
 		.time = record->time,
 		.pair = record->pair.index,
-		.pair_side = record->pair.side,
+		.pair_side = (uint8_t)record->pair.side,
 		.is_long = record->pair.is_long,
 		.rounds = record->rounds,
 		.elapsed = record->elapsed,

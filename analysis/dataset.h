@@ -28,12 +28,15 @@ static inline double measure__cost(const struct measure *measure, double value)
 	return measure->better == BETTER_HIGHER ? 1 / value : value;
 }
 
+#define FIGURE_SAMPLES_MAX ((1 << 29) - 1)
+
+/* A large file has millions of these, so they are kept to 24 bytes. */
 struct figure {
 	const struct measure *measure;
 	double value;
 	float resolution; /* as in its metric */
-	int32_t samples; /* as in its metric, or the most that fits */
-	bool follows_reference, is_adjusted; /* see analysis/drift.h */
+	signed int samples : 30; /* as in its metric, or the most that fits */
+	bool follows_reference : 1, is_adjusted : 1; /* see analysis/drift.h */
 };
 
 /* The figures of a trial's turns, as in its metric. */
@@ -49,19 +52,17 @@ struct trial_summary {
 	const struct fields *tags; /* NULL if it has none */
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
-	size_t pair_side;
+	uint8_t pair_side;
 	bool is_long; /* as in its pair */
+	uint32_t nr_figures, nr_turns, nr_buckets;
 	int64_t conditions[NR_CONDITIONS];
 	double reference; /* NAN if unknown */
 	double least_run, greatest_run; /* of the headline */
 	struct figure *figures; /* the headline first */
-	size_t nr_figures;
 	struct turn_figures *turns;
-	size_t nr_turns;
 	int64_t rounds, elapsed; /* each may be COUNT_UNKNOWN */
 	/* The headline's histogram, if the dataset keeps buckets. */
 	struct bucket *buckets;
-	size_t nr_buckets;
 	struct counters *counters; /* may be NULL */
 };
 

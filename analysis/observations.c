@@ -15,9 +15,10 @@ struct observation {
 	uintptr_t name; /* of its invocation or boot */
 	int64_t number;
 
-	size_t pair_side, nr_trials;
 	double value, cost;
 	const struct turn_figures *turns; /* of its only trial, or NULL */
+	uint32_t nr_trials;
+	uint8_t pair_side;
 	bool took_turns;
 };
 
@@ -51,7 +52,7 @@ static void merge_equal_keys(struct observed *seen)
 			cost += items[end++].cost;
 		}
 		items[kept] = items[start];
-		items[kept].nr_trials = end - start;
+		items[kept].nr_trials = (uint32_t)(end - start);
 		items[kept].cost = cost / (double)(end - start);
 		if (end - start > 1)
 			items[kept].turns = NULL;

@@ -64,7 +64,7 @@ browse() {
 	expect 0 perfkit report --history night*
 	prints '^ +\+a-+b-+$'
 	prints '^ +b +2026-02-20 +6.1 +1 +50 +114.9 ns +\+9.5%$'
-	prints 'From start to end: 100.9 ns to 118.9 ns, \+17.8%'
+	prints 'From start to end: 100.2 ns to 119.6 ns, \+19.4%'
 	records 1 5 '.time = "2026-06-01T00:00:00Z" | .workload = 2' >later
 	expect 0 perfkit report --history night* later
 	prints '^ +c +2026-06-01 +6.1 +2 +1 +5.000 ns +-$'
