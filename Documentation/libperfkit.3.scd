@@ -16,23 +16,11 @@ libperfkit - measure your own locks and functions with perfkit
 
 # DESCRIPTION
 
-This program is a whole perfkit with one more lock and one more benchmark:
+This program is a whole perfkit with one more benchmark, *bench mine parse*:
 
 ```
 #include <perfkit.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-
-static void take(void *lock)
-{
-	while (atomic_exchange((atomic_int *)lock, 1))
-		;
-}
-
-static void give(void *lock)
-{
-	atomic_store((atomic_int *)lock, 0);
-}
 
 static int parse_loop(struct pk_trial *trial, int64_t count)
 {
@@ -42,10 +30,6 @@ static int parse_loop(struct pk_trial *trial, int64_t count)
 	return 0;
 }
 
-static const struct pk_lock spin = {
-	.name = "mine", .size = sizeof(atomic_int),
-	.lock = take, .unlock = give,
-};
 static const struct pk_benchmark parse = {
 	.name = "mine/parse", .summary = "Time of strtod()",
 	.loop = parse_loop,
@@ -53,27 +37,18 @@ static const struct pk_benchmark parse = {
 
 int main(int argc, char **argv)
 {
-	pk_add_lock(&spin);
 	pk_add_benchmark(&parse);
 	return pk_main(argc, argv);
 }
 ```
 
-Every command works on them:
-
-```
-./mine bench lock mutex --lock pthread,mine -t 1..64 --time 100ms
-./mine bench mine parse
-./mine compare './old bench mine parse' './new bench mine parse'
-```
-
 Call the *pk_add* functions before *pk_main*(), with descriptors that outlive
 it. Call *pk_main*() once, from the main thread, and return what it returns. A
-mistake in a descriptor gives one error line and status 1.
+mistake in a descriptor, a hook's result or a sample gives one error line and
+status 1.
 
 The header compiles as C11 and C++. The library is static and exports only names
-that begin with *pk\_*, so a program may define any name that the C library,
-libbsd, jansson, libyaml and libelf do not.
+that begin with *pk\_*.
 
 # LOCKS
 
@@ -113,11 +88,24 @@ operations:
 A hook returns 0, or -1 from *pk_fail*(). *perfkit.h* describes options, state,
 *setup* and *teardown*, and pools of workers.
 
-Do the set-up in the *setup* hook, not in *main*(). Trials of a sweep run in
-forked children, which lack threads that were started earlier. And *compare*
-keeps both sides alive while they take turns, so neither may change anything
-that the other can feel, such as a file or a sysctl; if one does, give it
-*--no-turns*.
+# RULES
+
+- Set up in the *setup* hook, not in *main*(). Trials of a sweep run in forked
+  children, which lack threads that were started earlier.
+- Keep state in *pk_state*() and *pk_worker_state*(). What comes from *pk_map*(),
+  *pk_own_fd*() and *pk_pool_new*() is released for you.
+- Change affinity only through *pk_pin*() and a pool's options.
+- Ask *pk_stopping*() in every long loop of a worker, or the trial fails after
+  30 s. A *loop* or *round* hook has only *pk_retry*() and *pk_progress*() as its
+  way out.
+- Wake threads that wait on a lock or condition variable in the *unblock* hook.
+  They get 1 s to end.
+- If a stack overflows, set *stack_size*. Only a pool's first 1024 threads have a
+  guard, and none under *--mlockall*, since more would use up vm.max_map_count.
+- Probe a kernel feature by calling it, and return *pk_unsupported*().
+- Mark an option *.param* if it changes the work. A new option must default to the
+  earlier behaviour; mark it *.added_later*, so that old records still match. Raise
+  *workload* when the work itself changes.
 
 # SIGNALS
 

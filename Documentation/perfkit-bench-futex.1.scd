@@ -10,12 +10,9 @@ perfkit-bench-futex - waking, requeueing and locking through futexes
 
 # DESCRIPTION
 
-A round starts when the kernel confirms that every waiter is asleep. The waker
-is pinned to the first allowed CPU, and the waiters in rotation from the next.
-With *--classic* the waker floats, and each round has fresh threads, which exit
-when woken, and perf's pause.
-
-Every record says which futex hash was in force.
+The waker is pinned to the first allowed CPU, and the waiters in rotation from the
+next. With *--classic* the waker floats, and each round has fresh threads and
+perf's pause.
 
 # OPTIONS
 
@@ -107,7 +104,7 @@ Each thread takes a priority-inheritance lock in the kernel, sleeps for a
 microsecond, and unlocks it. Figures are as for *hash*.
 
 *-r*, *--runtime* _SECONDS_
-	How long to run: 1 by default, 10 with *--classic*.
+	As for *hash*.
 
 *-M*, *--multi*
 	Give each thread a lock of its own.
@@ -115,8 +112,7 @@ microsecond, and unlocks it. Figures are as for *hash*.
 # LATENCY
 
 Times from just before a round's first wake call until each waiter runs again.
-A run's figure is its median (p50) over all waiters and rounds, and the result is
-the mean of those. The time until the last waiter runs is given too.
+A run's figure is the median over all waiters and rounds. The time until the last waiter runs is given too.
 The default is one waiter for each CPU but the waker's.
 
 *-w*, *--nwakes* _N_

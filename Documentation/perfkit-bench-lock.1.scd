@@ -61,8 +61,8 @@ deadlocks, after 30 s without progress.
 
 A *streak* is the number of acquisitions that one thread makes in a row.
 *starvation* is the number that others make between two of its streaks, or until
-the end. Each metric's value is the mean. Its percentiles are within 3%, and
-*compare* takes them as in *--metric starvation.p99*.
+the end. Each metric's value is the mean. Its percentiles, such as
+*starvation.p99*, are within 3%.
 
 # RWLOCK
 
@@ -88,38 +88,25 @@ the second.
 
 # THE AMOUNT OF WORK
 
-*--hold* and *--think* are iterations of a loop of dependent multiplications, which
-reads no clock. On x86-64 and arm64 it has the same instructions in every build.
-An invocation times the loop once, for about 2 ms, and rounds the iterations in a
-microsecond to a scale whose marks are 4% apart. All points of a sweep use that
-number, and *compare* gives all its sides one number. The record has it as
-*detail.calibration*.
+*--hold* and *--think* are iterations of a loop of multiplications, which on x86-64
+and arm64 is the same in every build. Each invocation times it once, and all its
+points and sides use that calibration.
 
-Separate invocations may find different numbers, and then do different work.
-*diff*, *compare* and *report --history* warn of that, and
-*--fail-on-regression* fails. For runs that are to be compared later, and for
-sides behind *sudo* or *ssh*, set *PERFKIT_CALIBRATION*.
+Separate invocations may differ, and then do different work, which gives a warning
+and fails a gate. For runs that are compared later, and for sides behind *sudo* or
+*ssh*, set *PERFKIT_CALIBRATION* to a record's *detail.calibration*.
 
 # MORE THREADS THAN CPUS
 
 A spinning lock collapses when its holder, or the next in its queue, is off its
 CPU. To show that in a short run too, timing starts only once all threads have
-been preempted at some point of their loop. A collapsed lock may pass only once
-in several milliseconds, so give it a second or more for a steady figure. A run
-in which nobody gets the lock ends on time and counts as one acquisition, and a
-warning says that the rate is an upper bound.
+been preempted. A collapsed lock may pass only once in several milliseconds, so
+give it a second or more.
 
-At the end of each run or turn every thread must get the lock once more, so that
-none pauses while it holds it or queues for it. A timer signal makes spinning
-threads nap until then, whatever the lock's code, and they are woken in the order
-in which they asked for it. Starting and ending a run are not timed, and take
-some tenths of a millisecond for each thread.
-
-Unless *--repeat* is given there are fewer runs, down to two, so that each has
-4 ms for each thread of a CPU, and time for each of them to think 20 times. Work
-that is under way when the threads pause is cut short. They pause after each run
-or turn, and at least every 100 ms. A warning says when the work is too long for
-that.
+Threads pause after each run or turn, and at least every 100 ms, which cuts short
+the work under way. Each must first get the lock once more; that is not timed, and
+takes some tenths of a millisecond a thread. Unless *--repeat* is given there are
+fewer runs, down to two, so that each thread has 4 ms, and time to think 20 times.
 
 Under a real-time policy, threads that share a CPU change places only outside
 the lock, so spinning locks do not collapse.
@@ -133,9 +120,7 @@ the lock, so spinning locks do not collapse.
 
 ```
 perfkit bench lock mutex --lock all -t 1..8 --time 50ms
-perfkit bench lock mutex --hold 200ns --think 1us --lines 4
 perfkit bench lock rwlock --lock pthread,writer --readers 50,99
-perfkit bench lock cond -t 16 --wake broadcast,signal
 ```
 
 # SEE ALSO

@@ -15,11 +15,8 @@ pinned, in turn, to one of the CPUs and works on objects of its own, so what
 stops the rate from growing is what the kernel or the hardware shares. The
 figure is the total rate of all tasks. A point takes 100 ms.
 
-A sweep ends with a table and a chart, through a pipe too. _Efficiency_ is the
-total rate over the number of tasks, as a percentage of the rate of one task
-with the same other options. It is shown, here and by *perfkit-report*(1),
-where the results include a single task. Two tasks on the threads of one core
-do not reach 100%.
+_Efficiency_ is the rate of each task as a percentage of a lone task's, where the
+results include one. Two tasks on the threads of one core do not reach 100%.
 
 *-t*, *--threads* _N_
 	Tasks. The default is a sweep: 1, 2, 4 and so on, and last one for each
@@ -42,8 +39,6 @@ unless the memory of all tasks is available: twice the size for a private file.
 So that a trial includes an unmapping, it lasts at least 4 us for each page of
 one mapping, whatever *--time* says: 1 us for a shared file, and 12 us for
 several threads on private files. Where pages are slower still, raise *--time*.
-There are fewer runs if they would have less than 1 us a page. An unmapping
-outlasts a turn, so *perfkit-compare*(1) runs whole trials.
 
 *-m*, *--mapping* _NAME_
 	*anonymous*, *private-file* or *shared-file*. The default is all three.
@@ -80,10 +75,8 @@ One operation opens the task's own file, for reading and writing, and closes it
 
 *TMPDIR*
 	Where the files go; the default is /tmp. Its file system is part of what
-	is measured, so use /dev/shm for tmpfs. The files of *page-fault* never
-	have a name, which needs O_TMPFILE. Those of *open* are in a directory
-	that a helper process removes even after a SIGKILL, unless it is killed
-	too.
+	is measured, so use /dev/shm for tmpfs. *page-fault* needs O_TMPFILE.
+	The files are removed even after a SIGKILL.
 
 # EXAMPLES
 

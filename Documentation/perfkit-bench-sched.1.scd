@@ -52,9 +52,8 @@ Two tasks pass one message back and forth over two pipes, in strict turns.
 	Use non-blocking pipes, and wait in epoll.
 
 *-s*, *--write-size* _SIZE_
-	The size of the message. The default is 4. The pipes are grown until it
-	fits. If fs.pipe-max-size forbids that, it goes in pieces, with a warning.
-	Records of the two cases have different workloads, and are not compared.
+	The size of the message. The default is 4. Above fs.pipe-max-size it goes
+	in pieces, which is another workload.
 
 *-G*, *--cgroups* _SEND,RECV_
 	Put the two tasks in these existing cgroups: of the perf_event hierarchy
@@ -107,7 +106,6 @@ request.p99* judges the tail.
 	the workers in rotation, where they queue. Request latency is then the
 	headline, and runs from when a request was due, so a stall shows in every
 	request that it delays. Only a worker that was idle has a wake-up latency.
-	Falling short by over 3% and two requests is a warning.
 
 # TIMER
 
@@ -120,8 +118,7 @@ cyclictest --default-system.
 A period that passes before the previous wake-up is not skipped: it is a sample
 too, late by the time since it was due. So one stall of 50 periods gives 50
 samples, where cyclictest takes one, and raises the mean further. A thread that
-is still held up at the end gives no sample, so a warning says how late it was,
-if that is more than the interval and the maximum.
+is still held up at the end gives a warning instead.
 
 It runs for 1 s. The headline is *latency*, with percentiles; *mean* is the mean
 of all samples, and *missed* the percentage that were late by a whole interval.
@@ -136,7 +133,6 @@ of all samples, and *missed* the percentage that were late by a whole interval.
 
 ```
 perfkit bench sched messaging -g 2 -l 50
-perfkit bench sched pipe -l 10000
 perfkit bench sched requests -F 64 --rate 500 --time 100ms
 perfkit bench sched timer --interval 200us --time 100ms
 ```

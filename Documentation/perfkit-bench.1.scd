@@ -19,12 +19,9 @@ and *scale*, each with a page such as *perfkit-bench-futex*(1). Without a
 collection, or without a benchmark, the choices are listed. *futex/wake* is *futex
 wake*, and *syscall,futex/wake* adds a whole collection to it.
 
-A _round_ is one timed operation, such as waking all waiters. A _run_ is a batch of
-rounds, and its figure is their median. A benchmark that counts operations has
-no rounds: its loops or time are cut into runs. A _trial_ is one process. It
-yields one _record_, whose figure is the mean of its runs, without any that was
-one long stall. Where operations are counted, it comes from their total count and
-time. A change of affinity during a trial fails it.
+A _round_ is one timed event, such as waking all waiters. A _run_ is the rounds or
+operations that give one figure. A _trial_ is one process, and yields one _record_.
+measuring.md says how its figure is made.
 
 Where perf has the benchmark, its options and result lines are perf's. perfkit's
 own detail is on lines that start with "# ". Every "+-" is the standard error of
@@ -60,33 +57,28 @@ benchmark's name unless the benchmark has that letter.
 	The CPUs to use. The default is the inherited affinity mask.
 
 *--load* _N_
-	Run _N_ busy tasks beside the benchmark, up to 64 for each CPU in use and
-	4096 in all. It is a parameter, so it can be swept, as in 0,1,4; at 0 it is
-	not recorded. The tasks are processes that only spin, pinned to the CPUs in
-	turn unless *--pin none* is in force. They have the normal scheduling policy
-	whatever the benchmark's, and its nice value. They rest during set-up and
-	during other sides' turns, and end with the trial, even if it is killed.
+	Run _N_ spinning processes beside the benchmark, up to 64 for each CPU and
+	4096 in all. It can be swept. They are pinned in rotation unless *--pin none*
+	is given, and have the normal policy and the benchmark's nice value.
 
 *--classic*
 	Use perf 6.12's workload, placement, pauses and durations, for figures
 	that continue an old series.
 
 *--why*
-	List the costliest functions, from an extra trial. Also record CPU time,
-	switches, migrations, run-queue wait, faults, interrupts between CPUs, idle
-	entries and a PMU's counts, for each operation or round.
+	List the costliest functions, from an extra trial, and record counters such
+	as switches and faults.
 
 *-o*, *--output* _FILE_
-	Append each record to _FILE_ as it completes, whatever the format. If
-	*--trials* is too few for *perfkit diff* to reach a verdict on so many rows,
-	a line on standard error first says how many it takes.
+	Append each record to _FILE_ as it completes, whatever the format. A line on
+	standard error says if *--trials* is too few for *perfkit diff*.
 
 *--label* _TEXT_
 	A name to store in the records.
 
 *--tag* _KEY_=_VALUE_
 	Store this in the records, such as the commit. May be repeated. Unlike a
-	label, a tag never splits a series.
+	label, a tag never splits a history.
 
 # HOW LONG
 
@@ -100,16 +92,12 @@ pages give the exceptions.
 A number or choice that changes the work may be a list of values and ranges:
 1,8,64 or 1..256 (doubling, from 1 or more) or 4..32:4 (in steps). A range
 includes its end only if a step lands on it. For a choice, *all* is every value.
-Several lists multiply out, up to
-4096 points, and every point is checked before the first runs. A sweep ends at
-the first point that fails.
-
-A sweep over a choice and a number has a row for each number, and a column and a
-line for each choice.
+Several lists multiply out, up to 4096 points, which are all checked before the
+first runs. A sweep ends at the first that fails.
 
 # SUITES
 
-A suite is *all*, or several benchmarks of one collection with commas between. An
+A suite is *all*, or several benchmarks with commas between. An
 option goes to the members that have it, and is bad usage if none does. *-f*, *-r*
 and *-o* are the common options there. A letter that members read differently is
 bad usage: give the long name, in full.
@@ -120,10 +108,8 @@ is status 1.
 
 # THE SUMMARY
 
-A sweep or suite shows one progress bar, and ends with one table. On a terminal
-the table replaces each point's text, except in an *all* that sweeps nothing.
-Through a pipe each point's text is printed as it completes, and the table's
-lines start with "#". Only the default format has the table.
+In the default format a sweep or suite ends with one table. On a terminal that
+replaces each point's text; through a pipe its lines start with "#".
 
 Its _spread_ is the distance from a figure to its furthest run, or furthest
 trial, or from 6 trials on to the far end of the median's 95% interval.
@@ -139,10 +125,10 @@ trial, or from 6 trials on to the far end of the median's 95% interval.
 
 *PERFKIT_PROFILE*
 	With *functions* or *stacks*, trials are sampled and give no figure; with
-	*off*, none is. *perfkit-compare*(1) sets it.
+	*off*, none is.
 
 *PERFKIT_RECORDS*
-	Another file to append the records to. *perfkit-compare*(1) sets it.
+	Another file to append the records to.
 
 # EXAMPLES
 
@@ -150,7 +136,6 @@ trial, or from 6 trials on to the far end of the median's 95% interval.
 perfkit bench futex wake -t 64
 perfkit bench futex wake -t 1..64 --time 20ms --trials 6 -o wake.jsonl
 perfkit bench futex wake,requeue,hash -t 1..16 --time 20ms
-perfkit bench cache atomic --op add,cas -t 1..4 --time 20ms
 perfkit bench --time 20ms futex all
 ```
 

@@ -16,27 +16,14 @@ CTR_EL0), *sysconf*(3), /proc/cpuinfo. All are shown, with a note when they
 disagree. With no source the size is unknown and the status is 1; it is never
 assumed.
 
-A table follows with a row for each kind of cache: the size of one, its line
-size and ways, how many there are, and the CPUs that use them. Only online CPUs
-count. A dash marks what no source says.
+A table follows with each kind of cache that online CPUs use. A dash marks what
+no source says.
 
 # OPTIONS
 
-*--cpu* _LIST_
-	Describe only these CPUs, such as 0-3,8, and the caches that they use.
-	One that is offline or absent is an error.
-
-*--cpus* _LIST_
-	The same as *--cpu*.
-
-*--sysroot* _PATH_
-	Read a capture's folder or a cpuinfo, as *perfkit-cpuid*(1) does. They
-	have no registers and no *sysconf*. A cpuinfo alone gives only the line
-	size, and only on x86 and s390.
-
-*--dump* _FILE_
-	Decode x86 registers saved by *cpuid -r* or by AIDA64. A _FILE_ of - is
-	standard input.
+*--cpu* _LIST_, *--cpus* _LIST_, *--sysroot* _PATH_, *--dump* _FILE_
+	As in *perfkit-cpuid*(1). A cpuinfo alone gives only the line size, and only
+	on x86 and s390.
 
 *--padding*
 	Print only an alignment that avoids false sharing, in bytes, with the
@@ -57,11 +44,6 @@ count. A dash marks what no source says.
 
 *--json*
 	Short for *--format json*.
-
-# EXIT STATUS
-
-0 when done, 1 if the answer is unknown or a file cannot be read, and 2 for bad
-usage.
 
 # EXAMPLES
 

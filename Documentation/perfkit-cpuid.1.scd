@@ -16,38 +16,25 @@ the hypervisor and the kernel's PMUs. A machine with no core PMU says so: perf
 has no hardware events there. Offline CPUs are left out. A part that the tables
 lack gets its id and fields, and no name.
 
-The id is perf's. On Arm it is MIDR_EL1 as 0x and 16 hex digits, taken for each
-CPU from sysfs, else from the *mrs* instruction, else from /proc/cpuinfo. On x86
-it is _Vendor_-_family_-_MODEL_-_STEPPING_, the last two in hex, from the CPUID
-instruction, else from /proc/cpuinfo. Other architectures have no id, and show
-what /proc/cpuinfo offers.
-
-Registers are read only on CPUs in the inherited affinity mask.
+The id is perf's. On Arm it is MIDR_EL1 as 0x and 16 hex digits. On x86 it is
+_Vendor_-_family_-_MODEL_-_STEPPING_, the last two in hex. Other architectures
+have no id, and show what /proc/cpuinfo offers. cpus.md gives the sources.
 
 # OPTIONS
 
-*--cpu* _LIST_
-	Describe only these CPUs, such as 0-3,8. One that is offline or absent
-	is an error.
-
-*--cpus* _LIST_
-	The same as *--cpu*.
+*--cpu* _LIST_, *--cpus* _LIST_
+	Describe only these CPUs. One that is offline or absent is an error.
 
 *--sysroot* _PATH_
 	Read another machine, of any architecture, and nothing of this one.
 	_PATH_ is a folder with proc/ and sys/, as made by perfkit's capture.sh,
-	lscpu, hwloc or sos; or a file that holds a /proc/cpuinfo; or - for
+	lscpu, hwloc or sos; or a file with a /proc/cpuinfo anywhere in it; or - for
 	standard input.
-
-	A cpuinfo may be quoted, prefixed, filtered or cut, with other text
-	around it. A warning says what it lacks. A CPU whose lines are
-	incomplete gets no id, and is left out if others are complete.
 
 *--dump* _FILE_
 	Decode x86 registers saved by *cpuid -r* or by AIDA64, as InstLatx64
-	publishes them. Other text around them is ignored. A _FILE_ of - is
-	standard input. The content decides how a file is read, so either
-	option takes what the other does.
+	publishes them. The content decides how a file is read, so this option and
+	*--sysroot* take the same files.
 
 *--id* _ID_
 	Decode this id and read no machine. An x86 id may lack its stepping.
@@ -82,16 +69,10 @@ Registers are read only on CPUs in the inherited affinity mask.
 	source. It has no effect with *--sysroot*, *--dump* or *--id*, or on
 	other commands.
 
-# EXIT STATUS
-
-0 when done, 1 if the machine or a file cannot be read, 2 for bad usage, a
-malformed id or a malformed pattern, and 3 when nothing matches.
-
 # EXAMPLES
 
 ```
 perfkit cpuid
-perfkit cpuid --sysroot /proc/cpuinfo
 perfkit cpuid --id AuthenticAMD-25-11-1
 perfkit cpuid --id 0x00000000414fd0c1 --match 0x00000000413fd0c0
 ```

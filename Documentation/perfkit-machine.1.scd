@@ -13,20 +13,18 @@ perfkit-machine - describe this machine, and say if it is fit to measure on
 Prints one screen that can be pasted into a report. It takes 1.3 s, needs no
 privilege, changes no setting, and names no host or user.
 
-*Machine* gives the CPU, caches, memory and nodes, kernel, hypervisor, limits of
-this cgroup, isolated CPUs, and the settings that affect figures. Each
-vulnerability that affects the CPU is named, by its state. What is unknown is
-left out.
+*Machine* gives the hardware, kernel, hypervisor, cgroup limits, vulnerabilities,
+and the settings that affect figures.
 
-*Measured* comes from two steps. For 0.5 s perfkit sleeps, and whatever runs is
-other load. For 0.8 s a thread on each CPU repeats the reference loop of
-*perfkit-diff*(1), and steal time is counted. A CPU's wander is the range of the
+*Measured* gives the noise. For 0.5 s perfkit sleeps, and whatever runs is
+other load. For 0.8 s a thread on each CPU repeats a fixed loop, and steal time is
+counted. A CPU's wander is the range of the
 middle 80% of the loop's median times in 40 windows of 20 ms, as a share of
 their median. Of more than four CPUs, those with the most, the median and the
 least wander are shown; *--json* has them all.
 
-*Advice* comes most important first, each with a command, or says that nothing
-needs fixing. The commands that change a setting last until the next boot.
+*Advice* comes most important first, each with a command whose effect lasts until
+the next boot. It does not change the exit status.
 
 [[ *Code*
 :[ *Given when*
@@ -56,8 +54,7 @@ needs fixing. The commands that change a setting last until the next boot.
 	default those of the inherited affinity, or all of a capture's.
 
 *--sysroot* _PATH_
-	Read a capture's folder or a cpuinfo, as *perfkit-cpuid*(1) does, and
-	measure nothing. _scripts/capture.sh_ in perfkit's source makes one.
+	Read another machine, as *perfkit-cpuid*(1) does, and measure nothing.
 
 *-o*, *--output* _FILE_
 	Append the record to _FILE_, where *perfkit-report*(1) shows it beside
@@ -72,11 +69,6 @@ needs fixing. The commands that change a setting last until the next boot.
 
 *--json*
 	Short for *--format json*.
-
-# EXIT STATUS
-
-0 when done, whatever the advice; 1 if a file cannot be read or a CPU cannot be
-used; 2 for bad usage.
 
 # EXAMPLES
 

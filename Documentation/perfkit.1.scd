@@ -10,29 +10,25 @@ perfkit - say what a CPU is, what waking and sharing cost on it, and whether a c
 
 # COMMANDS
 
+Each has a page of its own, such as *perfkit-bench*(1).
+
 *bench*
-	Measure what waking threads and sharing cache lines costs. See
-	*perfkit-bench*(1).
+	Measure what waking threads and sharing cache lines costs.
 
-*cpuid*, *cacheline*
-	Describe this machine, or a capture of another. See *perfkit-cpuid*(1)
-	and *perfkit-cacheline*(1).
+*cpuid*, *cacheline*, *machine*
+	Describe a machine, and say whether it is fit to measure on.
 
-*machine*
-	Say whether this machine is fit to measure on. See *perfkit-machine*(1).
+*compare*, *time*, *diff*
+	Say whether a change helped, from benchmarks, any commands or saved results.
 
-*compare*, *diff*, *report*
-	Say whether a change helped, and show saved results. See
-	*perfkit-compare*(1), *perfkit-diff*(1) and *perfkit-report*(1).
+*report*
+	Show saved results.
 
-*time*
-	Measure any commands, and compare them. See *perfkit-time*(1).
+*test*, *help*, *version*
+	Test and describe perfkit itself.
 
-*test*
-	Run the built-in tests. See *perfkit-test*(1).
-
-*help*, *version*
-	See *perfkit-help*(1) and *perfkit-version*(1).
+Guides such as gating-ci.md are in the source's Documentation folder, and the
+package's /usr/share/doc/perfkit.
 
 # CONVENTIONS
 
@@ -87,11 +83,7 @@ there is no message.
 *NO_COLOR*
 	If set and not empty, turns colour off.
 
-*PERFKIT_BENCH_OPTS*, *PERFKIT_CALIBRATION*, *PERFKIT_PROFILE*, *PERFKIT_RECORDS*
-	See *perfkit-bench*(1).
-
-*PERF_CPUID*
-	See *perfkit-cpuid*(1).
+See also *perfkit-bench*(1) and *perfkit-cpuid*(1).
 
 # IN PERF'S PLACE
 

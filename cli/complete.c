@@ -1,4 +1,8 @@
-/* Follows the words typed so far through the tables, to say what may follow. */
+/*
+ * `perfkit --complete WORD...`, which the shells' scripts run. It follows the
+ * words through the tables, and prints the candidates for the last, one a line,
+ * with any description after a tab. Status 3 asks for a file name.
+ */
 #include "cli/command.h"
 
 #include <string.h>

@@ -1,4 +1,15 @@
-/* Arm implementers and parts. Documentation/cpus.md gives the sources. */
+/*
+ * Arm implementers and parts. The facts come from:
+ *
+ * - Names: lscpu of util-linux 2.42.2. HiSilicon's parts have their Kunpeng
+ *   names, as in util-linux of August 2026, with TaiShan as their design.
+ * - Apple's parts from the M4 on: midr.h of m1n1.
+ * - Newer parts: patches posted for Linux's cputype.h up to November 2026, some
+ *   not yet released.
+ * - Qualcomm's part 0x002: PyTorch's cpuinfo.
+ *
+ * The other codenames and Ampere-1b are model-written from general knowledge.
+ */
 #include "arch/id.h"
 
 static const char *const implementers[256] = {

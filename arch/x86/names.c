@@ -1,4 +1,16 @@
-/* x86 vendors and parts. Documentation/cpus.md gives the sources. */
+/*
+ * x86 vendors and parts. The facts come from:
+ *
+ * - Intel's newest models and AMD's ranges of Zen models: patches posted for
+ *   Linux's intel-family.h and amd.c up to November 2026, some not yet
+ * released.
+ * - Intel's hybrid models and native model ids: mapfile.csv of Intel's perfmon.
+ * - Zhaoxin's KH-50000 and KX-8000: patches to deepin's kernel.
+ *
+ * The other codenames, older models, and the Hygon and older Zhaoxin rows are
+ * model-written from general knowledge. Those for which a real dump was at hand
+ * were compared with the names that cpuid 20230120 and libcpuid give.
+ */
 #include "arch/id.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
 /*
  * Requeueing a word onto itself moves nobody, and Linux answers with the number
- * of waiters. Where the answer leaves them out, as gVisor's does, /proc is
- * asked.
+ * of waiters. That walks the queue under its lock, so waiters first count
+ * themselves in. Where the answer leaves them out, as gVisor's does, and for
+ * requeue -p, /proc is asked about each.
  */
 #include "bench/futex/waiters.h"
 

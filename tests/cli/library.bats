@@ -51,7 +51,6 @@ setup() {
 	awk '/^```/ { fences++; next } fences == 1' "$ROOT/Documentation/libperfkit.3.scd" >page.c
 	link gcc page.c page
 	expect 0 ./page bench mine parse
-	expect 0 ./page bench lock mutex --lock mine
 	awk '/^```/ { on = /^```c$/; next } on' "$ROOT/Documentation/extending.md" >topic.c
 	tail -n +7 "$ROOT/examples/lock.c" | diff - topic.c
 }

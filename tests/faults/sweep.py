@@ -1,4 +1,12 @@
-"""Finds every fault that each case can meet, injects them in turn, and reports."""
+"""Finds every fault that each case can meet, injects them in turn, and reports.
+
+A preloaded library fails one allocation, or holds one task at its start until strace has
+attached to it alone. A fault is "not reached" when timing made the run take fewer calls.
+
+Beside the calls below, these are left out: the dynamic loader and other programs, which are not
+perfkit; calls that strace has no name for, and so cannot fail; glibc's own futex calls, since it
+aborts or ignores a failure; and cacheline --measure, whose clean run may be inconclusive.
+"""
 
 import argparse
 import os
@@ -13,7 +21,9 @@ from cases import SHORT, Case, all_cases
 from runner import Fault, Outcome, Runner
 from verdict import BROKEN_RUN, problems
 
-# Documentation/testing.md gives the reason for each.
+# With valid arguments most of these cannot fail. brk, rseq and set_robust_list are glibc's own, and
+# select is the preloaded library's. Linux frees a descriptor even when close() fails, which strace
+# cannot imitate, so only the closing of results is swept.
 LEFT_OUT = re.compile(
     r"(exit|exit_group|getp?pid|gettid|gete?[ug]id|umask|sched_yield|rt_sigreturn|restart_syscall"
     r"|rt_sigprocmask|brk|rseq|set_robust_list|p?select6?)\("
