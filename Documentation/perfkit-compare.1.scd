@@ -14,32 +14,17 @@ perfkit-compare - run benchmark commands in turn, and say which is better
 
 Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it,
 or prints records, or prints the results of a tool that *perfkit-diff*(1) lists.
-The first is the baseline, and up to 63 others are compared with it. They run as
-many short processes. In each _pair_ every command runs once, in random order, so
-that the machine's drift falls on all sides alike.
-
-Where no command can have a side effect, the processes of a pair stay alive together
-and take _turns_ of about a millisecond, which narrows the interval. Each command must
-then be a benchmark itself, behind at most variable assignments, *env*, *chrt*, *nice*,
-*taskset*, *numactl*, *setarch* or *prlimit*, and there must be no *--prepare*.
-Otherwise whole trials run one after the other, and a note says why. One pair
-lives long, to find costs that come seldom or late. If it disagrees with the others,
-only long pairs count.
+The first is the baseline, and up to 63 others are compared with it. In each _pair_ every command runs once, in random order, so that the machine's
+drift falls on all sides alike. Where that is safe, they take _turns_ of about a
+millisecond. comparing.md explains the table, and verdicts.md the method.
 
 Commands that yield one record each are compared whatever their parameters, if
 the units agree. Where they yield several, records are matched by benchmark,
-workload and the parameters that either command sweeps. So two sweeps may
-differ in any other option.
-
-A row has each side's median, the change with its 95% interval, the number of pairs *n*,
-and a verdict. *better* and *worse* are significant, and at least the threshold in size; so is
-*changed*, for a metric with no better direction. *same* has its whole interval inside
-the threshold. *unsure* ~_N_ would take about _N_ pairs to settle.
+workload and the parameters that either command sweeps.
 
 A command that fails, times out, stops or yields no record ends the comparison, and its
-standard error is shown. Of one that succeeds, each different line there is shown once,
-up to 40; if its results are there too, only lines without numbers are. Ctrl-C reports
-the complete pairs.
+standard error is shown. Of one that succeeds, up to 40 different lines are shown,
+except its results. Ctrl-C reports the complete pairs.
 
 A command has /dev/null for its input and cannot use the terminal, so run *sudo -v* first.
 
@@ -48,7 +33,7 @@ What *--setup* starts lives until *--cleanup* has run. Each process then gets SI
 and SIGKILL a second later, even if perfkit itself is killed. Another user's
 processes, and those of a service manager, are beyond that: stop them in *--cleanup*.
 
-# OPTIONS
+# HOW LONG
 
 *--trials* _N_
 	Run _N_ pairs, up to 1000000, and any long pairs that prove necessary. One
@@ -66,14 +51,17 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 *--until-sure*
 	Run until no row is unsure.
 
-	With either of these, *--time* is the limit, 60s by default, and the output
-	says if it was reached. The figures are looked at only after 8, 16, 32...
-	pairs, or a few more for several rows. The looks share the 5% chance of
-	error, so intervals are of 99% or more.
+	With either of these, *--time* is the limit, 60s by default, and intervals
+	are of 99% or more.
 
 *--bisect*
 	*--until-sure* and *--fail-on-unsure*, with the exit statuses of
 	*git bisect run*.
+
+*--timeout* _DURATION_
+	Give up on a command that takes longer. The default is 5m.
+
+# THE SIDES
 
 *--name* _NAME_
 	What to call a side. Give it once for each command, in their order. The
@@ -84,12 +72,24 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 	option once, or once for each side. A single *--setup* or *--cleanup* runs once.
 	*--cleanup* also follows a failure or Ctrl-C.
 
-*--param* _NAME_=_LIST_, *--sides* _NAME_
-	As in *perfkit-time*(1). A *--param* that does not give the sides rules out turns.
+*--param* _NAME_=_LIST_
+	Run every command with each value in place of {_NAME_}, also in *--setup*,
+	*--prepare* and *--cleanup*. Each value gets a row, which rules out turns.
+	Several *--param* give every combination, up to 4096.
+
+	Values are separated by commas, and pasted in without quoting. A range
+	doubles (1..16) or has a step (0..1:0.25). A range of sizes (4KB..1MB) gives
+	bytes, and one of times keeps its units. ${_NAME_} is left to the shell.
+
+*--sides* _NAME_
+	Make the values of this *--param* the sides of a single command, as in
+	*--param lib=a.so,b.so --sides lib*. They may then take turns.
+
+*--seed* _N_
+	Repeat the order of an earlier comparison, whose JSON has its seed.
 
 *--no-turns*
-	Always run whole trials. Unlike other options that start with --no-, this is
-	not a return to the default.
+	Always run whole trials, one after the other.
 
 *--turns*
 	Take turns whatever else the commands do, and fail if that is impossible.
@@ -108,25 +108,18 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 *--guest-cpus* _N_, *--guest-memory* _SIZE_
 	The defaults are as many CPUs as perfkit may use, and 1GB.
 
+# THE RESULT
+
 *--tag* _KEY_=_VALUE_
-	Store this in the records, such as the commit. May be repeated. Unlike a
-	label, a tag never splits a series.
+	As in *perfkit-bench*(1).
 
 *--why*
-	Name the functions that changed, from extra pairs that take about 6 s. Also
-	show the counters of *perfkit-bench*(1) that moved with each changed row;
-	they need 9 pairs. With *--extract* they are the whole command's.
+	Name the functions and counters that changed, from extra pairs that take
+	about 6 s.
 
 *--folded* _FILE_
 	With *--why* and two sides, write each stack with its old and new cost, for a
 	differential flame graph.
-
-*--seed* _N_
-	Repeat the order of an earlier comparison, whose JSON record has its
-	seed.
-
-*--timeout* _DURATION_
-	Give up on a command that takes longer. The default is 5m.
 
 *-o*, *--output* _FILE_
 	Append each trial's records to _FILE_, from which *perfkit report* reaches
@@ -136,31 +129,26 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 *--extract* _NAME_[:_UNIT_[:*lower*|*higher*][:_CHOICE_]]=_REGEX_
 	Take the metric _NAME_ from what each command prints, instead of any
 	records: the first group of this POSIX extended expression, or else all of
-	its match. The number is read whole, or refused. _CHOICE_ makes one figure
+	its match. _CHOICE_ makes one figure
 	of several matches: *first*, *last*, *min*, *max*, *mean* or *sum*. May be
 	repeated; each is judged.
 
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names
 	with commas. _METRIC_.p99 is of its rounds (min, p50, p90, p99, p999, max or
-	mean), and p99 alone is the headline's. A benchmark that lacks a metric
-	on every side has no row for it. A name that no record has is an error.
-
-	p90, p99 and p999 need trials of 50, 500 and 5000 rounds. Trials with no
-	length of their own are lengthened to that, past *--time* if need be.
-	Otherwise the row reads *too few rounds*, and fails a gate. A count that is
-	sometimes 0 is judged by differences instead of ratios.
+	mean), and p99 alone is the headline's. A name that no record has is an
+	error. p90, p99 and p999 need 50, 500 and 5000 rounds, so trials are
+	lengthened to that.
 
 *--threshold* _PERCENT_
 	The smallest change that matters, from 0 to 1000. The default is 2.
 
 *--fail-on-regression*
 	Be a gate: exit with 3 if a row is worse, and with 1 if a regression
-	could have gone unseen. Rows that are unsure or changed pass, and are
-	counted on standard error.
+	could have gone unseen. gating-ci.md lists the causes.
 
 *--fail-on-unsure*
-	The same gate, but such a row makes the status 1.
+	The same, and exit with 1 if a row is unsure or changed.
 
 *--html* _FILE_
 	Also write a page, as *perfkit-report*(1) does.
@@ -182,33 +170,23 @@ Commands get these:
 	Yours. If the word perfkit would run another file, a link to this one comes first.
 
 *PERFKIT_BENCH_OPTS*
-	Yours, after *--time 5ms --repeat 1* unless you gave *--time* or
-	*--rounds* there. A length or a *--repeat* on a command's own line
-	overrides both. With turns the time is up to 50ms, and long pairs get up to 1s, without *--repeat*. For a high percentile,
-	*--rounds* replaces that *--time*.
+	Yours, after the length that each trial is to have. A length there, or on
+	a command's own line, overrides that.
 
 *PERFKIT_TURNS*
 	Names the socket over which *perfkit bench* asks for its turns.
 
 *PERFKIT_CALIBRATION*
-	Set for the commands, unless it is set already, so that all do the same work
-	for *--hold* and *--think*. See *perfkit-bench-lock*(1).
+	Yours, or else one for all sides. See *perfkit-bench-lock*(1).
 
 *PERFKIT_RECORDS*
 	A file in *TMPDIR* to which *perfkit bench* appends its records. If it
-	stays empty, records are taken from the command's standard output or error,
-	and failing that, other tools' results are. Since
-	sudo, ssh and containers drop the environment, give *--json* and a short
-	*--time* to a benchmark inside them.
+	stays empty, results are taken from the command's standard output or error.
 
 # EXIT STATUS
 
-0 when done, 1 if a command failed or there was nothing to compare, and 2 for bad
-usage. A gate adds 3 for a regression, and 1 if it could not have seen one, or
-if an unsure row looks worse by ten times the threshold and by 20%.
-
-With *--bisect*: 128 for bad usage, a failure before any command runs or a failing
-baseline, 1 if a row is worse, 0 where *--fail-on-unsure* would pass, and otherwise 125.
+As in *perfkit*(1). Having nothing to compare is 1. With *--bisect*: 0 for a good
+commit, 1 for a bad one, 125 to skip it, and 128 to stop.
 
 # EXAMPLES
 
@@ -219,14 +197,6 @@ Private futexes against shared ones:
 Two scheduling policies, by the median and the tail:
 
 	perfkit compare --metric latency,latency.p99 'perfkit bench futex latency' 'chrt -b 0 perfkit bench futex latency'
-
-Stop as soon as the answer is plain:
-
-	perfkit compare --until-sure 'perfkit bench futex wake -t 64' 'perfkit bench futex wake -t 128'
-
-A command that drops the environment:
-
-	perfkit compare 'perfkit bench futex hash' 'env -u PERFKIT_RECORDS perfkit bench --json futex hash'
 
 A figure from any output:
 

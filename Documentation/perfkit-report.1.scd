@@ -11,18 +11,18 @@ perfkit-report - show saved records as text, an export or a web page
 # DESCRIPTION
 
 Prints a table for each benchmark, with a row for each set of parameters and each
-_series_: a record's label, which joins files, or else its file, parted by tags and
-timed command. Each side of each
-run of *perfkit compare* is a series of its own, such as "old #2", and keeps its
+_series_: the records with one label, or else of one file. Different tags or timed
+commands make different series. Each side of each invocation of *perfkit compare* is a series of its own, such as "old #2", and keeps its
 verdict. Files are read as by *perfkit-diff*(1), and *--json* converts other tools'
-results to records. The output may not go to one of the files.
+results to records. The output may not go to one of the files. If no record is
+selected, the status is 1.
 
 A row has the median of its trials. From 6 trials on it has the median's 95%
 interval, and before that the range of the trials, or of a single trial's runs.
 
 A sweep over a number and a choice of up to 32 values has a column for each
 choice. Histograms and heat maps follow where a benchmark has four at most, for
-the first 2048 rows that have one. A sweep of sizes is set beside the caches.
+the first 2048 rows that have one.
 Records made with *--why* also show their functions and counters.
 
 # OPTIONS
@@ -55,23 +55,17 @@ Records made with *--why* also show their functions and counters.
 	Plot each figure against time, with a dot for each invocation, and find its
 	steps: where, between which tags, and how large. Digits mark the steps, and
 	letters each change of kernel or workload. The last line compares the first
-	level with the last. Files are joined; labels stay apart. A test takes 6
-	invocations. *--json* prints a record for each series.
+	level with the last. Files are joined, and only labels stay apart. A test
+	takes 6 invocations.
 
 *--fail-on-regression*
 	With *--history*: exit with 3 if a step for the worse is not undone, and with 1
-	if one could have gone unseen or nothing is new. To accept a regression, move
-	*--since* past it.
+	if one could have gone unseen or nothing is new. gating-ci.md lists the causes.
 
 *--html* _OUT_
-	Write one page to _OUT_, or to standard output for -. It opens with the
-	machine, which records of *machine*, *cpuid* and *cacheline* add to. Then
-	comes one table: the verdicts if there is a comparison or there are two
-	series, the steps of a history, or else all figures. A benchmark gets a
-	section where it has something to draw: a sweep, three or more bars, a heat
-	map, counters, or a distribution of at least 50 samples.
-
-	The page has no scripts and loads nothing. It replaces only an empty file or
+	Write one page to _OUT_, or to standard output for -. It has the machine,
+	the verdicts, steps or figures, and charts; a distribution takes 50 samples.
+	It has no scripts and loads nothing. It replaces only an empty file or
 	an HTML page, and only once it is whole.
 
 *--metric* _LIST_
@@ -84,20 +78,12 @@ Records made with *--why* also show their functions and counters.
 
 *-f*, *--format* _NAME_
 	*default*, *simple*, *json*, *csv*, *markdown*, *commit* or *go*.
-	*commit* is for a commit message: each comparison as *perfkit-diff*(1) prints
-	it, then the series against the first, or else one table of all figures.
-	*simple* prints
-	each record's headline figure. *json* prints the selected records of
-	every kind, then a comparison for each invocation of *perfkit compare*.
-	*go* is for benchstat.
+	*simple* prints each record's headline figure. *json* prints the selected
+	records, then a comparison for each invocation of *perfkit compare*. *go* is
+	for benchstat.
 
 *--json*
 	Short for *--format json*.
-
-# EXIT STATUS
-
-0 when done, 1 if a file is unreadable or no record is selected, and 2 for bad
-usage. *--fail-on-regression* adds 3, and more causes of 1.
 
 # EXAMPLES
 
@@ -110,10 +96,6 @@ Save a sweep, and show it again:
 The last 90 days of one benchmark:
 
 	perfkit report --history --since 90d --benchmark futex/wake results.jsonl
-
-A page to share:
-
-	perfkit report --html page.html results.jsonl
 
 # SEE ALSO
 
