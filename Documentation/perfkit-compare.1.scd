@@ -14,9 +14,10 @@ perfkit-compare - run benchmark commands in turn, and say which is better
 
 Each _COMMAND_ is a shell command that runs *perfkit bench* somewhere inside it,
 or prints records, or prints the results of a tool that *perfkit-diff*(1) lists.
-The first is the baseline, and up to 63 others are compared with it. In each _pair_ every command runs once, in random order, so that the machine's
-drift falls on all sides alike. Where that is safe, they take _turns_ of about a
-millisecond. comparing.md explains the table, and verdicts.md the method.
+The first is the baseline, and up to 63 others are compared with it. In each _pair_
+every command runs once, in random order, so that the machine's drift falls on all
+sides alike. Where it is safe, they take _turns_ of about a millisecond.
+comparing.md explains the table, and verdicts.md the method.
 
 Commands that yield one record each are compared whatever their parameters, if
 the units agree. Where they yield several, records are matched by benchmark,
@@ -40,9 +41,10 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 	row needs at least 6 for a verdict.
 
 *--time* _DURATION_
-	Run pairs for this long, and on until there are enough for every row to
-	be able to reach significance. The default is 2s, or up to 30s to size a
-	rare or late cost, or to settle a gated row that looks worse.
+	Run pairs for this long, and on until there are enough for a verdict. The
+	default is 2s, or up to 30s to size a rare or late cost, or to settle a gated
+	row that looks worse. If such a cost calls for long pairs, a given *--time*
+	is a limit, and may leave too few.
 
 *--precision* _PERCENT_
 	Run until every row's interval is within this many percentage points of
@@ -89,7 +91,7 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 	Repeat the order of an earlier comparison, whose JSON has its seed.
 
 *--no-turns*
-	Always run whole trials, one after the other.
+	Always run whole trials. Unlike other --no- options, it is not the default.
 
 *--turns*
 	Take turns whatever else the commands do, and fail if that is impossible.
@@ -115,7 +117,7 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 
 *--why*
 	Name the functions and counters that changed, from extra pairs that take
-	about 6 s.
+	about 6 s. With *--extract* they are the whole command's.
 
 *--folded* _FILE_
 	With *--why* and two sides, write each stack with its old and new cost, for a
@@ -129,9 +131,8 @@ processes, and those of a service manager, are beyond that: stop them in *--clea
 *--extract* _NAME_[:_UNIT_[:*lower*|*higher*][:_CHOICE_]]=_REGEX_
 	Take the metric _NAME_ from what each command prints, instead of any
 	records: the first group of this POSIX extended expression, or else all of
-	its match. _CHOICE_ makes one figure
-	of several matches: *first*, *last*, *min*, *max*, *mean* or *sum*. May be
-	repeated; each is judged.
+	its match. _CHOICE_ makes one figure of several matches: *first*, *last*,
+	*min*, *max*, *mean* or *sum*. May be repeated; each is judged.
 
 *--metric* _LIST_
 	Judge these metrics instead of each benchmark's headline. Separate names

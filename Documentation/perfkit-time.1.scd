@@ -54,7 +54,7 @@ The word perfkit in a command is this program. Nothing else in the environment c
 
 *--ignore-failure*
 	Measure a command that fails or is killed, with a warning. A gate still
-	fails unless all runs in a row have the same exit status. A timeout,
+	fails unless all of a row's runs have the same exit status. A timeout,
 	a missing program (in the shell, status 127) and a failing *--prepare*
 	remain errors.
 
