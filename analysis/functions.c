@@ -44,7 +44,8 @@ struct sheet_side {
 struct sheet {
 	struct sheet_side sides[NR_SIDES];
 	const struct row *row;
-	double alpha, threshold; /* for each line, and as a share */
+	double level, alpha; /* of the row's interval, and of each line's */
+	double threshold; /* as a share */
 	struct map index;
 	struct line **lines;
 	size_t nr_lines;
@@ -169,8 +170,9 @@ static void fill_costs(struct sheet *sheet, int s)
 	double *totals = xcalloc(side->nr, sizeof(*totals));
 	size_t at = SIZE_MAX;
 
+	off_cpu->costs[s] = xcalloc(side->nr, sizeof(double));
 	array_for_each(line, sheet->lines, sheet->nr_lines)
-		if ((*line)->counted_in == *line)
+		if ((*line)->counted_in == *line && *line != off_cpu)
 			(*line)->costs[s] = xcalloc(side->nr, sizeof(double));
 	side__for_each_profile(item, side)
 	{
@@ -241,7 +243,7 @@ static void widen(const struct sheet *sheet, struct function_change *change)
 				    1);
 	const double factor = change->new *student_bound(sheet->alpha,
 							 freedom) /
-			      student_bound(SIGNIFICANCE, freedom);
+			      student_bound(sheet->level, freedom);
 	const double a = ratio_at(sheet, row->low) /
 			 ratio_at(sheet, row->change);
 	const double b = ratio_at(sheet, row->high) /
@@ -337,7 +339,8 @@ static void add_changes(struct sheet *sheet)
 		if (function_change__is_shown(change, &nr_causes))
 			continue;
 		for (int s = OLD; s <= NEW; s++)
-			for (size_t i = 0; i < sheet->sides[s].nr; i++)
+			for (size_t i = 0;
+			     line->costs[s] && i < sheet->sides[s].nr; i++)
 				others.costs[s][i] += line->costs[s][i];
 	}
 	breakdown->others = change_of(sheet, &others);
@@ -436,7 +439,7 @@ static void choose_figures(struct sheet *sheet, const char *unit, double figure)
 		breakdown->per = intern(counted_per_names[first->per]);
 	} else if (is_rate) {
 		breakdown->per = intern(of_bytes ? "MB" : "operation");
-		figure = NSEC_PER_SEC / figure * (of_bytes ? MIB : 1);
+		figure = NSEC_PER_SEC / figure * (of_bytes ? (double)MIB : 1);
 	}
 	sheet->sides[OLD].figure = figure;
 	sheet->sides[NEW].figure =
@@ -521,6 +524,7 @@ void comparison__find_functions(struct comparison *comparison,
 					     &sources[i]
 						      .new.group->profiles } },
 			.row = row,
+			.level = comparison__level(comparison),
 			.alpha = SIGNIFICANCE / fmax(nr, 1),
 			.threshold = comparison->threshold / 100,
 		};

@@ -8,7 +8,7 @@
 
 /* C++ names can run to thousands of letters. The record has them whole. */
 #define LONGEST_NAME 60
-#define LONGEST_OBJECT 24
+#define LONGEST_OBJECT 20
 /* Fewer CPUs than this at once are not worth a word. */
 #define PARALLEL 1.1
 
@@ -139,7 +139,7 @@ static void add_changes(struct document *document,
 	size_t nr_causes = 0, nr_others = 0;
 
 	table__columns(table, { "function", .key = true, .juts = true },
-		       { "object", .spare = true },
+		       { "object", .align = ALIGN_LEFT },
 		       { old_title, .align = ALIGN_RIGHT },
 		       { new_title, .align = ALIGN_RIGHT },
 		       { "difference", .align = ALIGN_RIGHT },
