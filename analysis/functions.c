@@ -77,13 +77,11 @@ static bool starts_observation(const struct sheet *sheet,
 
 static void sum_side(struct sheet *sheet, struct sheet_side *side)
 {
-	side__for_each_profile(item, side)
-	{
+	side__for_each_profile(item, side) {
 		side->nr += starts_observation(sheet, side, item);
 		side->total += item->profile->total;
 		side->samples += (double)item->profile->samples;
-		item__for_each_function(function, item)
-		{
+		item__for_each_function(function, item) {
 			side->cpu_time += function->cost;
 			*map__place(&side->objects, &function->object,
 				    sizeof(function->object)) = side;
@@ -121,10 +119,8 @@ static void list_lines(struct sheet *sheet)
 	const struct sheet_side *sides = sheet->sides;
 
 	for (int s = NEW; s >= OLD; s--) {
-		side__for_each_profile(item, &sides[s])
-		{
-			item__for_each_function(function, item)
-			{
+		side__for_each_profile(item, &sides[s]) {
+			item__for_each_function(function, item) {
 				struct line *line = line_of(sheet,
 							    function->name,
 							    function->object);
@@ -174,20 +170,20 @@ static void fill_costs(struct sheet *sheet, int s)
 	array_for_each(line, sheet->lines, sheet->nr_lines)
 		if ((*line)->counted_in == *line && *line != off_cpu)
 			(*line)->costs[s] = xcalloc(side->nr, sizeof(double));
-	side__for_each_profile(item, side)
-	{
+	side__for_each_profile(item, side) {
 		at = at == SIZE_MAX ?
 			     0 :
 			     at + starts_observation(sheet, side, item);
 		totals[at] += weight * item->profile->total;
 		off_cpu->costs[s][at] += weight * item->profile->total;
-		item__for_each_function(function, item)
-		{
+		item__for_each_function(function, item) {
 			const double cost = weight * function->cost /
 					    sheet->breakdown->cpus;
+			const struct line *line = line_of(sheet, function->name,
+							  function->object);
 
-			line_of(sheet, function->name, function->object)
-				->counted_in->costs[s][at] += cost;
+			/* NOLINTNEXTLINE(*NullDereference): it was listed */
+			line->counted_in->costs[s][at] += cost;
 			off_cpu->costs[s][at] -= cost;
 		}
 	}
@@ -396,8 +392,7 @@ static bool add_notes(struct sheet *sheet, const char *metric)
 	bool sampled = true;
 
 	array_for_each(side, sheet->sides, sheet->row ? NR_SIDES : 1) {
-		side__for_each_profile(item, side)
-		{
+		side__for_each_profile(item, side) {
 			const struct profile *profile = item->profile;
 
 			sampled &= profile->total > 0;
