@@ -96,12 +96,12 @@ A hook returns 0, or -1 from *pk_fail*(). *perfkit.h* describes options, state,
   *pk_own_fd*() and *pk_pool_new*() is released for you.
 - Change affinity only through *pk_pin*() and a pool's options.
 - Ask *pk_stopping*() in every long loop of a worker, or the trial fails after
-  30 s. A *loop* or *round* hook has only *pk_retry*() and *pk_progress*() as its
-  way out.
+  30 s. A *loop* or *round* hook that never returns, and never calls
+  *pk_retry*() or *pk_progress*(), hangs the trial.
 - Wake threads that wait on a lock or condition variable in the *unblock* hook.
   They get 1 s to end.
 - If a stack overflows, set *stack_size*. Only a pool's first 1024 threads have a
-  guard, and none under *--mlockall*, since more would use up vm.max_map_count.
+  guard, to spare vm.max_map_count, and none has under *--mlockall*.
 - Probe a kernel feature by calling it, and return *pk_unsupported*().
 - Mark an option *.param* if it changes the work. A new option must default to the
   earlier behaviour; mark it *.added_later*, so that old records still match. Raise

@@ -47,12 +47,12 @@ progress appear only on a terminal.
 
 Records keep commands. In all that is saved or printed, other tools' results
 included, \*\*\* replaces the values of variables, long options, headers and keys
-named like password, secret, token, api-key or \*\_KEY, and the password in a URL
-or after *-u*. A name's further values become \*\*\*2 and so on, so sides stay
+named like password, secret, token, api-key or \*\_KEY, and the password in a URL,
+after *-u*, or after MySQL's *-p* or Redis's *-a*. A name's further values become \*\*\*2 and so on, so sides stay
 apart. Separate invocations that differ only in a secret look alike: label them.
 
-A value without such a name beside it, as in *mysql -pVALUE*, is not found. Export it,
-and write '$VARIABLE' in the command.
+Any other secret, such as a bare argument, is not found. Export it, and write
+'$VARIABLE' in the command.
 
 # EXIT STATUS
 

@@ -22,6 +22,8 @@
 #define WORD_ENDS BLANKS ";&|<>)"
 /* In https://NAME@host, a name this long is a token. */
 #define URL_TOKEN_MIN 20
+/* How far before an option its program's name is looked for. */
+#define COMMAND_REACH 1024
 
 /* Names match in lower case, without punctuation or a number at the end. */
 static const char *const secret_endings[] = {
@@ -49,6 +51,16 @@ static const char *const harmless_values[] = {
 	"",	 "$*",	       "\"$*", "`*",	"{*}",	"\\*\\*\\**",
 	"[0-9]", "[0-9][0-9]", "true", "false", "yes",	"no",
 	"on",	 "off",	       "none", "''",	"\"\"",
+};
+
+/* Clients that take a password after a letter that is harmless elsewhere. */
+static const struct client {
+	const char *program, *option;
+} clients[] = {
+	{ "mysql ", "-p" },	 { "mysqladmin ", "-p" },
+	{ "mysqldump ", "-p" },	 { "mysqlslap ", "-p" },
+	{ "mariadb ", "-p" },	 { "mariadb-slap ", "-p" },
+	{ "redis-cli ", "-a " }, { "redis-benchmark ", "-a " },
 };
 
 struct span {
@@ -233,6 +245,30 @@ static struct span login_after(struct span name)
 	return password_in(login);
 }
 
+/* Whether the shell command in @text that reaches @at has named @program. */
+static bool follows_program(const char *at, const char *text,
+			    const char *program)
+{
+	const char *start = at;
+
+	while (start > text && at - start < COMMAND_REACH &&
+	       !strchr(";&|", start[-1]))
+		start--;
+	return memmem(start, at - start, program, strlen(program));
+}
+
+/* The password that the option at @at gives to one of the clients. */
+static struct span password_of_client(const char *at, const char *text)
+{
+	if (*at != '-')
+		return (struct span){ 0 };
+	array_for_each(client, clients, ARRAY_SIZE(clients))
+		if (text__starts_with(at, client->option) &&
+		    follows_program(at, text, client->program))
+			return word_at(at + strlen(client->option));
+	return (struct span){ 0 };
+}
+
 /* Unquoted, "ParseToken: time" is more likely a heading than a setting. */
 static bool names_a_setting(struct span name)
 {
@@ -283,6 +319,8 @@ static const char *mask_after(struct span name, const char *text,
 	struct map *masks;
 
 	*value = login_after(name);
+	if (!value->start)
+		*value = password_of_client(name.start, text);
 	if (value->start)
 		return mask_of(&logins, *value);
 	if (!*name.end || (*name.start != '-' && !strchr("=:\"", *name.end)))

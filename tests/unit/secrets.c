@@ -40,6 +40,10 @@ static void test_masked(void)
 		{ "password: a b\nn: 1", "password: ***\nn: 1" },
 		{ "x --cookie \\\n abc", "x --cookie \\\n ***" },
 		{ "B_TOKEN='abc", "B_TOKEN=***" },
+		{ "mysql -u me -pabc db", "mysql -u me -p*** db" },
+		{ "mysqlslap -p'abc'", "mysqlslap -p***5" },
+		{ "redis-benchmark -p 6379 -a abc -t set",
+		  "redis-benchmark -p 6379 -a *** -t set" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -55,6 +59,8 @@ static void test_kept(void)
 		"PASSWORD_FILE=/run/x psql --no-password db",
 		"x --password --verbose USE_TOKEN=1 PWD=/home",
 		"docker run -u 1000:1000 x",
+		"mysql -p db -P3306; mkdir -pv x",
+		"redis-cli ping && cp -a old new",
 		"http://h:8080/a@b ssh://git@h http://[::1]/@a",
 		"ParseToken: time",
 		"--- PASS: BenchmarkParse",
