@@ -1,6 +1,6 @@
 #!/bin/bash
 # compare --kernel --emulate on Debian's kernels, on x86-64. TRIES is 10 unless it is set,
-# and each try takes about seven minutes.
+# and each try takes about seven minutes, beside ten for the two kernels against each other.
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 

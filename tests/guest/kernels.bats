@@ -26,7 +26,7 @@ teardown() {
 
 # boot_fails TEXT OPTION...: both sides fail alike, and the console's end follows the error line.
 boot_fails() {
-	expect 1 perfkit compare --emulate --kernel "$OLD" --kernel "$OLD" "${@:2}" "$BENCH"
+	expect 1 perfkit compare --emulate --trials 1 --kernel "$OLD" --kernel "$OLD" "${@:2}" "$BENCH"
 	[[ $(head -1 <<<"${stderr:-}") == "perfkit: the kernel '$OLD' (old) "*"$1"* ]]
 	[ "$(grep -c '^perfkit: ' <<<"$stderr")" -eq 1 ]
 }
@@ -85,7 +85,7 @@ boot_fails() {
 			return pk_main(argc, argv);
 		}
 	END
-	make -s -C "$ROOT" install-lib PREFIX="$PWD/prefix"
+	make -s -C "$ROOT" -o build/libperfkit.a install-lib PREFIX="$PWD/prefix"
 	read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs perfkit)
 	cc -o mine mine.c "${flags[@]}"
 	expect 0 ./mine compare --emulate --kernel "$OLD" --kernel "$OLD" --trials 1 --json './mine bench mine all'
@@ -99,7 +99,7 @@ boot_fails() {
 	boot_fails 'panicked: Attempted to kill init' --append rdinit=/bin/true
 	boot_fails 'did not boot within the --timeout of 1s' --timeout 1s
 	refuses 1 'too little memory in 64MB' perfkit compare --emulate --kernel "$OLD" --kernel "$OLD" --guest-memory 64MB "$BENCH"
-	boot_fails 'too little memory' --append mem=80M
+	boot_fails 'too little memory' --append mem=64M
 }
 
 @test "a command that fails in a guest is explained" {
