@@ -12,7 +12,7 @@
 static const char *const memory_signs[] = {
 	"Out of memory",
 	"deadlocked on memory",
-	PANIC "Failed to allocate",
+	"not syncing: Failed to allocate",
 	"Initramfs unpacking failed",
 	"initrd is too large",
 	"could not load initrd",
