@@ -251,9 +251,10 @@ const struct command cmd_diff = {
 	.name = "diff",
 	.summary = "Compare saved records, such as those of two kernels",
 	.arguments = "[options] OLD NEW...",
-	.example = "perfkit diff old.jsonl new.jsonl\n"
-		   "perfkit diff --labels old,new results.jsonl\n"
-		   "perfkit diff --sides rev --only '^Parse' results.txt",
+	.example =
+		"perfkit diff old.jsonl new.jsonl\n"
+		"perfkit diff --labels old,new results.jsonl\n"
+		"perfkit diff --only wake --name before --name after old.jsonl new.jsonl",
 	.options = options,
 	.run = run_diff,
 };

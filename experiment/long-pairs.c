@@ -181,6 +181,15 @@ static bool gap_repeats(const struct numbers *first,
 	return false;
 }
 
+/* A command's own length may leave a check no longer than a short pair. */
+static bool check_was_long(const struct experiment *experiment)
+{
+	return experiment->was_shortened ||
+	       experiment->last_pair_time >=
+		       SHORTEST_LIFE * (int64_t)(experiment->nr_points *
+						 experiment->spec->nr_sides);
+}
+
 int long_pairs__check(struct experiment *experiment)
 {
 	const size_t nr_short = experiment->nr_pairs;
@@ -189,7 +198,8 @@ int long_pairs__check(struct experiment *experiment)
 
 	experiment->was_checked = true;
 	error = run_check(experiment, nr_short, &first);
-	if (!error && !experiment->why_long && has_gap(&first))
+	if (!error && !experiment->why_long && check_was_long(experiment) &&
+	    has_gap(&first))
 		error = run_check(experiment, nr_short, &second);
 	if (!experiment->why_long && gap_repeats(&first, &second))
 		experiment->why_long =

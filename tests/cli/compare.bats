@@ -116,7 +116,7 @@ gone() {
 	[ -z "$(ls tmp)" ]
 }
 
-@test "a daemon lives through the trials and no longer; a child from before is left alone" {
+@test "a daemon of --setup lives through the trials and no longer; a child from before is left alone" {
 	[ -e /proc/thread-self/children ] || skip 'the kernel does not list children'
 	cat >daemon <<-'END'
 		trap 'echo >asked' TERM
@@ -128,7 +128,7 @@ gone() {
 	start='[ -e pid ] || setsid sh daemon >/dev/null 2>&1 & until [ -s pid ]; do sleep 0.01; done'
 	alive='kill -0 $(cat pid) && cat fast'
 	expect 0 sh -c 'sleep 300 >/dev/null 2>&1 3>&- & echo $! >elder; exec "$@"' sh \
-		perfkit compare --trials 3 --prepare "$start" "$alive" "$alive"
+		perfkit compare --trials 3 --setup "$start" "$alive" "$alive"
 	run gone elder
 	kill "$(<elder)"
 	[ "$status" -eq 1 ]
