@@ -88,7 +88,10 @@ $(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
 # binary stays under 2 MB. Debuggers unwind it by the tables that -g adds.
 ifeq ($(origin CFLAGS),file)
 TIMED := bench/% harness/% util/% arch/reference.c arch/delay.c experiment/spawn.c
-$(patsubst %.c,$(OBJ)/%.o,$(filter-out $(TIMED),$(SOURCES))): \
+UNTIMED := $(filter-out $(TIMED),$(SOURCES)) $(wildcard bench/*.c) \
+	$(patsubst %,harness/%.c,benchmark instructions plan record-params resources sweep) \
+	$(patsubst %,util/%.c,cgroup complain date number options options-scan scratch sysroot)
+$(UNTIMED:%.c=$(OBJ)/%.o): \
 	FOR_SIZE := -Os -fno-asynchronous-unwind-tables -fno-unwind-tables
 endif
 

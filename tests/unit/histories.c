@@ -23,13 +23,6 @@ struct outcome {
 	int placed, covered; /* within a night; and the interval holds it */
 };
 
-static double random_normal(struct random *random)
-{
-	const double radius = sqrt(-2 * log(1 - random__fraction(random)));
-
-	return radius * cos(2 * M_PI * random__fraction(random));
-}
-
 static void add_nights(struct dataset *set, const struct model *model,
 		       int series, struct random *random)
 {
@@ -37,7 +30,7 @@ static void add_nights(struct dataset *set, const struct model *model,
 	struct record *record = record__new_undated();
 	struct metric *metric = record__add_metric(record, "time", "ns",
 						   BETTER_LOWER);
-	double error = random_normal(random);
+	double error = random__normal(random);
 
 	record->benchmark = intern_format("made/up%d", series);
 	for (size_t night = 0; night < (model->nr_nights ?: NIGHTS); night++) {
@@ -47,7 +40,7 @@ static void add_nights(struct dataset *set, const struct model *model,
 				      night % 3 == model->step_night % 3);
 
 		error = phi * error +
-			sqrt(1 - phi * phi) * random_normal(random);
+			sqrt(1 - phi * phi) * random__normal(random);
 		record->time = (int64_t)(night + 1) * SECONDS_PER_DAY;
 		metric->value = 1000 * (1 + model->noise * error) *
 				(is_slow ? 1 + model->step : 1);

@@ -124,8 +124,10 @@ static void test_student(void)
 {
 	for (int i = 0; i < 20; i++) {
 		const double t = exp2(i - 6);
+		/* atan() would add 60 KB to the static binary. */
+		const double angle = (double)atanl(1 / t);
 
-		CHECK_NEAR(student_p(t, 1), 2 * atan(1 / t) / M_PI, 1e-9);
+		CHECK_NEAR(student_p(t, 1), 2 * angle / M_PI, 1e-9);
 		CHECK_NEAR(student_p(-t, 2), 1 - t / sqrt(2 + t * t), 1e-6);
 	}
 	CHECK_NEAR(student_p(0, 5), 1, 1e-9);
