@@ -173,7 +173,7 @@ locks() {
 
 # Prints the commands that end a commit message, indented as git log would.
 repeating_commands() {
-	sed '1,/^To repeat:$/d; s/^/    /' <<<"$1"
+	sed '1,/repeat:$/d; s/^/    /' <<<"$1"
 }
 
 # shellcheck disable=SC2016 # these are for other shells

@@ -13,7 +13,7 @@
 
 /* A list in the paragraph names no more than this. */
 #define LISTED_MAX 8
-/* Of the counters that moved with each of several rows. */
+/* With several rows, each names at most this many counters that moved. */
 #define MOVED_MAX 2
 
 /* Names, each once, for a sentence. Zero is empty. */
@@ -218,8 +218,7 @@ static void tell_machines(char **text, const struct side_summary *sides,
 			const size_t nr_told = codes.nr;
 
 			list__add(&codes, entry->code);
-			/* What follows a semicolon is advice to the one who ran
-			 * it. */
+			/* The advice after a semicolon is left out. */
 			if (codes.nr > nr_told)
 				text__append(text, " Warning: %.*s.",
 					     (int)strcspn(entry->text, ";"),
@@ -278,16 +277,16 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 			" Rare or late costs matter in %zu row%s, so the figures there are means.",
 			nr_means, plural(nr_means));
 	if (paired || unpaired)
-		text__append(
-			text,
-			" The change comes from %s, so it need not match the medians.",
-			unpaired ? "all the measurements" :
-				   "pairs of neighbouring measurements");
+		text__append(text,
+			     " The change is taken %s, not from the medians.",
+			     unpaired ? "from all the measurements" :
+					"pair by pair");
 	if (comparison->nr_sides > 2)
 		text__append(
 			text,
-			" Changes are from the baseline; sides too close to tell apart share a rank.");
-	if (!isnan(comparison->threshold))
+			" Sides are numbered by rank; those too close to tell apart share one.");
+	if (!isnan(comparison->threshold) &&
+	    (counts.verdicts[VERDICT_SAME] || counts.verdicts[VERDICT_UNSURE]))
 		text__append(text, " A change under %g%% counts as none.",
 			     comparison->threshold);
 	if (counts.verdicts[VERDICT_SAME] && !comparison->nr_runs &&
@@ -301,7 +300,7 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 		text__append(text, " \"unsure\" means that %s.",
 			     counts.too_few ?
 				     "there are too few measurements to tell" :
-				     "the evidence does not settle it");
+				     "a change is neither shown nor ruled out");
 	if (by_chance)
 		text__append(
 			text,
@@ -312,8 +311,7 @@ static void tell_evidence(char **text, const struct comparison *comparison)
 			" *Provisional: the sides ran at different times, so the machine may have drifted.");
 }
 
-/* What a side ran in place of the baseline's work, unless its command shows it.
- */
+/* What a side ran in place of the baseline's work, if no command shows it. */
 static void tell_differences(char **text, const struct comparison *comparison,
 			     const struct names *titles)
 {
@@ -397,9 +395,9 @@ static void tell_drift(char **text, const struct comparison *comparison,
 			nr, comparison->nr_rows, plural(comparison->nr_rows));
 }
 
-static void add_paragraph(struct document *document,
-			  const struct comparison *comparison,
-			  const struct names *titles)
+/* Returns allocated sentences, each after a blank; NULL if there are none. */
+static char *notes_of(const struct comparison *comparison,
+		      const struct names *titles)
 {
 	char *text = NULL;
 
@@ -417,9 +415,7 @@ static void add_paragraph(struct document *document,
 			     plural(comparison->nr_unmatched));
 	tell_drift(&text, comparison, titles);
 	tell_machines(&text, comparison->sides, comparison->nr_sides);
-	if (text)
-		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);
-	free(text);
+	return text;
 }
 
 /* It has been broken into lines where a shell allows, so it is not wrapped. */
@@ -442,9 +438,10 @@ static void add_command_line(struct document *document, struct map *shown,
 	}
 }
 
-static void add_command_lines(struct document *document,
-			      const struct side_summary *sides, size_t nr,
-			      const char *own)
+/* Adds @notes, which it frees, and the commands that they lead up to. */
+static void add_ending(struct document *document, char *notes,
+		       const struct side_summary *sides, size_t nr,
+		       const char *own)
 {
 	struct map shown = { 0 };
 	bool measures = false;
@@ -452,9 +449,12 @@ static void add_command_lines(struct document *document,
 	array_for_each(side, sides, nr)
 		measures |= *side->command_lines != NULL;
 	if (measures || own)
-		document__add_text(document, ELEMENT_NOTE,
-				   measures ? "To repeat:" :
-					      "From saved results, with:");
+		text__append(&notes, " %s",
+			     measures ? "To repeat:" :
+					"From saved results, with:");
+	if (notes)
+		document__add_text(document, ELEMENT_NOTE, "%s", notes + 1);
+	free(notes);
 	array_for_each(side, sides, nr)
 		for (const char *const *line = side->command_lines; *line;
 		     line++)
@@ -475,9 +475,8 @@ void view__commit(struct document *document,
 	add_sides(document, sides, comparison->nr_sides, &titles);
 	add_commit_tables(document, comparison, &titles, context);
 	add_functions(document, comparison, &titles);
-	add_paragraph(document, comparison, &titles);
-	add_command_lines(document, sides, comparison->nr_sides,
-			  context->command_line);
+	add_ending(document, notes_of(comparison, &titles), sides,
+		   comparison->nr_sides, context->command_line);
 	free(titles.items);
 }
 
@@ -534,10 +533,7 @@ void view__commit_figures(struct document *document, const struct dataset *set,
 	add_all_figures(document, set, metrics->items, metrics->nr);
 	tell_metrics(&text, set, metrics, context);
 	tell_machines(&text, sides, nr);
-	if (text)
-		document__add_text(document, ELEMENT_NOTE, "%s", text + 1);
-	free(text);
-	add_command_lines(document, sides, nr, context->command_line);
+	add_ending(document, text, sides, nr, context->command_line);
 	array_for_each(side, sides, nr)
 		side_summary__exit(side);
 	free(sides);
