@@ -13,7 +13,10 @@
 
 #define OUTLIER_WINDOW (2 * LEVEL_VALUES_MIN - 1)
 #define OUTLIER_DEVIATIONS 5
-/* In a short sequence the jitter may be far too low, so it takes more. */
+/*
+ * An outlier must also be this unlikely, since a short sequence may understate
+ * the jitter.
+ */
 #define OUTLIER_ALPHA 0.001
 /* The upper quartile of the distance between two standard normal values. */
 #define QUARTILE_OF_DISTANCES 1.627

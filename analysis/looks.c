@@ -32,7 +32,7 @@ static bool needs_more(const struct looks *looks, const struct row *row)
 	if (row->in_doubt ||
 	    (looks->until_sure && row->verdict == VERDICT_UNSURE))
 		return true;
-	/* Nor can they give a percentage of a count of 0. */
+	/* More pairs cannot give a change from a count of 0 a percentage. */
 	if (looks->precision <= 0 || (row->by_differences && isnan(row->low)))
 		return false;
 	return !(row->high - row->change <= looks->precision &&

@@ -122,7 +122,7 @@ static struct observations observe_counter(const struct row *row,
 	return seen;
 }
 
-/* It sorts the observations. */
+/* Sorts @seen as a side effect. */
 static struct shift shift_of(struct observations *seen)
 {
 	double *old = seen->old.items, *new = seen->new.items, *differences;

@@ -11,7 +11,7 @@
 #include "analysis/turn-ratios.h"
 
 struct observation {
-	/* Its key. Trials that must stay apart each get their own number. */
+	/* Trials with equal name and number form one observation. */
 	uintptr_t name; /* of its invocation or boot */
 	int64_t number;
 
@@ -212,7 +212,10 @@ static struct observations observe_trials(struct source *old,
 		bool serves = true;
 
 		if (basis == BASIS_PAIRS) {
-			/* A few lone trials must not let drift back in. */
+			/*
+			 * Unpaired trials are dropped: they would bring back
+			 * the drift that pairing cancels.
+			 */
 			keep_whole_pairs(&a, &b);
 			serves = comparison->interleaved ||
 				 a.nr > MAX(count_plain(old->group),

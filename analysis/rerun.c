@@ -141,7 +141,7 @@ static void widen_pairs(struct shift *shift, double drift, double level)
 	shift->high = shift->high <= 0 ? fmin(high, shift->high / 2) : high;
 }
 
-/* By its own observations, towards one @end of its interval. */
+/* The variance that a row's own interval implies, on the side of @end. */
 static double own_variance(const struct row_test *test, double end, double z)
 {
 	return fmax(pow((end - test->shift.estimate) / z, 2),

@@ -170,7 +170,7 @@ static struct row_test test_differences(const struct row *row,
 	const struct stats old = numbers__stats(&seen->old);
 	const struct stats new = numbers__stats(&seen->new);
 	struct row_test test = run_test(seen, level);
-	/* With pairs, the test has left their differences there. */
+	/* With pairs, run_test() has left their differences in seen->new. */
 	const struct stats differences = numbers__stats(&seen->new);
 	struct shift *shift = &test.shift;
 

@@ -116,7 +116,7 @@ static void take_bench(struct reporter *reporter, const struct record *record)
 		dataset__add(&reporter->figures, record);
 }
 
-/* Keeps the last with each label; of cpuid and of cacheline, one each. */
+/* Keeps each label's last cpuid survey, and its last cacheline survey. */
 static void take_survey(struct records *surveys, struct record *record)
 {
 	struct record *kept = record__new_undated();

@@ -238,7 +238,7 @@ static int scan_to_word(struct opt_line *typed, int *argc, char ***argv)
 	return 0;
 }
 
-/* `all` means what perf has. A collection that perf lacks is run whole. */
+/* Narrows `all` to the benchmarks that perf has, unless it has none of them. */
 static void keep_members_for_perf(struct bench_line *line)
 {
 	struct suite *suite = &line->suite;

@@ -370,7 +370,7 @@ static void suggest_together(const struct session *session,
 	warning("if the commands write no file in common, this is several times sharper:");
 	rerun = command_line__of((int)words.nr, (char **)words.items,
 				 &line->commands);
-	/* That is spelt for another machine. Here we may not be on PATH. */
+	/* The line starts with plain "perfkit", which may not be on PATH. */
 	if (text__starts_with(rerun, "perfkit ") &&
 	    !strpbrk(program_invocation_name, " \t\n'\"\\$`&|;<>()*?["))
 		rerun = intern_format("%s%s", program_invocation_name,

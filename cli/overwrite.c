@@ -174,7 +174,7 @@ static int write_in_place(const char *name, const char *text, size_t size)
 	return error ? fail_errno(error, "cannot write to '%s'", name) : 0;
 }
 
-/* That of the old file, or else what a new file would get. */
+/* The old file's mode, or else the mode that a new file would get. */
 static mode_t mode_for(const char *path)
 {
 	const mode_t mask = umask(0);

@@ -25,7 +25,7 @@
 #define LONGEST_SILENCE (60 * NSEC_PER_SEC)
 /* The same, until KVM has been seen to run a guest. */
 #define KVM_SILENCE (10 * NSEC_PER_SEC)
-/* For the rest of a panic's message. */
+/* How long to wait for the rest of a kernel panic's message. */
 #define LAST_WORDS NSEC_PER_SEC
 #define CHUNK_SIZE 4096
 

@@ -13,7 +13,10 @@
 #include "util/map.h"
 #include "util/signals.h"
 
-/* For each command that succeeds, whose lines may differ in every trial. */
+/*
+ * The most lines of stderr shown for a command that succeeds, as each trial may
+ * write new ones.
+ */
 #define LINES_SHOWN 40
 
 int launcher__open(struct launcher *launcher)

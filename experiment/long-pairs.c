@@ -15,14 +15,17 @@
 
 /* The short pairs that a check is held against. */
 #define PAIRS_BEFORE_CHECK 5
-/* Their time: what the check leaves of the first, but within the other two. */
+/*
+ * The short pairs and the check aim to take TIME_WITH_CHECK together. The other
+ * two bound the short pairs' part of it.
+ */
 #define TIME_WITH_CHECK (2300 * NSEC_PER_MSEC)
 #define LEAST_BEFORE_CHECK (300 * NSEC_PER_MSEC)
 #define MOST_BEFORE_CHECK (1500 * NSEC_PER_MSEC)
 /* What most benchmarks run for, and the part of it that a check can afford. */
 #define USUAL_LIFE NSEC_PER_SEC
 #define CHECKED_LIFE (700 * NSEC_PER_MSEC)
-/* For each point of a sweep, however many there are. */
+/* The least time that a long trial gets, however many points a sweep has. */
 #define SHORTEST_LIFE (100 * NSEC_PER_MSEC)
 /* An explicit --time must hold two checks, a long pair and some short ones. */
 #define CHECKS_IN_TIME 4
@@ -155,7 +158,7 @@ static int run_check(struct experiment *experiment, size_t nr_short,
 				 request_within(experiment, CHECKED_LIFE)))
 		return -1;
 	add_gaps(gaps, experiment, metrics, false, nr_short);
-	/* A median of rounds would agree, whatever a few of them cost. */
+	/* Compare the means too: a few costly rounds do not move a median. */
 	means = list_means(metrics);
 	add_gaps(gaps, experiment, means, true, nr_short);
 	free(means);

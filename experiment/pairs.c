@@ -2,7 +2,7 @@
 #include "analysis/query.h"
 #include "experiment/side.h"
 
-/* With all that report needs to reach the same verdict. */
+/* Gives a record all that report needs to reach the same verdict. */
 static void stamp(const struct experiment *experiment, struct record *record,
 		  size_t side, bool whole_pair)
 {
@@ -62,7 +62,7 @@ static int run_trials(struct experiment *experiment,
 	const int64_t start = clock__now();
 	int64_t nr = 0, spent;
 
-	/* For as long as one more pass would still fit. */
+	/* Repeat the pair while one more would still fit in its time. */
 	do {
 		if (schedule__run_pair(experiment, request, order, records))
 			return -1;

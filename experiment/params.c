@@ -140,7 +140,7 @@ static int add_decimal_range(struct param *param, const char *range)
 	return 0;
 }
 
-/* Not ../file, nor 1/../file. */
+/* A path such as ../file or 1/../file is no range. */
 static bool is_range(const char *item)
 {
 	return isdigit((unsigned char)item[*item == '-']) &&

@@ -28,9 +28,9 @@
 #define TIME_PER_OVERHEAD 4
 #define SHORTEST_PAIR (20 * NSEC_PER_MSEC)
 #define LONGEST_PAIR (100 * NSEC_PER_MSEC)
-/* By then, the side that has passed the turn on is asleep. */
+/* How long a side that has passed the turn on takes to fall asleep. */
 #define SETTLING_US 1000
-/* Of the time in which it should sleep, a side may use one part in so many. */
+/* A side may run for 1/STRAY_SHARE of the time in which it should sleep. */
 #define STRAY_SHARE 100
 
 /* Returned, beside 0 and -1, when the probe rules out turns for all trials. */

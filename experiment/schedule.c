@@ -90,7 +90,7 @@ int schedule__run_unmeasured(struct experiment *experiment, int side)
 static const char *find_side_effect(const struct experiment_spec *spec,
 				    struct stat *programs)
 {
-	/* Of several, both sides would feel the one that ran last. */
+	/* With a --prepare each, both sides would feel the last to run. */
 	if (spec->sides->prepare && (programs || !spec->shares_prepare))
 		return "--prepare may change what the other side feels";
 	if (spec->params.nr)

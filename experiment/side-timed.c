@@ -119,7 +119,7 @@ static int add_spawners(struct timer *timer)
 	return 0;
 }
 
-/* With whatever they still run. */
+/* Also ends whatever they still run. */
 static int delete_spawners(struct timer *timer)
 {
 	int error = 0;

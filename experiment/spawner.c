@@ -50,7 +50,7 @@ static void follow_run(void *arg)
 	const size_t nr_new = err->length + err->nr_dropped -
 			      spawner->stderr_seen;
 
-	/* We may be waiting for another, which must not use up our time. */
+	/* Stop a finished run's timeout while we wait for other spawners. */
 	spawner->child.waiting |= spawner->spawn->is_over;
 	if (spawner->child.waiting)
 		return;

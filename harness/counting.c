@@ -13,7 +13,7 @@
 
 /* Workers that are still running after this never sleep. */
 #define LONGEST_SETTLING (5 * NSEC_PER_MSEC)
-/* After reading files, this many times as long passes before the next time. */
+/* Readings of files lie at least this many times their own length apart. */
 #define READING_GAP 10
 
 void counting__prepare(struct pk_trial *trial)

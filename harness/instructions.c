@@ -28,7 +28,7 @@ static int skip(struct pk_trial *trial, const char *reason)
 			      reason);
 }
 
-/* With that of the workers that were reaped. It cannot fail. */
+/* Our CPU time, with that of reaped workers. getrusage() cannot fail here. */
 static int64_t cpu_time_used(void)
 {
 	struct rusage own = { 0 }, children = { 0 };

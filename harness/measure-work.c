@@ -13,7 +13,7 @@
 
 /* The main thread may get no CPU until a slice ends, and must see SIGTERM. */
 #define LONGEST_SLICE (100 * NSEC_PER_MSEC)
-/* For a kind of operation: all kinds together. */
+/* Given in place of a kind of operation, it means all kinds together. */
 #define ANY_KIND (-1)
 
 struct run {

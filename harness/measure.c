@@ -31,7 +31,7 @@ void measure__spend(struct pk_trial *trial, int64_t wall, double operations,
 {
 	profiling__add_step(trial, wall, operations);
 	turn__spend(trial, wall, operations, time);
-	/* The loop would delay workers that never pause. */
+	/* The reference loop would delay workers that never pause. */
 	if (!trial->config.classic && !trial->bench->pk.continuous &&
 	    speed__count_step(&trial->speed, wall))
 		counting__leave_out(trial, sample_speed);

@@ -9,7 +9,9 @@
 
 /* Each round wakes the main thread, which the workers may feel. */
 #define LONGEST_ROUND (50 * NSEC_PER_MSEC)
-/* Of one worker in one round: a bound on the memory, far above real use. */
+/*
+ * The most spans of a worker in a round: it bounds memory, far above real use.
+ */
 #define MAX_SPANS (1 << 20)
 
 struct span_sample {

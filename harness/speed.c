@@ -11,12 +11,12 @@
 #include "record/metric.h"
 #include "util/clock.h"
 
-/* The time between samples is at least this many passes. */
+/* The reference loop is timed at most once in this many times its length. */
 #define PASSES_APART 150
-/* For a coarse clock, by which a pass takes no time. */
+/* The least time between samples, as a coarse clock may time the loop as 0. */
 #define SHORTEST_TIME (500 * NSEC_PER_USEC)
 #define STEPS_APART 4
-/* Steps that are this long in all do not notice a pause. */
+/* After this much work, a pause is too short to affect the figures. */
 #define LONG_TIME (4 * NSEC_PER_MSEC)
 
 static bool is_due(const struct speed *speed)

@@ -12,7 +12,7 @@
 #include "util/number.h"
 
 #define STACK_SIZE (256 * KIB)
-/* For large pools, and so that 64 can be locked within the usual 8 MB. */
+/* Small stacks suit large pools, and 64 fit the usual 8 MB of locked memory. */
 #define SMALL_STACK_SIZE (32 * KIB)
 #define LARGE_POOL 256
 /*

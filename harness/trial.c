@@ -20,7 +20,7 @@ const char *const pin_names[] = {
 	[PIN_ROTATE] = "rotate", [PIN_NONE] = "none", NULL
 };
 
-/* On lines of its own, and aligned for any member that it may have. */
+/* The state shares no cache line, and is aligned for any member. */
 static void *new_state(const struct benchmark *bench)
 {
 	const size_t alignment = _Alignof(struct shared);

@@ -280,7 +280,7 @@ int turn__finish(struct pk_trial *trial, int error)
 
 	if (error || !turn->taking)
 		return error;
-	/* A stump of a turn would count as much as a whole one. */
+	/* Drop a short last turn, which would weigh as much as a whole one. */
 	if (!turn->typical.nr || turn->spent >= turn->grant.length / 2)
 		end_turn(trial);
 	error = report_and_wait(trial, TURN_DONE);

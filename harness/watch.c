@@ -14,7 +14,7 @@
 #include "util/futex.h"
 #include "util/signals.h"
 
-/* Of each pool, so that a tick stays short among thousands of workers. */
+/* A tick checks this many workers of a pool, to stay short among thousands. */
 #define AFFINITIES_PER_TICK 256
 /* Yield this many times before sleeping between checks. */
 #define YIELDS 64

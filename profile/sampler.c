@@ -20,7 +20,7 @@
 #include "util/number.h"
 
 #define SHORTEST_PERIOD (100 * NSEC_PER_USEC)
-/* From each CPU in a trial. Without stacks, that many fit in its ring. */
+/* Samples from each CPU in a trial. Without stacks, they fit in its ring. */
 #define SAMPLES_WANTED 12000
 /* Only to choose a period: the time of a sample is measured. */
 #define CYCLES_PER_NSEC 3
@@ -211,7 +211,7 @@ static void append(struct sampler *sampler, const char *bytes, size_t size)
 	recording->size += size;
 }
 
-/* Of each ring that holds more than @least bytes. */
+/* Takes the records from each ring that holds more than @least bytes. */
 static void take_records(struct sampler *sampler, size_t least)
 {
 	array_for_each(ring, sampler->rings, sampler->nr_rings) {

@@ -286,7 +286,7 @@ static bool took_turns(const struct comparison *comparison)
 	return false;
 }
 
-/* Of several sides, that of the one whose speed differed most. */
+/* The largest change in the machine's speed among the sides. */
 static double reference_change(const struct comparison *comparison)
 {
 	double most = NAN;

@@ -272,7 +272,7 @@ static int has_ended(struct child *child)
 	return 1;
 }
 
-/* It takes two looks, as whoever stopped it may have stopped us too. */
+/* Must be seen stopped twice, as whoever stopped it may have stopped us too. */
 static bool stays_stopped(struct child *child, int64_t spent)
 {
 	const bool before = child->was_stopped;
@@ -475,7 +475,7 @@ int supervisor__wait(struct supervisor *sup, int fd)
 	}
 	if (nr_ended <= 0)
 		return nr_ended ? -1 : 1;
-	/* Not until they are dry: what lingers may write on for ever. */
+	/* Read a pipeful at most: a process left running may write for ever. */
 	for (int i = 0; i < CHUNKS_IN_PIPE && more > 0; i++)
 		more = pump(sup, 0, -1, &readable);
 	return MIN(more, 0);

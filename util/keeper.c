@@ -14,7 +14,9 @@
 #include "util/proc.h"
 #include "util/signals.h"
 
-/* From our parent, or from the kernel when it dies. */
+/*
+ * Tells a keeper to end. Its parent sends it, or the kernel if the parent dies.
+ */
 #define SIGNAL_TO_END SIGUSR1
 #define TIME_TO_OBEY NSEC_PER_SEC
 /* A process with much memory is slow to go even after SIGKILL. */
@@ -116,7 +118,7 @@ static int signal_all(struct keeper *keeper, int signal, int64_t patience)
 				continue;
 			array_push(told.items, told.nr, *target);
 			nr_refused += kill(*target, signal) && errno == EPERM;
-			/* One that is stopped would not act on it. */
+			/* A stopped process would not act on the signal. */
 			kill(*target, SIGCONT);
 		}
 		if (signal == SIGKILL && nr_refused && nr_refused == targets.nr)

@@ -14,7 +14,7 @@
 
 /* tar pads an attribute to a page, and the largest pages are 256 KB. */
 #define ATTRIBUTE_MAX (256 * KIB)
-/* Names in one path, with those of its links. Real ones have under 20. */
+/* The most components in a path, with its links'. Real ones have under 20. */
 #define MAX_NAMES 128
 #define MAX_ENTRIES (4 * (size_t)CPUSET_MAX)
 #define MASK_WORD_BITS 32

@@ -19,7 +19,7 @@ static double middle_of(int bucket)
 	       floor(ldexp(1, shift) / 2);
 }
 
-/* The length that has this @rank among @count, from 1. */
+/* The @rank-th shortest of the @count streaks or waits, counting from 1. */
 static double length_at(const struct lengths *lengths, uint64_t rank,
 			uint64_t count)
 {

@@ -38,7 +38,7 @@ struct mmap_bench {
 struct mapper {
 	struct random random;
 	int counter;
-	/* Of the last batch of loops, and of all. */
+	/* .time and .cycles cover the last batch of loops. */
 	int64_t time, cycles, total_time;
 };
 

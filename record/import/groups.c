@@ -15,7 +15,7 @@
 #define FEW_FIGURES 3
 #define FEW_FIGURES_RATIO 1.5
 
-/* Of the records with one name and the same params. */
+/* The figures of the records that share a name and params. */
 struct lookalikes {
 	struct lookalikes *next;
 	struct numbers figures;

@@ -17,7 +17,7 @@
 
 /* These may be within one number, or else between two. */
 static const char *const separators[] = { ",", ":", "_", "'" };
-/* So may these, before three digits. */
+/* These may group a number's digits, if three digits follow. */
 static const char *const group_marks[] = { " ", "\u00a0", "\u2009", "\u202f",
 					   "\u2019" };
 static const char *const minus_signs[] = { "-", "\u2212" };

@@ -8,7 +8,7 @@ static struct estimate estimate_of(struct summary summary)
 	return (struct estimate){ summary.median, summary.low, summary.high };
 }
 
-/* Only a figure from several trials is a median. @mark is "line" or "band". */
+/* Adds a chart's caption. @mark is how it draws spread: "line" or "band". */
 static void explain_figures(struct document *document,
 			    const struct results *results, const char *mark,
 			    const char *unit)

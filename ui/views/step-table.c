@@ -6,7 +6,7 @@
 #include "ui/views/internal.h"
 #include "util/number.h"
 
-/* The summary lists only so many; each history also shows its own doubt. */
+/* The summary lists at most this many series that may hide a regression. */
 #define DOUBTS_LISTED 10
 /* A tag that is a whole commit id is cut short, as in a kernel's changelog. */
 #define HASH_DIGITS 40

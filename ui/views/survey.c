@@ -8,7 +8,7 @@
 
 #include "ui/units.h"
 
-/* With more, only a summary of them is shown. */
+/* More NUMA nodes than this are only summarised. */
 #define NODES_SHOWN 8
 #define CPUS_SHOWN 4
 

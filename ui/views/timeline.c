@@ -7,7 +7,7 @@
 
 /* The latest stretches are marked and listed, each by a letter. */
 #define STRETCHES_SHOWN 26
-/* And the latest steps by a digit. */
+/* The latest steps are marked, each by a digit. */
 #define STEPS_MARKED 9
 
 /* How far along the time axis an invocation is, from 0 to 1. */

@@ -34,7 +34,7 @@ static const char *choice_of(const struct point *point, const char *name)
 	return value__text(fields__get(&point->params, name));
 }
 
-/* Its place among the choices, or else their number. */
+/* The index of @choice, or nr_choices if it is not among them. */
 static size_t place_of(const struct two_way *sweep, const char *choice)
 {
 	size_t place = 0;
