@@ -240,7 +240,19 @@ static void print_text(const struct result *result, bool is_markdown)
 	document__exit(&document);
 }
 
-static int save_page(const char *path, const struct document *document)
+static void draw_page(const void *document, FILE *file)
+{
+	html__draw(document, file);
+}
+
+static void draw_stacks(const void *comparison, FILE *file)
+{
+	export__folded(comparison, file);
+}
+
+/* Draws in memory first, so that the file is replaced whole. */
+static int save(const char *path, enum output_kind kind,
+		void (*draw)(const void *, FILE *), const void *subject)
 {
 	char *text;
 	size_t size;
@@ -249,10 +261,14 @@ static int save_page(const char *path, const struct document *document)
 
 	if (!memory)
 		out_of_memory();
-	html__draw(document, memory);
+	draw(subject, memory);
 	if (fclose(memory))
 		out_of_memory();
-	error = overwrite__save(path, OUTPUT_PAGE, text, size);
+	if (kind == OUTPUT_STACKS && !size)
+		error = fail("no stack was sampled, so '%s' is not written",
+			     path);
+	else
+		error = overwrite__save(path, kind, text, size);
 	free(text);
 	return error;
 }
@@ -274,7 +290,7 @@ static int write_page(const struct result *result, const char *path)
 	report.is_page = true;
 	text__assume_utf8();
 	view__report(&document, &report);
-	error = save_page(path, &document);
+	error = save(path, OUTPUT_PAGE, draw_page, &document);
 	document__exit(&document);
 	return error;
 }
@@ -321,21 +337,7 @@ int result__print(const struct result *result, struct judge *judge)
 int comparison__save_stacks(const struct comparison *comparison,
 			    const char *path)
 {
-	char *text;
-	size_t size;
-	FILE *memory = open_memstream(&text, &size);
-	int error;
-
-	if (!memory)
-		out_of_memory();
-	export__folded(comparison, memory);
-	if (fclose(memory))
-		out_of_memory();
-	error = size ? overwrite__save(path, OUTPUT_STACKS, text, size) :
-		       fail("no stack was sampled, so '%s' is not written",
-			    path);
-	free(text);
-	return error;
+	return save(path, OUTPUT_STACKS, draw_stacks, comparison);
 }
 
 void judge__exit(struct judge *judge)
