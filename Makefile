@@ -47,10 +47,15 @@ ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
 ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s -Xlinker --gc-sections) $(LDFLAGS)
 LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lyaml -lelf -lm $(LDLIBS)
+# Loading these would slow every start, and few commands use them. Not every system has
+# archives of them that link alone.
+LINK_IN := $(shell echo 'int main(void) { return 0; }' | $(CC) -xc - -o /dev/null \
+	-u elf_begin -u yaml_parser_load -l:libyaml.a -l:libelf.a 2>/dev/null && echo yaml elf)
+BINARY_LIBS := $(foreach lib,$(LIBS),$(if $(filter $(LINK_IN:%=-l%),$(lib)),$(lib:-l%=-l:lib%.a),$(lib)))
 
 # The map keeps the checkout's path out of the binary.
 COMPILE := $(CC) $(ALL_CPPFLAGS) -ffile-prefix-map="$$PWD"=. $(ALL_CFLAGS)
-LINK := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $(BINARY) $(OBJECTS) $(LIBS)
+LINK := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $(BINARY) $(OBJECTS) $(BINARY_LIBS)
 CHECK_LIBRARIES := scripts/check-libraries.sh $(CC) $(ALL_CPPFLAGS) $(CFLAGS) $(ALL_LDFLAGS)
 
 # The last commit's time. A tarball has it as the time of every file.

@@ -27,7 +27,8 @@ install_files() {
 		flags+=("$flag=$(DEB_BUILD_MAINT_OPTIONS='hardening=+all reproducible=-fixfilepath,-fixdebugpath' \
 			dpkg-buildflags --get "$flag")")
 	done
-	build install O="$work" DESTDIR="$root" PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions \
+	# Debian's policy forbids copies of its libraries.
+	build install LINK_IN= O="$work" DESTDIR="$root" PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions \
 		LIBDIR="/usr/lib/$(dpkg-architecture --query DEB_HOST_MULTIARCH)" "${flags[@]}"
 	strip --remove-section=.comment "$root/usr/bin/perfkit"
 	strip --strip-debug --remove-section=.comment --enable-deterministic-archives "$root"/usr/lib/*/libperfkit.a

@@ -66,6 +66,8 @@ builds_examples_from() {
 	make -s -j"$(nproc)" -C clone install PREFIX="$WORK/from-clone"
 	works_from "$WORK/from-clone"
 	builds_examples_from "$WORK/from-clone"
+	expect 0 ldd "$WORK/from-clone/bin/perfkit"
+	lacks 'lib(elf|yaml|z)[.-]'
 	[ -z "$(git -C clone status --porcelain)" ]
 }
 
