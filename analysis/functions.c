@@ -46,6 +46,7 @@ struct sheet {
 	const struct row *row;
 	double level, alpha; /* of the row's interval, and of each line's */
 	double threshold; /* as a share */
+	double stray_wait; /* taken off each profile's total */
 	struct map index;
 	struct line **lines;
 	size_t nr_lines;
@@ -89,6 +90,40 @@ static void sum_side(struct sheet *sheet, struct sheet_side *side)
 	}
 	sheet->breakdown->cpus = fmax(sheet->breakdown->cpus,
 				      side->cpu_time / side->total);
+}
+
+/* How far a side's mean time off the CPU is above its median. */
+static double excess_wait(const struct sheet *sheet,
+			  const struct sheet_side *side)
+{
+	const double cpus = sheet->breakdown->cpus;
+	double *waits = NULL, usual;
+	size_t nr = 0;
+
+	side__for_each_profile(item, side) {
+		double wait = item->profile->total;
+
+		item__for_each_function(function, item)
+			wait -= function->cost / cpus;
+		array_push(waits, nr, wait);
+	}
+	usual = fmax(median(waits, nr), 0);
+	free(waits);
+	return fmax((side->total - side->cpu_time / cpus) / (double)nr - usual,
+		    0);
+}
+
+/*
+ * The figure is a median, so the rare long waits of a busy machine are not in
+ * it, and would shrink every function's share. Only what both sides have goes,
+ * since more on one side may be the change itself.
+ */
+static void drop_stray_waits(struct sheet *sheet)
+{
+	sheet->stray_wait = fmin(excess_wait(sheet, &sheet->sides[OLD]),
+				 excess_wait(sheet, &sheet->sides[NEW]));
+	array_for_each(side, sheet->sides, NR_SIDES)
+		side->total -= sheet->stray_wait * (double)side->profiles->nr;
 }
 
 /* Two builds often have different names, so files of one side only are alike.
@@ -171,11 +206,13 @@ static void fill_costs(struct sheet *sheet, int s)
 		if ((*line)->counted_in == *line && *line != off_cpu)
 			(*line)->costs[s] = xcalloc(side->nr, sizeof(double));
 	side__for_each_profile(item, side) {
+		const double total = item->profile->total - sheet->stray_wait;
+
 		at = at == SIZE_MAX ?
 			     0 :
 			     at + starts_observation(sheet, side, item);
-		totals[at] += weight * item->profile->total;
-		off_cpu->costs[s][at] += weight * item->profile->total;
+		totals[at] += weight * total;
+		off_cpu->costs[s][at] += weight * total;
 		item__for_each_function(function, item) {
 			const double cost = weight * function->cost /
 					    sheet->breakdown->cpus;
@@ -454,6 +491,8 @@ static struct breakdown *break_down(struct sheet *sheet, const char *metric,
 	choose_figures(sheet, unit, figure);
 	array_for_each(side, sheet->sides, NR_SIDES)
 		sum_side(sheet, side);
+	if (breakdown->scaled)
+		drop_stray_waits(sheet);
 	breakdown->nr = MIN(sheet->sides[OLD].nr, sheet->sides[NEW].nr);
 	list_lines(sheet);
 	fill_costs(sheet, OLD);

@@ -1,6 +1,6 @@
 #!/bin/bash
 # usage: why.sh [found] [false_alarms] [overhead]
-# The targets of --why. All three take about six minutes.
+# The targets of --why. All three take some twenty minutes.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -117,6 +117,25 @@ twelve() {
 	prints 'up to 2\.0 CPUs'
 }
 
+@test "a rare long wait shrinks no function, unless one side alone has it" {
+	wait_once='.profile.total += (if $i == 3 then 4000 else 0 end)'
+	two_sides "$wait_once"
+	expect 0 perfkit diff --json old new
+	holds '.functions[0] | .function == "slow" and (.new - .old | round) == 100'
+	holds '(([.functions[].old] | add) - .rows[0].old | fabs) < 0.01'
+	two_sides . "$wait_once"
+	expect 0 perfkit diff --json old new
+	# 4000 of 26000 in all, of a figure of 1100.
+	holds '.functions[] | select(.function == "[off the CPU]") | .old == 0 and (.new | round) == 169'
+}
+
+@test "one profile a side is said to be too few, not that nothing changed" {
+	two_sides 'if $i == 3 then . else del(.profile) end'
+	expect 0 perfkit diff old new
+	prints '^One profile cannot tell which function changed'
+	lacks 'No function'
+}
+
 @test "lost samples and throttling are reported, and a damaged profile is damage" {
 	two_sides '.profile.lost = 3 | .profile.throttled = 1'
 	expect 0 perfkit diff old new

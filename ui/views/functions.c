@@ -203,11 +203,18 @@ static void add_row(struct document *document,
 
 	array_for_each(line, breakdown->lines, breakdown->nr_lines)
 		has_cause |= function_change__is_cause(line);
+	if (breakdown->nr < 2) {
+		document__add_text(
+			document, ELEMENT_NOTE,
+			"One profile cannot tell which function changed%s; that takes several runs with --why a side.",
+			place);
+		return;
+	}
 	if (!has_cause) {
 		document__add_text(
 			document, ELEMENT_NOTE,
-			"No function clearly changed%s, in %zu profile%s a side.",
-			place, breakdown->nr, plural(breakdown->nr));
+			"No function clearly changed%s, in %zu profiles a side.",
+			place, breakdown->nr);
 		return;
 	}
 	document__add_text(
