@@ -88,6 +88,9 @@ struct experiment_line {
 int experiment_line__run(const struct command *command, int argc, char **argv,
 			 int (*complete)(struct experiment_line *line));
 
+/* experiment-session.c. Runs the finished spec, and returns the exit status. */
+int session__run(struct experiment_line *line, int argc, char **argv);
+
 /* kernel-line.c. With --kernel, sets the kind and a command for every side. */
 int experiment_line__add_guests(struct experiment_line *line);
 /* Finds bad usage in what they are to run, as a boot is a slow way to. */
