@@ -1,4 +1,5 @@
 /* From a symbol's name to its function's, which is the same in every build. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,6 +23,16 @@ struct batch {
 	size_t nr, size;
 };
 
+/* Only .cold comes without a number. Go has names such as main.part.run. */
+static bool is_suffix(const char *at, const char *suffix)
+{
+	const char *rest = at + strlen(suffix);
+
+	if (*rest == '.' && isdigit((unsigned char)rest[1]))
+		return true;
+	return !strcmp(suffix, ".cold") && (!*rest || *rest == '@');
+}
+
 static const char *without_suffixes(const char *raw)
 {
 	size_t length = strcspn(raw, "@") ?: strlen(raw);
@@ -29,8 +40,7 @@ static const char *without_suffixes(const char *raw)
 	array_for_each(suffix, suffixes, ARRAY_SIZE(suffixes)) {
 		const char *at = strstr(raw + 1, *suffix);
 
-		/* Go has dots in its names, as in main.partition. */
-		if (at && strchr(".@", at[strlen(*suffix)]))
+		if (at && is_suffix(at, *suffix))
 			length = MIN(length, (size_t)(at - raw));
 	}
 	return intern_take(xstrndup(raw, length));

@@ -18,6 +18,8 @@
 #define DEBUG_DIRECTORY "/usr/lib/debug/.build-id/"
 #define DELETED " (deleted)"
 #define KALLSYMS_MAX (256 * MIB)
+/* The kernel gives no sizes, and has code without names between its modules. */
+#define LONGEST_KERNEL_FUNCTION ((uint64_t)(256 * KIB))
 
 struct object {
 	const char *path;
@@ -320,6 +322,9 @@ static void read_kallsyms(struct object *kernel)
 		array_push(kernel->symbols, kernel->nr_symbols, symbol);
 	}
 	sort_symbols(kernel);
+	array_for_each(symbol, kernel->symbols, kernel->nr_symbols)
+		if (!symbol->size || symbol->size > LONGEST_KERNEL_FUNCTION)
+			symbol->size = LONGEST_KERNEL_FUNCTION;
 	if (!kernel->nr_symbols)
 		kernel->unnamed.why_unnamed =
 			"/proc/kallsyms hides the kernel's names; set kernel.kptr_restrict to 0, and run as root or set kernel.perf_event_paranoid to 1.";

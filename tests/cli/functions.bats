@@ -176,13 +176,26 @@ twelve() {
 		#include <pthread.h>
 		namespace space { void *spin(void *); }
 		int part() __asm__("own.part.0.cold"), rust() __asm__("_ZN4main4spin17h0123456789abcdefE");
+		int go() __asm__("main.part.run");
+		int go() $spin
 		int part() $spin
 		int rust() $spin
-		int main() { pthread_t t; pthread_create(&t, 0, space::spin, 0); return part() + rust() + pthread_join(t, 0); }
+		int main() { pthread_t t; pthread_create(&t, 0, space::spin, 0); return go() + part() + rust() + pthread_join(t, 0); }
 	END
 	expect 0 perfkit time --why --json --trials 1 './app; :'
 	all_hold '[.[1].profile.functions[] | [.function, .object]] |
-		contains([["space::spin(void*)", "libspin.so"]]) and index([["own", "app"]]) and index([["main::spin", "app"]])'
+		contains([["space::spin(void*)", "libspin.so"]]) and index([["own", "app"]]) and
+		index([["main.part.run", "app"]]) and index([["main::spin", "app"]])'
+}
+
+@test "the kernel's last symbol is named, and none reaches across a gap" {
+	needs_sampling
+	unshare --mount true || skip 'mount namespaces are not allowed here'
+	grep -m1 -E '^f.* (do_syscall_64|el0_svc_common.*)$' /proc/kallsyms >last || skip 'needs kernel addresses'
+	echo 'f000000000000000 T far_below' | cat - last >symbols
+	expect 0 unshare --mount sh -c 'mount --bind symbols /proc/kallsyms &&
+		perfkit bench --why --json --time 100ms syscall basic'
+	holds '[.profile.functions[].function // ""] | any(test("do_syscall_64|el0_svc")) and all(. != "far_below")'
 }
 
 @test "a stripped, deleted or damaged program keeps its time, and a line says why" {
