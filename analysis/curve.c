@@ -133,8 +133,8 @@ static size_t follow_climb(const double *slopes, size_t nr, size_t first,
 	return last;
 }
 
-size_t steps__find(const struct curve_point *points, size_t nr,
-		   struct step *steps)
+size_t curve_steps__find(const struct curve_point *points, size_t nr,
+			 struct curve_step *steps)
 {
 	double *floors = xcalloc(nr, sizeof(*floors));
 	double *slopes = xcalloc(nr, sizeof(*slopes));
@@ -156,7 +156,7 @@ size_t steps__find(const struct curve_point *points, size_t nr,
 			continue;
 		last = follow_climb(slopes, nr - 1, first, &steepest);
 		if (floors[last + 1] >= STEP_RATIO * floors[first])
-			steps[nr_steps++] = (struct step){
+			steps[nr_steps++] = (struct curve_step){
 				points[steepest].x, points[steepest + 1].x,
 				floors[first], floors[last + 1]
 			};

@@ -30,13 +30,13 @@ struct curves curves__along(const struct results *results, const char *axis);
 void curves__exit(struct curves *curves);
 
 /* A rise from one plateau to the next. */
-struct step {
+struct curve_step {
 	double from, to; /* the two sizes between which it is steepest */
 	double before, after;
 };
 
 /* Returns how many it put in @steps, which needs room for @nr. */
-size_t steps__find(const struct curve_point *points, size_t nr,
-		   struct step *steps);
+size_t curve_steps__find(const struct curve_point *points, size_t nr,
+			 struct curve_step *steps);
 
 #endif

@@ -7,8 +7,8 @@
 
 /* The first look has one share in this many. Later ones have slowly less. */
 #define FIRST_SHARE 5
-/* A rare cost has its size to within this many points, or this share of it. */
-#define SIZED_POINTS 5
+/* A rare cost is sized once known to this many percent, or this share of it. */
+#define SIZED_PERCENT 5
 #define SIZED_SHARE 0.5
 
 double looks__level(const struct looks *looks)
@@ -62,7 +62,7 @@ static bool is_sized(const struct row *row)
 				     fmin(1 + row->change / 100, 1) :
 				     1;
 
-	return width <= scale * fmax(SIZED_POINTS * scale,
+	return width <= scale * fmax(SIZED_PERCENT * scale,
 				     SIZED_SHARE * fabs(row->change));
 }
 

@@ -39,12 +39,12 @@ static int64_t common_divisor(int64_t a, int64_t b)
 }
 
 /*
- * The chance of lying at most @distance above the mean. Sums are @step apart,
- * and half a step corrects for continuity.
+ * The chance of lying at most @distance above the mean. Sums are @stride apart,
+ * and half a stride corrects for continuity.
  */
-static double normal_tail(double distance, double variance, int64_t step)
+static double normal_tail(double distance, double variance, int64_t stride)
 {
-	return erfc(-(distance + (double)MAX(step, 2) / 2) /
+	return erfc(-(distance + (double)MAX(stride, 2) / 2) /
 		    sqrt(2 * variance)) /
 	       2;
 }
@@ -104,7 +104,7 @@ double signed_rank__p(const struct ranking *ranking, int64_t sum)
 	/* The distribution is symmetric, so the lower tail serves for both. */
 	const size_t limit = (size_t)MIN(sum, total - sum);
 	double variance = 0, *ways;
-	int64_t step = 0;
+	int64_t stride = 0;
 
 	if (nr <= (ranking->nr_ties < nr ? EXACT_TIED_PAIRS : EXACT_PAIRS)) {
 		ways = ways__new(limit);
@@ -119,10 +119,10 @@ double signed_rank__p(const struct ranking *ranking, int64_t sum)
 		const struct tie *tie = &ranking->ties[i];
 
 		variance += (double)tie->size * pow((double)tie->rank, 2) / 4;
-		step = common_divisor(tie->rank, step);
+		stride = common_divisor(tie->rank, stride);
 	}
 	return fmin(1, 2 * normal_tail((double)limit - (double)total / 2,
-				       variance, step));
+				       variance, stride));
 }
 
 uint64_t signed_rank__cut(size_t nr, double alpha)
@@ -193,25 +193,25 @@ static void ways__add_tie(double *ways, size_t limit, size_t few, size_t rank,
  * The chance that @few ranks add up to at most @sum, by counting.
  *
  * When there are too many sums to keep apart, ranks are rounded down to
- * multiples of a step. That lowers a sum by less than @few steps, so the result
- * lies between the exact chances of @sum and of @sum plus @few steps. That is
- * 0.03% of @sum for 3 ranks, 0.2% for 10 and 0.8% for 30.
+ * multiples of a stride. That lowers a sum by less than @few strides, so the
+ * result lies between the exact chances of @sum and of @sum plus @few strides.
+ * That is 0.03% of @sum for 3 ranks, 0.2% for 10 and 0.8% for 30.
  */
 static double count_tail(const struct ranking *ranking, size_t few, int64_t sum)
 {
 	const struct tie *ties = ranking->ties;
 	const int64_t base = ties[0].rank, room = sum - (int64_t)few * base;
-	const int64_t step =
+	const int64_t stride =
 		1 + (int64_t)((double)room * sqrt((double)few) / DISTINCT_SUMS);
-	const size_t limit = (size_t)(room / step);
+	const size_t limit = (size_t)(room / stride);
 	double *ways = ways__new((few + 1) * (limit + 1)), count = 0;
 
 	for (size_t i = 0; i < ranking->nr_ties;) {
-		const int64_t rank = (ties[i].rank - base) / step;
+		const int64_t rank = (ties[i].rank - base) / stride;
 		size_t size = 0;
 
 		while (i < ranking->nr_ties &&
-		       (ties[i].rank - base) / step == rank)
+		       (ties[i].rank - base) / stride == rank)
 			size += ties[i++].size;
 		ways__add_tie(ways, limit, few, (size_t)rank, size);
 	}
@@ -227,17 +227,17 @@ static double approximate_tail(const struct ranking *ranking, size_t few,
 	const struct tie *ties = ranking->ties;
 	const double n = (double)ranking->nr, k = (double)few;
 	double total = 0, squares = 0;
-	int64_t step = 0;
+	int64_t stride = 0;
 
 	for (size_t i = 0; i < ranking->nr_ties; i++) {
 		total += (double)ties[i].size * (double)ties[i].rank;
-		step = common_divisor(ties[i].rank - ties[0].rank, step);
+		stride = common_divisor(ties[i].rank - ties[0].rank, stride);
 	}
 	for (size_t i = 0; i < ranking->nr_ties; i++)
 		squares += (double)ties[i].size *
 			   pow((double)ties[i].rank - total / n, 2);
 	return normal_tail((double)sum - total / n * k,
-			   squares * k * (n - k) / (n * (n - 1)), step);
+			   squares * k * (n - k) / (n * (n - 1)), stride);
 }
 
 static double plain_tail(const struct ranking *ranking, size_t few, int64_t sum)

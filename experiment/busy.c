@@ -11,7 +11,7 @@ void busy_watch__add_cpus(struct busy_watch *watch, const struct cpuset *cpus)
 		watch->last = (struct noise){ 0 };
 }
 
-void busy_watch__look(struct busy_watch *watch, int64_t unreaped)
+void busy_watch__update(struct busy_watch *watch, int64_t unreaped)
 {
 	const struct noise before = watch->last;
 

@@ -251,8 +251,8 @@ static int read_extracted(struct experiment *experiment,
 	return machine__describe(&record->machine, &cpus);
 }
 
-static int look_for_other_tasks(struct experiment *experiment,
-				struct records *records)
+static int watch_other_tasks(struct experiment *experiment,
+			     struct records *records)
 {
 	struct benchmark_sides *sides = experiment->kind_state;
 	const size_t nr_sides = experiment->spec->nr_sides;
@@ -274,7 +274,7 @@ static int look_for_other_tasks(struct experiment *experiment,
 				busy_watch__add_cpus(&sides->busy, &cpus);
 		}
 	}
-	busy_watch__look(&sides->busy, 0);
+	busy_watch__update(&sides->busy, 0);
 	array_for_each(own, records, nr_sides)
 		array_for_each(record, own->items, own->nr)
 			busy_watch__warn(&sides->busy, *record);
@@ -290,7 +290,7 @@ const struct side_kind benchmark_sides = {
 	.start = start,
 	.wait = wait_for,
 	.read = read_trial,
-	.end_pair = look_for_other_tasks,
+	.end_pair = watch_other_tasks,
 };
 
 const struct side_kind extracted_sides = {

@@ -179,7 +179,7 @@ static int open_sides(struct experiment *experiment)
 				    sizeof(*timer->activities));
 	timer->noise = noise__read(&timer->used_cpus);
 	busy_watch__add_cpus(&timer->busy, &timer->used_cpus);
-	busy_watch__look(&timer->busy, 0);
+	busy_watch__update(&timer->busy, 0);
 	return 0;
 }
 
@@ -290,7 +290,7 @@ static int64_t cpu_time(const struct spawn *spawn)
 }
 
 /* The spawners are ours too, though we have not reaped them or their runs. */
-static int look_for_others(struct timer *timer)
+static int watch_other_tasks(struct timer *timer)
 {
 	int64_t ours = timer->commands_time;
 
@@ -311,7 +311,7 @@ static int look_for_others(struct timer *timer)
 					  "cannot read a CPU clock");
 		ours += clock__of_timespec(spent);
 	}
-	busy_watch__look(&timer->busy, ours);
+	busy_watch__update(&timer->busy, ours);
 	return 0;
 }
 
@@ -456,7 +456,7 @@ static int observe_run(struct timer *timer)
 	if (!timer->machine.nr &&
 	    machine__describe(&timer->machine, &timer->used_cpus))
 		return -1;
-	return look_for_others(timer);
+	return watch_other_tasks(timer);
 }
 
 static int read_run(struct experiment *experiment, struct side_trial *trial)

@@ -27,7 +27,7 @@ void busy_watch__add_cpus(struct busy_watch *watch, const struct cpuset *cpus);
  * Ends the span if it is long enough. Call it when all children are reaped, or
  * give as @unreaped all the CPU time that the others have used so far.
  */
-void busy_watch__look(struct busy_watch *watch, int64_t unreaped);
+void busy_watch__update(struct busy_watch *watch, int64_t unreaped);
 /* Gives a new record the warning, for as long as the latest span had one. */
 void busy_watch__warn(const struct busy_watch *watch, struct record *record);
 

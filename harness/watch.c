@@ -14,7 +14,7 @@
 #include "util/futex.h"
 #include "util/signals.h"
 
-/* A tick checks this many workers of a pool, to stay short among thousands. */
+/* A tick checks the affinity of only this many workers of each pool. */
 #define AFFINITIES_PER_TICK 256
 /* Yield this many times before sleeping between checks. */
 #define YIELDS 64

@@ -401,7 +401,7 @@ static int finish(struct child *child)
 }
 
 /* Returns 1 if it has ended. */
-static int look_after(struct child *child, int64_t spent)
+static int supervise(struct child *child, int64_t spent)
 {
 	struct child_result *result = &child->result;
 	int done;
@@ -428,7 +428,7 @@ static int look_after(struct child *child, int64_t spent)
 }
 
 /* Returns how many have ended, or -1. */
-static int look_after_all(struct supervisor *sup)
+static int supervise_all(struct supervisor *sup)
 {
 	const int64_t before = sup->last_look;
 	int nr_ended = 0;
@@ -436,8 +436,8 @@ static int look_after_all(struct supervisor *sup)
 	sup->last_look = clock__now();
 	array_for_each(child, sup->children, sup->nr_children) {
 		const int ended = (*child)->pid ?
-					  look_after(*child,
-						     sup->last_look - before) :
+					  supervise(*child,
+						    sup->last_look - before) :
 					  0;
 
 		if (ended < 0)
@@ -471,7 +471,7 @@ int supervisor__wait(struct supervisor *sup, int fd)
 	while (!nr_ended && !readable) {
 		if (pump(sup, next_deadline_ms(sup), fd, &readable) < 0)
 			return -1;
-		nr_ended = look_after_all(sup);
+		nr_ended = supervise_all(sup);
 	}
 	if (nr_ended <= 0)
 		return nr_ended ? -1 : 1;

@@ -22,7 +22,7 @@
 /* A process with much memory is slow to go even after SIGKILL. */
 #define TIME_TO_DIE (10 * NSEC_PER_SEC)
 /* No signal tells of a process that is adopted when a grandchild ends. */
-#define LOOK_PERIOD (20 * NSEC_PER_MSEC)
+#define POLL_PERIOD (20 * NSEC_PER_MSEC)
 #define REPORT_FD STDOUT_FILENO
 
 struct keeper {
@@ -104,7 +104,7 @@ static struct pids list_targets(const struct keeper *keeper)
  */
 static int signal_all(struct keeper *keeper, int signal, int64_t patience)
 {
-	const struct timespec period = { .tv_nsec = LOOK_PERIOD };
+	const struct timespec period = { .tv_nsec = POLL_PERIOD };
 	const int64_t deadline = clock__now() + patience;
 	struct pids told = { 0 };
 	int error = 0;

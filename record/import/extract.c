@@ -43,7 +43,7 @@ struct matches {
 	bool all_count; /* even without a choice: each is a trial */
 	struct quantity
 		telling; /* the last that counts, or the first bad one */
-	double resolution; /* the finest step that a value was printed in */
+	double resolution; /* the finest that a value was printed with */
 	bool has_bad, is_cut;
 	const char *source;
 };
@@ -173,7 +173,7 @@ static void note_match(struct extractor *extractor,
 							extractor->unit);
 	const double value = value_of(extractor, &quantity);
 	const enum choice choice = extractor->choice;
-	double step;
+	double resolution;
 
 	if (choice > CHOICE_LAST || (!choice && matches->all_count)) {
 		if (!matches->has_bad)
@@ -188,10 +188,10 @@ static void note_match(struct extractor *extractor,
 	if (starts_line)
 		matches->last_line_start = matches->values.nr;
 	array_push(matches->values.items, matches->values.nr, value);
-	step = fabs(value) * printed_precision(quantity.whole.text);
-	if (step > 0 &&
-	    (matches->resolution == 0 || step < matches->resolution))
-		matches->resolution = step;
+	resolution = fabs(value) * printed_precision(quantity.whole.text);
+	if (resolution > 0 &&
+	    (matches->resolution == 0 || resolution < matches->resolution))
+		matches->resolution = resolution;
 }
 
 static int search_line(struct extractor *extractor, const struct lines *lines,
@@ -204,8 +204,8 @@ static int search_line(struct extractor *extractor, const struct lines *lines,
 	regmatch_t match;
 
 	while (sighting__find(&sighting, &match)) {
-		const size_t step = MIN((size_t)MAX(match.rm_eo, 1),
-					sighting.length);
+		const size_t advance = MIN((size_t)MAX(match.rm_eo, 1),
+					   sighting.length);
 
 		if (sighting.figure.rm_eo > sighting.figure.rm_so) {
 			if (matches->values.nr == MATCHES_MAX)
@@ -221,11 +221,11 @@ static int search_line(struct extractor *extractor, const struct lines *lines,
 					  (size_t)sighting.figure.rm_eo ==
 						  sighting.length;
 		}
-		if (step == sighting.length)
+		if (advance == sighting.length)
 			break;
-		sighting.text += step;
-		sighting.before += step;
-		sighting.length -= step;
+		sighting.text += advance;
+		sighting.before += advance;
+		sighting.length -= advance;
 	}
 	return 0;
 }

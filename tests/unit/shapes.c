@@ -13,12 +13,12 @@ static struct phrase steps_of(const double *latencies, size_t nr)
 {
 	struct curve_point points[20];
 	struct phrase found = { "" };
-	struct step steps[20];
+	struct curve_step steps[20];
 
 	for (size_t i = 0; i < nr; i++)
 		points[i] = (struct curve_point){ .x = ldexp(4096, (int)i),
 						  .y.median = latencies[i] };
-	nr = steps__find(points, nr, steps);
+	nr = curve_steps__find(points, nr, steps);
 	for (size_t i = 0; i < nr; i++)
 		found = phrase("%s %g", found.text, steps[i].from / 1024);
 	return found;

@@ -108,7 +108,7 @@ static bool print_pairs(FILE *file, const struct pair_plot *plot)
 	const struct scale scale = fit_pairs(plot);
 	const double stride = 100 / (double)plot->nr;
 	const double zero = 100 - scale__place(&scale, 0);
-	const double level = 100 - scale__place(&scale, plot->change);
+	const double change_y = 100 - scale__place(&scale, plot->change);
 	bool cut = false;
 
 	fputs("<figure>", file);
@@ -120,7 +120,7 @@ static bool print_pairs(FILE *file, const struct pair_plot *plot)
 	fprintf(file,
 		"<line class=axis x2=\"100%%\" y1=\"%.2f%%\" y2=\"%.2f%%\"/>"
 		"<line class=rule x2=\"100%%\" y1=\"%.2f%%\" y2=\"%.2f%%\"/>",
-		zero, zero, level, level);
+		zero, zero, change_y, change_y);
 	/* One path of dots keeps a page small, even for thousands of pairs. */
 	fputs("<svg viewBox=\"0 0 100 100\" preserveAspectRatio=none><path class=dots d=\"",
 	      file);

@@ -13,7 +13,7 @@
 
 /* A step, and how near to it the nearest cache is. */
 struct step_match {
-	const struct step *step;
+	const struct curve_step *step;
 	double nearest;
 	bool explained;
 };
@@ -27,7 +27,8 @@ bool cache_size__holds_data(const struct cache_size *cache)
 }
 
 /* How many times too large or too small the step is; about 1 if it fits. */
-static double distance(const struct step *step, const struct cache_size *cache)
+static double distance(const struct curve_step *step,
+		       const struct cache_size *cache)
 {
 	const double size = (double)cache->size;
 
@@ -51,7 +52,7 @@ static struct step_match *match_of(const struct cache_size *cache,
 	return best;
 }
 
-static void add_step(struct table *table, const struct step *step,
+static void add_step(struct table *table, const struct curve_step *step,
 		     const char *unit)
 {
 	table__cell(table, "%s to %s", units__bytes(step->from).text,
@@ -78,8 +79,9 @@ static void add_cache(struct table *table, const struct curve *curve,
 static void fill_table(struct table *table, const struct curve *curve)
 {
 	const struct detail *detail = &curve->last->detail;
-	struct step *steps = xcalloc(curve->nr_points, sizeof(*steps));
-	const size_t nr = steps__find(curve->points, curve->nr_points, steps);
+	struct curve_step *steps = xcalloc(curve->nr_points, sizeof(*steps));
+	const size_t nr = curve_steps__find(curve->points, curve->nr_points,
+					    steps);
 	struct step_match *matches = xcalloc(nr, sizeof(*matches));
 
 	for (size_t i = 0; i < nr; i++) {
