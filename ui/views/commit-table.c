@@ -17,7 +17,8 @@ struct commit_table {
 	bool one_benchmark, one_metric, has_intervals;
 };
 
-const char *plain_params_text(const struct fields *params)
+/* "threads=8, shared": for a reader who does not know the params. */
+static const char *plain_params_text(const struct fields *params)
 {
 	char *text = xstrdup("");
 

@@ -278,8 +278,6 @@ void add_commit_tables(struct document *document,
 		       const struct comparison *comparison,
 		       const struct names *titles,
 		       const struct commit_context *context);
-/* "threads=8, shared": for a reader who does not know the params. */
-const char *plain_params_text(const struct fields *params);
 
 /* notes.c: its change visibly differs from the ratio of its medians. */
 bool row__medians_disagree(const struct row *row);
