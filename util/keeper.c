@@ -187,8 +187,7 @@ pid_t keeper__become(pid_t parent, int fd)
 	}
 	/* This fails only if the child has done so first, and run a program. */
 	setpgid(keeper.child, 0);
-	/* Under another name, it survives "killall -9 perfkit". */
-	prctl(PR_SET_NAME, "compare-keeper");
+	proc__rename_self("compare-keeper");
 	keep(&keeper);
 }
 

@@ -1,8 +1,11 @@
 /* Reads what /proc says of tasks. */
 #include "util/proc.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "util/clock.h"
 #include "util/file.h"
@@ -86,4 +89,23 @@ char proc__state(const char *task)
 		state = name_end[2];
 	free(stat);
 	return state;
+}
+
+void proc__rename_self(const char *name)
+{
+	int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+	size_t length = 0, same = 0;
+	char *shown = fd < 0 ? NULL : file__read_fd(fd, SIZE_MAX, &length);
+	char *words = program_invocation_name;
+
+	file__close(&fd);
+	prctl(PR_SET_NAME, name);
+	/* The kernel shows the memory that holds main()'s words, end to end. */
+	while (same < length && !strcmp(words + same, shown + same))
+		same += strlen(words + same) + 1;
+	if (same) {
+		memset(words, 0, same);
+		memcpy(words, name, MIN(strlen(name), same - 1));
+	}
+	free(shown);
 }

@@ -28,4 +28,10 @@ bool proc__add_children(struct pids *children, const char *task);
 /* Its state's letter, as in proc(5), or 0. */
 char proc__state(const char *task);
 
+/*
+ * Replaces our name and command line, so that a helper which cleans up after
+ * perfkit is missed by whoever kills perfkit by either. It destroys argv.
+ */
+void proc__rename_self(const char *name);
+
 #endif

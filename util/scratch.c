@@ -13,6 +13,7 @@
 #include "util/child.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/proc.h"
 #include "util/text.h"
 
 const char *scratch__parent(void)
@@ -27,9 +28,8 @@ static _Noreturn void be_cleaner(pid_t parent, const char *path)
 	sigset_t all;
 
 	sigfillset(&all);
-	/* Under another name, it survives "killall -9 perfkit". */
+	proc__rename_self("compare-cleaner");
 	if (sigprocmask(SIG_BLOCK, &all, NULL) ||
-	    prctl(PR_SET_NAME, "compare-cleaner") ||
 	    prctl(PR_SET_PDEATHSIG, SIGUSR1)) {
 		complain(errno, "nothing will clean up after a SIGKILL");
 		_exit(EXIT_FAILURE);

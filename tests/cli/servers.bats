@@ -13,7 +13,9 @@ setup() {
 		#!/bin/sh
 		exec 9>"${2:-port}"
 		flock -n 9 || exit 1
-		(env -i setsid sleep 300 >/dev/null 2>&1 & echo $! >"$1")
+		env -i setsid sleep 300 >/dev/null 2>&1 &
+		until grep -qx sleep /proc/$!/comm; do :; done
+		echo $! >"$1"
 	END
 	chmod +x daemon
 }
@@ -134,6 +136,20 @@ needs_redis() {
 			eventually ended "$name"
 		done
 	done
+}
+
+@test "nor a SIGKILL of all that have its command line" {
+	mkdir tmp
+	TMPDIR=$PWD/tmp start compare --setup './daemon server' --extract 'x=.+' 'touch running; sleep 300'{,}
+	eventually test -e running
+	for helper in keeper cleaner; do
+		eventually pgrep -P "$pid" -f "^compare-$helper *$"
+	done
+	mapfile -t namesakes < <(pgrep -P "$pid" -f perfkit)
+	kill -KILL "$pid" "${namesakes[@]}"
+	finish 137
+	eventually ended server
+	eventually rmdir tmp
 }
 
 @test "nor does redis, which rewrites its title and environment" {

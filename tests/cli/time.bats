@@ -164,8 +164,8 @@ is_gone() {
 }
 
 @test "work left in the background counts" {
-	expect 0 perfkit time --trials 1 --warmup 0 --json '{ sleep 0.3; touch finished; } >/dev/null 2>&1 &'
-	holds '.metrics.time.value >= 3e8'
+	expect 0 perfkit time --trials 1 --warmup 0 --json '{ sleep 0.1; : >finished; } >/dev/null 2>&1 &'
+	holds '.metrics.time.value >= 1e8'
 	[ -e finished ]
 	# It spins for five ticks of CPU time.
 	echo 'BEGIN { do { getline <"/proc/self/stat"; close("/proc/self/stat") } while ($14 + $15 < 5) }' >spin.awk
