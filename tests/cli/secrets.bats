@@ -26,6 +26,14 @@ keeps_secrets() {
 	done
 }
 
+@test "a page that fails half-way leaves the old one, and nothing else" {
+	mkdir site
+	echo '<html>old' >site/page.html
+	records 8 5 >saved
+	refuses 1 'File too large' prlimit --fsize=1000 perfkit report --html site/page.html saved
+	[[ $(<site/page.html) == '<html>old' && $(ls -A site) == page.html ]]
+}
+
 @test "a command's secrets are neither saved nor printed" {
 	for format in default json markdown commit csv; do
 		expect 0 perfkit time --trials 2 -f "$format" -o saved --tag password=hush \
