@@ -70,11 +70,13 @@ static int read_output(struct loader *loader, const char *command,
 	return error;
 }
 
-static bool has_number(const char *line)
+/* The 1 of "sh: 1: x: not found" is no figure, but tells where. */
+static bool has_figure(const char *line)
 {
 	for (const char *c = line; *c; c++)
 		if (isdigit((unsigned char)*c) &&
-		    (c == line || strchr(" \t=:([", c[-1])))
+		    (c == line || strchr(" \t=:([", c[-1])) &&
+		    !text__starts_with(c + strspn(c, "0123456789"), ": "))
 			return true;
 	return false;
 }
@@ -90,7 +92,7 @@ static void drop_figures(struct child_output *output)
 	while ((line = strsep(&rest, "\n"))) {
 		const size_t length = strlen(line);
 
-		if (has_number(line))
+		if (!length || has_figure(line))
 			continue;
 		memmove(output->text + output->length, line, length);
 		output->length += length;
@@ -148,5 +150,10 @@ int collect_printed(const struct experiment_spec *spec,
 			trial->command, import__format_names());
 	if (loader.source == error_stream)
 		drop_figures(&result->err);
+	/* A benchmark's own records would show that it skipped its work. */
+	if (spec->extractors.nr && result->err.length)
+		warnings__add(&trial->records->items[nr_before]->warnings,
+			      WARNING_STDERR,
+			      "the command writes to standard error");
 	return 0;
 }

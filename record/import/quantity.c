@@ -14,13 +14,15 @@
 #define DIGITS "0123456789"
 /* No number is longer, so no more of a long line need be looked at. */
 #define REACH 60
+/* How far before a figure its unit is looked for. */
+#define LINE_REACH 200
 
 /* These may be within one number, or else between two. */
-static const char *const separators[] = { ",", ":", "_", "'" };
+static const char *const separators[] = { ",", ":", "_", "'", "^", "*" };
 /* These may group a number's digits, if three digits follow. */
 static const char *const group_marks[] = { " ", "\u00a0", "\u2009", "\u202f",
 					   "\u2019" };
-static const char *const minus_signs[] = { "-", "\u2212" };
+static const char *const minus_signs[] = { "-", "\u2212", "\u2013" };
 
 /* The units that a time such as 1h2m3s goes on from. */
 static const struct {
@@ -78,7 +80,9 @@ static const char *skip_joint(const struct sighting *sighting,
 {
 	const char *rest = NULL;
 
-	if (*at == 'e' || *at == 'E')
+	/* Fortran prints 1.2D+03. */
+	if (*at == 'e' || *at == 'E' ||
+	    (*at == 'D' && (at[1] == '-' || at[1] == '+')))
 		rest = at + 1 + (at[1] == '-' || at[1] == '+');
 	else if (*at == '.')
 		rest = at + 1;
@@ -134,17 +138,33 @@ static double parse_part(const char *start, const char *end)
 		       NAN;
 }
 
-/* Passes over the blanks at *@text, and the letters after them. */
+static const char *skip_word(const char *at)
+{
+	while (isalpha((unsigned char)*at) || (unsigned char)*at > 0x7f ||
+	       *at == '%' || (*at == '/' && !isdigit((unsigned char)at[1])))
+		at++;
+	return at;
+}
+
+/* Past the word in brackets at @at, as in "(usec)"; or NULL. */
+static const char *skip_bracketed(const char *at)
+{
+	const char *end = *at == '(' || *at == '[' ? skip_word(at + 1) : at;
+
+	return end > at + 1 && (*end == ')' || *end == ']') ? end + 1 : NULL;
+}
+
+/* Passes over the blanks at *@text, and the word after them, if there is one.
+ */
 static struct phrase take_word(const char **text)
 {
-	const char *start = *text + strspn(*text, " "), *end = start;
+	const char *start = *text + strspn(*text, " \t");
+	const char *closed = skip_bracketed(start);
+	const char *end = closed ?: skip_word(start);
 
-	while (isalpha((unsigned char)*end) || (unsigned char)*end > 0x7f ||
-	       *end == '%' || (*end == '/' && !isdigit((unsigned char)end[1])))
-		end++;
 	if (end > start)
 		*text = end;
-	return copy_part(start, end);
+	return closed ? copy_part(start + 1, end - 1) : copy_part(start, end);
 }
 
 /* In nanoseconds; 0 unless @word is a unit of time. */
@@ -228,9 +248,10 @@ static const char *read_unit(struct quantity *quantity, const char *end,
 {
 	const char *rest = end;
 	const struct phrase word = take_word(&rest);
-	const double scale = *end == ' ' ? 1 : scale_of_suffix(word.text, unit);
+	const bool is_joined = skip_word(end) > end;
+	const double scale = is_joined ? scale_of_suffix(word.text, unit) : 1;
 
-	if (*end != ' ' && rest > end && isdigit((unsigned char)*rest)) {
+	if (is_joined && isdigit((unsigned char)*rest)) {
 		quantity->is_partial = true; /* as in 1m10 or 0x1f */
 		return rest + strspn(rest, DIGITS ".");
 	}
@@ -239,7 +260,7 @@ static const char *read_unit(struct quantity *quantity, const char *end,
 				       time_unit_scale(word.text) :
 				       0;
 	/* In "5 a.gz" and "5 p99=7", the word is part of something else. */
-	if (*end == ' ' && *rest &&
+	if (!is_joined && *rest && !(quantity->time_scale && *rest == ':') &&
 	    (strchr(DIGITS "=:_-", *rest) ||
 	     (*rest == '.' && isalnum((unsigned char)rest[1])))) {
 		quantity->time_scale = 0;
@@ -285,6 +306,29 @@ static void read_number(struct quantity *quantity,
 		quantity->value = -quantity->value;
 }
 
+/*
+ * fio prints "lat (usec): avg=900" or "lat (msec): avg=1.2", as suits it. Such
+ * a unit may be another figure's, so it is not converted, but must not change.
+ */
+static void read_earlier_unit(struct quantity *quantity, const char *line,
+			      const char *figure)
+{
+	for (const char *at = figure; at > line && figure - at < LINE_REACH;) {
+		const char *rest = --at;
+		struct phrase word;
+
+		if (!skip_bracketed(at))
+			continue;
+		word = take_word(&rest);
+		if (!time_unit_scale(word.text))
+			continue;
+		quantity->unit = word;
+		quantity->whole = phrase("%s (%s)", quantity->whole.text,
+					 word.text);
+		return;
+	}
+}
+
 struct quantity sighting__read(const struct sighting *sighting,
 			       const char *unit)
 {
@@ -317,5 +361,8 @@ struct quantity sighting__read(const struct sighting *sighting,
 		}
 		at = end;
 	}
+	if (time_unit_scale(unit) && !quantity.time_scale &&
+	    !*quantity.unit.text)
+		read_earlier_unit(&quantity, line, first);
 	return quantity;
 }

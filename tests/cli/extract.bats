@@ -47,6 +47,11 @@ declines() {
 	takes 't:s=real ([0-9]+)' 'real 1h1m10.5s' 3670.5e9
 	takes 't:s=in (.*)' 'in 2 mins, 3.5 secs' 123.5e9
 	takes 't:ms=took ([0-9.]+)' 'took 1.5 s' 1.5e9
+	for line in $'1.5\ts' '1.5 [s]' '1.5(s)' '1.5 s: done'; do
+		takes 't:ms=([0-9.]+)' "$line" 1.5e9
+	done
+	takes 't:us=avg=([0-9.]+)' 'lat (usec): avg=900' 9e5
+	takes 'x=([0-9]+)' $'x \xe2\x80\x935' -5
 	takes 'x=([0-9]+)' 'x -5' -5
 	takes 'x=([-0-9]+)' '-5' -5
 	takes 'x=([0-9]+)' 'run-5' 5
@@ -65,6 +70,12 @@ declines() {
 	declines 't:s=real ([0-9]+)' 'real 1m10' 5 "'1m10', of which"
 	declines 'b:B=([0-9.]+)' '1.5M' 5 'not a number'
 	declines 'r:/s=([0-9.]+) .bits' '1.2 Gbits/sec' '900 Mbits/sec' "'900 Mbits/sec' for r, where an earlier figure was '1.2 Gbits/sec'"
+	declines 't:us=avg=([0-9.]+)' 'lat (usec): min=7, avg=900' 'lat (msec): min=1, avg=1.2' "'1.2 (msec)'"
+	declines 'r:/s=([0-9.]+)' '1.2 [GB/s]' '900 [MB/s]' 'one unit'
+	declines 'r:/s=([0-9.]+)' $'1.2\tGB/s' $'900\tMB/s' 'one unit'
+	for number in '2^10' '1.2*10^3' 1.2D+03; do
+		declines 'x=n=([0-9.]+)' "n=$number" n=5 "'$number', of which"
+	done
 	declines 't:s=([0-9.]+)' '50 s' '2 min' 'one unit'
 	refuses 1 'one unit' perfkit compare --extract 'r=([0-9.]+)' 'echo 1.2 GB' 'echo 900 MB'
 	printf 61 >new
@@ -79,6 +90,15 @@ declines() {
 	holds '[.rows[].old] == [30, 20, 10, 60, 30, 120] and all(.sides[].warnings[]; .code != "matches")'
 	expect 0 perfkit diff --json saved saved
 	holds '.rows | length == 6'
+}
+
+@test "a complaint beside the figures is shown, and fails a gate if only the better side has it" {
+	gate=(perfkit compare --trials 8 --fail-on-regression --extract 't:s=real ([0-9.]+)')
+	for stream in 1 2; do
+		expect 1 "${gate[@]}" "echo real 2.000 >&$stream" "gzipp | cat; echo real 1.000 >&$stream"
+		[[ ${stderr:-} == *'gzipp: '*'not found'*'the gate fails: new is better'* ]]
+	done
+	expect 0 "${gate[@]}" 'echo real 2.000' '{ echo; echo real 1.000; } >&2'
 }
 
 @test "diff --extract takes each match as a trial, and judges every figure" {
