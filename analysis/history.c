@@ -147,6 +147,27 @@ static void summarise(struct history *history, double *scratch)
 	history->greatest = all.max;
 }
 
+/* A command may be reworded, but one that comes back is another benchmark. */
+static const char *doubt_commands(const struct history *history)
+{
+	const char *before = NULL, *doubt = NULL;
+	struct map seen = { 0 };
+
+	for (size_t i = 0; i < history->nr_invocations && !doubt; i++) {
+		const char *command = history->invocations[i].trial->command;
+		void **place = map__place(&seen, &command, sizeof(command));
+
+		if (*place && command != before && before)
+			doubt = intern_format(
+				"it goes back and forth between commands ('%s', '%s'); keep a file or folder for each",
+				command, before);
+		*place = (void *)command;
+		before = command;
+	}
+	map__exit(&seen);
+	return doubt;
+}
+
 static const char *doubt_records(const struct history *history,
 				 const struct entries *entries)
 {
@@ -179,7 +200,7 @@ static const char *doubt_records(const struct history *history,
 				    ->conditions[CONDITION_EXIT_STATUS])
 			return "the command's exit status has changed";
 	}
-	return NULL;
+	return doubt_commands(history);
 }
 
 /* One history covers all workloads of a point, so only the first adds it. */

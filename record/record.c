@@ -167,7 +167,6 @@ void record__mask(struct record *record)
 	mask_text(&record->label);
 	mask_text(&record->reason);
 	mask_text(&record->command);
-	mask_text(&record->command);
 	mask_text(&record->pair.name);
 	mask_text(&record->pair.command);
 	mask_text(&record->setup);

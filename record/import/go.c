@@ -426,8 +426,13 @@ static void note_full_name(struct go_log *go, const char *line)
 	/* go test -v prints a name alone, without the -PROCS. */
 	const int64_t procs = line[length] ? cut_procs(name) : 0;
 
-	if (line[length])
+	if (line[length]) {
+		/* Under -cpu 1,2,4 a name comes with several. */
+		void **own = map__place(&go->full_names, line, length);
+
+		*own = *own ?: (void *)line;
 		*map__place(&go->full_names, name, strlen(name)) = (void *)line;
+	}
 	go->procs = go->procs ?: procs;
 	free(name);
 }

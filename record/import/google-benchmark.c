@@ -49,6 +49,14 @@ static bool is_counter(const char *key, const json_t *value)
 	return json_is_number(value);
 }
 
+static void note_precision(struct metric *metric, const json_t *row,
+			   const char *key)
+{
+	metric__set_precision(
+		metric,
+		json__get_number(json_object_get(row, GOOGLE_PRECISIONS), key));
+}
+
 /* Returns NULL, or what is wrong with @row. */
 static const char *read_figures(struct record *record, json_t *row)
 {
@@ -63,21 +71,30 @@ static const char *read_figures(struct record *record, json_t *row)
 		return "a row of Google Benchmark lacks a real_time in a known unit";
 	if (json_object_size(row) > IMPORT_NAMES_MAX)
 		return IMPORT_TOO_MANY;
-	record__set_figure(record, "time", "ns", BETTER_LOWER, time);
+	note_precision(record__set_figure(record, "time", "ns", BETTER_LOWER,
+					  time),
+		       row, "real_time");
 	if (cpu >= 0)
-		record__set_figure(record, "cpu", "ns", BETTER_LOWER, cpu);
+		note_precision(record__set_figure(record, "cpu", "ns",
+						  BETTER_LOWER, cpu),
+			       row, "cpu_time");
 	json_object_foreach(row, key, value) {
 		const double number = json__read_number(value);
+		struct metric *metric;
 
 		if (!strcmp(key, "bytes_per_second"))
-			record__set_figure(record, "bandwidth", "B/s",
-					   BETTER_HIGHER, number);
+			metric = record__set_figure(record, "bandwidth", "B/s",
+						    BETTER_HIGHER, number);
 		else if (!strcmp(key, "items_per_second"))
-			record__set_figure(record, "rate", "ops/s",
-					   BETTER_HIGHER, number);
+			metric = record__set_figure(record, "rate", "ops/s",
+						    BETTER_HIGHER, number);
 		else if (is_counter(key, value) && !record__metric(record, key))
-			record__set_figure(record, key, "count",
-					   usual_direction(key), number);
+			metric = record__set_figure(record, key, "count",
+						    usual_direction(key),
+						    number);
+		else
+			continue;
+		note_precision(metric, row, key);
 	}
 	return NULL;
 }

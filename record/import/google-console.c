@@ -11,7 +11,7 @@
 
 #define BLANKS " \t"
 #define HEADING_MAX 8192
-#define NR_CELLS 4 /* of a row without counters */
+#define NR_CELLS 5 /* the keys of a row without counters */
 
 struct console {
 	struct import *import;
@@ -41,6 +41,14 @@ static double read_counter(const char *text, double thousand)
 			  value;
 }
 
+static void set_cell(json_t *row, const char *name, double value,
+		     double precision)
+{
+	json__set(row, name, json_real(value));
+	json__set(json_object_get(row, GOOGLE_PRECISIONS), name,
+		  json_real(precision));
+}
+
 /* Older versions print G for Gi, and the oldest do so for items too. */
 static void add_counter(json_t *row, const char *name, const char *text,
 			bool oldest)
@@ -51,7 +59,7 @@ static void add_counter(json_t *row, const char *name, const char *text,
 					   1000);
 
 	if (isfinite(value) && !json_object_get(row, name))
-		json__set(row, name, json_real(value));
+		set_cell(row, name, value, printed_precision(text));
 }
 
 /* As name=1.5k, or in the heading's columns. Any label comes last. */
@@ -109,10 +117,11 @@ static bool read_cells(json_t *row, const char *text, const char *columns)
 	if (!rest || !time_unit_scale(cpu.word) ||
 	    (*rest && !isblank((unsigned char)*rest)))
 		return false;
-	json__set(row, "real_time",
-		  json_real(real.numbers[0] * time_unit_scale(real.word)));
-	json__set(row, "cpu_time",
-		  json_real(cpu.numbers[0] * time_unit_scale(cpu.word)));
+	json__set(row, GOOGLE_PRECISIONS, json_object());
+	set_cell(row, "real_time", real.numbers[0] * time_unit_scale(real.word),
+		 real.precisions[0]);
+	set_cell(row, "cpu_time", cpu.numbers[0] * time_unit_scale(cpu.word),
+		 cpu.precisions[0]);
 	json__set(row, "iterations", json_real(cpu.numbers[1]));
 	read_counters(row, rest, columns);
 	return true;

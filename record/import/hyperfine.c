@@ -217,7 +217,7 @@ static const char *find_flaw(const json_t *result)
 /* The records have the params of @point, which is a result too. */
 static void read_result(struct import *import, const json_t *json,
 			const json_t *result, const json_t *point,
-			const char *label)
+			const char *name, bool several)
 {
 	const char *primary =
 		name_metric(json__get_text(json, "primary_metric") ?: "time");
@@ -229,11 +229,12 @@ static void read_result(struct import *import, const json_t *json,
 	     run++) {
 		struct record *record = import__new_record(import, "command");
 
-		record->label = label;
+		/* A lone command must not be pooled with another file's. */
+		*(several ? &record->label : &record->command) = name;
 		record->params = read_params(point);
-		if (label && !fields__find(&record->params, COMMAND_PARAM))
+		if (several && !fields__find(&record->params, COMMAND_PARAM))
 			fields__add(&record->params, COMMAND_PARAM,
-				    value__of_text(label));
+				    value__of_text(name));
 		fields__add(&record->detail.others, "command",
 			    json__read_value(
 				    json_object_get(result, "command")));
@@ -244,14 +245,14 @@ static void read_result(struct import *import, const json_t *json,
 	}
 }
 
-/* @names is NULL where all results are of one command. */
+/* @several is whether the log has more commands than one. */
 static void read_results(struct import *import, const json_t *json,
-			 const char **names)
+			 const char **names, bool several)
 {
 	const json_t *results = json_object_get(json, shape.list);
 	const json_t *reference = json_array_get(results, 0);
 	const bool repeats_reference =
-		names && has_scan_with_reference(results) &&
+		several && has_scan_with_reference(results) &&
 		json_array_size(results) *
 				json_array_size(runs_of(reference)) <=
 			REFERENCE_RUNS_MAX;
@@ -264,9 +265,9 @@ static void read_results(struct import *import, const json_t *json,
 		const json_t *result = json_array_get(results, i);
 
 		if (repeats_reference && names[i] == names[1])
-			read_result(import, json, reference, result, names[0]);
-		read_result(import, json, result, result,
-			    names ? names[i] : NULL);
+			read_result(import, json, reference, result, names[0],
+				    several);
+		read_result(import, json, result, result, names[i], several);
 	}
 }
 
@@ -294,7 +295,7 @@ void import_hyperfine(struct import *import)
 	}
 	array_for_each(file, files, nr) {
 		import->line = file->line;
-		read_results(import, file->json, several ? file->names : NULL);
+		read_results(import, file->json, file->names, several);
 		json_decref(file->json);
 		free(file->names);
 	}

@@ -21,6 +21,10 @@ struct json_shape {
 json_t *import__next_object(struct import *import,
 			    const struct json_shape *shape);
 
+/* A row of the table has the printed_precision() of each cell under this key.
+ */
+#define GOOGLE_PRECISIONS "cell precisions"
+
 /* In google-benchmark.c, for the table too. */
 void import__google_rows(struct import *import, const json_t *context,
 			 json_t *rows);

@@ -47,8 +47,6 @@ static const char *const prefixes[] = {
 	"#@ @", /* docker build */
 	"* @ @:@:@ * *[@]:", /* syslog */
 	"* @ @:@:@", /* ts */
-	">", /* mail */
-	">>",
 };
 
 /* The end of the code that starts at @text, just after an ESCAPE. */
@@ -133,6 +131,8 @@ static const char *skip_prefix(const char *text)
 {
 	const char *rest = skip_container(text);
 
+	if (*text == '>') /* mail, to any depth */
+		rest = text + strspn(text, ">");
 	if (ends_prefix(rest))
 		return rest;
 	/* Most lines leave here: a prefix that opens with a word has a time. */
@@ -260,8 +260,10 @@ int log__add(struct log *log, struct lines *lines)
 		return fail(
 			"'%s' has no perfkit record in %s, which is the limit for other tools' results",
 			lines->name, format_size(LOG_MAX).text);
-	if (!log->nr_lines++)
+	if (!log->nr_lines++) {
+		log->file_name = intern(basename(lines->name));
 		log->file_time = time_of_file(lines);
+	}
 	strip_terminal_codes(lines);
 	replace_no_break_spaces(lines->text);
 	for (size_t end = strlen(lines->text);

@@ -17,6 +17,7 @@ struct log {
 	char *text; /* each line ends in a NUL */
 	size_t length, capacity, nr_lines;
 	bool unfinished; /* the file ends within the last line */
+	const char *file_name; /* without its directory; interned */
 	int64_t file_time;
 	struct stamp *stamps; /* the lines at which the time changes */
 	size_t nr_stamps;

@@ -141,6 +141,9 @@ static void read_document(struct import *import)
 			fields__add(&run.records.items[i]->machine,
 				    machine_fact_names[MACHINE_KERNEL],
 				    value__of_text(run.kernel));
+		warnings__add(
+			&run.records.items[i]->warnings, "unchecked",
+			"stress-ng's YAML gives figures even for a run that failed; its log tells");
 		import__finish(import, &run.records.items[i]);
 	}
 	records__exit(&run.records);

@@ -1,7 +1,8 @@
 /*
  * will-it-scale: the text of a test program, whose figure is its average, and
  * the CSV of runtest.py. Each run is an invocation. The text names neither the
- * mode nor the tasks, and the CSV no test; a command in the log does.
+ * mode nor the tasks, and the CSV no test; a command in the log does, or the
+ * file's name.
  */
 #include <ctype.h>
 #include <string.h>
@@ -11,6 +12,17 @@
 #define CELLS_MAX 16
 
 static const char *const modes[] = { "processes", "threads" };
+
+/* A test is one of these and a digit, or sched_yield. */
+static const char *const families[] = {
+	"brk",	      "context_switch", "dup",	     "eventfd",
+	"fallocate",  "futex",		"getppid",   "lock",
+	"lseek",      "malloc",		"mmap",	     "open",
+	"page_fault", "pipe",		"poll",	     "posix_semaphore",
+	"pread",      "pthread_mutex",	"pwrite",    "read",
+	"readseek",   "signal",		"tlb_flush", "unix",
+	"unlink",     "write",		"writeseek",
+};
 
 /* A line of CSV, as runtest.py or a spreadsheet saves it. */
 struct cells {
@@ -71,6 +83,26 @@ static void read_command(struct scale_log *log, const char *line)
 				     found.numbers[0] :
 				     0;
 	}
+}
+
+/* runalltests saves TEST.csv for each test. NULL for a name such as run1.csv.
+ */
+static const char *test_in_name(const char *name)
+{
+	for (const char *at = name; at && *at; at++) {
+		if (at > name && isalnum((unsigned char)at[-1]))
+			continue;
+		if (text__starts_with(at, "sched_yield"))
+			return "sched_yield";
+		array_for_each(family, families, ARRAY_SIZE(families)) {
+			const char *digit = pattern__match(at, *family, NULL);
+
+			if (digit && isdigit((unsigned char)*digit) &&
+			    !isalnum((unsigned char)digit[1]))
+				return intern_format("%s%c", *family, *digit);
+		}
+	}
+	return NULL;
 }
 
 /* runtest.py prints -1 for a program that gave no average. */
@@ -181,7 +213,8 @@ static void read_average(struct scale_log *log, const char *line)
 
 void import_will_it_scale(struct import *import)
 {
-	struct scale_log log = { .import = import };
+	struct scale_log log = { .import = import,
+				 .test = test_in_name(import->log->file_name) };
 	const char *line;
 
 	while ((line = import__next_line(import))) {

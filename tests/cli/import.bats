@@ -74,6 +74,35 @@ reads_as() {
 	expect 3 perfkit diff --fail-on-regression joined
 }
 
+@test "a folder's different commands and tests are not pooled" {
+	mkdir mixed reworded scale
+	for night in 1 2 3 4 5 6 7 8; do
+		hyperfine_json "gzip=1.00$night" >"mixed/$night-a"
+		hyperfine_json "xz=1.01$night" >"mixed/$night-b"
+		hyperfine_json "build-$night/gzip=1.00$night" >"reworded/$night"
+	done
+	touch -r mixed mixed/* reworded/*
+	refuses 1 'back and forth between commands' sh -c 'perfkit report --history --fail-on-regression mixed >/dev/null'
+	expect 0 perfkit report --history --fail-on-regression reworded
+	expect 0 perfkit report mixed
+	prints "'xz'"
+	expect 1 perfkit diff --fail-on-regression mixed mixed
+
+	for name in open1 old-page_fault3 run1; do scale_csv | sed 1d >"scale/$name.csv"; done
+	expect 0 perfkit report --json scale
+	all_hold 'map(.benchmark) | unique == ["will-it-scale", "will-it-scale/open1", "will-it-scale/page_fault3"]'
+}
+
+@test "Go: under -cpu, a failure is of its own row" {
+	converts printf '%s\n' 'BenchmarkA-2 1 5 ns/op' 'BenchmarkA-4 1 5 ns/op' 'BenchmarkA-4 --- FAIL: BenchmarkA-4'
+	all_hold 'map([.benchmark, .params.gomaxprocs, .reason]) == [["A", 2, null], ["A", 4, null], ["A", 4, "failed"]]'
+}
+
+@test "mail is read at any depth of quoting" {
+	converts sed 's/^/>>>> > /' <(scale_csv)
+	all_hold '.[0].metrics.rate.value == 500'
+}
+
 @test "hyperfine: a scan's values are params" {
 	hyperfine_json 'a1 -1=1' 'b -1=2' 'a1 -2=3' 'b -2=6' | jq '.results[] |= (.parameters.level = .command[-1:])' >scan
 	expect 0 perfkit diff --json scan
@@ -107,6 +136,8 @@ reads_as() {
 			["BM_Get", 12.5], ["BM_Get #2", 3e6], ["BM_Open", "failed: no file"], ["BM_Mean", 7]]
 		and .[0].time == "2026-01-02T02:04:05Z" and (.[0].metrics | map_values(.value)) == {time: 1250, cpu: 1240, bandwidth: 2097152, misses: 1500}
 		and (.[2].metrics | [.bandwidth.value, .rate.value]) == [1073741824, 2e6]'
+	converts echo 'BM_A 4 ns 0.25 ms 5 items_per_second=1.5k/s'
+	holds '(.metrics | map_values(.resolution)) == {time: 1, cpu: 1e4, rate: 100}'
 	converts printf '%s\n' 'BM_Rolling_mean 1 ns 1 ns 5' 'BM_Rolling_median 2 ns 2 ns 6'
 	all_hold 'map(.benchmark) == ["BM_Rolling_mean", "BM_Rolling_median"]'
 	converts cat <(google_table) <(google_table | sed 1,2d)
@@ -160,7 +191,7 @@ reads_as() {
 	all_hold 'map([.params.instances, .metrics.rate.value]) == [[4, 500], [1, 5]]'
 	converts stress_yaml 500.000000
 	all_hold 'map([.benchmark, .metrics.rate.value, .metrics.cpu_rate.value]) == [["stress-ng/cpu", 500, 1000], ["stress-ng/pipe", 500, 1000]]
-		and .[0].time == "2026-01-02T03:04:05Z" and .[0].machine.kernel == "6.1.0"'
+		and .[0].time == "2026-01-02T03:04:05Z" and .[0].machine.kernel == "6.1.0" and .[0].warnings[0].code == "unchecked"'
 	converts cat <(echo '+ stress-ng --futex 4 --futex-method a') <(stress_log 1.00) <(stress_log 2.00 "futex: using method 'b'") \
 		<(stress_log 3.00 "stress-ng-futex using method 'all'")
 	all_hold 'map(.params.method) == ["a", null, "b", null, null, null]'
