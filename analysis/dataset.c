@@ -275,7 +275,7 @@ static void add_trial(struct dataset *set, struct group *group,
 	if (set->keep_buckets)
 		array_for_each(bucket, headline->buckets, headline->nr_buckets)
 			array_push(trial.buckets, trial.nr_buckets, *bucket);
-	if (trial.is_long)
+	if (trial.is_long || record->pair.refutes)
 		forget_short_pairs(group, trial.invocation);
 	array_push(group->trials, group->nr_trials, trial);
 }

@@ -81,6 +81,7 @@ struct experiment {
 	bool was_shortened; /* some trial ran for less than it would alone */
 	int64_t own_time; /* the longest that any would; 0 if unknown */
 	bool was_checked;
+	struct records check; /* the last one's, until its outcome is known */
 	const char *why_long; /* only long pairs count; or NULL */
 	size_t nr_given_up; /* the pairs before those */
 

@@ -154,6 +154,7 @@ static int run_check(struct experiment *experiment, size_t nr_short,
 	const char *metrics = experiment->spec->question.metrics;
 	char *means;
 
+	experiment__save_check(experiment);
 	if (experiment__add_pair(experiment,
 				 request_within(experiment, CHECKED_LIFE)))
 		return -1;
@@ -207,7 +208,8 @@ int long_pairs__check(struct experiment *experiment)
 	if (!experiment->why_long && gap_repeats(&first, &second))
 		experiment->why_long =
 			"the change was different in processes that lived long";
+	experiment__save_check(experiment);
 	free(first.items);
 	free(second.items);
-	return error;
+	return error || experiment->failed ? -1 : 0;
 }

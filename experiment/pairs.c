@@ -1,4 +1,6 @@
 /* Runs one pair in a random order, and saves its records. */
+#include <stdlib.h>
+
 #include "analysis/query.h"
 #include "experiment/side.h"
 
@@ -37,22 +39,49 @@ static void stamp(const struct experiment *experiment, struct record *record,
 	record->label = record->label ?: name;
 }
 
-static void keep_record(struct experiment *experiment, struct record *record,
-			int side, bool whole_pair)
+static void save_record(struct experiment *experiment,
+			const struct record *record, bool whole_pair)
 {
 	const struct observer *observer = &experiment->observer;
 
-	stamp(experiment, record, side, whole_pair);
-	record__mask(record);
 	/* The verdict is still worth having when the disk is full. */
 	if (!experiment->save_failed)
 		experiment->save_failed = store__append(&experiment->store,
 							record);
-	if (!whole_pair)
-		return;
-	dataset__add(&experiment->set, record);
-	if (observer->record && !experiment->failed)
+	if (whole_pair && observer->record && !experiment->failed)
 		experiment->failed = observer->record(observer->arg, record);
+}
+
+/* Takes over @records. */
+static void keep_records(struct experiment *experiment, struct records *records,
+			 int side, bool whole_pair, bool is_check)
+{
+	array_for_each(record, records->items, records->nr) {
+		stamp(experiment, *record, side, whole_pair);
+		record__mask(*record);
+		if (whole_pair)
+			dataset__add(&experiment->set, *record);
+		if (whole_pair && is_check) {
+			array_push(experiment->check.items,
+				   experiment->check.nr, *record);
+			continue;
+		}
+		save_record(experiment, *record, whole_pair);
+		record__delete(*record);
+	}
+	free(records->items);
+}
+
+void experiment__save_check(struct experiment *experiment)
+{
+	array_for_each(record, experiment->check.items, experiment->check.nr) {
+		(*record)->pair.refutes = experiment->why_long;
+		/* Added again, it replaces all that came before. */
+		if (experiment->why_long)
+			dataset__add(&experiment->set, *record);
+		save_record(experiment, *record, true);
+	}
+	records__exit(&experiment->check);
 }
 
 static int run_trials(struct experiment *experiment,
@@ -90,11 +119,9 @@ int experiment__run_pair(struct experiment *experiment,
 	whole = !(kind->begin_pair && kind->begin_pair(experiment)) &&
 		!run_trials(experiment, request, order, records) &&
 		!(kind->end_pair && kind->end_pair(experiment, records));
-	array_for_each(side, order, nr) {
-		array_for_each(record, records[*side].items, records[*side].nr)
-			keep_record(experiment, *record, *side, whole);
-		records__exit(&records[*side]);
-	}
+	array_for_each(side, order, nr)
+		keep_records(experiment, &records[*side], *side, whole,
+			     request->is_long && !experiment->nr_given_up);
 	return whole ? 0 : -1;
 }
 

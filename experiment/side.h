@@ -84,6 +84,11 @@ int experiment__run_pair(struct experiment *experiment,
 /* Runs one more pair, and counts it. */
 int experiment__add_pair(struct experiment *experiment,
 			 struct trial_request request);
+/*
+ * Saves the last check's records, which wait for its outcome. So a run that
+ * ends right there leaves no pairs that are known to mislead.
+ */
+void experiment__save_check(struct experiment *experiment);
 
 /* stopping.c */
 

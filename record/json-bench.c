@@ -130,6 +130,8 @@ static json_t *write_pair(const struct pair *pair)
 		json__set(json, "level", json__figure(pair->level));
 	if (pair->is_long)
 		json__set(json, "long", json_true());
+	if (pair->refutes)
+		json__set(json, "refutes", json_true());
 	return json;
 }
 
@@ -145,6 +147,7 @@ static const char *read_pair(struct pair *pair, const json_t *json)
 		.threshold = json__get_number(json, "threshold"),
 		.metrics = json__get_text(json, "metrics"),
 		.is_long = json_is_true(json_object_get(json, "long")),
+		.refutes = json_is_true(json_object_get(json, "refutes")),
 	};
 	if (pair->index == COUNT_UNKNOWN || pair->side >= SIDES_MAX)
 		return "its pair lacks an index or a side";

@@ -43,7 +43,8 @@ struct pair {
 	double threshold; /* NAN if unknown */
 	const char *metrics;
 	double level; /* of the look that it leads up to; 0 if none does */
-	bool is_long; /* the comparison's earlier pairs are void */
+	bool is_long; /* the comparison's other pairs are void */
+	bool refutes; /* a check that has made the earlier pairs void */
 };
 
 struct cache_size {

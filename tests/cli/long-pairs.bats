@@ -53,6 +53,18 @@ setup() {
 	prints 'better$'
 }
 
+@test "a run that ends between the checks and the long pairs leaves no void verdict" {
+	for case in 'kill $PPID; sleep 9:143' 'exit 7:1'; do
+		rm -f saved asked
+		third='[ "$(grep -scx -- "--time 300ms" asked)" != 4 ] || { '"${case%:*}; }"
+		run --separate-stderr perfkit compare --json --trials 8 -o saved "$third; ./side 100 100" "$third; ./side 100 120"
+		[ "$status" -eq "${case#*:}" ]
+		lacks '"same"'
+		refuses 1 'too few trials' perfkit diff --json --fail-on-regression --labels old,new saved
+		holds '.rows[0] | .n_old == 1 and .verdict == "unsure" and (.change - 20 | fabs) < 1e-3'
+	done
+}
+
 @test "a check that is off only once is noise" {
 	once='if [ "${PERFKIT_BENCH_OPTS#*repeat}" = "$PERFKIT_BENCH_OPTS" ] && mkdir once 2>/dev/null
 		then ./side 0 104; else ./side 100 100; fi'

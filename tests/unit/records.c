@@ -254,7 +254,7 @@ static void test_bench_keys(void)
 		" 'exit_status': 6, 'steal': 0.5, 'own': 'o', 'list': [1, 2], 'caches': "
 		"[{'name': 'L2', 'size': 6}], 'huge_pages': true}, 'pair': "
 		"{'index': 7, 'side': 1, 'name': 'n', 'threshold': 2.5, "
-		"'metrics': 'x'}}");
+		"'metrics': 'x', 'long': true, 'refutes': true}}");
 }
 
 static void test_comparison_keys(void)
