@@ -10,6 +10,9 @@
 /* A rare cost is sized once known to this many percent, or this share of it. */
 #define SIZED_PERCENT 5
 #define SIZED_SHARE 0.5
+/* In percent: the change of the totals that earns an unsure row more time. */
+#define WORSE_TOTALS 2 /* with a gate */
+#define FAR_TOTALS 10
 
 double looks__level(const struct looks *looks)
 {
@@ -72,9 +75,16 @@ static const char *why_more(const struct row *row, double threshold, bool gated)
 		return "the totals differed from the typical figures, which a rare or late cost would explain";
 	if (row->by_totals && !is_sized(row))
 		return "a rare or late cost takes longer to size";
-	if (gated && row->verdict == VERDICT_UNSURE && !isnan(row->p) &&
-	    -row->better * row->change > threshold)
+	if (row->verdict != VERDICT_UNSURE || isnan(row->p))
+		return NULL;
+	if (gated &&
+	    (-row->better * row->change > threshold ||
+	     -row->better * row->other_change > fmax(threshold, WORSE_TOTALS)))
 		return "a gated row was unsure, and looked worse than the threshold";
+	/* In much noise, a rare cost lies within the interval and raises no
+	 * doubt. */
+	if (fabs(row->other_change) >= fmax(threshold, FAR_TOTALS))
+		return "a row was unsure, and the sides' totals lay far apart";
 	return NULL;
 }
 

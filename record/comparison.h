@@ -169,7 +169,8 @@ struct row {
 	/* The totals give its figures, in place of the typical observations. */
 	bool by_totals;
 	bool in_doubt; /* the two differ, perhaps only by chance */
-	double other_change; /* with either: by the one that is not shown */
+	double other_change; /* by the one that is not shown; saved with either
+			      */
 	bool is_adjusted; /* for the machine's speed */
 	double change, low, high; /* in percent */
 	struct numbers log_ratios; /* of its pairs, in their order; not saved */

@@ -148,6 +148,20 @@ static void test_slow_runs(void)
 	check_found(shape, 190);
 }
 
+/* Ranks then have an interval so wide that it holds the totals' change. */
+static void test_slow_runs_in_noise(void)
+{
+	struct shape shape = { .nr_pairs = 30,
+			       .noise = 0.4,
+			       .one_in = 10,
+			       .times = 4,
+			       .threshold = DEFAULT_THRESHOLD };
+
+	CHECK(simulate(shape).verdicts[VERDICT_WORSE] >= 60);
+	shape.gated = true;
+	CHECK(simulate(shape).verdicts[VERDICT_WORSE] >= 75);
+}
+
 static void test_stalls_in_turns(void)
 {
 	struct shape shape = { .nr_pairs = 8, .noise = 0.005, .turns = true };
@@ -218,6 +232,8 @@ const struct test_suite suite_costs = {
 	.cases =
 		(const struct test_case[]){
 			{ "One slow run in ten counts", test_slow_runs },
+			{ "In much noise, slow runs get more time",
+			  test_slow_runs_in_noise },
 			{ "A cost that typical turns miss counts",
 			  test_stalls_in_turns },
 			{ "Totals and longer runs add few false alarms",
