@@ -322,8 +322,8 @@ static void conclude(struct row *row, const struct row_test *test,
 			least_p * (double)row__rivals(row, rules->nr_tests) >=
 				rules->level);
 	/* More trials remove neither one boot's luck nor a tool's rounding. */
-	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p) &&
-	    (row->too_few || !(row->provisional || is_coarse)))
+	if (row->verdict == VERDICT_UNSURE && !isnan(shift->p) && !is_coarse &&
+	    (row->too_few || !row->provisional))
 		row->needed = estimate_needed(row, test, rules);
 }
 

@@ -121,9 +121,10 @@ static void add_legend(struct document *document,
 	if (counts.too_few)
 		text__append(
 			&text,
-			" %zu row%s too few trials ever to be significant: that takes %zu a side.",
+			" %zu row%s too few trials ever to be significant: that takes %zu a side%s.",
 			counts.too_few, counts.too_few == 1 ? " has" : "s have",
-			counts.fewest);
+			counts.fewest,
+			counts.tied ? ", not counting ties" : "");
 	if (counts.verdicts[VERDICT_CHANGED])
 		text__append(&text,
 			     " \"changed\": neither direction is better.");
