@@ -89,6 +89,10 @@ static struct map find_judged(const struct report *report)
 	for (size_t i = 0; report->is_page && i < report->nr_comparisons; i++) {
 		array_for_each(row, report->comparisons[i]->rows,
 			       report->comparisons[i]->nr_rows) {
+			/* It has no interval, so the figures must show their
+			 * range. */
+			if (row->too_few)
+				continue;
 			note_figure(&judged, &row->old, row->metric);
 			note_figure(&judged, &row->new, row->metric);
 		}
@@ -107,12 +111,9 @@ static bool is_judged(const struct map *judged, const struct results *results,
 			return false;
 		if (!measure)
 			continue;
-		/* Runs of compare are numbered here, but not in their verdicts.
-		 */
-		key = figure_key(group->side->number ? group->side->plain_name :
-						       group->side->name,
-				 results->benchmark, &group->point->params,
-				 measure->name);
+		/* Several runs of compare are numbered, and meet only here. */
+		key = figure_key(group->side->name, results->benchmark,
+				 &group->point->params, measure->name);
 		if (!map__get(judged, &key, sizeof(key)))
 			return false;
 	}
