@@ -125,9 +125,10 @@ setup() {
 	git init -q -b main project
 	cd project
 	printf '.PHONY: prog\nprog:\n\tcp source prog\n\tchmod +x prog\n' >Makefile
+	count='count() { i=0; while [ $i -lt $1 ]; do i=$((i + 1)); done; }'
 	# Good commits beat the first, since a busy machine may never say "same".
-	for step in 'v1.0:sleep 0.02' a:true broken:false b:true 'culprit:sleep 0.06' 'c:sleep 0.06'; do
-		printf '#!/bin/sh\n%s # %s\n' "${step#*:}" "${step%%:*}" >source
+	for step in 'v1.0:count 4000' a:true broken:false b:true 'culprit:count 20000' 'c:count 20000'; do
+		printf '#!/bin/sh\n%s\n%s # %s\n' "$count" "${step#*:}" "${step%%:*}" >source
 		git add Makefile source
 		git -c user.name=test -c user.email=test@example.org commit -qm "${step%%:*}"
 		git tag "${step%%:*}"

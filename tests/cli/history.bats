@@ -38,7 +38,7 @@ gate() {
 }
 
 @test "--summary gives each point's figure, interval and key" {
-	records 20 0 '.metrics.wake.value = $i + 1 | .params = {z: "a/b c", a: 2.0} | .tags.n = "\($i)"' >first
+	records 20 0 '.metrics.wake.value = $i + 1 | .params = {z: "a/b c", a: 2.0} | .tags.n = "19"' >first
 	records 1 7 '.params = {a: 2, new: null, z: "a/b c"}' >second
 	records 2 7 '.label = "=x" | .workload = 2' >third
 	expect 0 perfkit report --summary --json first second third
@@ -54,6 +54,11 @@ gate() {
 	prints ':wake.p99,.*,900,900,900,interval,20,'
 	prints ",'=x,"
 	refuses 2 'not --format go' perfkit report --summary -f go first
+	records 4 0 '.metrics.wake.value = $i + 1 | .tags.n = "\($i / 2 | floor)"' >tagged
+	expect 0 perfkit report --summary --json tagged
+	all_hold 'map([.series, .tags.n, .value]) == [["tagged (n=0)", "0", 1.5], ["tagged (n=1)", "1", 3.5]]'
+	expect 0 perfkit report --summary --json --ignore n tagged
+	all_hold 'map([.series, .value]) == [["tagged", 2.5]]'
 }
 
 @test "a step has its place, tags, size and verdict" {
