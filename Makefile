@@ -8,7 +8,8 @@ ifeq ($(origin AR),default)
 AR := $(shell $(CC) -print-prog-name=ar 2>/dev/null)
 endif
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
-CFLAGS ?= -O2 -g
+STATIC := $(filter static,$(MAKECMDGOALS))
+CFLAGS ?= -O2 -g $(if $(STATIC),-fno-pie -ffunction-sections -fdata-sections)
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -22,7 +23,6 @@ BUILD := $(or $(O),build)
 OBJ := $(BUILD)/obj
 BINARY := $(if $(O),$(O)/perfkit,perfkit)
 LIBRARY := $(BUILD)/libperfkit.a
-STATIC := $(filter static,$(MAKECMDGOALS))
 
 CPU := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 NATIVE_x86_64 := x86
@@ -44,8 +44,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 ALL_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPERFKIT_VERSION='"$(VERSION)"' \
 	$(FETCHED:%=-isystem %/include) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
+STATIC_LDFLAGS := -static -s -Wl,--gc-sections,-z,noseparate-code,-T,packaging/static.ld
 # Lazy binding would resolve symbols inside timed windows, on small stacks.
-ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),-static -s -Xlinker --gc-sections) $(LDFLAGS)
+ALL_LDFLAGS := -Wl,-z,now $(FETCHED:%=-L%/lib) $(if $(STATIC),$(STATIC_LDFLAGS)) $(LDFLAGS)
 LIBS := -lbsd $(if $(STATIC)$(FETCHED),-lmd) -ljansson -lyaml -lelf -lm $(LDLIBS)
 # Loading these would slow every start, and few commands use them. Not every system has
 # archives of them that link alone.
@@ -94,8 +95,10 @@ $(LIBRARY): $(filter-out $(OBJ)/perfkit.o,$(OBJECTS)) $(OBJ)/link-command
 ifeq ($(origin CFLAGS),file)
 TIMED := bench/% harness/% util/% arch/reference.c arch/delay.c experiment/spawn.c
 UNTIMED := $(filter-out $(TIMED),$(SOURCES)) $(wildcard bench/*.c) \
-	$(patsubst %,harness/%.c,benchmark instructions plan record-params resources sweep) \
-	$(patsubst %,util/%.c,cgroup complain date number options options-scan scratch sysroot)
+	$(patsubst %,harness/%.c,benchmark failure instructions noise plan pmu record-params \
+		resources run sweep usage) \
+	$(patsubst %,util/%.c,cgroup child complain date keeper number options options-scan \
+		proc scratch secrets sysroot text)
 $(UNTIMED:%.c=$(OBJ)/%.o): \
 	FOR_SIZE := -Os -fno-asynchronous-unwind-tables -fno-unwind-tables
 endif

@@ -23,8 +23,8 @@ double binomial(size_t n, size_t k)
 
 static double log_binomial(size_t n, size_t k)
 {
-	return lgamma((double)n + 1) - lgamma((double)k + 1) -
-	       lgamma((double)(n - k) + 1);
+	return log_gamma((double)n + 1) - log_gamma((double)k + 1) -
+	       log_gamma((double)(n - k) + 1);
 }
 
 static int64_t common_divisor(int64_t a, int64_t b)

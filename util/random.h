@@ -35,7 +35,7 @@ static inline double random__normal(struct random *random)
 {
 	const double radius = sqrt(-2 * log1p(-random__fraction(random)));
 
-	return radius * cos(2 * M_PI * random__fraction(random));
+	return radius * cosf((float)(2 * M_PI * random__fraction(random)));
 }
 
 static inline void random__shuffle(struct random *random, int *items,

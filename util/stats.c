@@ -87,6 +87,24 @@ double median(double *values, size_t nr)
 	return nr ? (values[(nr - 1) / 2] + values[nr / 2]) / 2 : NAN;
 }
 
+/*
+ * Stirling's series, which from 16 on is good to the last digit. lgamma() would
+ * add 30 KB to the static binary, for negative arguments that never come.
+ */
+double log_gamma(double x)
+{
+	double product = 1, y;
+
+	while (x < 16)
+		product *= x++;
+	y = 1 / (x * x);
+	return (x - 0.5) * log(x) - x + 0.5 * log(2 * M_PI) - log(product) +
+	       (1.0 / 12 -
+		y * (1.0 / 360 -
+		     y * (1.0 / 1260 - y * (1.0 / 1680 - y / 1188)))) /
+		       x;
+}
+
 /* The incomplete beta function's continued fraction (DLMF 8.17.22). */
 static double incomplete_beta(double x, double a, double b)
 {
@@ -99,8 +117,8 @@ static double incomplete_beta(double x, double a, double b)
 
 		fraction = 1 + term * x / ((a + i - 1) * (a + i)) / fraction;
 	}
-	return exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a) -
-		   lgamma(b)) /
+	return exp(a * log(x) + b * log1p(-x) + log_gamma(a + b) -
+		   log_gamma(a) - log_gamma(b)) /
 	       (a * fraction);
 }
 

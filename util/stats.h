@@ -32,6 +32,8 @@ void sort_doubles(double *values, size_t nr);
 /* Sorts @values. NAN if there are none. */
 double median(double *values, size_t nr);
 
+/* The logarithm of the gamma function, for @x above 0. */
+double log_gamma(double x);
 /* How many standard deviations leave @alpha in a normal curve's two tails. */
 double normal_bound(double alpha);
 /* The chance in both tails of Student's distribution beyond @t, and back. */

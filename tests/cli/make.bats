@@ -31,11 +31,10 @@ setup() {
 	expect 7 ./perfkit
 }
 
-@test "make relinks, without compiling, between static and dynamic" {
+@test "make switches between static and dynamic" {
 	expect 0 make
 	cp perfkit dynamic
 	expect 0 make static
-	lacks '^  CC'
 	expect 0 readelf --wide --segments --sections perfkit
 	lacks 'INTERP|\.symtab'
 	expect 0 make
