@@ -75,7 +75,9 @@ static int close_sides(struct experiment *experiment)
 {
 	struct benchmark_sides *sides = experiment->kind_state;
 
-	if (sides->scratch.path && scratch__remove(&sides->scratch))
+	/* After a failure, the same cause would only be named again. */
+	if (sides->scratch.path && scratch__remove(&sides->scratch) &&
+	    !experiment->failed)
 		complain(errno, "cannot remove a directory in '%s'",
 			 scratch__parent());
 	free(sides);

@@ -82,8 +82,8 @@ has_ended() {
 	holds '.status == "ok" and .params.load == 2'
 }
 
-@test "trials with --load take turns" {
-	expect 0 perfkit compare --json --trials 2 'perfkit bench --load '{0,2}' syscall basic'
+@test "latencies with --load take turns" {
+	expect 0 perfkit compare --json --trials 2 'perfkit bench --load '{0,2}' futex latency'
 	holds '.turns and .rows[0].new_params.load == 2'
 }
 

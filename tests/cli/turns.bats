@@ -26,8 +26,12 @@ sides() {
 	pgrep -f "^perfkit bench --label $1 "
 }
 
-both_alive() {
-	[ "$(sides "$1" | wc -l)" -eq 2 ]
+# signal_one SIGNAL LABEL: once both sides are alive, and have outlived the probe.
+signal_one() {
+	local alive
+	alive=$(sides "$2")
+	sleep 0.2
+	[[ $(wc -l <<<"$alive") -eq 2 && $(sides "$2") == "$alive" ]] && kill "-$1" "${alive%%$'\n'*}"
 }
 
 @test "rounds, loops and free-running workers take turns, as threads and as processes" {
@@ -104,10 +108,9 @@ both_alive() {
 	for signal in KILL STOP; do
 		label=$signal$$
 		side="perfkit bench --label $label --time 1h futex hash"
-		perfkit compare --timeout 1s "$side" "$side" 2>errors 3>&- &
+		perfkit compare --timeout 2s "$side" "$side" 2>errors 3>&- &
 		pid=$!
-		eventually both_alive "$label"
-		kill "-$signal" "$(sides "$label" | head -1)"
+		eventually signal_one "$signal" "$label"
 		wait "$pid" && status=0 || status=$?
 		cat errors
 		[ "$status" -eq 1 ]
