@@ -89,7 +89,8 @@ static int check_contents(const char *path)
 	if (lines__open(&lines, path, RECORD_LINE_MAX, RECORD_FILE_MAX))
 		return -1;
 	lines.may_be_binary = true;
-	while (kind != LINE_RECORD && lines.number < LINES_SEARCHED &&
+	while (kind != LINE_RECORD &&
+	       (!has_other || lines.number < LINES_SEARCHED) &&
 	       (got = lines__next(&lines)) > 0) {
 		kind = classify(&lines);
 		has_other |= kind == LINE_OTHER;
@@ -97,9 +98,7 @@ static int check_contents(const char *path)
 	lines__close(&lines);
 	if (got < 0)
 		return -1;
-	return kind != LINE_RECORD && (has_other || got) ?
-		       refuse_contents(path) :
-		       0;
+	return kind != LINE_RECORD && has_other ? refuse_contents(path) : 0;
 }
 
 static int open_regular(struct store *store, const struct stat *status)
