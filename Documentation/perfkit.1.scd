@@ -48,11 +48,13 @@ progress appear only on a terminal.
 Records keep commands. In all that is saved or printed, other tools' results
 included, \*\*\* replaces the values of variables, long options, headers and keys
 named like password, secret, token, api-key or \*\_KEY, and the password in a URL,
-after *-u*, or after MySQL's *-p* or Redis's *-a*. A name's further values become \*\*\*2 and so on, so sides stay
-apart. Separate invocations that differ only in a secret look alike: label them.
+after *-u*, or given to a client of MySQL or Redis. A name's further values become
+\*\*\*2 and so on, so sides stay apart. Separate invocations that differ only in a
+secret look alike: label them.
 
-Any other secret, such as a bare argument, is not found. Export it, and write
-'$VARIABLE' in the command.
+The value of an exported password, secret or token, or of a secret *--param*, is masked
+anywhere, if it has 20 characters, or 6 that mix digits with others. Any other
+bare argument is not found: export it, and write '$VARIABLE' in the command.
 
 # EXIT STATUS
 

@@ -92,8 +92,9 @@ static int check_usage(const struct experiment_line *line)
 		       check_count(&line->cleanups, "cleanup", nr);
 }
 
-static bool is_used(const struct experiment_line *line,
-		    const struct param *param)
+/* Returns whether any text has @param. */
+static bool note_uses(const struct experiment_line *line,
+		      const struct param *param)
 {
 	const struct string_list *const lists[] = {
 		&line->commands, &line->prepares, &line->setups,
@@ -101,9 +102,12 @@ static bool is_used(const struct experiment_line *line,
 	};
 	bool used = param__is_in(param, line->input ?: "");
 
-	array_for_each(list, lists, ARRAY_SIZE(lists))
-		array_for_each(text, (*list)->items, (*list)->nr)
+	array_for_each(list, lists, ARRAY_SIZE(lists)) {
+		array_for_each(text, (*list)->items, (*list)->nr) {
 			used |= param__is_in(param, *text);
+			param__remember_secrets(param, *text);
+		}
+	}
 	return used;
 }
 
@@ -139,13 +143,17 @@ static int read_params(struct experiment_line *line)
 		if (!strcmp(param->name, TOGETHER_PARAM))
 			return fail("--param needs another name than '%s'",
 				    param->name);
-		if (!is_used(line, param))
+		if (!note_uses(line, param))
 			return fail(
 				"no command or --input has {%s}, so --param would change nothing",
 				param->name);
 		if (line->sides && !strcmp(param->name, line->sides))
 			of_sides = param;
 	}
+	/* Only now is it known which values are secret. */
+	line->spec.command_line =
+		intern_take(without_secrets(xstrdup(line->spec.command_line)));
+	line->judge.command_line = line->spec.command_line;
 	return line->sides ? take_sides(line, of_sides) : 0;
 }
 
@@ -170,7 +178,8 @@ static const char *name_of_side(const struct experiment_line *line, size_t side)
 		return intern_take(
 			without_secrets(xstrdup(line->names.items[side])));
 	if (line->sides && !secret__is_named(line->sides))
-		return line->sides_param.items->values[side].text;
+		return intern_take(without_secrets(
+			xstrdup(line->sides_param.items->values[side].text)));
 	return intern(side_name(side, line->commands.nr).text);
 }
 

@@ -271,6 +271,23 @@ char *params__expand(const struct params *params, size_t point,
 	return result;
 }
 
+void param__remember_secrets(const struct param *param, const char *text)
+{
+	struct param copy = *param;
+	const struct params alone = { .items = &copy, .nr = 1 };
+
+	if (!param__is_in(param, text))
+		return;
+	for (size_t i = 0; i < param->nr_values; i++) {
+		const char *value = param->values[i].text;
+		char *masked = without_secrets(params__expand(&alone, i, text));
+
+		if (secret__is_named(param->name) || !strstr(masked, value))
+			secret__remember(value);
+		free(masked);
+	}
+}
+
 int params__add_fields(const struct params *params, size_t point,
 		       struct fields *fields)
 {

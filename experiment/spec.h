@@ -100,6 +100,9 @@ void params__exit(struct params *params);
 void params__take(struct params *params, const struct param *param,
 		  struct params *taken);
 bool param__is_in(const struct param *param, const char *text);
+/* Masks from now on the values that are secret by name, or by place in @text.
+ */
+void param__remember_secrets(const struct param *param, const char *text);
 /* @text with each {NAME} replaced by its value at @point. Allocated. */
 char *params__expand(const struct params *params, size_t point,
 		     const char *text);

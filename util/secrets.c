@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "util/map.h"
 #include "util/text.h"
@@ -25,6 +26,10 @@
 /* How far before an option its program's name is looked for. */
 #define COMMAND_REACH 1024
 
+/* A value this long, or of letters and digits, is no word of other texts. */
+#define UNUSUAL_MIN 20
+#define MIXED_MIN 6
+
 /* Names match in lower case, without punctuation or a number at the end. */
 static const char *const secret_endings[] = {
 	"password",    "passwd",     "passphrase",    "secret",
@@ -37,8 +42,9 @@ static const char *const secret_endings[] = {
 
 /* Too common in options, as in sort --key=2, but telling in a variable. */
 static const char *const secret_variables[] = {
-	"*_KEY",    "*_PASS",	  "*_PWD",   "*_AUTH",	  "*_PAT",
-	"*SECRET*", "*PASSWORD*", "TOKEN_*", "*_TOKEN_*",
+	"*_KEY",     "*_PASS",	    "*_PWD",	  "*_AUTH",
+	"*_PAT",     "*SECRET*",    "*PASSWORD*", "TOKEN_*",
+	"*_TOKEN_*", "secret_key*", "Pwd",	  "X-*-Signature",
 };
 
 static const char *const harmless_names[] = {
@@ -57,11 +63,34 @@ static const char *const harmless_values[] = {
 static const struct client {
 	const char *program, *option;
 } clients[] = {
-	{ "mysql ", "-p" },	 { "mysqladmin ", "-p" },
-	{ "mysqldump ", "-p" },	 { "mysqlslap ", "-p" },
-	{ "mariadb ", "-p" },	 { "mariadb-slap ", "-p" },
-	{ "redis-cli ", "-a " }, { "redis-benchmark ", "-a " },
+	{ "mysql ", "-p" },
+	{ "mysqladmin ", "-p" },
+	{ "mysqldump ", "-p" },
+	{ "mysqlslap ", "-p" },
+	{ "mariadb ", "-p" },
+	{ "mariadb-slap ", "-p" },
+	{ "redis-cli ", "-a " },
+	{ "redis-benchmark ", "-a " },
+	{ "redis-cli ", "--pass " },
+	{ "valkey-cli ", "-a " },
+	{ "valkey-benchmark ", "-a " },
+	{ "memtier_benchmark ", "-a " },
+	{ "memtier_benchmark ", "--authenticate=" },
+	{ "memtier_benchmark ", "--authenticate " },
+	{ "mongosh ", "-p " },
+	{ "docker login ", "-p " },
 };
+
+/* What "user:password" follows, as with curl, ab and HTTPie. */
+static const char *const login_options[] = {
+	"-u", "-su", "-A", "--user", "--proxy-user", "--auth",
+};
+
+/* Values that are secret wherever they stand. */
+static struct known {
+	const char *value, *mask;
+} * known;
+static size_t nr_known;
 
 struct span {
 	const char *start, *end;
@@ -180,6 +209,9 @@ static struct span word_at(const char *start)
 			if (at > start && strchr(WORD_ENDS "'\",:", at[1]))
 				break;
 			at = closing_quote(at + 1, *at);
+		} else if (at == start && text__starts_with(at, "\\\"")) {
+			/* Quotes within quotes, as in sh -c "A=\"b c\" d". */
+			at = (strstr(at + 2, "\\\"") ?: at) + 1;
 		} else if (*at == '\\') {
 			at++;
 		}
@@ -228,16 +260,18 @@ static struct span password_in_url(const char *start)
 						   (struct span){ 0 };
 }
 
-/* The password of a URL, or of curl's -u, that follows @name. */
+/* The password of a URL, or of a login option, that follows @name. */
 static struct span login_after(struct span name)
 {
+	bool is_login = false;
 	struct span login;
 
 	if (text__starts_with(name.end, "://"))
 		return password_in_url(name.end + strlen("://"));
-	if (!text__starts_with(name.start, "-u ") &&
-	    !text__starts_with(name.start, "--user ") &&
-	    !text__starts_with(name.start, "--user="))
+	array_for_each(option, login_options, ARRAY_SIZE(login_options))
+		is_login |= text__starts_with(name.start, *option) &&
+			    name.start + strlen(*option) == name.end;
+	if (!is_login || (*name.end != ' ' && *name.end != '='))
 		return (struct span){ 0 };
 	login = word_at(skip_blanks(name.end + 1));
 	if (*login.start == '\'' || *login.start == '"')
@@ -262,10 +296,19 @@ static struct span password_of_client(const char *at, const char *text)
 {
 	if (*at != '-')
 		return (struct span){ 0 };
-	array_for_each(client, clients, ARRAY_SIZE(clients))
-		if (text__starts_with(at, client->option) &&
-		    follows_program(at, text, client->program))
-			return word_at(at + strlen(client->option));
+	/* Any later -p is that of the program that it runs. */
+	if (at - text >= (ptrdiff_t)strlen("sshpass ") &&
+	    text__starts_with(at - strlen("sshpass "), "sshpass -p"))
+		return word_at(skip_blanks(at + strlen("-p")));
+	array_for_each(client, clients, ARRAY_SIZE(clients)) {
+		const char *rest;
+
+		if (!text__starts_with(at, client->option) ||
+		    !follows_program(at, text, client->program))
+			continue;
+		rest = at + strlen(client->option);
+		return word_at(rest[-1] == ' ' ? skip_blanks(rest) : rest);
+	}
 	return (struct span){ 0 };
 }
 
@@ -274,6 +317,24 @@ static bool names_a_setting(struct span name)
 {
 	return is_variable(name) || !strncasecmp(name.start, "password:", 9) ||
 	       !strncasecmp(name.start, "authorization:", 14);
+}
+
+/* In {"key": "value"}, with either quote, or with \". @rest follows the key. */
+static struct span value_of_key(const char *rest)
+{
+	const size_t length = 1 + (*rest == '\\');
+	const char quote = rest[length - 1];
+	const char *next;
+
+	if ((quote != '"' && quote != '\'') || rest[length] != ':')
+		return (struct span){ 0 };
+	next = skip_blanks(rest + length + 1);
+	if (strncmp(next, rest, length) != 0)
+		return (struct span){ 0 };
+	next += length;
+	return length > 1 ? (struct span){ next, strstr(next, "\\\"") ?:
+							 strchr(next, 0) } :
+			    (struct span){ next, closing_quote(next, quote) };
 }
 
 /* The value that @name is given within @text, if there is one. */
@@ -296,14 +357,11 @@ static struct span value_after(struct span name, const char *text)
 		return (struct span){ next, closing_quote(next, before) };
 	if (text__starts_with(rest, ": ") && names_a_setting(name))
 		return up_to(next, "\r\n");
-	/* JSON, as in -d '{"password": "value"}'. */
-	if (before == '"' && text__starts_with(rest, "\":")) {
-		next = skip_blanks(rest + 2);
-		if (*next == '"')
-			return (struct span){ next + 1,
-					      closing_quote(next + 1, '"') };
-	}
-	return (struct span){ 0 };
+	/* A configuration file's line. */
+	if (text__starts_with(rest, " = "))
+		return word_at(skip_blanks(rest + 2));
+	return before == '"' || before == '\'' ? value_of_key(rest) :
+						 (struct span){ 0 };
 }
 
 static bool is_in_name(char c)
@@ -323,7 +381,9 @@ static const char *mask_after(struct span name, const char *text,
 		*value = password_of_client(name.start, text);
 	if (value->start)
 		return mask_of(&logins, *value);
-	if (!*name.end || (*name.start != '-' && !strchr("=:\"", *name.end)))
+	if (!*name.end ||
+	    (*name.start != '-' && !strchr("=:\"'\\", *name.end) &&
+	     !text__starts_with(name.end, " = ")))
 		return NULL;
 	masks = masks_of((struct span){
 		MIN(name.start + strspn(name.start, "-"), name.end),
@@ -333,7 +393,7 @@ static const char *mask_after(struct span name, const char *text,
 	return value->start ? mask_of(masks, *value) : NULL;
 }
 
-char *secrets__mask(const char *text)
+static char *mask_named(const char *text)
 {
 	const char *copied = text, *at = text;
 	char *masked = NULL;
@@ -363,6 +423,90 @@ char *secrets__mask(const char *text)
 	}
 	if (stream && (fputs(copied, stream) < 0 || fclose(stream)))
 		out_of_memory();
+	return masked;
+}
+
+static bool is_unusual(const char *value)
+{
+	const size_t length = strlen(value);
+
+	return length >= UNUSUAL_MIN ||
+	       (length >= MIXED_MIN && strpbrk(value, DIGITS) &&
+		strspn(value, DIGITS ".") < length);
+}
+
+void secret__remember(const char *value)
+{
+	static struct map masks;
+	const size_t nr_before = masks.nr;
+	const char *mask =
+		is_unusual(value) ?
+			mask_of(&masks,
+				(struct span){ value, strchr(value, 0) }) :
+			NULL;
+
+	if (masks.nr > nr_before)
+		array_push(known, nr_known,
+			   (struct known){ xstrdup(value), mask });
+}
+
+/*
+ * A shell puts these into a command in double quotes, and "set -x" prints them.
+ * Not *_KEY, since a CACHE_KEY may be the commit that a tag names.
+ */
+static void remember_environment(void)
+{
+	for (char **entry = environ; entry && *entry; entry++) {
+		const struct span name = up_to(*entry, "=");
+
+		if (*name.end && has_secret_ending(name) &&
+		    is_unusual(name.end + 1))
+			array_push(known, nr_known,
+				   (struct known){ xstrdup(name.end + 1),
+						   xasprintf("${%.*s}",
+							     (int)(name.end -
+								   name.start),
+							     name.start) });
+	}
+}
+
+/* The first that @text has, or of two that start together, the longer. */
+static const char *find_known(const char *text, const struct known **found)
+{
+	const char *first = NULL;
+
+	array_for_each(each, known, nr_known) {
+		const char *at = strstr(text, each->value);
+
+		if (at && (!first || at < first ||
+			   (at == first &&
+			    strlen(each->value) > strlen((*found)->value)))) {
+			first = at;
+			*found = each;
+		}
+	}
+	return first;
+}
+
+char *secrets__mask(const char *text)
+{
+	static bool has_read_environment;
+	char *named = mask_named(text), *masked = NULL;
+	const char *rest = named ?: text, *at;
+	const struct known *found = NULL;
+
+	if (!has_read_environment)
+		remember_environment();
+	has_read_environment = true;
+	while ((at = find_known(rest, &found))) {
+		text__append(&masked, "%.*s%s", (int)(at - rest), rest,
+			     found->mask);
+		rest = at + strlen(found->value);
+	}
+	if (!masked)
+		return named;
+	text__append(&masked, "%s", rest);
+	free(named);
 	return masked;
 }
 

@@ -53,6 +53,8 @@ char *secrets__mask(const char *text);
 /* The same in place of the allocated @text, and never NULL. */
 char *without_secrets(char *text);
 bool secret__is_named(const char *name);
+/* Has @value masked wherever it stands, unless it could be an ordinary word. */
+void secret__remember(const char *value);
 /*
  * What stands for all of @value if @name is secret; else NULL. Not to be freed.
  */

@@ -56,6 +56,23 @@ keeps_secrets() {
 	keeps_secrets
 }
 
+@test "nor is a value that the environment or --param shows to be secret, wherever it stands" {
+	export A_TOKEN=hush-123 B_TOKEN=hush-1234 DB_PASSWORD=postgres CACHE_KEY=f00d123
+	# shellcheck disable=SC2016
+	expect 0 perfkit time --trials 2 -o saved --tag commit=f00d123 "true postgres $A_TOKEN" "true postgres $B_TOKEN" 'set -x; : $A_TOKEN'
+	keeps_secrets saved
+	jq -es 'all(.tags.commit == "f00d123") and (map(.pair.command) | unique)[1:] ==
+		["true postgres ${A_TOKEN}", "true postgres ${B_TOKEN}"]' saved
+	for sides in '' --sides=v; do
+		expect 0 perfkit time --trials 2 -f commit -o saved --param v=hush01,hush02 $sides 'A_SECRET={v} true'
+		keeps_secrets saved
+	done
+	prints '\*\*\*2'
+	expect 0 perfkit time --trials 2 -f commit -o saved --param token=hush01,hush02 --sides token 'true {token}'
+	keeps_secrets saved
+	refuses 1 'false ***' perfkit time --param token=hush01 'false {token}'
+}
+
 @test "nor are those of old records and other tools' results" {
 	records 1 5 '.tags.db_password = "hush" | .label = "TOKEN=hush" | .new = [{url: "a://b:hush@c"}]' >old
 	printf 'password: hush\nBenchmarkA/token=hush-2 1 5 ns/op\n' >go.txt

@@ -44,6 +44,22 @@ static void test_masked(void)
 		{ "mysqlslap -p'abc'", "mysqlslap -p***5" },
 		{ "redis-benchmark -p 6379 -a abc -t set",
 		  "redis-benchmark -p 6379 -a *** -t set" },
+		{ "valkey-cli -a  abc", "valkey-cli -a  ***" },
+		{ "memtier_benchmark --authenticate=abc",
+		  "memtier_benchmark --authenticate=***" },
+		{ "sshpass -p abc ssh -p 2222 h",
+		  "sshpass -p *** ssh -p 2222 h" },
+		{ "ab -A me:abc h", "ab -A me:*** h" },
+		{ "curl --proxy-user=me:abc", "curl --proxy-user=me:***" },
+		{ "Server=h;Pwd=abc;Uid=me", "Server=h;Pwd=***;Uid=me" },
+		{ "http://h/?n=1&X-Amz-Signature=abc",
+		  "http://h/?n=1&X-Amz-Signature=***" },
+		{ "bind_password = abc", "bind_password = ***" },
+		{ "{'a_secret': 'abc'}", "{'a_secret': '***'}" },
+		{ "\"{\\\"b_secret\\\": \\\"a b\\\"}\"",
+		  "\"{\\\"b_secret\\\": \\\"***\\\"}\"" },
+		{ "sh -c \"D_TOKEN=\\\"a b\\\" x\"",
+		  "sh -c \"D_TOKEN=*** x\"" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -66,6 +82,8 @@ static void test_kept(void)
 		"--- PASS: BenchmarkParse",
 		"--token needs a value",
 		"x --token",
+		"grep -A 3 x; initdb --auth=trust",
+		"\"token\\",
 		"TOKEN= -u ",
 	};
 
