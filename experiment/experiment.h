@@ -86,6 +86,7 @@ struct experiment {
 	size_t nr_given_up; /* the pairs before those */
 
 	int64_t tail_rounds; /* that some trial was lengthened to; else 0 */
+	int64_t tail_time; /* the longest that those took in the first pair */
 };
 
 /*

@@ -90,21 +90,31 @@ bool long_pairs__check_is_due(const struct experiment *experiment)
 }
 
 /*
- * How far the last of @ratios lies from the first @nr_short, as a multiple of
- * what noise could explain.
+ * How far the last of @ratios lies from those before the checks, as a multiple
+ * of what noise could explain. A pair with a skipped trial has no ratio.
  */
-static double gap_of_last(const struct numbers *ratios, size_t nr_short)
+static double gap_of_last(const struct row *row, size_t nr_checks)
 {
-	const struct numbers copy = numbers__copy(ratios);
-	const double usual = median(copy.items, nr_short);
-	double noise;
+	const struct numbers *ratios = &row->log_ratios;
+	/* A tail rests on a few rounds, so no gap is too great for its noise.
+	 */
+	const double greatest = metrics__fewest_rounds(row->metric) ?
+					INFINITY :
+					GREATEST_GAP;
+	const size_t nr_short = ratios->nr - MIN(ratios->nr, nr_checks);
+	struct numbers copy;
+	double usual, noise;
 
+	if (!nr_short)
+		return 0;
+	copy = numbers__copy(ratios);
+	usual = median(copy.items, nr_short);
 	array_for_each(ratio, copy.items, nr_short)
 		*ratio = fabs(*ratio - usual);
 	noise = DEVIATIONS * DEVIATION_PER_MAD * median(copy.items, nr_short);
 	free(copy.items);
 	return (ratios->items[ratios->nr - 1] - usual) /
-	       fmin(fmax(noise, LEAST_GAP), GREATEST_GAP);
+	       fmin(fmax(noise, LEAST_GAP), greatest);
 }
 
 static bool is_of_means(const struct row *row)
@@ -124,10 +134,8 @@ static void add_gaps(struct numbers *gaps, const struct experiment *experiment,
 	array_for_each(row, comparison->rows, comparison->nr_rows)
 		if (is_of_means(row) == of_means)
 			array_push(gaps->items, gaps->nr,
-				   row->log_ratios.nr == experiment->nr_pairs ?
-					   gap_of_last(&row->log_ratios,
-						       nr_short) :
-					   0);
+				   gap_of_last(row, experiment->nr_pairs -
+							    nr_short));
 	comparison__delete(comparison);
 }
 

@@ -132,6 +132,12 @@ int experiment__add_pair(struct experiment *experiment,
 
 	request.rounds =
 		metrics__fewest_rounds(experiment->spec->question.metrics);
+	/* A tail's rounds may be over in milliseconds, and then it needs more.
+	 */
+	if (request.is_long && experiment->tail_time &&
+	    request.time > experiment->tail_time)
+		request.rounds = request.rounds * request.time /
+				 experiment->tail_time;
 	if (experiment__run_pair(experiment, &request))
 		return -1;
 	experiment->last_pair_time = clock__now() - start;

@@ -152,9 +152,15 @@ static bool was_lengthened(const struct record *record,
 void side_trial__note_lengthening(const struct side_trial *trial,
 				  struct experiment *experiment)
 {
-	array_for_each(record, trial->records->items, trial->records->nr)
-		if (trial->request->rounds && was_lengthened(*record, trial))
-			experiment->tail_rounds = trial->request->rounds;
+	array_for_each(record, trial->records->items, trial->records->nr) {
+		if (!trial->request->rounds || trial->request->is_long ||
+		    !was_lengthened(*record, trial))
+			continue;
+		experiment->tail_rounds = trial->request->rounds;
+		if (!experiment->nr_pairs)
+			experiment->tail_time = MAX(experiment->tail_time,
+						    (*record)->elapsed);
+	}
 }
 
 static int collect(struct experiment *experiment, struct side_trial *trial)
@@ -177,7 +183,6 @@ static void note_shortening(struct experiment *experiment,
 			    const struct side_trial *trial)
 {
 	const bool has_length =
-		trial->request->rounds ||
 		command__gives_length(trial->command) ||
 		command__gives_length(getenv(OPTIONS_VARIABLE) ?: "");
 
@@ -188,6 +193,10 @@ static void note_shortening(struct experiment *experiment,
 					   detail->default_time);
 		/* Other tools, whose records name no process, are not asked. */
 		if (has_length || detail->pid == COUNT_UNKNOWN)
+			continue;
+		/* A tail's rounds can take as long as the benchmark would. */
+		if (trial->request->rounds &&
+		    (*record)->elapsed >= detail->default_time / 2)
 			continue;
 		experiment->was_shortened = true;
 		if (detail->settling_time > trial->request->time)

@@ -47,6 +47,35 @@ setup() {
 	holds '[.rows[] | [.metric, .verdict]] == [["wake", "same"], ["wake.mean", "worse"]]'
 }
 
+@test "a skipped trial does not blind the check" {
+	fourth='echo >>log; [ "$(wc -l <log)" -ne 4 ] || exec jq -c ".status = \"skipped\"" record'
+	expect 3 perfkit compare --no-turns --fail-on-regression --trials 8 './side 100 100' "$fourth; ./side 100 120"
+}
+
+@test "nor does a percentile, whose check has the rounds that fill its time" {
+	cat >tailed <<-'END'
+		#!/bin/sh
+		rounds=${PERFKIT_BENCH_OPTS#--rounds }
+		rounds=${rounds%% *}
+		echo "$rounds" >>asked
+		[ "$rounds" -gt 500 ] || set -- 100
+		exec sed "s/\"value\":100/\"value\":$1/; s/\"rounds\":500/\"rounds\":$rounds/" record
+	END
+	chmod +x tailed
+	records 1 100 '.detail = {pid: 1, default_time: 3e8} | .elapsed = 5e6 | .rounds = 500' >record
+	expect 3 perfkit compare --no-turns --fail-on-regression --metric wake,p99 --trials 8 './tailed 100' './tailed 120'
+	prints 'lengthened to 500 rounds'
+	[ "$(sort -nu asked | xargs)" = '500 30000' ]
+}
+
+@test "a percentile that scatters widely may do so in the checks too" {
+	records 1 100 '.detail = {pid: 1, default_time: 3e8} | .elapsed = 5e6 | .rounds = 500' >record
+	scatter='echo >>log; sed "s/\"p99\":900/\"p99\":$(echo 600 1300 900 700 1200 1000 1200 1200 |
+		cut -d" " -f"$(wc -l <log)")/" record'
+	expect 0 perfkit compare --json --no-turns --metric p99 --trials 8 'cat record' "$scatter"
+	holds '.why_longer == null and .rows[0].n_old == 8 and .rows[0].new == 1100'
+}
+
 @test "no stopping rule ends a run before the check" {
 	expect 1 perfkit compare --bisect './side 100 100' './side 100 120'
 	expect 0 perfkit compare --bisect './side 100 100' './side 120 90'

@@ -46,7 +46,9 @@ figures() {
 	done >old
 	echo | cat old - >new
 	expect 0 perfkit diff --json old new
-	holds '.rows[0] | .verdict == "unsure" and .low < -22 and .high > 28'
+	holds '.rows[0] | .verdict == "unsure" and .low < -22 and .high > 28 and .needed == null'
+	expect 0 perfkit diff old new
+	prints 'counting[[:space:]]ties|ties\.'
 	expect 0 perfkit diff --json --extract 't:s=Time: ([0-9.]+)' old new
 	holds '.rows[0] | .verdict == "unsure" and .low < -22 and .high > 28'
 }
