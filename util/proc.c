@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -105,7 +106,7 @@ void proc__rename_self(const char *name)
 		same += strlen(words + same) + 1;
 	if (same) {
 		memset(words, 0, same);
-		memcpy(words, name, MIN(strlen(name), same - 1));
+		snprintf(words, same, "%s", name);
 	}
 	free(shown);
 }

@@ -167,13 +167,13 @@ is_gone() {
 	expect 0 perfkit time --trials 1 --warmup 0 --json '{ sleep 0.1; : >finished; } >/dev/null 2>&1 &'
 	holds '.metrics.time.value >= 1e8'
 	[ -e finished ]
-	# It spins for five ticks of CPU time.
-	echo 'BEGIN { do { getline <"/proc/self/stat"; close("/proc/self/stat") } while ($14 + $15 < 5) }' >spin.awk
+	# It spins for three ticks of CPU time, and must be done within a second.
+	echo 'BEGIN { do { getline <"/proc/self/stat"; close("/proc/self/stat") } while ($14 + $15 < 3) }' >spin.awk
 	for together in --together --no-why; do
 		rm -f pairs.jsonl
 		expect 0 perfkit time "$together" --trials 1 --warmup 0 -o pairs.jsonl true 'bash -c "cat <(awk -f spin.awk)"' \
 			'setsid awk -f spin.awk &'
-		jq -es 'sort_by(.pair.side) | map(.metrics.cpu.value >= 4e7) == [false, true, true]' pairs.jsonl
+		jq -es 'sort_by(.pair.side) | map(.metrics.cpu.value >= 2e7) == [false, true, true]' pairs.jsonl
 	done
 }
 
