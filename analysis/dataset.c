@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* More than anyone will look at, and a bound on the memory that they take. */
 #define SHAPES_MAX 2048
@@ -15,6 +16,7 @@ enum key_kind {
 	KEY_GROUP,
 	KEY_MEASURE,
 	KEY_TAGS,
+	KEY_CONTEXT,
 	KEY_ALONE,
 };
 
@@ -213,6 +215,30 @@ static const struct fields *find_tags(struct dataset *set,
 	return *place;
 }
 
+static const struct trial_context *find_context(struct dataset *set,
+						const struct record *record)
+{
+	const struct trial_context context = {
+		.kernel = machine__fact(&record->machine, MACHINE_KERNEL),
+		.cpu = machine__fact(&record->machine, MACHINE_CPU_NAME),
+		.boot = machine__fact(&record->machine, MACHINE_BOOT),
+		.command = record->command ?: record->pair.command,
+		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
+	};
+	const struct {
+		uintptr_t kind;
+		struct trial_context context;
+	} key = { KEY_CONTEXT, context };
+	void **place = map__place(&set->index, &key, sizeof(key));
+
+	if (!*place) {
+		*place = memcpy(xmalloc(sizeof(context)), &context,
+				sizeof(context));
+		array_push(set->contexts, set->nr_contexts, *place);
+	}
+	return *place;
+}
+
 static void trial_summary__exit(struct trial_summary *trial)
 {
 	array_for_each(figures, trial->turns, trial->nr_turns)
@@ -242,12 +268,8 @@ static void add_trial(struct dataset *set, struct group *group,
 {
 	const struct metric *headline = record__metric(record, NULL);
 	struct trial_summary trial = {
-		.kernel = machine__fact(&record->machine, MACHINE_KERNEL),
-		.cpu = machine__fact(&record->machine, MACHINE_CPU_NAME),
-		.boot = machine__fact(&record->machine, MACHINE_BOOT),
+		.context = find_context(set, record),
 		.invocation = record->invocation,
-		.command = record->command ?: record->pair.command,
-		.tags = record->tags.nr ? find_tags(set, &record->tags) : NULL,
 		.time = record->time,
 		.pair = record->pair.index,
 		.pair_side = (uint8_t)record->pair.side,
@@ -438,6 +460,9 @@ void dataset__exit(struct dataset *set)
 		fields__exit(set->tags[i]);
 		free(set->tags[i]);
 	}
+	for (size_t i = 0; i < set->nr_contexts; i++)
+		free(set->contexts[i]);
+	free(set->contexts);
 	free(set->tags);
 	free(set->results);
 	free(set->measures);

@@ -45,11 +45,16 @@ struct turn_figures {
 	struct numbers turns;
 };
 
+/* What many trials have in common, kept once. Each member may be NULL. */
+struct trial_context {
+	const char *kernel, *cpu, *boot, *command;
+	const struct fields *tags;
+};
+
 /* What is kept of a record that has a figure. */
 struct trial_summary {
-	const char *kernel, *cpu, *boot, *invocation,
-		*command; /* each may be NULL */
-	const struct fields *tags; /* NULL if it has none */
+	const struct trial_context *context;
+	const char *invocation; /* may be NULL */
 	int64_t time; /* seconds since 1970; 0 if unknown */
 	int64_t pair; /* COUNT_UNKNOWN unless it came from compare */
 	uint8_t pair_side;
@@ -141,6 +146,8 @@ struct dataset {
 	struct map index;
 	struct fields **tags; /* each different set once */
 	size_t nr_tags;
+	struct trial_context **contexts;
+	size_t nr_contexts;
 	size_t nr_shapes;
 };
 

@@ -82,7 +82,7 @@ static void sort_entries(struct entries *entries)
 	array_for_each(entry, entries->items, entries->nr) {
 		const struct trial_summary *trial = entry->trial;
 		const uint64_t key[] = { (uintptr_t)trial->invocation,
-					 (uintptr_t)trial->kernel,
+					 (uintptr_t)trial->context->kernel,
 					 entry->workload };
 		void **first = map__place(&firsts, key, sizeof(key));
 
@@ -97,7 +97,7 @@ static void sort_entries(struct entries *entries)
 
 static const char *kernel_of(const struct entry *entry)
 {
-	return entry->trial->kernel ?: "unknown";
+	return entry->trial->context->kernel ?: "unknown";
 }
 
 static bool same_stretch(const struct entry *a, const struct entry *b)
@@ -154,7 +154,8 @@ static const char *doubt_commands(const struct history *history)
 	struct map seen = { 0 };
 
 	for (size_t i = 0; i < history->nr_invocations && !doubt; i++) {
-		const char *command = history->invocations[i].trial->command;
+		const char *command =
+			history->invocations[i].trial->context->command;
 		void **place = map__place(&seen, &command, sizeof(command));
 
 		if (*place && command != before && before)
@@ -182,10 +183,11 @@ static const char *doubt_records(const struct history *history,
 	array_for_each(entry, entries->items, entries->nr) {
 		const struct trial_summary *trial = entry->trial;
 
-		if (trial->cpu && newest->cpu && trial->cpu != newest->cpu)
+		if (trial->context->cpu && newest->context->cpu &&
+		    trial->context->cpu != newest->context->cpu)
 			return intern_format(
 				"it mixes CPUs (%s, %s); give each a --label",
-				trial->cpu, newest->cpu);
+				trial->context->cpu, newest->context->cpu);
 		for (int i = 0; i < NR_CONDITIONS; i++)
 			if (conditions[i].mixes &&
 			    condition__differs(trial->conditions[i],

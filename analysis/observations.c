@@ -71,7 +71,7 @@ static struct observed observe_side(const struct source *source,
 
 	for (size_t i = 0; i < group->nr_trials; i++) {
 		const struct trial_summary *trial = &group->trials[i];
-		const char *name = basis == BASIS_BOOTS	 ? trial->boot :
+		const char *name = basis == BASIS_BOOTS ? trial->context->boot :
 				   basis == BASIS_TRIALS ? NULL :
 							   trial->invocation;
 		struct observation item = {

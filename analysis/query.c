@@ -154,7 +154,8 @@ struct summary group__summary(const struct group *group,
 
 struct origin trial_summary__origin(const struct trial_summary *trial)
 {
-	return (struct origin){ trial->time, trial->kernel, trial->tags };
+	return (struct origin){ trial->time, trial->context->kernel,
+				trial->context->tags };
 }
 
 struct series group__series(const struct group *group,

@@ -105,8 +105,8 @@ struct side_summary side__summary(const struct side *side)
 	return summary;
 }
 
-static int check_alike(const struct side *side, const struct trial_summary *a,
-		       const struct trial_summary *b)
+static int check_alike(const struct side *side, const struct trial_context *a,
+		       const struct trial_context *b)
 {
 	const struct fields none = { 0 };
 	struct fields differing = { 0 };
@@ -132,7 +132,8 @@ int side__check_alike(const struct side *side)
 {
 	array_for_each(group, side->groups, side->nr_groups)
 		array_for_each(trial, (*group)->trials, (*group)->nr_trials)
-			if (check_alike(side, (*group)->trials, trial))
+			if (check_alike(side, (*group)->trials->context,
+					trial->context))
 				return -1;
 	return 0;
 }

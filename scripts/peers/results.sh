@@ -74,9 +74,9 @@ for command in diff report; do
 	cost 50000 "$command"
 	half=$took
 	cost 100000 "$command"
-	row "\`$command\` on 100,000 records of $size KB" 'under 10 s and 100 MB, growing in proportion' \
+	row "\`$command\` on 100,000 records of $size KB" 'under 10 s and 50 MB, growing in proportion' \
 		"$took s and $peak MB; $half s for half as many" \
-		"$(calc "$took < 10 && $peak < 100 && $took < 2.5 * $half")"
+		"$(calc "$took < 10 && $peak < 50 && $took < 2.5 * $half")"
 	has_release || continue
 	alternate 3 "seconds perfkit $command old.jsonl new.jsonl" \
 		"seconds ${PERFKIT_RELEASE@Q} $command old.jsonl new.jsonl"
