@@ -160,16 +160,28 @@ void histories__check_times(struct histories *histories)
 	free(starts.of_firsts.items);
 }
 
+/* One wrong clock must not keep a history fresh until its date comes. */
+static int64_t newest_time_by(const struct history *history, int64_t now)
+{
+	size_t i = history->nr_invocations - 1;
+
+	while (i && history->invocations[i].trial->time > now + SECONDS_PER_DAY)
+		i--;
+	return history->invocations[i].trial->time;
+}
+
 int64_t histories__stale_since(const struct histories *histories, int64_t now)
 {
 	int64_t newest = 0;
 
 	array_for_each(history, histories->items, histories->nr) {
-		if ((double)(now - newest_time(history)) <=
+		const int64_t last = newest_time_by(history, now);
+
+		if ((double)(now - last) <=
 		    fmax(OVERDUE_GAPS * usual_gap(history),
 			 OVERDUE_DAYS * SECONDS_PER_DAY))
 			return 0;
-		newest = MAX(newest, newest_time(history));
+		newest = MAX(newest, last);
 	}
 	return newest;
 }

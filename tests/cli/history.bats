@@ -137,6 +137,7 @@ gate() {
 	nights 30 'if $i % 3 == 1 then 10 else 100 end' '.metrics.wake.better = "higher"' | gate 1 'than the others'
 	nights 30 'if $i == 9 or $i == 20 then 1000 else 100 end' | gate 0 ''
 	nights 30 100 '.time |= (fromdate - 330 * 86400 | todate)' | gate 1 "nothing new since $(day -301)"
+	nights 30 100 '.time |= (fromdate + (if $i == 29 then 400 else -330 end) * 86400 | todate)' | gate 1 'nothing new since'
 	nights 30 100 '.time |= (fromdate - 3 * 86400 | todate)' | gate 0 ''
 	nights 30 100 '.time |= (fromdate - (30 - $i) * 13 * 86400 | todate)' | gate 0 ''
 }
