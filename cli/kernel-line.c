@@ -175,6 +175,12 @@ static int check_side(const struct experiment_spec *spec,
 {
 	int error = 0;
 
+	/* Set to anything else, it would let emulated time pass for time. */
+	if (strstr(side->command, GUEST_VARIABLE "=") ||
+	    strstr(side->guest.append ?: "", GUEST_VARIABLE "="))
+		return fail(
+			GUEST_VARIABLE
+			" tells a guest whether it is emulated, so only perfkit may set it");
 	array_for_each(param, spec->params.items, spec->params.nr)
 		if (param__is_in(param, side->guest.kernel) ||
 		    param__is_in(param, side->guest.append ?: ""))

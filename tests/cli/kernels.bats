@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# compare --kernel up to the point where a guest would run. A script plays QEMU, and the
+# compare --kernel with a script that plays QEMU and its guest. The
 # images are only headers, so nothing here boots. tests/guest has the real ones.
 # shellcheck disable=SC2016 # the variables in single quotes are the script's
 
@@ -25,6 +25,40 @@ image() {
 qemu() {
 	printf '#!/bin/bash\necho $$ >>pids\necho "$*" >>arguments\n%s\n' "$1" >"mocks/qemu-system-$CPU"
 	chmod +x "mocks/qemu-system-$CPU"
+}
+
+# play_guest ARGUMENT...: answers on QEMU's monitor, and on the channel as /init does.
+play_guest() {
+	local channel monitor kernel size boot text
+	[[ $* =~ -kernel\ ([^ ]+).*id=channel,fd=([0-9]+).*id=monitor,fd=([0-9]+) ]] || return
+	kernel=${BASH_REMATCH[1]} channel=${BASH_REMATCH[2]} monitor=${BASH_REMATCH[3]}
+	boot=$(grep -c -- "-kernel $kernel " arguments)
+	sed -u 's/.*/{"return": {}}/' <&"$monitor" 1>&"$monitor" &
+	{ reply '' && reply ''; } 1>&"$channel"
+	while read -r size < <(od -An -N4 -tu4 <&"$channel"); do
+		head -c "$size" <&"$channel" >"request.$kernel"
+		text=$(record "$(figure "$kernel" "$boot")") || return
+		reply "$text" 1>&"$channel"
+	done
+}
+
+# reply RECORDS: a struct guest_reply with status 0, and the text.
+reply() {
+	local size
+	printf -v size '\\x%02x\\x%02x' $((${#1} % 256)) $((${#1} / 256))
+	printf 'rgkp\0\0\0\0%b\0\0\0\0\0\0%s' "$size" "$1"
+}
+
+# record TIME: fails without one, which ends the guest.
+record() {
+	[ -n "$1" ] && sed "s/1234567/$1/" template
+}
+
+# guests SCRIPT: guests that boot. SCRIPT prints a trial's time for kernel $1 in its boot $2.
+guests() {
+	perfkit bench syscall basic --time 2ms -r 1 --json |
+		jq -c '.metrics = {time: (.metrics.time | .value = 1234567 | del(.runs))} | .warnings = []' >template
+	qemu "$(declare -f play_guest reply record)"$'\n'"figure() { $1; }"$'\nplay_guest "$@"'
 }
 
 setup() {
@@ -82,6 +116,8 @@ both_started() {
 	refuses 2 "invalid value 'many'" "${two[@]}" 'perfkit bench futex wake -t many'
 	refuses 2 "invalid value '0'" "${two[@]}" --param n=1,0 'perfkit bench futex wake -w {n}'
 	refuses 2 'needs --sides n' "${two[@]}" --param n=1,2 --append 'n={n}' "$BENCH"
+	refuses 2 'PERFKIT_GUEST tells a guest' "${two[@]}" --emulate --append 'quiet PERFKIT_GUEST=kvm' "$BENCH"
+	refuses 2 'PERFKIT_GUEST tells a guest' "${two[@]}" --emulate "PERFKIT_GUEST= $BENCH"
 	refuses 2 'give -o to compare' "${two[@]}" "$BENCH -o lost"
 	[ ! -e pids ]
 }
@@ -163,6 +199,26 @@ both_started() {
 	expect 128 perfkit compare --bisect --kernel text --kernel new "$BENCH"
 	qemu 'echo "Could not access KVM kernel module" >&2; exit 1'
 	expect 128 perfkit compare --bisect --kernel old --kernel new "$BENCH"
+}
+
+@test "a guest that stops in a trial fails a gate, and a bisection skips it unless it is the baseline" {
+	guests '[ "$1" = new ] || echo 1000'
+	fails "the kernel 'new' (new) stopped" --fail-on-regression
+	fails "the kernel 'new' (new) stopped" --until-sure
+	expect 125 perfkit compare --bisect --kernel old --kernel new "$BENCH"
+	expect 128 perfkit compare --bisect --kernel new --kernel old "$BENCH"
+	nothing_is_left
+}
+
+@test "a guest gets each point of a sweep, and none of the host's environment" {
+	guests 'echo 1000'
+	HOST_ONLY=1 expect 1 perfkit compare --fail-on-regression --trials 1 --kernel old --kernel new \
+		--param n=1,2 'perfkit bench futex wake -t {n}'
+	prints '^ +2 +1.000 us +1.000 us .* 1 +unsure'
+	both_started
+	[[ $(tr '\0' ' ' <request.new) == PERFKIT_*' perfkit bench futex wake -t '[12]' ' ]]
+	run ! grep -e HOST_ONLY -e PATH= request.new
+	nothing_is_left
 }
 
 @test "no QEMU outlives perfkit" {
