@@ -325,18 +325,22 @@ static void list_unpaired(struct matcher *matcher, const struct source *source,
 			"not in a whole pair");
 }
 
+static void check_trial(struct warnings *warnings, const int64_t *own,
+			const int64_t *usual)
+{
+	for (int i = 0; i < NR_CONDITIONS; i++)
+		if (condition__differs(own[i], usual[i]))
+			warnings__add(warnings, conditions[i].warning,
+				      conditions[i].differs(own[i], usual[i]));
+}
+
 static void check_trials(struct warnings *warnings, const struct group *old,
 			 const struct group *group)
 {
-	const int64_t *usual = old->trials[0].conditions;
-
-	for (int i = 0; i < NR_CONDITIONS; i++)
+	array_for_each(first, old->trials, 1)
 		array_for_each(trial, group->trials, group->nr_trials)
-			if (condition__differs(trial->conditions[i], usual[i]))
-				warnings__add(warnings, conditions[i].warning,
-					      conditions[i].differs(
-						      trial->conditions[i],
-						      usual[i]));
+			check_trial(warnings, trial->conditions,
+				    first->conditions);
 }
 
 static void check_sides(struct matcher *matcher)

@@ -165,6 +165,12 @@ static _Noreturn void keep(struct keeper *keeper)
 	_exit(error ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
+/* qemu-user knows no subreapers. There, only the child's group is ended. */
+static bool adopt_orphans(void)
+{
+	return !prctl(PR_SET_CHILD_SUBREAPER, 1) || errno == EINVAL;
+}
+
 pid_t keeper__become(pid_t parent, int fd)
 {
 	struct keeper keeper = { .parent = parent,
@@ -175,8 +181,8 @@ pid_t keeper__become(pid_t parent, int fd)
 	sigfillset(&keeper.all);
 	/* In a group of its own, it is spared when its parent's is killed. */
 	if (!sigprocmask(SIG_BLOCK, &keeper.all, NULL) && !setpgid(0, 0) &&
-	    !prctl(PR_SET_PDEATHSIG, SIGNAL_TO_END) &&
-	    !prctl(PR_SET_CHILD_SUBREAPER, 1) && dup2(fd, REPORT_FD) >= 0)
+	    !prctl(PR_SET_PDEATHSIG, SIGNAL_TO_END) && adopt_orphans() &&
+	    dup2(fd, REPORT_FD) >= 0)
 		keeper.child = fork();
 	if (!keeper.child)
 		return setpgid(0, 0) ? -1 : self;
