@@ -129,8 +129,6 @@ static void forget_times(struct record *record)
 	record->detail.runtime = COUNT_UNKNOWN;
 	record->detail.cycles = COUNT_UNKNOWN;
 	record->reference = NAN;
-	if (record->profile && !strcmp(record->profile->unit, "ns"))
-		record->profile->unit = intern(UNIT_INSTRUCTIONS);
 	if (record->profile) {
 		record->profile->unit = intern(UNIT_INSTRUCTIONS);
 		record->profile->metric = record->profile->metric ?
