@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: run.sh [user-mode] [riscv] [four-cpus] [pmu] [policies] [empty] [kernel-pair] [two-nodes] [kernels]
+# usage: run.sh [user-mode] [riscv] [four-cpus] [pmu] [policies] [empty] [kernel-pair] [two-nodes] [kernels] [more-boots]
 # Gets what these emulated tests need, and runs them. The default is all of them.
 # GUEST_CPUS=x86_64 or aarch64 narrows those from policies to two-nodes.
 # shellcheck source=../../scripts/lib.sh
@@ -17,7 +17,7 @@ check() {
 	GUEST_CPU=${2:-} GUEST_KERNEL=${3:-} bats --tap "tests/guest/$1.bats" </dev/null || failed=1
 }
 
-[ $# -gt 0 ] || set -- user-mode riscv four-cpus pmu policies empty kernel-pair two-nodes kernels
+[ $# -gt 0 ] || set -- user-mode riscv four-cpus pmu policies empty kernel-pair two-nodes kernels more-boots
 scripts/packages.sh test guests
 use_unpacked_tools
 for part; do
@@ -50,7 +50,11 @@ for part; do
 		tests/guest/fetch.sh x86_64 6.12
 		check kernels
 		;;
-	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, pmu, policies, empty, kernel-pair, two-nodes or kernels" ;;
+	more-boots)
+		build all
+		check more-boots
+		;;
+	*) die "unknown part '$part': expected user-mode, riscv, four-cpus, pmu, policies, empty, kernel-pair, two-nodes, kernels or more-boots" ;;
 	esac
 done
 [ "$failed" -eq 0 ] || die "some tests failed: see 'not ok' above"
