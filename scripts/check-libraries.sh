@@ -36,7 +36,7 @@ links bsd/stdlib.h 'strtonum("1", 0, 1, 0)' -lbsd "$@" ||
 	apt=' libbsd-dev' dnf=' libbsd-devel'
 links jansson.h '(json_t *)json_object()' -ljansson "$@" ||
 	apt="$apt libjansson-dev" dnf="$dnf jansson-devel"
-links yaml.h 'yaml_get_version_string()' -lyaml "$@" ||
+links yaml.h '(yaml_char_t *)yaml_get_version_string()' -lyaml "$@" ||
 	apt="$apt libyaml-dev" dnf="$dnf libyaml-devel"
 links gelf.h 'elf_version(EV_CURRENT)' -lelf "$@" ||
 	apt="$apt libelf-dev" dnf="$dnf elfutils-libelf-devel"

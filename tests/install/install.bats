@@ -98,7 +98,7 @@ builds_examples_from() {
 without_libraries() {
 	# shellcheck disable=SC2016 # expanded by the inner shell
 	unshare --mount bash -ec '
-		for path in /usr/include/{,*/}{bsd,jansson.h,yaml.h} /usr/lib/*/lib{bsd,md,jansson,yaml}.a; do
+		for path in /usr/include/{,*/}{bsd,jansson.h,yaml.h,gelf.h} /usr/lib/*/lib{bsd,md,jansson,yaml,elf}.a; do
 			if [ -d "$path" ]; then
 				mount -t tmpfs none "$path"
 			elif [ -f "$path" ]; then
@@ -115,12 +115,12 @@ without_libraries() {
 	cd shared-server
 
 	run -2 without_libraries make
-	prints 'apt install libbsd-dev libjansson-dev libyaml-dev'
+	prints 'apt install libbsd-dev libjansson-dev libyaml-dev libelf-dev'
 	run -0 without_libraries scripts/quickstart.sh
 	prints 'Wokeup 64 of 64 threads'
 	rm perfkit
 	run -0 without_libraries make
 	run -0 without_libraries ./perfkit version
 	expect 0 readelf --dynamic perfkit
-	lacks 'libbsd|libjansson|libyaml'
+	lacks 'libbsd|libjansson|libyaml|libelf'
 }
