@@ -54,7 +54,8 @@ builds_examples_from() {
 	c++ -O2 -Wall -Werror refcount.cpp -o refcount "${flags[@]}"
 	expect 0 ./lock bench lock mutex --lock pthread,mine -t 1,4 --time 5ms --json
 	all_hold 'map(.params.lock) == ["pthread", "pthread", "mine", "mine"] and all(.metrics.rate.value > 0)'
-	expect 0 ./hash compare --json --trials 6 './hash bench mine hash' './hash bench mine hash'
+	# Too few pairs for a check, which on a busy machine could end the turns.
+	expect 0 ./hash compare --json --trials 4 './hash bench mine hash' './hash bench mine hash'
 	holds '.turns and .rows[0].metric == "time"'
 	expect 0 ./refcount bench mine refcount -t 2 --time 5ms --json
 	holds '.params.threads == 2 and .metrics.rate.value > 0'
